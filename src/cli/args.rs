@@ -1,0 +1,345 @@
+//! The one definition of the command line. Help, the man page and completions all come from it.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
+use sudoku_check::{Column, Error, Matching, Options, ReportFormat, Role};
+
+const EXAMPLES: &str = "\
+Examples:
+  sudoku-check sudoku.csv                      Check every solution and its clues
+  sudoku-check sudoku.csv.gz -o report.html    Write a page to share
+  sudoku-check out.jsonl --solution pred       Score a model's answers
+  sudoku-check bank.txt --unique --duplicates  Audit a puzzle bank
+  sudoku-check test.csv --against train.csv    Find train/test leakage
+  sudoku-check all.csv --valid-out clean.csv   Keep the good rows
+
+Exit status:
+  0  All input was read, and every record is valid
+  1  At least one record is invalid
+  2  The check could not be made or finished";
+
+/// Validate Sudoku datasets, and report every invalid record
+///
+/// Reads one grid a line, CSV and other tables, nine-line grids, JSON Lines, JSON and Parquet; plain,
+/// or in gzip, zstd, xz, bzip2 or zip. The format and the columns are recognised from the content.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(override_usage = "sudoku-check [OPTIONS] [FILE]...\n       sudoku-check <COMMAND>")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub check: CheckArgs,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Draw one grid and say what is wrong with it
+    Explain(ExplainArgs),
+    /// Write a seeded dataset
+    Generate(GenerateArgs),
+    /// Measure throughput on this machine
+    Bench(BenchArgs),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Datasets to check; `-`, or none with input piped, reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub columns: ColumnArgs,
+    #[command(flatten)]
+    pub audit: AuditArgs,
+    #[command(flatten)]
+    pub report: ReportArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct ColumnArgs {
+    /// The column or key with the solutions: a name, or a position from 1 such as 3 or '#3'
+    #[arg(long, value_name = "COL")]
+    solution: Option<Column>,
+    /// The column or key with the puzzles
+    #[arg(long, value_name = "COL")]
+    puzzle: Option<Column>,
+    /// The column or key that names each record [default: one named id]
+    #[arg(long, value_name = "COL")]
+    id: Option<Column>,
+    /// Check puzzles alone, and expect no solutions
+    #[arg(long, conflicts_with = "solutions_only")]
+    puzzles_only: bool,
+    /// Check solutions alone, and expect no puzzles
+    #[arg(long)]
+    solutions_only: bool,
+    /// The separator between columns: one character, `tab` or `space`
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<u8>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Audit", group = ArgGroup::new("comparison").multiple(true))]
+pub struct AuditArgs {
+    /// Prove that each puzzle has exactly one solution
+    #[arg(long)]
+    unique: bool,
+    /// Flag a record that repeats an earlier one, across all inputs
+    #[arg(long, group = "comparison")]
+    duplicates: bool,
+    /// Flag a record that also occurs in FILE (repeatable)
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, group = "comparison")]
+    pub against: Vec<PathBuf>,
+    /// What counts as the same: identical, or equal up to Sudoku's symmetries [default: exact]
+    #[arg(long = "match", value_name = "HOW", requires = "comparison")]
+    matching: Option<MatchArg>,
+    /// The grid to compare [default: the puzzle, if the first input has one]
+    #[arg(long, value_name = "GRID", requires = "comparison")]
+    match_on: Option<RoleArg>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct ReportArgs {
+    /// Write the report to FILE; its extension picks the format
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    /// The report's format [default: text]
+    #[arg(short, long, value_name = "FORMAT")]
+    format: Option<FormatArg>,
+    /// Also write the summary to FILE, as JSON
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub summary: Option<PathBuf>,
+    /// List at most N findings; totals stay exact
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_findings: Option<u64>,
+    /// Stop at the first invalid record
+    #[arg(long)]
+    fail_fast: bool,
+    /// Copy the valid records to FILE
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub valid_out: Option<PathBuf>,
+    /// Copy the invalid records to FILE
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub invalid_out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+pub struct MachineArgs {
+    /// The number of threads [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", global = true, value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: Option<u16>,
+    /// The instruction set; one that the CPU lacks is an error
+    #[arg(long, global = true, default_value = "auto", value_parser = ["auto", "portable", "avx2", "avx512", "neon"])]
+    kernel: String,
+    /// Print no progress or totals on standard error, only errors and hints
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// A solution in any spelling, or `-` to read one from standard input
+    #[arg(allow_hyphen_values = true)]
+    pub grid: OsString,
+    /// The puzzle whose clues it should keep
+    #[arg(long, value_name = "GRID", allow_hyphen_values = true)]
+    pub puzzle: Option<OsString>,
+}
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    /// How many records, such as 1000, 50k or 10M
+    #[arg(short = 'n', long = "count", value_name = "N", value_parser = count)]
+    pub records: u64,
+    /// The same seed gives the same file
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Write `puzzle,solution` CSV instead of one solution a line
+    #[arg(long)]
+    pub pairs: bool,
+    /// The share of records to damage, from 0 to 1
+    #[arg(long, value_name = "RATE", default_value_t = 0.0, value_parser = rate, allow_negative_numbers = true)]
+    pub invalid: f64,
+    /// Write to FILE instead of standard output
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// The dataset for the pipeline's figures [default: a generated one]
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: Option<PathBuf>,
+    /// A table, or JSON
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    pub format: BenchFormat,
+    /// About how long to measure
+    #[arg(long, value_name = "N", default_value_t = 9, value_parser = clap::value_parser!(u16))]
+    pub seconds: u16,
+    #[command(flatten)]
+    pub columns: ColumnArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BenchFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatArg {
+    #[value(alias = "txt")]
+    Text,
+    Csv,
+    #[value(alias = "ndjson")]
+    Jsonl,
+    Json,
+    #[value(alias = "htm")]
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MatchArg {
+    Exact,
+    Equivalent,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RoleArg {
+    Puzzle,
+    Solution,
+}
+
+impl Cli {
+    /// Exits on `--help`, `--version` and bad usage.
+    pub fn from_command_line() -> Cli {
+        let mut command = Cli::command();
+        let matches = command.get_matches_mut();
+        // A checking flag before a subcommand would be ignored in silence.
+        let is_stray = |arg: &&clap::Arg| {
+            let is_known = matches.try_contains_id(arg.get_id().as_str()).is_ok_and(|present| present);
+            !arg.is_global_set()
+                && is_known
+                && matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        let stray = command.get_arguments().find(is_stray).map(ToString::to_string);
+        if let Some((name, stray)) = matches.subcommand_name().zip(stray) {
+            let message =
+                format!("'{stray}' cannot come before '{name}'; to check a file of that name, say './{name}'");
+            command.error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+impl MachineArgs {
+    pub fn threads(&self) -> Option<NonZeroUsize> {
+        self.threads.and_then(|threads| NonZeroUsize::new(threads.into()))
+    }
+
+    pub fn options(&self, columns: &ColumnArgs) -> Result<Options, Error> {
+        let mut options = Options::default();
+        options.threads = self.threads();
+        options.kernel = self.kernel.parse()?;
+        options.solution.clone_from(&columns.solution);
+        options.puzzle.clone_from(&columns.puzzle);
+        options.id.clone_from(&columns.id);
+        options.only =
+            columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution));
+        options.delimiter = columns.delimiter;
+        Ok(options)
+    }
+}
+
+impl CheckArgs {
+    pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
+        let mut options = machine.options(&self.columns)?;
+        options.unique = self.audit.unique;
+        options.duplicates = self.audit.duplicates;
+        options.matching = match self.audit.matching {
+            None | Some(MatchArg::Exact) => Matching::Exact,
+            Some(MatchArg::Equivalent) => Matching::Equivalent,
+        };
+        options.match_on = self.audit.match_on.map(|role| match role {
+            RoleArg::Puzzle => Role::Puzzle,
+            RoleArg::Solution => Role::Solution,
+        });
+        options.max_findings = self.report.max_findings;
+        options.fail_fast = self.report.fail_fast;
+        Ok(options)
+    }
+}
+
+impl ReportArgs {
+    pub fn format(&self) -> ReportFormat {
+        let by_extension = || FormatArg::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        match self.format.or_else(by_extension) {
+            None | Some(FormatArg::Text) => ReportFormat::Text,
+            Some(FormatArg::Csv) => ReportFormat::Csv,
+            Some(FormatArg::Jsonl) => ReportFormat::Jsonl,
+            Some(FormatArg::Json) => ReportFormat::Json,
+            Some(FormatArg::Html) => ReportFormat::Html,
+        }
+    }
+}
+
+fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        [byte] => Ok(*byte),
+        _ => Err("give one ASCII character, `tab` or `space`"),
+    }
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    let digits = text.replace(['_', ','], "");
+    let scaled =
+        |(suffix, scale): (char, u64)| Some((digits.strip_suffix([suffix, suffix.to_ascii_lowercase()])?, scale));
+    let (number, scale) =
+        [('K', 1_000), ('M', 1_000_000), ('G', 1_000_000_000)].into_iter().find_map(scaled).unwrap_or((&digits, 1));
+    number
+        .parse::<u64>()
+        .ok()
+        .and_then(|number| number.checked_mul(scale))
+        .ok_or("give a whole number, such as 1000, 50k or 10M")
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or("give a share from 0 to 1, such as 0.01")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn counts_take_suffixes() {
+        assert_eq!(["7", "1_000", "50k", "10M"].map(count), [Ok(7), Ok(1000), Ok(50_000), Ok(10_000_000)]);
+        assert!(["", "-1", "1.5M", "99999999999999G"].iter().all(|text| count(text).is_err()));
+    }
+}

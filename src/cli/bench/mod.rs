@@ -1,0 +1,116 @@
+//! `sudoku-check bench`: throughput on this machine.
+
+mod kernels;
+mod pipeline;
+mod timing;
+
+use std::time::Duration;
+
+use serde::Serialize;
+use sudoku_check::unstable::{thousands, visible};
+
+use super::args::{BenchArgs, BenchFormat, MachineArgs};
+use super::console::abbreviated;
+use super::output::Scratch;
+use super::status::{Failure, Status};
+use super::tools::print;
+use pipeline::Subject;
+use timing::Spread;
+
+#[derive(Serialize)]
+struct Results {
+    version: u32,
+    cpu: String,
+    threads: usize,
+    kernel: &'static str,
+    kernels: Vec<kernels::Figures>,
+    dataset: pipeline::Dataset,
+    pipeline: Vec<pipeline::Figures>,
+    serial_share: Spread,
+}
+
+pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
+    let options = machine.options(&args.columns)?;
+    let threads = options.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let mut thread_counts: Vec<usize> = (0..).map(|power| 1 << power).take_while(|&count| count < threads).collect();
+    thread_counts.push(threads);
+
+    let scratch;
+    let path = match &args.file {
+        Some(path) => path,
+        None => {
+            scratch = Scratch::with(pipeline::generate)?;
+            scratch.path()
+        }
+    };
+    let subject = Subject::new(path, args.file.is_none(), &options)?;
+    let budget = Duration::from_secs(args.seconds.into());
+    let results = Results {
+        version: 1,
+        cpu: cpu_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
+        threads,
+        kernel: options.kernel.name(),
+        kernels: kernels::measure(budget / 3)?,
+        pipeline: subject.measure(&thread_counts, budget * 2 / 3)?,
+        serial_share: subject.serial_share()?,
+        dataset: subject.dataset,
+    };
+    let text = match args.format {
+        BenchFormat::Text => table(&results),
+        BenchFormat::Json => serde_json::to_string_pretty(&results).map_err(std::io::Error::from)? + "\n",
+    };
+    print(text.as_bytes())
+}
+
+fn cpu_name() -> Option<String> {
+    if cfg!(target_os = "macos") {
+        let sysctl = std::process::Command::new("sysctl").args(["-n", "machdep.cpu.brand_string"]).output().ok()?;
+        return Some(String::from_utf8(sysctl.stdout).ok()?.trim().to_owned());
+    }
+    if cfg!(windows) {
+        return std::env::var("PROCESSOR_IDENTIFIER").ok();
+    }
+    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    Some(info.lines().find(|line| line.starts_with("model name"))?.split_once(':')?.1.trim().to_owned())
+}
+
+fn table(results: &Results) -> String {
+    let Results { cpu, threads, kernel, dataset, .. } = results;
+    let mut lines = vec![format!("CPU: {cpu}; threads: {threads}"), String::new()];
+    lines.push("Kernels, on one thread and in cache".to_owned());
+    lines.push(format!("  {:10}{:>10}{:>10}{:>9}", "kernel", "grids/s", "ns/grid", "spread"));
+    for kernels::Figures { name, grids_per_second, ns_per_grid } in &results.kernels {
+        let rate = abbreviated(grids_per_second.median);
+        lines.push(format!("  {name:10}{rate:>10}{:>10.2}{:>9}", ns_per_grid.median, spread(*ns_per_grid)));
+    }
+    lines.push(String::new());
+    lines.push(format!(
+        "Pipeline, with the {kernel} kernel and a CSV report, on {}",
+        visible(dataset.file.as_deref().unwrap_or("generated data"))
+    ));
+    let (records, invalid) = (thousands(dataset.records), thousands(dataset.invalid));
+    lines.push(format!("  {records} records, {invalid} invalid, {:.1} MB", dataset.bytes as f64 / 1e6));
+    lines.push(format!(
+        "  {:>7}{:>12}{:>8}{:>9}{:>15}{:>9}{:>10}",
+        "threads", "records/s", "GB/s", "spread", "ceiling GB/s", "spread", "reached"
+    ));
+    for row in &results.pipeline {
+        let (rate, speed) = (abbreviated(row.records_per_second.median), row.gb_per_second);
+        let ceiling = row
+            .ceiling_gb_per_second
+            .zip(row.share_of_ceiling)
+            .map_or(format!("{:>15}", "none"), |(ceiling, share)| {
+                format!("{:>15.2}{:>9}{:>9.0}%", ceiling.median, spread(ceiling), 100.0 * share.median)
+            });
+        lines.push(format!("  {:>7}{rate:>12}{:>8.2}{:>9}{ceiling}", row.threads, speed.median, spread(speed)));
+    }
+    lines.push(format!("  serial share (cutting, committing, writing): {:.1}%", 100.0 * results.serial_share.median));
+    lines.push(String::new());
+    lines.push("Medians after a warm-up; the spread is half the interquartile range.".to_owned());
+    lines.push("The ceiling is the same reads with no checking. Every run verified its counts.\n".to_owned());
+    lines.join("\n")
+}
+
+fn spread(of: Spread) -> String {
+    format!("±{:.1}%", of.percent())
+}

@@ -1,0 +1,176 @@
+//! Standard error: the progress bar, how each input is read, hints, errors and totals.
+
+use std::fmt;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{DecimalBytes, ProgressBar, ProgressState, ProgressStyle};
+use sudoku_check::unstable::{Paint, thousands, totals, visible};
+use sudoku_check::{ErrorCode, Event, Kernel, Progress, Summary};
+
+const BAR: &str = "{wide_bar} {percent:>3}% {decimal_bytes}/{decimal_total_bytes} {tally}, {eta} left";
+const SPINNER: &str = "{spinner} {decimal_bytes} {tally}, {elapsed}";
+
+pub fn choose_colours(choice: clap::ColorChoice) {
+    match choice {
+        clap::ColorChoice::Auto => ColorChoice::Auto,
+        clap::ColorChoice::Always => ColorChoice::Always,
+        clap::ColorChoice::Never => ColorChoice::Never,
+    }
+    .write_global();
+}
+
+pub fn stdout_paint() -> Paint {
+    // Wrapping the stream turns on escape sequences in a Windows console.
+    match AutoStream::auto(io::stdout()).current_choice() {
+        ColorChoice::Always | ColorChoice::AlwaysAnsi => Paint::Colour,
+        ColorChoice::Auto | ColorChoice::Never => Paint::Plain,
+    }
+}
+
+/// Colours are stripped where they are unwanted. If standard error is gone, there is nobody to tell.
+fn print(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn print_error(message: &str) {
+    print(&format!("\x1b[1;31merror\x1b[0m: {}\n", visible(message)));
+}
+
+/// `12.3M`, for rates.
+pub fn abbreviated(number: f64) -> String {
+    match number {
+        1e9.. => format!("{:.2}G", number / 1e9),
+        1e6.. => format!("{:.1}M", number / 1e6),
+        1e3.. => format!("{:.1}k", number / 1e3),
+        _ => format!("{number:.0}"),
+    }
+}
+
+/// The latest progress, which the bar reads when it draws.
+#[derive(Default)]
+struct Tally {
+    bytes: AtomicU64,
+    records: AtomicU64,
+    invalid: AtomicU64,
+}
+
+pub struct Console {
+    quiet: bool,
+    /// Only on a terminal.
+    bar: Option<ProgressBar>,
+    tally: Arc<Tally>,
+    started: Instant,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Console {
+        let bar = (!quiet && io::stderr().is_terminal()).then(ProgressBar::no_length);
+        Console { quiet, bar, tally: Arc::default(), started: Instant::now() }
+    }
+
+    pub fn show(&self, event: Event<'_>) {
+        match event {
+            Event::Progress(progress) => self.advance(progress),
+            Event::Reading { file, how, .. } => self.note(&format!("{file}: {how}")),
+            Event::Skipped { file, .. } => self.note(&format!("{file}: skipped, since it is no dataset")),
+            Event::Failed(error) if error.code != ErrorCode::ClosedPipe => {
+                self.around_bar(|| print_error(&error.to_string()))
+            }
+            _ => {}
+        }
+    }
+
+    fn advance(&self, progress: Progress) {
+        self.tally.bytes.store(progress.bytes, Relaxed);
+        let Some(bar) = &self.bar else { return };
+        self.tally.records.store(progress.records, Relaxed);
+        self.tally.invalid.store(progress.invalid, Relaxed);
+        // A run's first event comes before any reading, and tells whether the size is known.
+        if progress.bytes == 0 {
+            self.start(bar, progress.total_bytes);
+        }
+        bar.set_position(progress.bytes);
+    }
+
+    fn start(&self, bar: &ProgressBar, total_bytes: Option<u64>) {
+        let tally = Arc::clone(&self.tally);
+        let write_tally = move |state: &ProgressState, out: &mut dyn fmt::Write| {
+            let rate = tally.records.load(Relaxed) as f64 / state.elapsed().as_secs_f64().max(1e-3);
+            let _ = write!(out, "{} records/s, {} invalid", abbreviated(rate), thousands(tally.invalid.load(Relaxed)));
+        };
+        if let Ok(style) = ProgressStyle::with_template(if total_bytes.is_some() { BAR } else { SPINNER }) {
+            bar.set_style(style.with_key("tally", write_tally));
+        }
+        total_bytes.inspect(|&total| bar.set_length(total));
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+
+    fn note(&self, text: &str) {
+        if !self.quiet {
+            self.around_bar(|| print(&format!("\x1b[2m{}\x1b[0m\n", visible(text))));
+        }
+    }
+
+    /// Takes the bar off the screen while something else is written.
+    pub fn around_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    /// `counts_shown` says that the report has put the counts on this screen already.
+    pub fn finish(&self, summary: &Summary, kernel: Kernel, counts_shown: bool) {
+        self.clear_bar();
+        if summary.errors.iter().any(|error| error.code == ErrorCode::ClosedPipe) {
+            return;
+        }
+        for hint in &summary.hints {
+            print(&format!("\x1b[1;33mhint\x1b[0m: {}\n", visible(&hint.to_string())));
+        }
+        if self.quiet || summary.records == 0 {
+            return;
+        }
+        if !counts_shown {
+            print(&totals(summary, Paint::Colour));
+        }
+        let elapsed = self.started.elapsed();
+        let rate = |amount: u64| amount as f64 / elapsed.as_secs_f64();
+        let (records, bytes) =
+            (abbreviated(rate(summary.records)), DecimalBytes(rate(self.tally.bytes.load(Relaxed)) as u64));
+        self.note(&format!("checked in {elapsed:.1?}: {records} records/s, {bytes}/s, {kernel} kernel"));
+    }
+
+    fn clear_bar(&self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.clear_bar();
+    }
+}
+
+/// A writer that may share the terminal with the progress bar.
+pub struct BesideBar<'a, W> {
+    pub out: W,
+    pub console: Option<&'a Console>,
+}
+
+impl<W: Write> Write for BesideBar<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.console {
+            Some(console) => console.around_bar(|| self.out.write_all(bytes)).map(|()| bytes.len()),
+            None => self.out.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

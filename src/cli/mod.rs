@@ -1,0 +1,44 @@
+//! The command line: flags, the terminal, output files and exit statuses.
+
+mod args;
+mod bench;
+mod check;
+mod console;
+mod output;
+mod status;
+mod tools;
+
+use std::sync::Mutex;
+
+use args::{Cli, Command};
+use status::{Failure, Status};
+
+pub fn main() -> Status {
+    // The library catches the panics that a corrupt Parquet file can cause, and reports an error
+    // instead. So a panic is printed only if it gets this far.
+    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+    std::panic::set_hook(Box::new(|panic| drop(LAST_PANIC.lock().map(|mut last| *last = panic.to_string()))));
+    let outcome = std::panic::catch_unwind(|| run(Cli::from_command_line())).unwrap_or_else(|_| {
+        let panic = LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default();
+        Err(Failure::Message(format!("internal error, please report it: {panic}")))
+    });
+    outcome.unwrap_or_else(|failure| {
+        if let Failure::Message(message) = failure {
+            console::print_error(&message);
+        }
+        Status::Failed
+    })
+}
+
+fn run(cli: Cli) -> Result<Status, Failure> {
+    let Cli { command, check, machine } = cli;
+    console::choose_colours(machine.color);
+    match command {
+        None => check::run(&check, &machine),
+        Some(Command::Explain(args)) => tools::explain(&args),
+        Some(Command::Generate(args)) => tools::generate(&args, &machine),
+        Some(Command::Bench(args)) => bench::run(&args, &machine),
+        Some(Command::Completions { shell }) => tools::completions(shell),
+        Some(Command::Man) => tools::man(),
+    }
+}

@@ -1,0 +1,175 @@
+//! Output files that appear whole or not at all.
+//!
+//! A regular file is written under a temporary name beside its destination, and renamed at the end.
+//! FIFOs, devices and standard output cannot be replaced, so they are written in place.
+
+mod identity;
+mod staging;
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::status::Failure;
+use identity::Identity;
+pub use staging::Scratch;
+use staging::Staged;
+
+/// Where an output will go. Nothing has been opened yet.
+pub struct Destination {
+    /// As the user knows it.
+    name: String,
+    place: Place,
+    identity: Option<Identity>,
+}
+
+#[derive(PartialEq)]
+enum Place {
+    Stdout,
+    /// A FIFO, a device or an open descriptor.
+    Special(PathBuf),
+    /// A path with no links left in it, so that the rename replaces the file and not a link to it.
+    Regular(PathBuf),
+}
+
+impl Destination {
+    /// No path, or `-`, is standard output.
+    pub fn of(path: Option<&Path>) -> io::Result<Destination> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            return Ok(Destination {
+                name: "standard output".to_owned(),
+                place: Place::Stdout,
+                identity: Identity::of_stdout(),
+            });
+        };
+        let name = path.display().to_string();
+        let place = place_of(path).map_err(|error| named(&name, &error))?;
+        Ok(Destination { name, place, identity: Identity::of_path(path) })
+    }
+
+    pub fn open(self) -> io::Result<Output> {
+        let opened = match &self.place {
+            Place::Stdout => identity::stdout_file().map(|file| (file, None)),
+            Place::Special(path) => OpenOptions::new().append(true).open(path).map(|file| (file, None)),
+            Place::Regular(path) => Staged::create(path).map(|(file, staged)| (file, Some(staged))),
+        };
+        let (file, staged) = opened.map_err(|error| named(&self.name, &error))?;
+        Ok(Output { file, staged, destination: self, failed: false })
+    }
+}
+
+fn place_of(path: &Path) -> io::Result<Place> {
+    let is_directory = || io::Error::new(io::ErrorKind::IsADirectory, "it is a directory");
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_dir() => return Err(is_directory()),
+        Ok(metadata) if !metadata.is_file() => return Ok(Place::Special(path.to_owned())),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        _ if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL") => {
+            return Ok(Place::Special(path.to_owned()));
+        }
+        _ if path.to_string_lossy().ends_with(std::path::is_separator) => return Err(is_directory()),
+        _ => {}
+    }
+    // A loop of links has failed above.
+    let mut target = path.to_owned();
+    loop {
+        let folder =
+            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).canonicalize()?;
+        // `/dev/stdout` may lead to a regular file, which the shell has open and we must not replace.
+        if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
+            return Ok(Place::Special(path.to_owned()));
+        }
+        match fs::read_link(&target) {
+            Ok(next) => target = folder.join(next),
+            Err(_) => return Ok(Place::Regular(folder.join(target.file_name().ok_or_else(is_directory)?))),
+        }
+    }
+}
+
+fn named(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{name}: {error}"))
+}
+
+/// Refuses an output that is also an input or another output, by any name or link.
+pub fn refuse_clashes<'a>(outputs: &[&Destination], inputs: impl Iterator<Item = &'a Path>) -> Result<(), Failure> {
+    for (nth, output) in outputs.iter().enumerate() {
+        let is_same = |other: &&&Destination| match output.place {
+            _ if output.identity.is_some() && output.identity == other.identity => true,
+            // Two outputs may both be thrown away.
+            Place::Special(_) => false,
+            _ => output.place == other.place,
+        };
+        if let Some(other) = outputs[..nth].iter().find(is_same) {
+            let advice = if output.place == Place::Stdout { "; send the report elsewhere with -o" } else { "" };
+            return Err(Failure::Message(format!(
+                "two outputs would go to the same place: {} and {}{advice}",
+                other.name, output.name
+            )));
+        }
+    }
+    if outputs.iter().all(|output| output.identity.is_none()) {
+        return Ok(());
+    }
+    for input in inputs {
+        let identity = if input == Path::new("-") { Identity::of_stdin() } else { Identity::of_path(input) };
+        if let Some(output) = outputs.iter().find(|output| identity.is_some() && output.identity == identity) {
+            return Err(Failure::Message(format!(
+                "{} is the same file as the input {}, and would overwrite it",
+                output.name,
+                input.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// An open output. If it is dropped without [`commit`], an earlier file of its name stays as it was.
+pub struct Output {
+    /// Declared first, so that it is closed before its temporary name is removed.
+    file: File,
+    staged: Option<Staged>,
+    destination: Destination,
+    failed: bool,
+}
+
+impl Output {
+    pub fn is_stdout(&self) -> bool {
+        self.destination.place == Place::Stdout
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.file.is_terminal()
+    }
+
+    /// Whether this and standard error reach the same screen or log.
+    pub fn is_where_errors_go(&self) -> bool {
+        let identity = &self.destination.identity;
+        (self.is_terminal() && io::stderr().is_terminal()) || (identity.is_some() && *identity == Identity::of_stderr())
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // A Windows console takes text only through the standard library's conversion.
+        let to_console = cfg!(windows) && self.is_stdout() && self.is_terminal();
+        let written = if to_console { io::stdout().write(bytes) } else { self.file.write(bytes) };
+        written.map_err(|error| {
+            self.failed |= error.kind() != io::ErrorKind::Interrupted;
+            named(&self.destination.name, &error)
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.is_stdout() { io::stdout().flush() } else { Ok(()) }
+    }
+}
+
+/// Gives each output that was written in full its name.
+pub fn commit(outputs: Vec<Output>) -> io::Result<()> {
+    let whole = outputs.into_iter().filter(|output| !output.failed);
+    let staged: Vec<(String, Staged)> =
+        whole.filter_map(|output| Some((output.destination.name, output.staged?))).collect();
+    staging::uninterrupted(|| {
+        staged.iter().try_for_each(|(name, staged)| staged.rename().map_err(|error| named(name, &error)))
+    })
+}

@@ -1,0 +1,91 @@
+//! The small subcommands.
+
+use std::ffi::OsStr;
+use std::io::{self, Read, Write};
+
+use clap::CommandFactory;
+use sudoku_check::unstable::{self, Recipe};
+
+use super::args::{Cli, ExplainArgs, GenerateArgs, MachineArgs};
+use super::console::stdout_paint;
+use super::output::{self, Destination};
+use super::status::{Failure, Status};
+
+/// Far more than any spelling of one grid takes.
+const GRID_LIMIT: u64 = 1 << 20;
+
+pub fn explain(args: &ExplainArgs) -> Result<Status, Failure> {
+    let read = |text: &OsStr| {
+        let mut bytes = text.as_encoded_bytes().to_vec();
+        if text == "-" {
+            bytes.clear();
+            let read = io::stdin().take(GRID_LIMIT).read_to_end(&mut bytes);
+            if read.map_err(|error| Failure::Message(format!("-: cannot read: {error}")))? as u64 == GRID_LIMIT {
+                return Err(Failure::Message(
+                    "-: this is too long for one grid; check it without `explain`".to_owned(),
+                ));
+            }
+        }
+        Ok(bytes)
+    };
+    let (solution, puzzle) = (read(&args.grid)?, args.puzzle.as_deref().map(read).transpose()?);
+    let (text, is_valid) = unstable::explain(&solution, puzzle.as_deref(), stdout_paint());
+    print(text.as_bytes()).map(|status| if is_valid { status } else { Status::Invalid })
+}
+
+pub fn generate(args: &GenerateArgs, machine: &MachineArgs) -> Result<Status, Failure> {
+    let mut out = Destination::of(args.output.as_deref())?.open()?;
+    let recipe = Recipe { records: args.records, seed: args.seed, pairs: args.pairs, invalid: args.invalid };
+    unless_pipe_closed(recipe.write(machine.threads(), &mut out))?;
+    output::commit(vec![out])?;
+    Ok(Status::Valid)
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+    print(&script)
+}
+
+/// One page, with a section for each subcommand, so that one file is all there is to install.
+pub fn man() -> Result<Status, Failure> {
+    let mut definition = Cli::command().disable_help_subcommand(true);
+    let mut page = Vec::new();
+    let main = clap_mangen::Man::new(definition.clone());
+    main.render_title(&mut page)?;
+    main.render_name_section(&mut page)?;
+    main.render_synopsis_section(&mut page)?;
+    main.render_description_section(&mut page)?;
+    main.render_options_section(&mut page)?;
+    for command in definition.get_subcommands_mut() {
+        let name = command.get_name().to_owned();
+        let manual =
+            clap_mangen::Man::new(command.clone().bin_name(format!("sudoku-check {name}")).disable_help_flag(true));
+        let mut section = Vec::new();
+        manual.render_synopsis_section(&mut section)?;
+        manual.render_description_section(&mut section)?;
+        manual.render_options_section(&mut section)?;
+        writeln!(page, ".SH \"{} COMMAND\"", name.to_uppercase())?;
+        for line in String::from_utf8_lossy(&section).lines() {
+            writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
+        }
+    }
+    let mut examples = Vec::new();
+    main.render_extra_section(&mut examples)?;
+    page.extend(
+        String::from_utf8_lossy(&examples).replace(".SH EXTRA\n", ".SH \"EXAMPLES AND EXIT STATUS\"\n.nf\n").bytes(),
+    );
+    page.extend(b".fi\n");
+    main.render_version_section(&mut page)?;
+    print(&page)
+}
+
+pub fn print(text: &[u8]) -> Result<Status, Failure> {
+    unless_pipe_closed(Destination::of(None)?.open()?.write_all(text))?;
+    Ok(Status::Valid)
+}
+
+/// These commands prove nothing about an input, so a reader that has seen enough is no failure.
+fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}

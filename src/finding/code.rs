@@ -1,0 +1,109 @@
+//! The stable names of problems.
+
+use std::fmt;
+
+/// The kind of a problem. It displays as the name that reports use, such as `row-repeat`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Code {
+    /// A digit stands more than once in a row of the solution.
+    RowRepeat,
+    /// A digit stands more than once in a column of the solution.
+    ColumnRepeat,
+    /// A digit stands more than once in a box of the solution.
+    BoxRepeat,
+    /// The solution is unfinished.
+    BlankCell,
+    /// The solution has another digit where the puzzle has a clue.
+    ClueMismatch,
+    /// The puzzle's own clues repeat in a unit.
+    ClueConflict,
+    /// The grid does not have 81 cells.
+    BadLength,
+    /// A cell is neither 1-9 nor a blank.
+    BadCharacter,
+    /// The field is empty, only padding, null or absent.
+    MissingGrid,
+    /// The record cannot be parsed, or has a grid where none belongs.
+    MalformedRecord,
+    /// The puzzle cannot be solved.
+    NoSolution,
+    /// The puzzle has more than one solution.
+    MultipleSolutions,
+    /// The record repeats an earlier one.
+    Duplicate,
+    /// The record also occurs in a reference input.
+    Overlap,
+}
+
+impl Code {
+    pub(crate) const ALL: [Code; 14] = [
+        Code::RowRepeat,
+        Code::ColumnRepeat,
+        Code::BoxRepeat,
+        Code::BlankCell,
+        Code::ClueMismatch,
+        Code::ClueConflict,
+        Code::BadLength,
+        Code::BadCharacter,
+        Code::MissingGrid,
+        Code::MalformedRecord,
+        Code::NoSolution,
+        Code::MultipleSolutions,
+        Code::Duplicate,
+        Code::Overlap,
+    ];
+
+    /// The name that reports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Code::RowRepeat => "row-repeat",
+            Code::ColumnRepeat => "column-repeat",
+            Code::BoxRepeat => "box-repeat",
+            Code::BlankCell => "blank-cell",
+            Code::ClueMismatch => "clue-mismatch",
+            Code::ClueConflict => "clue-conflict",
+            Code::BadLength => "bad-length",
+            Code::BadCharacter => "bad-character",
+            Code::MissingGrid => "missing-grid",
+            Code::MalformedRecord => "malformed-record",
+            Code::NoSolution => "no-solution",
+            Code::MultipleSolutions => "multiple-solutions",
+            Code::Duplicate => "duplicate",
+            Code::Overlap => "overlap",
+        }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl serde::Serialize for Code {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// The distinct codes of one record.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CodeSet(u32);
+
+impl CodeSet {
+    pub fn iter(self) -> impl Iterator<Item = Code> {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let code = Code::ALL.get(left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some(*code)
+        })
+    }
+}
+
+impl FromIterator<Code> for CodeSet {
+    fn from_iter<I: IntoIterator<Item = Code>>(codes: I) -> CodeSet {
+        CodeSet(codes.into_iter().fold(0, |set, code| set | 1 << code as u32))
+    }
+}

@@ -1,0 +1,57 @@
+//! What one line among nine-line grids is.
+
+use crate::format::asides::{is_comment, is_fence, is_remark};
+use crate::grid::is_cell;
+use crate::grid::likeness::has_grid_run;
+use crate::grid::spelling::{is_rule, row_cells, trim};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Blank,
+    /// A comment or a code fence.
+    Aside,
+    /// A drawn rule, or brackets alone.
+    Rule,
+    /// About nine cells, of which a few may be damaged.
+    Row {
+        cells: usize,
+    },
+    /// A few cells: a damaged row inside a grid, and a number or a count outside one.
+    Stub,
+    Prose,
+}
+
+pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {
+    if line.len() == 9 && line.iter().all(|&byte| is_cell(byte) && byte != b'-') {
+        return Kind::Row { cells: 9 };
+    }
+    let line = trim(line);
+    if line.iter().all(|byte| b",; \t".contains(byte)) {
+        return Kind::Blank;
+    }
+    if is_remark(line) || is_fence(line) {
+        return Kind::Aside;
+    }
+    if is_rule(line, dash_blanks) {
+        return Kind::Rule;
+    }
+    let (cells, strays) = row_cells(line).fold((0, 0), |(cells, strays), cell| match cell {
+        [byte] if is_cell(*byte) => (cells + 1, strays),
+        _ => (cells, strays + 1),
+    });
+    match (cells, strays) {
+        (0, 0) => Kind::Rule,
+        (8.., ..=2) | (7, 0 | 2) if !is_title(line, cells + strays) => Kind::Row { cells: cells + strays },
+        _ if is_comment(line) => Kind::Aside,
+        // A grid on one line is no title. As a row, it makes a finding.
+        _ if has_grid_run(line) => Kind::Row { cells: cells + strays },
+        (_, 0) => Kind::Stub,
+        _ => Kind::Prose,
+    }
+}
+
+/// A date, or a number behind a short word, has nearly as many digits as a row.
+fn is_title(line: &[u8], characters: usize) -> bool {
+    let is_date = matches!(line, [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _]);
+    is_date || (characters != 9 && line[0].is_ascii_alphabetic() && line.get(1).is_some_and(u8::is_ascii_alphabetic))
+}

@@ -1,0 +1,162 @@
+//! Reads JSON records whose keys are known, wherever in a file they stand.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::scan::{TooDeep, verify_depth};
+use super::value::{Field, Form, Spelled, as_text, complaint, invalid, is_grid};
+use crate::error::Error;
+use crate::finding::{Damage, InputFormat};
+use crate::format::batch::{Batch, Record};
+use crate::format::columns::{self, Meaning, Profile, Request};
+use crate::format::plan::Layout;
+use crate::format::refusal;
+use crate::format::template::{Piece, Template, Variable};
+use crate::grid::{ByRole, CELLS, Grid, Role};
+use crate::text::quoted;
+
+/// Bounds the work on an object that maps thousands of ids to values.
+const MOST_COLUMNS: usize = 1000;
+
+#[derive(Clone)]
+pub struct Records {
+    form: Form,
+    /// The sample's keys, or `None` for each of its positions.
+    keys: Vec<Option<String>>,
+    grids: ByRole<Option<usize>>,
+    id: Option<usize>,
+    wanted: ByRole<bool>,
+}
+
+impl Records {
+    pub fn detect(
+        sample: &[&[u8]],
+        format: InputFormat,
+        dialect: &str,
+        request: Request<'_>,
+    ) -> Result<(Records, Layout), Error> {
+        let count = |form: Form| sample.iter().filter(|record| Form::of(record) == form && **record != b"null").count();
+        let form =
+            [Form::Bare, Form::Row, Form::Object].into_iter().max_by_key(|&form| count(form)).unwrap_or(Form::Bare);
+        let texts: Vec<Cow<'_, str>> = sample.iter().map(|record| as_text(record)).collect();
+        let parsed: Vec<Vec<Field<'_>>> = texts.iter().filter_map(|text| form.fields(text).ok()).collect();
+        if parsed.is_empty() {
+            let complaint = texts.first().and_then(|text| form.fields(text).err());
+            return Err(complaint.map_or_else(refusal::no_records, |error| invalid(&error)));
+        }
+        let wanted = ByRole::from_fn(|role| request.wants(role));
+        let mut records = Records { form, keys: Vec::new(), grids: ByRole::default(), id: None, wanted };
+        let mut profiles: Vec<Profile> = Vec::new();
+        for (position, field) in parsed.iter().flat_map(|fields| fields.iter().enumerate().take(MOST_COLUMNS)) {
+            let column = records.column_of(position, field).unwrap_or(profiles.len());
+            if column == profiles.len() && column < MOST_COLUMNS {
+                profiles.push(Profile::new(field.key.as_deref().map(str::as_bytes), column..column + 1, parsed.len()));
+                records.keys.push(field.key.as_deref().map(str::to_owned));
+            }
+            if let (Some(profile), Some(spelled)) = (profiles.get_mut(column), Spelled::of(field.raw.as_bytes())) {
+                profile.observe(spelled.value());
+            }
+        }
+        let roles = columns::assign(&profiles, request)?;
+        (records.grids, records.id) = (roles.grids, roles.id);
+        Ok((records, Layout::new(format, dialect, &profiles, &roles)))
+    }
+
+    fn column_of(&self, position: usize, field: &Field<'_>) -> Option<usize> {
+        match field.key.as_deref() {
+            None => (position < self.keys.len()).then_some(position),
+            key if self.keys.get(position).is_some_and(|known| known.as_deref() == key) => Some(position),
+            key => self.keys.iter().position(|known| known.as_deref() == key),
+        }
+    }
+
+    /// Adds `record`, which is followed by `lines` line ends, to `batch`.
+    pub fn read(&self, record: &[u8], span: Range<usize>, lines: u64, batch: &mut Batch) -> Result<(), TooDeep> {
+        verify_depth(record)?;
+        let text = as_text(record);
+        let mut found = Found::default();
+        match self.form.fields(&text) {
+            Ok(fields) if self.form.admits(&text) => self.sort(&fields, &mut found),
+            _ if text == "null" => {}
+            _ => {
+                found.damage = Some(match serde_json::from_str::<serde::de::IgnoredAny>(&text) {
+                    Ok(_) => Damage::WrongShape(self.form.describe()),
+                    Err(error) => Damage::Syntax(complaint(&error)),
+                });
+            }
+        }
+        let spell = |raw: Option<_>| raw.map(str::as_bytes).and_then(Spelled::of);
+        let (id, grids) = (spell(found.id), ByRole::from_fn(|role| spell(found.grids[role])));
+        let values = ByRole::from_fn(|role| grids[role].as_ref().map(Spelled::value));
+        batch.push(Record { span, id: id.as_ref().map(|id| id.value().text), values, damage: found.damage }, lines);
+        Ok(())
+    }
+
+    fn sort<'a>(&self, fields: &[Field<'a>], found: &mut Found<'a>) {
+        for (position, field) in fields.iter().enumerate() {
+            let key = || quoted(field.key.as_deref().unwrap_or_default());
+            let Some(column) = self.column_of(position, field) else {
+                let damage = match field.key.as_deref().map(|key| Meaning::of(key.as_bytes())) {
+                    None => Damage::SurplusGrid(position + 1),
+                    Some(Some(Meaning::Role(role))) if self.wanted[role] => Damage::LateKey(key()),
+                    Some(_) => continue,
+                };
+                if is_grid(field.raw.as_bytes()) {
+                    found.damage.get_or_insert(damage);
+                }
+                continue;
+            };
+            if self.id == Some(column) {
+                found.id = Some(field.raw);
+            }
+            if let Some(role) = self.role_of(column)
+                && found.grids[role].replace(field.raw).is_some()
+            {
+                found.damage.get_or_insert(Damage::RepeatedKey(key()));
+            }
+        }
+    }
+
+    fn role_of(&self, column: usize) -> Option<Role> {
+        Role::BOTH.into_iter().find(|&role| self.grids[role] == Some(column))
+    }
+
+    /// The shape of a line whose grids are plain and whose other values are scalars.
+    pub fn template(&self, line: &[u8], line_end: &[u8]) -> Option<Template> {
+        let text = str::from_utf8(line).ok().filter(|text| self.form.admits(text))?;
+        let (mut pieces, mut done, mut seen) = (Vec::new(), 0, ByRole::<usize>::default());
+        for (position, field) in self.form.fields(text).ok()?.iter().enumerate() {
+            let column = self.column_of(position, field)?;
+            let raw = field.raw.as_bytes();
+            let start = raw.as_ptr().addr() - line.as_ptr().addr();
+            let (piece, place) = match (self.role_of(column), raw) {
+                (Some(_), _) if self.id == Some(column) => return None,
+                (Some(role), [b'"', cells @ .., b'"']) if Grid::from_plain(cells).is_some() => {
+                    (Piece::Grid(role), start + 1..start + 1 + CELLS)
+                }
+                // Only a solution is sure to be a number: a puzzle may start with a zero.
+                (Some(Role::Solution), _) if raw.len() == CELLS && raw.iter().all(u8::is_ascii_digit) => {
+                    (Piece::Grid(Role::Solution), start..start + CELLS)
+                }
+                (Some(_), _) | (None, [b'[' | b'{', ..]) => return None,
+                (None, _) if self.id == Some(column) => (Piece::Id(Variable::JsonScalar), start..start + raw.len()),
+                (None, _) => (Piece::Variable(Variable::JsonScalar), start..start + raw.len()),
+            };
+            if let Piece::Grid(role) = piece {
+                seen[role] += 1;
+            }
+            pieces.extend([Piece::Text(&line[done..place.start]), piece]);
+            done = place.end;
+        }
+        pieces.push(Piece::Text(&line[done..]));
+        Template::new(pieces, line_end)
+            .filter(|_| seen == ByRole::from_fn(|role| usize::from(self.grids[role].is_some())))
+    }
+}
+
+#[derive(Default)]
+struct Found<'a> {
+    id: Option<&'a str>,
+    grids: ByRole<Option<&'a str>>,
+    damage: Option<Damage>,
+}

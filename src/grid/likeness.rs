@@ -1,0 +1,118 @@
+//! Whether text is meant to be a grid, however damaged. Detection relies on this; verdicts never do.
+
+use super::spelling::unguard;
+use super::tokens::{Quotes, tokens};
+use super::{BLANKS, CELLS, Grid, is_cell};
+
+/// The fewest characters that look like a grid.
+const SHORTEST: usize = 40;
+
+/// Whether `text` is long and nearly all digits or blanks, or is a number like `8.64E+80`.
+pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
+    if text.len() < SHORTEST {
+        return is_scientific(text);
+    }
+    if Grid::from_plain(text).is_some() {
+        return true;
+    }
+    let text = unguard(text);
+    let (mut groups, mut odd_groups, mut characters, mut cells) = (0, 0, 0, 0);
+    for group in tokens(text, Quotes::within(text)) {
+        groups += 1;
+        odd_groups += usize::from(group.len() != 1 && !group.len().is_multiple_of(3));
+        characters += group.len();
+        cells += group.iter().filter(|&&byte| is_cell(byte)).count();
+    }
+    let larger_numbers = groups > 9 && odd_groups * 3 > groups;
+    (characters >= SHORTEST && cells * 10 >= characters * 9 && !larger_numbers) || is_scientific(text)
+}
+
+/// Whether `text` is what a spreadsheet or a float leaves of a grid.
+pub(crate) fn is_scientific(text: &[u8]) -> bool {
+    let (mantissa, exponent) = match unguard(text) {
+        [mantissa @ .., b'e' | b'E', b'+', tens, ones] | [mantissa @ .., b'e' | b'E', tens, ones] => {
+            (mantissa, [*tens, *ones])
+        }
+        _ => return false,
+    };
+    let fraction = match mantissa {
+        [b'0'..=b'9'] => &[][..],
+        [b'0'..=b'9', b'.' | b',', fraction @ ..] => fraction,
+        _ => return false,
+    };
+    fraction.iter().chain(&exponent).all(u8::is_ascii_digit) && exponent >= *b"39"
+}
+
+/// Whether `text` has 17 digits or dots in a row: a part of a grid, and so no title.
+pub(crate) fn has_grid_run(text: &[u8]) -> bool {
+    text.split(|&byte| !byte.is_ascii_digit() && byte != b'.').any(|run| run.len() >= 17)
+}
+
+/// Whether any part of `line` might be a grid, even one with blanks spelled in an unknown way.
+pub(crate) fn may_hold_grid(line: &[u8]) -> bool {
+    let digits = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let is_grid = |text: &[u8]| looks_like_grid(text) && digits(text) > 0;
+    let mut words = line.split(|byte| b",;|: \t\"".contains(byte));
+    line.split(|&byte| byte == b'"').any(is_grid)
+        || words.any(|word| is_grid(word) || (word.len() == CELLS && digits(word) >= 17))
+}
+
+/// About how many blanks a damaged grid has.
+pub(crate) fn count_blanks(text: &[u8]) -> usize {
+    if is_scientific(text) {
+        // An exponent below 80 stands for zeros in front.
+        let mantissa = text.iter().take_while(|byte| !byte.eq_ignore_ascii_case(&b'e'));
+        return mantissa.filter(|&&byte| byte == b'0').count() + usize::from(!text.ends_with(b"80"));
+    }
+    text.iter().filter(|byte| BLANKS.contains(byte)).count()
+}
+
+/// Whether `grid` would be a finished grid if its digits counted from 1, not from 0.
+pub(crate) fn is_zero_based(grid: &Grid) -> bool {
+    !grid.0.contains(&9) && (6..=12).contains(&grid.blanks().len())
+}
+
+/// The side of the grid that `text` spells, if it is a Sudoku of another size than 9x9.
+pub(crate) fn other_side(text: &[u8]) -> Option<usize> {
+    let text = unguard(text);
+    let groups = || tokens(text, Quotes::within(text));
+    let within =
+        |highest: u8| groups().flatten().all(|&byte| BLANKS.contains(&byte) || (b'1'..=highest).contains(&byte));
+    let is_symbol = |&byte: &u8| is_cell(byte) || byte.is_ascii_alphabetic();
+    match (groups().count(), groups().map(<[u8]>::len).sum::<usize>()) {
+        (_, 16) if within(b'4') => Some(4),
+        (_, 36) if within(b'6') => Some(6),
+        (256, _) | (1 | 16, 256) if groups().flatten().all(is_symbol) => Some(16),
+        (625, _) | (1 | 25, 625) if groups().flatten().all(is_symbol) => Some(25),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::SOLVED;
+
+    #[test]
+    fn damaged_grids_look_like_grids() {
+        for text in [&SOLVED[..40], &format!("xx{}", &SOLVED[2..]), "8.64E+80", "4,3e78", "6E+80"] {
+            assert!(looks_like_grid(text.as_bytes()), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_numbers_do_not() {
+        let moves = "11,25,14,".repeat(20);
+        for text in [&SOLVED[..39], &moves, "1.5E+10", "da39a3ee5e6b4b0d3255bfef95601890afd80709", ""] {
+            assert!(!looks_like_grid(text.as_bytes()), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_sizes_are_recognised() {
+        assert_eq!(other_side(b"3102200002100320"), Some(4));
+        assert_eq!(other_side("0123456789ABCDEF".repeat(16).as_bytes()), Some(16));
+        assert_eq!(other_side("10 2 16 0 ".repeat(64).as_bytes()), Some(16));
+        assert_eq!(other_side(SOLVED.as_bytes()), None);
+    }
+}

@@ -1,0 +1,211 @@
+//! The AVX2 kernel.
+//!
+//! AVX2 cannot shuffle bytes across its two lanes, so each lane gets one row, and the rows of a
+//! band stand in the same lane of three registers. Columns and boxes then fall out of XORs.
+//!
+//! Rows are summed instead, which one instruction does. A sum of 255 (mod 256) needs eight
+//! non-zero terms, so such a row has at most one 9. Sound columns hold nine 9s, so each row has
+//! exactly one, and eight powers of two reach 255 only if they all differ.
+//!
+//! Sound columns also prove the last row from the other eight, and the last three boxes from the
+//! six above them.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
+use super::{Core, Task};
+use crate::grid::Plain;
+
+// The bytes of a comparison's mask that hold a result.
+const COLUMNS: u32 = 0x0000_01FF;
+const TRIPLES: u32 = 0x0049_0049;
+const ROW_SUMS: u32 = 0x0101_0101;
+const ROW_STARTS: u32 = 0x0001_0001;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Avx2(()))
+    }
+
+    pub fn run<T: Task>(self, task: T) -> T::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<T: Task>(core: Avx2, task: T) -> T::Output {
+            task.run(core)
+        }
+        // SAFETY: `self` exists only after `detect` found these features.
+        unsafe { enabled(self, task) }
+    }
+}
+
+impl Core for Avx2 {
+    const NAME: &'static str = "avx2";
+
+    #[inline(always)]
+    fn is_solved(self, grid: &Plain) -> bool {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { is_solved(grid) }
+    }
+
+    #[inline(always)]
+    fn keeps_clues(self, puzzle: &Plain, solution: &Plain) -> bool {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { keeps_clues(puzzle, solution) }
+    }
+
+    #[inline(always)]
+    fn is_consistent(self, puzzle: &Plain) -> bool {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { is_consistent(puzzle) }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn is_solved(grid: &Plain) -> bool {
+    let [a, b, c] = thirds(grid);
+    let digits = is_digit(_mm256_max_epu8(_mm256_max_epu8(above_one(a), above_one(b)), above_one(c)));
+
+    let bits = |cells| look_up(&DIGIT_BITS, cells);
+    let (r03, r14, r25) = (bits(rows(grid, 0, 3)), bits(rows(grid, 1, 4)), bits(rows(grid, 2, 5)));
+    let (r67, r8) = (bits(rows(grid, 6, 7)), bits(_mm256_zextsi128_si256(row(grid, 8))));
+    let xor = |[a, b, c]: [__m256i; 3]| _mm256_xor_si256(_mm256_xor_si256(a, b), c);
+    let down = xor([r03, r14, r25]);
+    let halves = xor([down, r67, r8]);
+    let columns = _mm256_xor_si256(halves, swap_lanes(halves));
+    let boxes = xor(neighbours(down));
+    let sums = |a, b| {
+        let first_eight = _mm256_sad_epu8(_mm256_unpacklo_epi64(a, b), _mm256_setzero_si256());
+        _mm256_add_epi8(first_eight, _mm256_unpackhi_epi64(a, b))
+    };
+    let rows = _mm256_and_si256(sums(r03, r14), sums(r25, r67));
+
+    let full = |units| mask(_mm256_cmpeq_epi8(units, _mm256_set1_epi8(-1)));
+    mask(digits) & (full(columns) | !COLUMNS) & (full(boxes) | !TRIPLES) & (full(rows) | !ROW_SUMS) == u32::MAX
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn keeps_clues(puzzle: &Plain, solution: &Plain) -> bool {
+    let mut kept = _mm256_set1_epi8(-1);
+    for (clues, digits) in thirds(puzzle).into_iter().zip(thirds(solution)) {
+        kept = _mm256_and_si256(kept, _mm256_or_si256(is_blank(clues), _mm256_cmpeq_epi8(clues, digits)));
+    }
+    mask(kept) == u32::MAX
+}
+
+/// Blanks rule out the short cuts above, so this looks for a bit that two cells of a unit share.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn is_consistent(puzzle: &Plain) -> bool {
+    let mut faults = 0;
+    for cells in thirds(puzzle) {
+        faults |= !mask(_mm256_or_si256(is_blank(cells), is_digit(above_one(cells))));
+    }
+    let any = |[a, b, c]: [__m256i; 3]| _mm256_or_si256(_mm256_or_si256(a, b), c);
+    let shared = |[a, b, c]: [__m256i; 3]| {
+        let twice = _mm256_or_si256(_mm256_and_si256(a, b), _mm256_and_si256(_mm256_or_si256(a, b), c));
+        !mask(_mm256_cmpeq_epi8(twice, _mm256_setzero_si256()))
+    };
+    // The last band has no partner, so its lanes hold the two tables instead of two bands.
+    let both_tables = _mm256_set_m128i(load(&NINE_BIT), load(&DIGIT_BITS));
+    let upper = [rows(puzzle, 0, 3), rows(puzzle, 1, 4), rows(puzzle, 2, 5)];
+    let lower = [rows(puzzle, 6, 6), rows(puzzle, 7, 7), rows(puzzle, 8, 8)];
+    let mut band = |table: __m256i, [a, b, c]: [__m256i; 3]| {
+        let rows = [_mm256_shuffle_epi8(table, a), _mm256_shuffle_epi8(table, b), _mm256_shuffle_epi8(table, c)];
+        for row in rows {
+            let triples = any(neighbours(row));
+            let across = [triples, _mm256_bsrli_epi128::<3>(triples), _mm256_bsrli_epi128::<6>(triples)];
+            faults |= shared(across) & ROW_STARTS;
+        }
+        let down = any(rows);
+        faults |= shared(rows) & (COLUMNS | COLUMNS << 16) | shared(neighbours(down)) & TRIPLES;
+        down
+    };
+    let digits = band(_mm256_broadcastsi128_si256(load(&DIGIT_BITS)), upper);
+    let nines = band(_mm256_broadcastsi128_si256(load(&NINE_BIT)), upper);
+    let third = band(both_tables, lower);
+    let first = _mm256_permute2x128_si256::<0x20>(digits, nines);
+    let second = _mm256_permute2x128_si256::<0x31>(digits, nines);
+    faults | shared([first, second, third]) & (COLUMNS | COLUMNS << 16) == 0
+}
+
+/// Each byte, and the two that follow it.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn neighbours(cells: __m256i) -> [__m256i; 3] {
+    [cells, _mm256_bsrli_epi128::<1>(cells), _mm256_bsrli_epi128::<2>(cells)]
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn swap_lanes(cells: __m256i) -> __m256i {
+    _mm256_permute2x128_si256::<1>(cells, cells)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn mask(flags: __m256i) -> u32 {
+    _mm256_movemask_epi8(flags) as u32
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn above_one(cells: __m256i) -> __m256i {
+    _mm256_sub_epi8(cells, _mm256_set1_epi8(b'1' as i8))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn is_digit(above_one: __m256i) -> __m256i {
+    _mm256_cmpeq_epi8(_mm256_min_epu8(above_one, _mm256_set1_epi8(8)), above_one)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn is_blank(cells: __m256i) -> __m256i {
+    _mm256_cmpeq_epi8(look_up(&BLANK_ECHO, cells), cells)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up(table: &[u8; 16], cells: __m256i) -> __m256i {
+    _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load(table)), cells)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn rows(grid: &Plain, low: usize, high: usize) -> __m256i {
+    _mm256_set_m128i(row(grid, high), row(grid, low))
+}
+
+/// Row `n` in the first nine bytes. The last row is loaded early, to stay inside the grid.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn row(grid: &Plain, n: usize) -> __m128i {
+    if n == 8 { _mm_bsrli_si128::<7>(load(&grid[65..])) } else { load(&grid[9 * n..]) }
+}
+
+/// Three overlapping loads that cover the grid.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn thirds(grid: &Plain) -> [__m256i; 3] {
+    // SAFETY: the slice is cut to the 32 bytes that the load reads, which needs no alignment.
+    let at = |start: usize| unsafe { _mm256_loadu_si256(grid[start..start + 32].as_ptr().cast()) };
+    [at(0), at(32), at(49)]
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn load(bytes: &[u8]) -> __m128i {
+    // SAFETY: the slice is cut to the 16 bytes that the load reads, which needs no alignment.
+    unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
+}

@@ -1,0 +1,193 @@
+//! Branch-free bitmask checks that say pass or fail, and nothing else.
+//!
+//! The vector kernels share one idea: **a unit fits in a byte**. Digits 1-8 map to one bit each
+//! and 9 maps to none. A unit's XOR is 0xFF exactly when 1-8 each occur an odd number of times,
+//! which takes eight cells and leaves the ninth no choice but 9. That holds only if every byte is
+//! range-checked too, because byte shuffles look at the low bits alone and take `A` for `1`.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, ErrorCode};
+use crate::grid::Plain;
+
+/// The checks of one instruction set. A value exists only if the CPU can run them.
+pub(crate) trait Core: Copy {
+    const NAME: &'static str;
+
+    /// Whether `grid` is 81 digits with none repeated in a unit.
+    fn is_solved(self, grid: &Plain) -> bool;
+
+    /// Whether each cell of `puzzle` is a blank or the same byte as in `solution`.
+    fn keeps_clues(self, puzzle: &Plain, solution: &Plain) -> bool;
+
+    /// Whether `puzzle` is 81 digits and blanks with no digit repeated in a unit.
+    fn is_consistent(self, puzzle: &Plain) -> bool;
+}
+
+/// A loop that is compiled once for each instruction set, so that the checks inline into it.
+pub(crate) trait Task {
+    type Output;
+
+    /// Must be `#[inline(always)]`, or it is compiled for the baseline CPU.
+    fn run<C: Core>(self, core: C) -> Self::Output;
+}
+
+/// An implementation of the checks for one instruction set. All kernels give the same answers.
+///
+/// A `Kernel` exists only if this CPU can run it. The default is the fastest one.
+///
+/// ```
+/// use sudoku_check::Kernel;
+///
+/// let grid = b"483921657967345821251876493548132976729564138136798245372689514814253769695417382";
+/// assert!(Kernel::default().is_solved(grid));
+///
+/// let portable: Kernel = "portable".parse()?;
+/// assert_eq!(portable.count_solved(&[*grid, [b'5'; 81]]), 1);
+/// # Ok::<(), sudoku_check::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Backend);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Backend {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+}
+
+impl Kernel {
+    /// The kernels that this CPU can run, slowest first.
+    pub fn available() -> Vec<Kernel> {
+        Kernel::detect().collect()
+    }
+
+    fn detect() -> impl Iterator<Item = Kernel> {
+        let detected = [
+            Some(Backend::Portable),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Backend::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Backend::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Backend::Neon),
+        ];
+        detected.into_iter().flatten().map(Kernel)
+    }
+
+    /// `portable`, `avx2`, `avx512` or `neon`.
+    pub fn name(self) -> &'static str {
+        struct Name;
+        impl Task for Name {
+            type Output = &'static str;
+            fn run<C: Core>(self, _: C) -> &'static str {
+                C::NAME
+            }
+        }
+        self.run(Name)
+    }
+
+    /// Whether `grid` is 81 ASCII digits, row by row, with none repeated in a row, column or box.
+    pub fn is_solved(self, grid: &[u8; 81]) -> bool {
+        self.passes(None, Some(grid))
+    }
+
+    /// How many of `grids` are solved.
+    pub fn count_solved(self, grids: &[[u8; 81]]) -> usize {
+        struct Count<'a>(&'a [Plain]);
+        impl Task for Count<'_> {
+            type Output = usize;
+            #[inline(always)]
+            fn run<C: Core>(self, core: C) -> usize {
+                let mut solved = 0;
+                for grid in self.0 {
+                    solved += usize::from(core.is_solved(grid));
+                }
+                solved
+            }
+        }
+        self.run(Count(grids))
+    }
+
+    /// Whether a record with these grids passes every check that applies to them.
+    pub(crate) fn passes(self, puzzle: Option<&Plain>, solution: Option<&Plain>) -> bool {
+        struct Passes<'a>(Option<&'a Plain>, Option<&'a Plain>);
+        impl Task for Passes<'_> {
+            type Output = bool;
+            #[inline(always)]
+            fn run<C: Core>(self, core: C) -> bool {
+                passes(core, self.0, self.1)
+            }
+        }
+        self.run(Passes(puzzle, solution))
+    }
+
+    #[inline]
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            Backend::Portable => task.run(portable::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(core) => core.run(task),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(core) => core.run(task),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(core) => task.run(core),
+        }
+    }
+}
+
+/// Clues that a valid solution keeps cannot conflict, so a pair needs no check of its own for that.
+#[inline(always)]
+pub(crate) fn passes<C: Core>(core: C, puzzle: Option<&Plain>, solution: Option<&Plain>) -> bool {
+    match (puzzle, solution) {
+        (Some(puzzle), Some(solution)) => core.is_solved(solution) & core.keeps_clues(puzzle, solution),
+        (None, Some(solution)) => core.is_solved(solution),
+        (Some(puzzle), None) => core.is_consistent(puzzle),
+        (None, None) => false,
+    }
+}
+
+impl Default for Kernel {
+    fn default() -> Kernel {
+        Kernel::detect().last().unwrap_or(Kernel(Backend::Portable))
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = Error;
+
+    /// Takes a kernel's name, or `auto`. One that the CPU lacks is an error, never a fallback.
+    fn from_str(name: &str) -> Result<Kernel, Error> {
+        if name == "auto" {
+            return Ok(Kernel::default());
+        }
+        let available = Kernel::available();
+        available.iter().copied().find(|kernel| kernel.name() == name).ok_or_else(|| {
+            let names: Vec<&str> = available.iter().map(|kernel| kernel.name()).collect();
+            Error::new(ErrorCode::Usage, format!("this CPU has no {name} kernel; it has {}", names.join(", ")))
+        })
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

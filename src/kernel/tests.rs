@@ -1,0 +1,150 @@
+//! One suite for every kernel, judged by a reference that only counts.
+
+use std::io::Write;
+
+use super::*;
+use crate::grid::{BLANKS, Unit};
+use crate::testing::{PUZZLE, SOLVED, plain, random_solution};
+
+fn no_repeats(grid: &Plain) -> bool {
+    Unit::ALL.iter().all(|unit| {
+        (b'1'..=b'9').all(|digit| unit.cells().iter().filter(|cell| grid[cell.index()] == digit).count() <= 1)
+    })
+}
+
+fn reference(puzzle: Option<&Plain>, solution: Option<&Plain>) -> bool {
+    let is_digit = |byte: &u8| (b'1'..=b'9').contains(byte);
+    let solved = |grid: &Plain| grid.iter().all(is_digit) && no_repeats(grid);
+    let consistent = |grid: &Plain| grid.iter().all(|byte| is_digit(byte) || BLANKS.contains(byte)) && no_repeats(grid);
+    let kept = |(clues, grid): (&Plain, &Plain)| (0..81).all(|i| !is_digit(&clues[i]) || clues[i] == grid[i]);
+    puzzle.is_none_or(consistent) && solution.is_none_or(solved) && puzzle.zip(solution).is_none_or(kept)
+}
+
+/// Asks every kernel about each grid alone and about the pair. Returns the verdict on the solution.
+fn judge(kernels: &[Kernel], puzzle: &Plain, solution: &Plain) -> bool {
+    for (puzzle, solution) in [(Some(puzzle), None), (None, Some(solution)), (Some(puzzle), Some(solution))] {
+        let right = reference(puzzle, solution);
+        for kernel in kernels {
+            let show = |grid: Option<&Plain>| grid.map(|grid| grid.escape_ascii().to_string());
+            assert_eq!(kernel.passes(puzzle, solution), right, "{kernel}: {:?} {:?}", show(puzzle), show(solution));
+        }
+    }
+    reference(None, Some(solution))
+}
+
+#[test]
+fn the_suite_says_which_kernels_it_runs() {
+    let names: Vec<&str> = Kernel::available().into_iter().map(Kernel::name).collect();
+    // Written past the harness's capture, so that a passing run shows it too.
+    writeln!(std::io::stderr(), "kernels under test: {}", names.join(", ")).unwrap();
+    for name in ["portable", "avx2", "avx512", "neon"] {
+        let forced = name.parse::<Kernel>().map(Kernel::name).ok();
+        assert_eq!(forced, names.contains(&name).then_some(name));
+    }
+    assert_eq!(names.contains(&"neon"), cfg!(target_arch = "aarch64"));
+    assert_eq!(names.last(), Some(&Kernel::default().name()));
+}
+
+#[test]
+fn every_byte_in_every_cell() {
+    let kernels = Kernel::available();
+    let (puzzle, solution) = (plain(PUZZLE), plain(SOLVED));
+    for cell in 0..81 {
+        for byte in 0..=255 {
+            let (mut clues, mut digits) = (puzzle, solution);
+            (clues[cell], digits[cell]) = (byte, byte);
+            assert!(judge(&kernels, &clues, &solution));
+            assert_eq!(judge(&kernels, &puzzle, &digits), byte == solution[cell]);
+        }
+    }
+}
+
+#[test]
+fn every_swap_of_two_cells() {
+    let kernels = Kernel::available();
+    for seed in 0..3 {
+        let solution = random_solution(seed).to_plain();
+        for (a, b) in (0..81).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let mut swapped = solution;
+            swapped.swap(a, b);
+            assert_eq!(judge(&kernels, &swapped, &swapped), solution[a] == solution[b]);
+        }
+    }
+}
+
+#[test]
+fn every_pair_of_equal_clues() {
+    let kernels = Kernel::available();
+    for (a, b) in (0..81).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        for digit in [b'1', b'8', b'9'] {
+            let mut puzzle = [BLANKS[b % 4]; 81];
+            (puzzle[a], puzzle[b]) = (digit, digit);
+            assert!(!judge(&kernels, &puzzle, &puzzle));
+        }
+    }
+}
+
+#[test]
+fn grids_that_fool_weak_checks() {
+    let kernels = Kernel::available();
+    let solution = plain(SOLVED);
+    let relabel = |from: &[u8], to: &[u8]| solution.map(|d| from.iter().position(|&f| f == d).map_or(d, |i| to[i]));
+    let mut grids: Vec<Plain> = vec![
+        std::array::from_fn(|i| b'1' + ((i / 9 + i % 9) % 9) as u8),
+        solution.map(|digit| digit - 1),
+        solution.map(|digit| digit + 16),
+        // Each unit keeps its sum of digits, its sum of bits, or its XOR of bits.
+        relabel(b"19", b"55"),
+        relabel(b"289", b"177"),
+        relabel(b"29", b"11"),
+        relabel(b"9", b"0"),
+    ];
+    grids.extend((b'0'..=b'9').map(|digit| [digit; 81]));
+    for grid in grids {
+        assert!(!judge(&kernels, &grid, &grid), "{}", grid.escape_ascii());
+    }
+}
+
+/// Whole lines that trade places leave rows and columns sound, so only a box can tell.
+#[test]
+fn latin_squares_near_a_solution() {
+    let kernels = Kernel::available();
+    let solution = plain(SOLVED);
+    for (a, b) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        for (line, step) in [(9, 1), (1, 9)] {
+            let mut square = solution;
+            (0..9).for_each(|i| square.swap(a * line + i * step, b * line + i * step));
+            assert_eq!(judge(&kernels, &square, &square), a / 3 == b / 3);
+        }
+    }
+}
+
+/// Shuffles within one kind of unit keep that kind sound, and test the proofs that lean on it.
+#[test]
+fn random_damage_that_spares_one_kind_of_unit() {
+    let kernels = Kernel::available();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut valid = 0;
+    for seed in 0..20_000 {
+        let solution = random_solution(seed % 50).to_plain();
+        let (mut damaged, kind) = (solution, random.usize(..3));
+        for _ in 0..random.usize(..4) {
+            let cells = Unit::ALL[9 * kind + random.usize(..9)].cells();
+            let triple = 3 * random.usize(..3);
+            damaged.swap(cells[triple + random.usize(..3)].index(), cells[triple + random.usize(..3)].index());
+        }
+        let puzzle = damaged.map(|digit| if random.bool() { digit } else { BLANKS[random.usize(..4)] });
+        assert!(judge(&kernels, &puzzle, &solution));
+        valid += usize::from(judge(&kernels, &puzzle, &damaged));
+    }
+    assert!((2_000..18_000).contains(&valid), "both verdicts must occur");
+}
+
+#[test]
+fn a_batch_is_counted_at_every_alignment() {
+    let mut grids = vec![plain(SOLVED); 130];
+    grids.iter_mut().step_by(13).for_each(|grid| grid[80] ^= 1);
+    for kernel in Kernel::available() {
+        assert_eq!(kernel.count_solved(&grids), 120, "{kernel}");
+    }
+}

@@ -1,0 +1,65 @@
+//! Validates Sudoku datasets: streams millions of grids, checks them in parallel, and reports every
+//! invalid record.
+//!
+//! | To check | Call |
+//! |---|---|
+//! | One grid, or one puzzle with its solution | [`check_grid`], [`check_pair`] |
+//! | Many grids in memory | [`check_batch`], or [`Kernel`] for pass or fail alone |
+//! | Files or readers, in any supported format | [`validate`] |
+//! | The same, with references, split outputs or progress | [`Validator`] |
+//!
+//! ```
+//! use sudoku_check::{Input, Options, Verdict, validate};
+//!
+//! let csv = "id,solution\n\
+//!            a,483921657967345821251876493548132976729564138136798245372689514814253769695417382\n\
+//!            b,657291843894673215123584796568347182731928564482165379276839451345716928918452637\n";
+//! let mut findings = Vec::new();
+//! let summary = validate([Input::reader("two.csv", csv.as_bytes())], &Options::default(), &mut findings)?;
+//!
+//! assert_eq!(summary.verdict(), Verdict::Invalid);
+//! assert_eq!((findings[0].line(), findings[0].id()), (Some(3), Some("b")));
+//! assert_eq!(findings[0].problems()[0].to_string(), "8 appears twice in row 4 (r4c3, r4c8)");
+//! # Ok::<(), sudoku_check::Error>(())
+//! ```
+//!
+//! The `cli` feature builds the command, and `parquet` reads Parquet. Both are on by default.
+
+mod canon;
+mod check;
+mod error;
+mod finding;
+mod format;
+mod generate;
+mod grid;
+mod kernel;
+mod lines;
+mod options;
+mod parallel;
+mod report;
+mod solver;
+mod source;
+#[cfg(test)]
+mod testing;
+mod text;
+mod validate;
+
+pub use check::{check_batch, check_grid, check_pair};
+pub use error::{Error, ErrorCode};
+pub use finding::{Check, Code, Finding, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Summary, Verdict};
+pub use grid::{Cell, Role};
+pub use kernel::Kernel;
+pub use options::{Column, Matching, Options};
+pub use report::{Report, ReportFormat, Sink};
+pub use source::Input;
+pub use validate::{Event, Progress, Validator, validate};
+
+/// What the command, the benchmarks and the tests need beyond the library's promise. Anything here
+/// may change in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::generate::Recipe;
+    pub use crate::report::{Paint, explain, totals};
+    pub use crate::text::{thousands, visible};
+    pub use crate::validate::Probe;
+}

@@ -1,0 +1,129 @@
+//! What to check, and how.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use crate::error::{Error, ErrorCode};
+use crate::grid::{Role, is_cell};
+use crate::kernel::Kernel;
+
+/// The settings of a run. Start from the default and change what you need.
+///
+/// ```
+/// let mut options = sudoku_check::Options::default();
+/// options.solution = Some("prediction".into());
+/// options.unique = true;
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The column or key that holds the solutions, where detection should not choose.
+    pub solution: Option<Column>,
+    /// The column or key that holds the puzzles.
+    pub puzzle: Option<Column>,
+    /// The column or key that names each record. By default, one named `id`.
+    pub id: Option<Column>,
+    /// Check this kind of grid alone, and expect no other.
+    pub only: Option<Role>,
+    /// The byte between columns. A space stands for any run of spaces and tabs.
+    pub delimiter: Option<u8>,
+    /// Prove that each puzzle has exactly one solution.
+    pub unique: bool,
+    /// Flag each record that repeats an earlier one, across all inputs.
+    pub duplicates: bool,
+    /// What counts as the same grid, for duplicates and overlaps.
+    pub matching: Matching,
+    /// The grid to compare. By default, the puzzle if the first input has one.
+    pub match_on: Option<Role>,
+    /// List at most this many findings. Totals stay exact.
+    pub max_findings: Option<u64>,
+    /// Stop at the first invalid record in input order.
+    pub fail_fast: bool,
+    /// How many threads to use. By default, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The kernel to use. By default, the fastest that this CPU has.
+    pub kernel: Kernel,
+    /// Fixes the bytes (for Parquet, rows) in a unit of work. It cannot change a report, and is
+    /// there for the tests that show so.
+    #[doc(hidden)]
+    pub chunk_size: Option<NonZeroUsize>,
+}
+
+impl Options {
+    pub(crate) fn column(&self, role: Role) -> Option<&Column> {
+        match role {
+            Role::Puzzle => self.puzzle.as_ref(),
+            Role::Solution => self.solution.as_ref(),
+        }
+    }
+
+    /// Refuses settings that contradict each other.
+    pub(crate) fn verify(&self) -> Result<(), Error> {
+        let refuse = |message: String| Err(Error::new(ErrorCode::Usage, message));
+        if let Some(only) = self.only {
+            let other = only.other();
+            if self.column(other).is_some() {
+                return refuse(format!("--{other} cannot be used with --{only}s-only"));
+            }
+            if self.match_on == Some(other) {
+                return refuse(format!("--match-on {other} cannot be used with --{only}s-only"));
+            }
+            if self.unique && only == Role::Solution {
+                return refuse("--unique needs puzzles, so it cannot be used with --solutions-only".to_owned());
+            }
+        }
+        match self.delimiter {
+            Some(byte) if is_cell(byte) || !byte.is_ascii() || b"\"#\r\n".contains(&byte) => {
+                refuse(format!("'{}' cannot be the delimiter: it has another meaning", byte.escape_ascii()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What counts as the same grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Matching {
+    /// The same digits in the same cells, however the blanks are spelled.
+    #[default]
+    Exact,
+    /// The same up to relabelling digits, transposing, and reordering bands, stacks and the lines
+    /// within them.
+    Equivalent,
+}
+
+/// A column or key, chosen by name (`"prediction"`) or by position from 1 (`"3"` or `"#3"`).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    pub(crate) name: Option<String>,
+    pub(crate) position: Option<usize>,
+}
+
+impl From<&str> for Column {
+    fn from(text: &str) -> Column {
+        match text.strip_prefix('#').and_then(|digits| digits.parse().ok()) {
+            Some(position) => Column { name: None, position: Some(position) },
+            None => Column { name: Some(text.trim().to_owned()), position: text.parse().ok() },
+        }
+    }
+}
+
+impl FromStr for Column {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Column, Infallible> {
+        Ok(text.into())
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.name, self.position) {
+            (Some(name), _) => f.write_str(name),
+            (None, position) => write!(f, "#{}", position.unwrap_or_default()),
+        }
+    }
+}

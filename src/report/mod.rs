@@ -1,0 +1,138 @@
+//! Where findings go: the [`Sink`] trait, and a writer for each report format.
+
+mod csv;
+mod drawing;
+mod html;
+mod json;
+mod sink;
+mod split;
+mod terminal;
+mod text;
+mod totals;
+
+use std::io::{self, BufWriter, Write};
+
+pub(crate) use sink::Renderer;
+pub use sink::Sink;
+pub(crate) use split::{Parts, SplitWriter};
+pub use terminal::explain;
+pub use totals::{Paint, totals};
+
+use crate::finding::{Finding, Summary};
+
+/// The formats of a [`Report`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ReportFormat {
+    /// `file:line: code: message` for each problem, then the counts.
+    #[default]
+    Text,
+    /// One row for each finding.
+    Csv,
+    /// One JSON object for each finding, each on a line.
+    Jsonl,
+    /// One JSON document with the findings and the summary.
+    Json,
+    /// One self-contained page with charts and drawn grids. It lists 1,000 findings by default.
+    Html,
+}
+
+/// A [`Sink`] that writes a report. It does its own buffering.
+///
+/// ```
+/// use sudoku_check::{Input, Options, Report, ReportFormat, validate};
+///
+/// let mut csv = Vec::new();
+/// let input = Input::reader("fives.txt", &[b'5'; 81][..]);
+/// validate([input], &Options::default(), &mut Report::new(ReportFormat::Csv, &mut csv))?;
+/// assert!(csv.starts_with(b"file,line,record,id,codes,message,puzzle,solution\nfives.txt,1,1,,row-repeat"));
+/// # Ok::<(), sudoku_check::Error>(())
+/// ```
+pub struct Report<W: Write> {
+    out: BufWriter<W>,
+    writer: Box<dyn Writer>,
+}
+
+/// One report format. A new one is a file with one of these, and a line in [`Report::new`].
+trait Writer: Send {
+    /// A format whose findings render independently of each other lets the workers do it.
+    fn renderer(&self) -> Option<Renderer> {
+        None
+    }
+
+    /// Takes what the renderer made of one or more findings.
+    fn rendered(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(bytes)
+    }
+
+    fn finding(&mut self, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        if let Some(Renderer(render)) = self.renderer() {
+            render(std::slice::from_ref(finding), &mut bytes)?;
+        }
+        self.rendered(&bytes, out)
+    }
+
+    fn unlisted(&mut self, _finding: &Finding) {}
+
+    fn default_limit(&self) -> Option<u64> {
+        None
+    }
+
+    fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()>;
+}
+
+impl<W: Write + Send> Report<W> {
+    /// A report in `format` that goes to `out`.
+    pub fn new(format: ReportFormat, out: W) -> Report<W> {
+        let writer: Box<dyn Writer> = match format {
+            ReportFormat::Text => Box::new(text::Text(Paint::Plain)),
+            ReportFormat::Csv => Box::new(csv::Csv::default()),
+            ReportFormat::Jsonl => Box::new(json::JsonLines),
+            ReportFormat::Json => Box::new(json::Json::default()),
+            ReportFormat::Html => Box::new(html::Html::default()),
+        };
+        Report { out: BufWriter::with_capacity(32 << 10, out), writer }
+    }
+
+    /// The text report as the command prints it: drawn and short if a person is `watching`.
+    #[doc(hidden)]
+    pub fn for_screen(out: W, paint: Paint, watching: bool) -> Report<W> {
+        let writer: Box<dyn Writer> =
+            if watching { Box::new(terminal::Terminal::new(paint)) } else { Box::new(text::Text(paint)) };
+        Report { writer, ..Report::new(ReportFormat::Text, out) }
+    }
+}
+
+impl<W: Write + Send> Sink for Report<W> {
+    fn finding(&mut self, finding: &Finding) -> io::Result<()> {
+        self.writer.finding(finding, &mut self.out)
+    }
+
+    fn finish(&mut self, summary: &Summary) -> io::Result<()> {
+        self.writer.finish(summary, &mut self.out)?;
+        self.out.flush()
+    }
+
+    fn renderer(&self) -> Option<Renderer> {
+        self.writer.renderer()
+    }
+
+    fn rendered(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.rendered(bytes, &mut self.out)
+    }
+
+    fn unlisted(&mut self, finding: &Finding) {
+        self.writer.unlisted(finding);
+    }
+
+    fn default_limit(&self) -> Option<u64> {
+        self.writer.default_limit()
+    }
+}
+
+impl<W: Write> std::fmt::Debug for Report<W> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Report").finish_non_exhaustive()
+    }
+}

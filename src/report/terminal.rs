@@ -1,0 +1,139 @@
+//! The text report for a person: short, with the first grids drawn.
+
+use std::io::{self, Write};
+
+use super::Writer;
+use super::drawing::{Panel, panels};
+use super::text::{write_lines, write_problem};
+use super::totals::{Paint, Tone, totals};
+use crate::check::problems_of;
+use crate::finding::{Finding, Summary};
+use crate::grid::ByRole;
+use crate::text::{counted, visible};
+
+const LISTED: u64 = 20;
+const DRAWN: usize = 3;
+
+/// A weak model's grid has dozens of problems, which would push everything else off the screen.
+const PROBLEMS_BESIDE_DRAWING: usize = 8;
+const PROBLEMS_ALONE: usize = 4;
+
+/// Two panels fit side by side in 80 columns.
+const PANEL_WIDTH: usize = 33;
+
+pub struct Terminal {
+    paint: Paint,
+    drawn: usize,
+    ends_with_gap: bool,
+}
+
+impl Terminal {
+    pub fn new(paint: Paint) -> Terminal {
+        Terminal { paint, drawn: 0, ends_with_gap: true }
+    }
+}
+
+impl Writer for Terminal {
+    fn finding(&mut self, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+        let panels = if self.drawn < DRAWN { panels(finding.texts(), &finding.problems) } else { Vec::new() };
+        let (shown, hidden) =
+            finding.first_problems(if panels.is_empty() { PROBLEMS_ALONE } else { PROBLEMS_BESIDE_DRAWING });
+        let mut text = String::new();
+        write_lines(finding, &shown, self.paint, &mut text);
+        if hidden > 0 {
+            self.paint.write(
+                Tone::Faint,
+                &format!("  and {} in this record", counted(hidden as u64, "more problem")),
+                &mut text,
+            );
+            text.push('\n');
+        }
+        self.ends_with_gap = !panels.is_empty();
+        if !panels.is_empty() {
+            self.drawn += 1;
+            if let Some(id) = finding.id() {
+                text += &format!("  id {}\n", visible(id));
+            }
+            draw(&panels, self.paint, &mut text);
+            text.push('\n');
+        }
+        out.write_all(text.as_bytes())?;
+        out.flush()
+    }
+
+    fn default_limit(&self) -> Option<u64> {
+        Some(LISTED)
+    }
+
+    fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+        // With nothing checked, the errors have said it all.
+        if summary.records == 0 {
+            return Ok(());
+        }
+        write!(out, "{}{}", if self.ends_with_gap { "" } else { "\n" }, totals(summary, self.paint))?;
+        if summary.listed < summary.invalid {
+            writeln!(out, "Get them all with -o report.csv, a pipe or --max-findings; see them with -o report.html")?;
+        }
+        Ok(())
+    }
+}
+
+/// Draws one record and lists its problems. Also says whether it is valid.
+pub fn explain(solution: &[u8], puzzle: Option<&[u8]>, paint: Paint) -> (String, bool) {
+    let values = ByRole { puzzle, solution: Some(solution) };
+    let problems = problems_of(values);
+    let mut text = String::new();
+    draw(&panels(values, &problems), paint, &mut text);
+    for problem in &problems {
+        write_problem(problem, paint, &mut text);
+        text.push('\n');
+    }
+    if problems.is_empty() {
+        paint.write(Tone::Good, "valid", &mut text);
+        text += ": every row, column and box holds 1-9 once";
+        text += if puzzle.is_some() { ", and every clue is kept\n" } else { "\n" };
+    }
+    (text, problems.is_empty())
+}
+
+fn draw(panels: &[Panel], paint: Paint, out: &mut String) {
+    for pair in panels.chunks(2) {
+        let drawings: Vec<Vec<String>> = pair.iter().map(|panel| lines_of(panel, paint)).collect();
+        for line in 0..drawings[0].len() {
+            let joined: String = drawings.iter().flat_map(|drawing| ["  ", &drawing[line], " "]).collect();
+            out.extend([joined.trim_end(), "\n"]);
+        }
+    }
+}
+
+/// Marked cells stand in brackets, so that they show without colour.
+fn lines_of(panel: &Panel, paint: Paint) -> Vec<String> {
+    let faint = |text: &str| {
+        let mut painted = String::new();
+        paint.write(Tone::Faint, text, &mut painted);
+        painted
+    };
+    let rule =
+        |[left, middle, right]: [char; 3]| faint(&format!("  {left}{0}{middle}{0}{middle}{0}{right}", "─".repeat(9)));
+    let mut lines = vec![format!("  {:1$}", panel.title, PANEL_WIDTH - 2), faint("    1  2  3   4  5  6   7  8  9  ")];
+    for (number, row) in (1..).zip(panel.rows()) {
+        match number {
+            1 => lines.push(rule(['┌', '┬', '┐'])),
+            4 | 7 => lines.push(rule(['├', '┼', '┤'])),
+            _ => {}
+        }
+        let mut line = faint(&format!("{number} │"));
+        for triple in row.chunks(3) {
+            for cell in triple {
+                match cell.marked {
+                    true => paint.write(Tone::Bad, &format!("[{}]", cell.symbol), &mut line),
+                    false => line.extend([' ', cell.symbol, ' ']),
+                }
+            }
+            line += &faint("│");
+        }
+        lines.push(line);
+    }
+    lines.push(rule(['└', '┴', '┘']));
+    lines
+}

@@ -1,0 +1,156 @@
+//! Depth-first search with a puzzle in each lane. A lane that finishes takes the next puzzle.
+//!
+//! Lanes share instructions but no state, so a puzzle's search is the same in any company.
+
+use super::Solutions;
+use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
+use super::sweep::{LANES, Lanes};
+use crate::grid::Grid;
+
+/// Many times what the hardest known puzzles take. Past it, the search has lost its way.
+const MOST_GUESSES: u32 = 8192;
+
+/// What a lane knows of its puzzle.
+#[derive(Default)]
+struct Search {
+    puzzle: usize,
+    untried: Vec<Node>,
+    found: Option<Node>,
+    guesses: u32,
+}
+
+enum Progress {
+    Continues,
+    Ends(Option<Solutions>),
+}
+
+/// The answer for each puzzle, or `None` where the search gave up.
+#[inline(always)]
+pub fn search(puzzles: &[Grid]) -> Vec<Option<Solutions>> {
+    let mut answers = vec![None; puzzles.len()];
+    let mut lanes = Lanes::default();
+    let mut searches: [Search; LANES] = Default::default();
+    let mut waiting = puzzles.iter().enumerate();
+    let mut idle: u32 = (1 << LANES) - 1;
+    let mut busy = 0;
+    loop {
+        for (lane, (index, puzzle)) in bits(std::mem::take(&mut idle)).zip(&mut waiting) {
+            let search = &mut searches[lane];
+            search.untried.clear();
+            (search.puzzle, search.found, search.guesses) = (index, None, 0);
+            lanes.set(lane, &Node::of(puzzle));
+            busy |= 1 << lane;
+        }
+        if busy == 0 {
+            return answers;
+        }
+        let outcome = lanes.sweep();
+        for lane in bits((outcome.dead | outcome.stuck) & busy) {
+            let search = &mut searches[lane];
+            let is_dead = outcome.dead >> lane & 1 == 1;
+            let progress = if is_dead { search.backtrack(&mut lanes, lane) } else { search.advance(&mut lanes, lane) };
+            if let Progress::Ends(answer) = progress {
+                answers[search.puzzle] = answer;
+                busy &= !(1 << lane);
+                idle |= 1 << lane;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
+}
+
+impl Search {
+    #[inline(always)]
+    fn backtrack(&mut self, lanes: &mut Lanes, lane: usize) -> Progress {
+        match self.untried.pop() {
+            Some(node) => {
+                lanes.set(lane, &node);
+                Progress::Continues
+            }
+            None => Progress::Ends(Some(if self.found.is_some() { Solutions::One } else { Solutions::None })),
+        }
+    }
+
+    /// Records a solution, or makes a guess.
+    #[inline(always)]
+    fn advance(&mut self, lanes: &mut Lanes, lane: usize) -> Progress {
+        let mut node = lanes.get(lane);
+        if node.lone == [BAND; 3] {
+            if let Some(first) = &self.found {
+                return Progress::Ends(Some(Solutions::Several(Box::new([first.solution(), node.solution()]))));
+            }
+            self.found = Some(node);
+            return self.backtrack(lanes, lane);
+        }
+        self.guesses += 1;
+        if self.guesses > MOST_GUESSES {
+            return Progress::Ends(None);
+        }
+        let pairs = [0, 1, 2].map(|band| lanes.pairs[band].0[lane]);
+        let (band, cell) = choose(&node, pairs);
+        let digits =
+            (0..9).fold(0, |digits, digit| digits | u32::from(node.candidates[digit][band] & cell != 0) << digit);
+        let guess = digits.trailing_zeros() as usize;
+        for other in bits(digits & (digits - 1)) {
+            lanes.forbid(lane, other, band, cell);
+        }
+        lanes.mark_lone(lane, band, cell);
+        node.candidates[guess][band] &= !cell;
+        node.lone[band] |= cell & pairs[band];
+        self.untried.push(node);
+        Progress::Continues
+    }
+}
+
+/// The cell to guess in: of those with the fewest candidates, the one that sees the most open cells.
+#[inline(always)]
+fn choose(node: &Node, pairs: [u32; 3]) -> (usize, u32) {
+    let open = node.lone.map(|lone| BAND & !lone);
+    let choices = if pairs == [0; 3] { fewest_candidates(node, open) } else { pairs };
+    let mut best = 0;
+    for band in 0..3 {
+        let others = u64::from(open[(band + 1) % 3]) << 32 | u64::from(open[(band + 2) % 3]);
+        for bit in bits(choices[band]) {
+            let (in_band, in_others) = PEERS[bit];
+            let seen = (open[band] & in_band).count_ones() + (others & in_others).count_ones();
+            best = best.max(seen << 8 | (band << 5 | bit) as u32);
+        }
+    }
+    (best as usize >> 5 & 3, 1 << (best & 31))
+}
+
+/// For each bit of a band: its row and box there, and its column in two other bands.
+static PEERS: [(u32, u64); 32] = {
+    let mut peers = [(0, 0); 32];
+    let mut bit = 0;
+    while bit < 3 * ROW_STRIDE {
+        let (row, column) = (bit / ROW_STRIDE, bit % ROW_STRIDE);
+        let down = (ROW_STARTS << column) as u64;
+        peers[bit as usize] = (0x1FF << (row * ROW_STRIDE) | (7 * ROW_STARTS) << (column / 3 * 3), down << 32 | down);
+        bit += 1;
+    }
+    peers
+};
+
+#[inline(always)]
+fn fewest_candidates(node: &Node, open: [u32; 3]) -> [u32; 3] {
+    let mut more_than = [[0; 3]; 5];
+    for bands in &node.candidates {
+        for (band, cells) in bands.iter().enumerate() {
+            for count in (1..5).rev() {
+                more_than[count][band] |= more_than[count - 1][band] & cells;
+            }
+            more_than[0][band] |= cells;
+        }
+    }
+    let at_most = |count: usize| [0, 1, 2].map(|band| open[band] & !more_than[count][band]);
+    [at_most(3), at_most(4)].into_iter().find(|cells| *cells != [0; 3]).unwrap_or(open)
+}

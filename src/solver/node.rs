@@ -1,0 +1,56 @@
+//! The state of one search: for each digit and band, the cells where the digit may still go.
+//!
+//! A band is a 32-bit word. Its three rows take ten bits each: nine cells, and a spare bit that
+//! catches carries, so that one addition serves all three rows.
+
+use crate::grid::Grid;
+
+pub const ROW_STRIDE: u32 = 10;
+
+/// The first cell of each row.
+pub const ROW_STARTS: u32 = 1 | 1 << ROW_STRIDE | 1 << (2 * ROW_STRIDE);
+
+/// All 27 cells.
+pub const BAND: u32 = 0x1FF * ROW_STARTS;
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub candidates: [[u32; 3]; 9],
+    /// Cells that are known to have one candidate.
+    pub lone: [u32; 3],
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn of(puzzle: &Grid) -> Node {
+        // Four bit planes of the digits, gathered eight cells to a multiplication.
+        const LOW_BITS: u64 = u64::MAX / 0xFF;
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let mut planes = [[0; 4]; 3];
+        for (row, cells) in puzzle.0.as_chunks::<9>().0.iter().enumerate() {
+            let [first @ .., last] = *cells;
+            for (bit, plane) in planes[row / 3].iter_mut().enumerate() {
+                let eight = ((u64::from_le_bytes(first) >> bit) & LOW_BITS).wrapping_mul(GATHER) >> 56;
+                *plane |= (eight as u32 | u32::from(last >> bit & 1) << 8) << (ROW_STRIDE * (row % 3) as u32);
+            }
+        }
+        let mut node = Node { candidates: [[0; 3]; 9], lone: [0; 3] };
+        for (band, planes) in planes.into_iter().enumerate() {
+            node.lone[band] = planes[0] | planes[1] | planes[2] | planes[3];
+            for (digit, bands) in (1..).zip(&mut node.candidates) {
+                let clues = (0..4)
+                    .fold(BAND, |cells, bit| cells & if digit >> bit & 1 == 1 { planes[bit] } else { !planes[bit] });
+                bands[band] = clues | (BAND & !node.lone[band]);
+            }
+        }
+        node
+    }
+
+    /// The grid of a node that has one candidate in each cell.
+    pub fn solution(&self) -> Grid {
+        Grid(std::array::from_fn(|cell| {
+            let bit = 1 << (cell as u32 % 27 / 9 * ROW_STRIDE + cell as u32 % 9);
+            (1..).zip(&self.candidates).find(|(_, bands)| bands[cell / 27] & bit != 0).map_or(0, |(digit, _)| digit)
+        }))
+    }
+}

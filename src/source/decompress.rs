@@ -1,0 +1,64 @@
+//! Streaming decompression. Every codec reads all of its streams, not only the first.
+
+use std::io::{self, Read};
+
+use super::Stream;
+use crate::error::{Error, ErrorCode};
+
+/// `zstd --long=31` needs this, and the library refuses it by default.
+const ZSTD_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
+
+#[derive(Clone, Copy)]
+pub enum Codec {
+    Gzip,
+    Zstd,
+    Xz,
+    Bzip2,
+}
+
+impl Codec {
+    pub fn name(self) -> &'static str {
+        match self {
+            Codec::Gzip => "gzip",
+            Codec::Zstd => "zstd",
+            Codec::Xz => "xz",
+            Codec::Bzip2 => "bzip2",
+        }
+    }
+
+    pub fn decoder<'a>(self, packed: Stream<'a>) -> Result<impl Read + Send + 'a, Error> {
+        let decoder: Box<dyn Read + Send> = match self {
+            Codec::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
+            Codec::Xz => Box::new(lzma_rust2::XzReader::new(packed, true)),
+            Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
+            Codec::Zstd => {
+                let mut decoder = zstd::Decoder::with_buffer(packed).map_err(Error::reading)?;
+                decoder.window_log_max(ZSTD_WINDOW_LOG).map_err(Error::reading)?;
+                Box::new(decoder)
+            }
+        };
+        Ok(Blamed { decoder, container: self.name() })
+    }
+}
+
+/// Puts a decoder's failures down to its container, unless the layer below gave the cause.
+pub struct Blamed<R> {
+    pub decoder: R,
+    pub container: &'static str,
+}
+
+impl<R: Read> Read for Blamed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.decoder.read(buffer).map_err(|error| {
+            let container = self.container;
+            let cause = error.downcast().unwrap_or_else(|error| {
+                let message = match error.kind() {
+                    io::ErrorKind::UnexpectedEof => format!("the {container} data is truncated: it ends unexpectedly"),
+                    _ => format!("the {container} data is corrupt or truncated: {error}"),
+                };
+                Error::new(ErrorCode::Corrupt, message)
+            });
+            io::Error::other::<Error>(cause)
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! Bytes that can only be read in order: pipes, decompressors and decoders.
+
+use std::io::{self, BufRead, Read};
+
+use super::Buffer;
+use crate::error::{Error, RECORD_LIMIT};
+
+/// A decompressor drops the output of the call that fails. Reading in blocks of fixed sizes makes
+/// the last record before the damage the same, whatever the chunk size or the pipe's timing.
+const BLOCK: usize = 128 << 10;
+
+/// The first block is small, so that a small input costs little.
+const FIRST_BLOCK: usize = 16 << 10;
+
+/// A record of the largest size, with its CRLF.
+const WINDOW: usize = RECORD_LIMIT + 2;
+
+/// What follows a chunk.
+pub enum Ending {
+    More,
+    /// The input ends with this chunk.
+    Last,
+    /// The chunk is the start of a record that is past the limit.
+    Overflow,
+    /// The input broke off. The chunk has the whole records before the break.
+    Broken(Error),
+}
+
+pub struct Stream<'a> {
+    blocks: Blocks<'a>,
+    ahead: Buffer,
+    /// How much of `ahead` has been handed out.
+    used: usize,
+}
+
+struct Blocks<'a> {
+    reader: Box<dyn Read + Send + 'a>,
+    size: usize,
+    /// Set once, since some decoders report success after their first error.
+    end: Option<Result<(), Error>>,
+}
+
+impl Blocks<'_> {
+    fn read_into(&mut self, buffer: &mut Buffer) {
+        match buffer.read_from(&mut self.reader, self.size) {
+            Ok(true) => self.size = BLOCK,
+            Ok(false) => self.end = Some(Ok(())),
+            Err(error) => self.end = Some(Err(Error::reading(error))),
+        }
+    }
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(reader: impl Read + Send + 'a) -> Stream<'a> {
+        let blocks = Blocks { reader: Box::new(reader), size: FIRST_BLOCK, end: None };
+        Stream { blocks, ahead: Buffer::default(), used: 0 }
+    }
+
+    /// The next bytes, without using them up: at least `length`, unless the stream ends first.
+    pub fn peek(&mut self, length: usize) -> &[u8] {
+        if self.buffered().len() < length && self.blocks.end.is_none() {
+            self.ahead.replace_front(std::mem::take(&mut self.used), &[]);
+            while self.ahead.len() < length && self.blocks.end.is_none() {
+                self.blocks.read_into(&mut self.ahead);
+            }
+        }
+        self.buffered()
+    }
+
+    pub fn buffered(&self) -> &[u8] {
+        &self.ahead[self.used..]
+    }
+
+    /// How the stream ended, if nothing is left beyond the buffered bytes.
+    pub fn end(&self) -> Option<&Result<(), Error>> {
+        self.blocks.end.as_ref()
+    }
+
+    /// Uses up bytes that `peek` has shown.
+    pub fn skip(&mut self, length: usize) {
+        self.used += length.min(self.buffered().len());
+    }
+
+    /// Fills `chunk` with about `size` bytes of whole records. `cut` says how many bytes at the
+    /// start of a slice are whole records.
+    pub fn next_chunk(&mut self, chunk: &mut Buffer, size: usize, cut: &dyn Fn(&[u8]) -> usize) -> Ending {
+        chunk.truncate(0);
+        let mut wanted = size.clamp(1, WINDOW);
+        loop {
+            self.top_up(chunk, wanted);
+            let end = self.end().filter(|_| self.buffered().is_empty() && chunk.len() <= WINDOW).cloned();
+            if let Some(Ok(())) = end {
+                return Ending::Last;
+            }
+            let whole = cut(&chunk[..chunk.len().min(WINDOW)]);
+            if let Some(Err(error)) = end {
+                chunk.truncate(whole);
+                return Ending::Broken(error);
+            }
+            if whole > 0 {
+                self.put_back(&chunk[whole..]);
+                chunk.truncate(whole);
+                return Ending::More;
+            }
+            if chunk.len() > WINDOW {
+                return Ending::Overflow;
+            }
+            wanted = (2 * chunk.len()).clamp(1, WINDOW + 1);
+        }
+    }
+
+    fn top_up(&mut self, chunk: &mut Buffer, wanted: usize) {
+        while let missing @ 1.. = wanted.saturating_sub(chunk.len()) {
+            if self.buffered().is_empty() && self.blocks.end.is_none() && missing >= BLOCK / 2 {
+                // Straight into the worker's buffer, with no copy.
+                self.blocks.read_into(chunk);
+                continue;
+            }
+            let available = self.peek(1);
+            let taken = available.len().min(missing);
+            if taken == 0 {
+                return;
+            }
+            chunk.extend(&available[..taken]);
+            self.used += taken;
+        }
+    }
+
+    fn put_back(&mut self, tail: &[u8]) {
+        if self.ahead[..self.used].ends_with(tail) {
+            self.used -= tail.len();
+        } else {
+            self.ahead.replace_front(std::mem::take(&mut self.used), tail);
+        }
+    }
+}
+
+impl BufRead for Stream<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.peek(1).is_empty()
+            && let Some(Err(error)) = self.end()
+        {
+            return Err(io::Error::other(error.clone()));
+        }
+        Ok(self.buffered())
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.skip(length);
+    }
+}
+
+impl Read for Stream<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.skip(count);
+        Ok(count)
+    }
+}

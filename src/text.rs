@@ -1,0 +1,82 @@
+//! Makes users' text and large numbers fit to be shown.
+
+use std::borrow::Cow;
+
+/// `bytes` as text. Past `limit` bytes it is cut, and says so.
+pub(crate) fn excerpt(bytes: &[u8], limit: usize) -> String {
+    if bytes.len() <= limit {
+        return str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned);
+    }
+    let is_boundary = |&at: &usize| bytes[at] & 0xC0 != 0x80;
+    let end = (limit.saturating_sub(3)..=limit).rfind(is_boundary).unwrap_or(limit);
+    format!("{}… (cut from {} bytes)", String::from_utf8_lossy(&bytes[..end]), bytes.len())
+}
+
+/// A short excerpt in quotes, for messages.
+pub(crate) fn quoted(bytes: impl AsRef<[u8]>) -> String {
+    format!("\"{}\"", excerpt(bytes.as_ref(), 60))
+}
+
+/// `text` with every character that could steer a terminal, or reorder a line, spelled out.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| {
+        c.is_control() || matches!(c, '\u{200B}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+    };
+    let printable_ascii = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    if printable_ascii || !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    Cow::Owned(shown)
+}
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        rest => format!("{},{:03}", thousands(rest), number % 1000),
+    }
+}
+
+/// `1 record`, `2,000 records`.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// A share that never rounds to none or all of the whole unless it is.
+pub(crate) fn percent(part: u64, whole: u64) -> String {
+    match 100.0 * part as f64 / whole.max(1) as f64 {
+        share if part > 0 && share < 0.01 => "<0.01%".to_owned(),
+        share if part < whole && share > 99.99 => ">99.99%".to_owned(),
+        share => format!("{}%", format!("{share:.2}").trim_end_matches('0').trim_end_matches('.')),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_text_is_cut_visibly_between_characters() {
+        assert_eq!(excerpt("aéé".as_bytes(), 4), "aé… (cut from 5 bytes)");
+        assert_eq!(excerpt(b"a\xFF", 4), "a\u{FFFD}");
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(visible("a\x1b[2J\n\u{9b}\u{202e}é"), "a\\u{1b}[2J\\n\\u{9b}\\u{202e}é");
+    }
+
+    #[test]
+    fn numbers_read_at_a_glance() {
+        assert_eq!(thousands(5_472_730_038), "5,472,730,038");
+        let shares = [(0, 5), (1, 1_000_000), (1, 8), (1, 10), (999_999, 1_000_000), (5, 5)];
+        assert_eq!(
+            shares.map(|(part, whole)| percent(part, whole)),
+            ["0%", "<0.01%", "12.5%", "10%", ">99.99%", "100%"]
+        );
+    }
+}

@@ -1,0 +1,41 @@
+//! What a run tells its caller on the way. The library itself prints nothing.
+
+use crate::error::Error;
+
+/// Something that happened in a run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// An input's layout was detected, and its records come next.
+    #[non_exhaustive]
+    Reading {
+        /// The input's name.
+        file: &'a str,
+        /// How it is read, in words for a person: the format, the columns, the lines skipped.
+        how: &'a str,
+    },
+    /// A member of an archive is no data, and was skipped.
+    #[non_exhaustive]
+    Skipped {
+        /// The member's name.
+        file: &'a str,
+    },
+    /// More records were checked.
+    Progress(Progress),
+    /// Something failed. It will be in the summary's errors too.
+    Failed(&'a Error),
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The bytes read so far. Compressed input counts as it is stored.
+    pub bytes: u64,
+    /// The size of all inputs, if each one's is known.
+    pub total_bytes: Option<u64>,
+    /// The records checked so far.
+    pub records: u64,
+    /// How many of them are invalid.
+    pub invalid: u64,
+}
