@@ -49,50 +49,65 @@ pub(crate) struct Examined {
 
 impl Examiner<'_> {
     pub fn examine(&self, batch: &Batch) -> Examined {
-        let mut examined = Examined::default();
+        let unproved = batch.held.iter().filter(|held| !held.proved).count();
+        let mut examined = Examined { findings: Vec::with_capacity(unproved), ..Examined::default() };
         // The batch has a name of its own, so that threads do not share a reference count.
         let file: Arc<str> = self.file.into();
-        let (mut puzzles, mut puzzle_owners) = (Vec::new(), Vec::new());
-        let needs_grids = self.unique || self.compare.is_some();
-        for (index, held) in batch.held.iter().enumerate().filter(|(_, held)| needs_grids || !held.proved) {
-            let readings = ByRole::from_fn(|role| match batch.value(held, role) {
-                Some(value) => Some(spelling::read(value.text, value.notation)),
-                // The damage explains an absence.
-                None => (batch.screen.expects[role] && held.damage.is_none()).then_some(Reading::Missing),
-            });
-            let grid = |role: Role| readings[role].as_ref().and_then(Reading::grid);
-            let mut clues_are_sound = true;
-            if self.explain && !held.proved {
-                let mut problems = problems_in(&readings, batch.screen.kernel);
-                clues_are_sound = problems.iter().all(|problem| problem.field != Some(Role::Puzzle));
-                if let Some(damage) = &held.damage {
-                    problems.insert(0, Problem::malformed((**damage).clone()));
-                }
-                if !problems.is_empty() {
-                    let hint = hints::diagnose(ByRole::from_fn(|role| batch.value(held, role)), &readings);
-                    examined.hints.extend(
-                        hint.filter(|hint| examined.hints.iter().all(|(_, known)| known != hint))
-                            .map(|hint| (index, hint)),
-                    );
-                    examined.findings.push((index, self.finding(&file, batch, held, problems)));
-                }
-            }
-            if let Some(puzzle) = grid(Role::Puzzle).filter(|_| self.unique && clues_are_sound) {
-                puzzles.push(puzzle);
-                puzzle_owners.push(index);
-            }
-            if let Some((role, matching)) = self.compare {
-                // A reference record that may have swallowed others cannot vouch for them.
-                let comparable = grid(role).filter(|_| self.explain || held.damage.is_none());
-                examined.keys.push(comparable.map(|grid| key(&grid, matching)));
-            }
+        for (index, held) in batch.held.iter().enumerate().filter(|(_, held)| self.explain && !held.proved) {
+            self.explain(&file, batch, index, held, &mut examined);
         }
-        if !puzzles.is_empty() {
-            let answers = puzzle_owners.into_iter().zip(solver::count(batch.screen.kernel, &puzzles));
-            let problems = answers.filter_map(|(index, solutions)| Some((index, solving_problem(solutions)?)));
-            self.add_problems(batch, &mut examined.findings, problems);
+        if self.unique {
+            self.solve(batch, &mut examined.findings);
+        }
+        if let Some((role, matching)) = self.compare {
+            // A reference record that may have swallowed others cannot vouch for them.
+            let comparable = |held: &Held| batch.grid(held, role).filter(|_| self.explain || held.damage.is_none());
+            examined.keys = batch.held.iter().map(|held| comparable(held).map(|grid| key(&grid, matching))).collect();
         }
         examined
+    }
+
+    fn explain(&self, file: &Arc<str>, batch: &Batch, index: usize, held: &Held, examined: &mut Examined) {
+        let values = ByRole::from_fn(|role| batch.value(held, role));
+        let readings = ByRole::from_fn(|role| match values[role] {
+            Some(value) => Some(spelling::read(value.text, value.notation)),
+            // The damage explains an absence.
+            None => (batch.screen.expects[role] && held.damage.is_none()).then_some(Reading::Missing),
+        });
+        let mut problems = problems_in(&readings);
+        if let Some(damage) = &held.damage {
+            problems.insert(0, Problem::malformed((**damage).clone()));
+        }
+        if problems.is_empty() {
+            return;
+        }
+        if let Some(hint) = hints::diagnose(values, &readings)
+            && examined.hints.iter().all(|&(_, known)| known != hint)
+        {
+            examined.hints.push((index, hint));
+        }
+        examined.findings.push((index, self.finding(file, batch, held, problems)));
+    }
+
+    /// Solves each puzzle that has no problem of its own.
+    fn solve(&self, batch: &Batch, findings: &mut Vec<(usize, Finding)>) {
+        let has_bad_puzzle =
+            |finding: &Finding| finding.problems.iter().any(|problem| problem.field == Some(Role::Puzzle));
+        let mut unsound =
+            findings.iter().filter(|(_, finding)| has_bad_puzzle(finding)).map(|&(index, _)| index).peekable();
+        let (mut owners, mut puzzles) = (Vec::with_capacity(batch.held.len()), Vec::with_capacity(batch.held.len()));
+        for (index, held) in batch.held.iter().enumerate().filter(|(index, _)| unsound.next_if_eq(index).is_none()) {
+            if let Some(puzzle) = batch.grid(held, Role::Puzzle) {
+                owners.push(index);
+                puzzles.push(puzzle);
+            }
+        }
+        let answers = owners.into_iter().zip(solver::count(batch.screen.kernel, &puzzles));
+        self.add_problems(
+            batch,
+            findings,
+            answers.filter_map(|(index, answer)| Some((index, solving_problem(answer)?))),
+        );
     }
 
     /// Adds `problems`, which are in the order of their records, to `findings`.

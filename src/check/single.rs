@@ -53,5 +53,5 @@ pub fn check_batch<S: AsRef<[u8]> + Sync>(solutions: &[S]) -> Vec<(usize, Vec<Pr
 
 pub fn problems_of(texts: ByRole<Option<&[u8]>>) -> Vec<Problem> {
     let readings = ByRole::from_fn(|role| texts[role].map(|text| spelling::read(text, Notation::Text)));
-    problems_in(&readings, Kernel::default())
+    problems_in(&readings)
 }

@@ -31,6 +31,9 @@ pub fn main() -> Status {
 }
 
 fn run(cli: Cli) -> Result<Status, Failure> {
+    // glibc returns freed memory to the system until it has seen a block this large freed. Batches
+    // would then be paged in anew, each time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
     let Cli { command, check, machine } = cli;
     console::choose_colours(machine.color);
     match command {

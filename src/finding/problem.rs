@@ -140,7 +140,7 @@ impl Problem {
     /// Appends the message. A weak model's output has dozens a record, so the two common kinds
     /// avoid the formatting machinery.
     pub(crate) fn write_message(&self, out: &mut String) {
-        let numeral = |digit: u8| char::from(b'0' + digit);
+        let numeral = |digit: u8| char::from(b'0' + (digit & 0xF));
         match self.fault {
             Fault::Repeat { digit, unit } => {
                 if self.field == Some(Role::Puzzle) {
@@ -207,9 +207,12 @@ impl Problem {
         let mut cells = self.cells.iter();
         for (nth, cell) in cells.by_ref().take(9).enumerate() {
             out.push_str(if nth == 0 { " (" } else { ", " });
-            cell.label().into_iter().for_each(|byte| out.push(char::from(byte & 0x7F)));
+            out.push_str(cell.label());
         }
-        out.push_str(if cells.next().is_some() { ", …)" } else { ")" });
+        if cells.next().is_some() {
+            out.push_str(", …");
+        }
+        out.push(')');
     }
 }
 

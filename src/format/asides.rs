@@ -17,7 +17,7 @@ pub fn is_remark(line: &[u8]) -> bool {
 
 /// Whether `line` starts with a `#` and cannot be a damaged record, whatever the columns are.
 pub fn is_comment(line: &[u8]) -> bool {
-    let first_field = line.split(|byte| b",;|: \t".contains(byte)).next().unwrap_or(line);
+    let first_field = || line.split(|byte| b",;|: \t".contains(byte)).next().unwrap_or(line);
     let has_grid = || has_grid_run(line) || (looks_like_grid(line) && line.iter().any(u8::is_ascii_digit));
-    line.starts_with(b"#") && (is_remark(line) || !(is_null_word(first_field) || has_grid()))
+    line.starts_with(b"#") && (is_remark(line) || !(is_null_word(first_field()) || has_grid()))
 }

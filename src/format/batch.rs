@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::error::Error;
 use crate::finding::Damage;
-use crate::grid::spelling::Notation;
-use crate::grid::{ByRole, Plain, Role};
+use crate::grid::spelling::{self, Notation};
+use crate::grid::{ByRole, Grid, Plain, Role};
 use crate::kernel::Kernel;
 
 /// How far into a chunk, or an input, something lies.
@@ -136,6 +136,13 @@ impl Batch {
 
     pub fn value(&self, held: &Held, role: Role) -> Option<Value<'_>> {
         held.values[role].clone().map(|(place, notation)| Value { text: &self.store[place], notation })
+    }
+
+    /// The grid in a value, if it has one.
+    #[inline]
+    pub fn grid(&self, held: &Held, role: Role) -> Option<Grid> {
+        let value = self.value(held, role)?;
+        if held.proved { Grid::from_plain(value.text) } else { spelling::read(value.text, value.notation).grid() }
     }
 
     /// The bytes of the held ids and values.

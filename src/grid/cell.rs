@@ -12,10 +12,6 @@ impl Cell {
         Cell(index as u8)
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Cell> {
-        (0..81).map(Cell)
-    }
-
     pub(crate) fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -30,15 +26,35 @@ impl Cell {
         self.0 % 9 + 1
     }
 
-    pub(crate) fn label(self) -> [u8; 4] {
-        [b'r', b'0' + self.row(), b'c', b'0' + self.column()]
+    /// `r4c3`, from a table, since a report may name millions of cells.
+    #[inline]
+    pub(crate) fn label(self) -> &'static str {
+        const BYTES: [[u8; 4]; 81] = {
+            let (mut labels, mut cell) = ([*b"r1c1"; 81], 0);
+            while cell < 81 {
+                labels[cell as usize] = [b'r', b'1' + cell / 9, b'c', b'1' + cell % 9];
+                cell += 1;
+            }
+            labels
+        };
+        const LABELS: &str = match str::from_utf8(BYTES.as_flattened()) {
+            Ok(labels) => labels,
+            Err(_) => panic!("the labels are ASCII"),
+        };
+        &LABELS[4 * self.index()..][..4]
     }
 }
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}c{}", self.row(), self.column())
+        f.pad(self.label())
     }
+}
+
+/// Gathers the lowest bit of each of eight bytes.
+#[inline(always)]
+pub(crate) fn low_bits(bytes: u64) -> u8 {
+    ((bytes & (u64::MAX / 0xFF)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 /// A set of cells, which iterates in reading order.
@@ -50,6 +66,15 @@ impl CellSet {
 
     pub fn of(cell: Cell) -> CellSet {
         CellSet(1 << cell.0)
+    }
+
+    /// The cells that `keep` likes. Asking first and packing afterwards lets both steps vectorise.
+    #[inline]
+    pub fn from_fn(mut keep: impl FnMut(Cell) -> bool) -> CellSet {
+        let mut flags = [0; 88];
+        (0..81).for_each(|cell| flags[cell] = u8::from(keep(Cell(cell as u8))));
+        let eights = flags.as_chunks().0.iter().rev();
+        CellSet(eights.fold(0, |set, &eight| set << 8 | u128::from(low_bits(u64::from_le_bytes(eight)))))
     }
 
     pub fn is_empty(self) -> bool {
@@ -94,12 +119,6 @@ impl CellSet {
     }
 }
 
-impl FromIterator<Cell> for CellSet {
-    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> CellSet {
-        cells.into_iter().fold(CellSet::NONE, |set, cell| set.union(CellSet::of(cell)))
-    }
-}
-
 /// Nine cells that must hold nine different digits. The number counts from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unit {
@@ -128,15 +147,19 @@ impl Unit {
         [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
     }
 
+    /// The cells of each of [`Unit::ALL`].
     #[cfg(test)]
-    pub fn cells(self) -> [Cell; 9] {
-        let (corner, offsets) = match self {
-            Unit::Row(n) => (9 * n, [0, 1, 2, 3, 4, 5, 6, 7, 8]),
-            Unit::Column(n) => (n, [0, 9, 18, 27, 36, 45, 54, 63, 72]),
-            Unit::Box(n) => (n / 3 * 27 + n % 3 * 3, [0, 1, 2, 9, 10, 11, 18, 19, 20]),
-        };
-        offsets.map(|offset| Cell(corner + offset))
-    }
+    pub const CELLS: [[Cell; 9]; 27] = {
+        let (mut cells, mut filled) = ([[Cell(0); 9]; 27], [0; 27]);
+        let mut i = 0;
+        while i < 3 * 81 {
+            let unit = Unit::indexes_of(i / 3)[i % 3];
+            cells[unit][filled[unit]] = Cell((i / 3) as u8);
+            filled[unit] += 1;
+            i += 1;
+        }
+        cells
+    };
 
     /// The unit's kind in words, and its number as users count it.
     pub fn label(self) -> (&'static str, u8) {

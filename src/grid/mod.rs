@@ -9,7 +9,7 @@ mod tokens;
 use std::fmt;
 
 pub use cell::Cell;
-pub(crate) use cell::{CellSet, Unit};
+pub(crate) use cell::{CellSet, Unit, low_bits};
 
 pub(crate) const CELLS: usize = 81;
 
@@ -138,8 +138,9 @@ impl Grid {
         self.cells_where(|_, digit| digit == 0)
     }
 
+    #[inline]
     pub fn cells_where(&self, mut keep: impl FnMut(Cell, u8) -> bool) -> CellSet {
-        Cell::all().filter(|&cell| keep(cell, self.digit(cell))).collect()
+        CellSet::from_fn(|cell| keep(cell, self.digit(cell)))
     }
 }
 

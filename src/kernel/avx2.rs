@@ -66,6 +66,12 @@ impl Core for Avx2 {
         // SAFETY: `self` exists only after `detect` found AVX2.
         unsafe { is_consistent(puzzle) }
     }
+
+    #[inline(always)]
+    fn positions<const N: usize>(self, text: &[u8; 16], wanted: [u8; N]) -> u32 {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { positions(text, wanted) }
+    }
 }
 
 #[inline]
@@ -138,6 +144,16 @@ fn is_consistent(puzzle: &Plain) -> bool {
     faults | shared([first, second, third]) & (COLUMNS | COLUMNS << 16) == 0
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn positions<const N: usize>(text: &[u8; 16], wanted: [u8; N]) -> u32 {
+    let mut found = _mm_setzero_si128();
+    for byte in wanted {
+        found = _mm_or_si128(found, _mm_cmpeq_epi8(load(text), _mm_set1_epi8(byte as i8)));
+    }
+    _mm_movemask_epi8(found) as u32
+}
+
 /// Each byte, and the two that follow it.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -198,8 +214,9 @@ fn row(grid: &Plain, n: usize) -> __m128i {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn thirds(grid: &Plain) -> [__m256i; 3] {
+    // With a plain load, the compiler rebuilds the rows from these vectors instead of loading them.
     // SAFETY: the slice is cut to the 32 bytes that the load reads, which needs no alignment.
-    let at = |start: usize| unsafe { _mm256_loadu_si256(grid[start..start + 32].as_ptr().cast()) };
+    let at = |start: usize| unsafe { _mm256_lddqu_si256(grid[start..start + 32].as_ptr().cast()) };
     [at(0), at(32), at(49)]
 }
 

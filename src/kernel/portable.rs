@@ -22,40 +22,36 @@ static BITS: [[u64; 256]; 3] = {
     bits
 };
 
-/// The masks of all 27 units, three to a word, with each unit's cells merged by `merge`.
+/// A row's three triples, each with a cell in each field.
 #[inline(always)]
-fn units(grid: &Plain, merge: impl Fn(u64, u64) -> u64 + Copy) -> [u64; 9] {
-    let three = |[a, b, c]: [u64; 3]| merge(merge(a, b), c);
-    let fold = |word: u64| three([word, word >> FIELD, word >> (2 * FIELD)]) & MASK;
-    let mut units = [0; 9];
-    for band in 0..3 {
-        let mut stacks = [0; 3];
-        for row in 0..3 {
-            let mut across = 0;
-            for (stack, down) in stacks.iter_mut().enumerate() {
-                let at = 27 * band + 9 * row + 3 * stack;
-                let bit = |i: usize| BITS[i][usize::from(grid[at + i])];
-                let triple = bit(0) | bit(1) | bit(2);
-                across = merge(across, triple);
-                *down = merge(*down, triple);
-            }
-            units[band] |= fold(across) << (FIELD * row as u32);
-        }
-        for (stack, down) in stacks.into_iter().enumerate() {
-            units[3 + stack] = merge(units[3 + stack], down);
-            units[6 + band] |= fold(down) << (FIELD * stack as u32);
-        }
-    }
-    units
+fn triples(row: &[u8; 9]) -> [u64; 3] {
+    let bit = |cell: usize| BITS[cell % 3][usize::from(row[cell])];
+    [bit(0) | bit(1) | bit(2), bit(3) | bit(4) | bit(5), bit(6) | bit(7) | bit(8)]
 }
 
 impl Core for Portable {
     const NAME: &'static str = "portable";
 
+    /// Nine masks add up to nine set bits only if they all differ, so sums will do, and one
+    /// multiplication adds up a word's three fields.
     #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
-        let common = units(grid, |a, b| a | b).into_iter().fold(u64::MAX, |common, word| common & word);
-        common == ALL_DIGITS | ALL_DIGITS << FIELD | ALL_DIGITS << (2 * FIELD)
+        const EACH_FIELD: u64 = 1 | 1 << FIELD | 1 << (2 * FIELD);
+        let (mut columns, mut sums) = ([0; 3], u64::MAX);
+        for band in grid.as_chunks::<27>().0 {
+            let mut boxes = [0; 3];
+            for row in band.as_chunks::<9>().0 {
+                let triples = triples(row);
+                sums &= (triples[0] + triples[1] + triples[2]).wrapping_mul(EACH_FIELD);
+                boxes = [0, 1, 2].map(|stack| boxes[stack] + triples[stack]);
+            }
+            for (down, in_box) in columns.iter_mut().zip(boxes) {
+                sums &= in_box.wrapping_mul(EACH_FIELD);
+                *down += in_box;
+            }
+        }
+        (sums >> (2 * FIELD) & ALL_DIGITS == ALL_DIGITS)
+            & (columns[0] & columns[1] & columns[2] == ALL_DIGITS * EACH_FIELD)
     }
 
     #[inline(always)]
@@ -66,8 +62,25 @@ impl Core for Portable {
 
     #[inline(always)]
     fn is_consistent(self, puzzle: &Plain) -> bool {
-        // A sum equals an OR only when no bit occurs twice.
-        let no_repeats = units(puzzle, |a, b| a | b) == units(puzzle, |a, b| a + b);
-        puzzle.iter().fold(no_repeats, |all, &byte| all & is_cell(byte))
+        let mut repeats = 0;
+        let mut merge = |[a, b, c]: [u64; 3]| {
+            repeats |= (a & b) | ((a | b) & c);
+            a | b | c
+        };
+        let fields = |word: u64| [word & MASK, word >> FIELD & MASK, word >> (2 * FIELD)];
+        let mut bands = [[0; 3]; 3];
+        for (stacks, band) in bands.iter_mut().zip(puzzle.as_chunks::<27>().0) {
+            let rows: [[u64; 3]; 3] = std::array::from_fn(|row| triples(&band.as_chunks().0[row]));
+            for nth in 0..3 {
+                let across = merge(rows[nth]);
+                stacks[nth] = merge([rows[0][nth], rows[1][nth], rows[2][nth]]);
+                merge(fields(across));
+                merge(fields(stacks[nth]));
+            }
+        }
+        for stack in 0..3 {
+            merge(bands.map(|stacks| stacks[stack]));
+        }
+        puzzle.iter().fold(repeats == 0, |all, &byte| all & is_cell(byte))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use memchr::{memchr, memchr3};
+
 use super::{Renderer, Writer};
 use crate::finding::{Finding, Summary};
 use crate::grid::is_cell;
@@ -30,41 +32,50 @@ impl Writer for Csv {
     }
 }
 
+/// Written by hand: through `csv::Writer`, rendering was a third of the time on all-invalid input.
 fn render(findings: &[Finding], out: &mut Vec<u8>) -> io::Result<()> {
-    let mut writer = ::csv::WriterBuilder::new().buffer_capacity(2048).from_writer(out);
-    let (mut row, mut text, mut number) = (::csv::ByteRecord::new(), String::new(), itoa::Buffer::new());
+    let (mut message, mut number) = (String::new(), itoa::Buffer::new());
     for finding in findings {
-        row.clear();
-        push_text(&mut row, Some(finding.file()));
-        row.push_field(finding.line.map_or("", |line| number.format(line)).as_bytes());
-        row.push_field(number.format(finding.record).as_bytes());
-        push_text(&mut row, finding.id());
-
-        text.clear();
-        finding.codes().iter().for_each(|code| text.extend([code.name(), " "]));
-        row.push_field(text.trim_ascii_end().as_bytes());
-
-        text.clear();
-        for problem in &finding.problems {
-            text.push_str(if text.is_empty() { "" } else { "; " });
-            problem.write_message(&mut text);
+        write_text(Some(finding.file()), b',', out);
+        out.extend_from_slice(finding.line.map_or("", |line| number.format(line)).as_bytes());
+        out.push(b',');
+        out.extend_from_slice(number.format(finding.record).as_bytes());
+        out.push(b',');
+        write_text(finding.id(), b',', out);
+        for code in finding.codes().iter() {
+            out.extend_from_slice(code.name().as_bytes());
+            out.push(b' ');
         }
-        push_text(&mut row, Some(&text));
-        push_text(&mut row, finding.puzzle());
-        push_text(&mut row, finding.solution());
-        writer.write_byte_record(&row)?;
+        out.pop();
+        out.push(b',');
+        message.clear();
+        for problem in &finding.problems {
+            problem.write_message(&mut message);
+            message.push_str("; ");
+        }
+        write_text(message.strip_suffix("; "), b',', out);
+        write_text(finding.puzzle(), b',', out);
+        write_text(finding.solution(), b'\n', out);
     }
-    writer.flush()
+    Ok(())
 }
 
-/// Puts a `'` before what a spreadsheet would run as a formula.
-fn push_text(row: &mut ::csv::ByteRecord, text: Option<&str>) {
-    let text = text.unwrap_or_default().as_bytes();
-    if matches!(text.first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
-        && !text.iter().all(|&byte| is_cell(byte))
-    {
-        row.push_field(&[b"'", text].concat());
-    } else {
-        row.push_field(text);
+/// Quotes where needed, and puts a `'` before what a spreadsheet would run as a formula.
+#[inline]
+fn write_text(text: Option<&str>, end: u8, out: &mut Vec<u8>) {
+    if let Some(text @ [first, ..]) = text.map(str::as_bytes) {
+        let has_quote = memchr(b'"', text).is_some();
+        let is_quoted = has_quote || memchr3(b',', b'\n', b'\r', text).is_some();
+        out.extend(is_quoted.then_some(b'"'));
+        if b"=+-@\t\r".contains(first) && !text.iter().all(|&byte| is_cell(byte)) {
+            out.push(b'\'');
+        }
+        if has_quote {
+            out.extend(text.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))));
+        } else {
+            out.extend_from_slice(text);
+        }
+        out.extend(is_quoted.then_some(b'"'));
     }
+    out.push(end);
 }

@@ -3,7 +3,7 @@
 //! A band is a 32-bit word. Its three rows take ten bits each: nine cells, and a spare bit that
 //! catches carries, so that one addition serves all three rows.
 
-use crate::grid::Grid;
+use crate::grid::{Grid, low_bits};
 
 pub const ROW_STRIDE: u32 = 10;
 
@@ -23,15 +23,13 @@ pub struct Node {
 impl Node {
     #[inline(always)]
     pub fn of(puzzle: &Grid) -> Node {
-        // Four bit planes of the digits, gathered eight cells to a multiplication.
-        const LOW_BITS: u64 = u64::MAX / 0xFF;
-        const GATHER: u64 = 0x0102_0408_1020_4080;
+        // Four bit planes of the digits.
         let mut planes = [[0; 4]; 3];
         for (row, cells) in puzzle.0.as_chunks::<9>().0.iter().enumerate() {
             let [first @ .., last] = *cells;
             for (bit, plane) in planes[row / 3].iter_mut().enumerate() {
-                let eight = ((u64::from_le_bytes(first) >> bit) & LOW_BITS).wrapping_mul(GATHER) >> 56;
-                *plane |= (eight as u32 | u32::from(last >> bit & 1) << 8) << (ROW_STRIDE * (row % 3) as u32);
+                let eight = low_bits(u64::from_le_bytes(first) >> bit);
+                *plane |= (u32::from(eight) | u32::from(last >> bit & 1) << 8) << (ROW_STRIDE * (row % 3) as u32);
             }
         }
         let mut node = Node { candidates: [[0; 3]; 9], lone: [0; 3] };

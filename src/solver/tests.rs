@@ -5,8 +5,7 @@ use crate::grid::Unit;
 use crate::testing::{grid, random_solution, random_symmetry};
 
 fn allows(grid: &Grid, cell: usize, digit: u8) -> bool {
-    let holds =
-        |unit: usize| Unit::ALL[unit].cells().iter().any(|&peer| peer.index() != cell && grid.digit(peer) == digit);
+    let holds = |unit: usize| Unit::CELLS[unit].iter().any(|&peer| peer.index() != cell && grid.digit(peer) == digit);
     !Unit::indexes_of(cell).into_iter().any(holds)
 }
 

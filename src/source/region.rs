@@ -66,7 +66,7 @@ impl Region {
         let origin = range.start.saturating_sub(1);
         let (inside, available) = ((range.end - origin) as usize, self.len() - origin);
         let mut reader = RegionReader { position: origin, ..self.quiet_reader() };
-        buffer.truncate(0);
+        buffer.reset(self.span.start + origin, inside);
         let mut overshoot = FIRST_OVERSHOOT;
         let end = loop {
             let wanted = available.min((inside + overshoot) as u64) as usize;

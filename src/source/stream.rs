@@ -36,13 +36,18 @@ pub struct Stream<'a> {
 struct Blocks<'a> {
     reader: Box<dyn Read + Send + 'a>,
     size: usize,
+    /// How much has been read.
+    offset: u64,
     /// Set once, since some decoders report success after their first error.
     end: Option<Result<(), Error>>,
 }
 
 impl Blocks<'_> {
     fn read_into(&mut self, buffer: &mut Buffer) {
-        match buffer.read_from(&mut self.reader, self.size) {
+        let before = buffer.len();
+        let outcome = buffer.read_from(&mut self.reader, self.size);
+        self.offset += (buffer.len() - before) as u64;
+        match outcome {
             Ok(true) => self.size = BLOCK,
             Ok(false) => self.end = Some(Ok(())),
             Err(error) => self.end = Some(Err(Error::reading(error))),
@@ -52,14 +57,17 @@ impl Blocks<'_> {
 
 impl<'a> Stream<'a> {
     pub fn new(reader: impl Read + Send + 'a) -> Stream<'a> {
-        let blocks = Blocks { reader: Box::new(reader), size: FIRST_BLOCK, end: None };
+        let blocks = Blocks { reader: Box::new(reader), size: FIRST_BLOCK, offset: 0, end: None };
         Stream { blocks, ahead: Buffer::default(), used: 0 }
     }
 
     /// The next bytes, without using them up: at least `length`, unless the stream ends first.
     pub fn peek(&mut self, length: usize) -> &[u8] {
         if self.buffered().len() < length && self.blocks.end.is_none() {
-            self.ahead.replace_front(std::mem::take(&mut self.used), &[]);
+            match std::mem::take(&mut self.used) {
+                used if used == self.ahead.len() => self.ahead.reset(self.blocks.offset, self.blocks.size),
+                used => self.ahead.replace_front(used, &[]),
+            }
             while self.ahead.len() < length && self.blocks.end.is_none() {
                 self.blocks.read_into(&mut self.ahead);
             }
@@ -84,8 +92,8 @@ impl<'a> Stream<'a> {
     /// Fills `chunk` with about `size` bytes of whole records. `cut` says how many bytes at the
     /// start of a slice are whole records.
     pub fn next_chunk(&mut self, chunk: &mut Buffer, size: usize, cut: &dyn Fn(&[u8]) -> usize) -> Ending {
-        chunk.truncate(0);
         let mut wanted = size.clamp(1, WINDOW);
+        chunk.reset(self.blocks.offset - self.buffered().len() as u64, wanted);
         loop {
             self.top_up(chunk, wanted);
             let end = self.end().filter(|_| self.buffered().is_empty() && chunk.len() <= WINDOW).cloned();

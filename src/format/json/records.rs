@@ -149,7 +149,7 @@ impl Records {
             done = place.end;
         }
         pieces.push(Piece::Text(&line[done..]));
-        Template::new(pieces, line_end)
+        Template::new(&pieces, line_end)
             .filter(|_| seen == ByRole::from_fn(|role| usize::from(self.grids[role].is_some())))
     }
 }

@@ -39,9 +39,12 @@ pub struct Table {
 
 impl Table {
     /// Takes its template from the first of `sample` that has one: records with their line ends.
-    pub fn new<'a>(shape: Shape, mut sample: impl Iterator<Item = &'a [u8]>) -> Table {
+    pub fn new<'a>(shape: Shape, mut sample: impl Iterator<Item = &'a [u8]> + Clone) -> Table {
         let splitter = Splitter::new(shape.delimiter);
-        let template = sample.find_map(|line| shape.template(line));
+        let mut template = sample.clone().find_map(|line| shape.template(line));
+        if sample.any(|line| line.contains(&b'"')) {
+            template.iter_mut().for_each(Template::expect_quotes);
+        }
         Table { shape, template, splitter, fields: ByteRecord::new(), joined: ByRole::default() }
     }
 
@@ -159,7 +162,7 @@ impl Shape {
             .iter()
             .any(|&role| self.id.is_some() && self.grids[role].as_ref().map(|grid| grid.start) == self.id);
         let has_every_grid = grids == ByRole::from_fn(|role| self.grids[role].is_some());
-        Template::new(pieces, &line[record.text.len()..]).filter(|_| has_every_grid && !id_is_grid)
+        Template::new(&pieces, &line[record.text.len()..]).filter(|_| has_every_grid && !id_is_grid)
     }
 }
 

@@ -5,15 +5,17 @@
 //! line of that shape whose grids pass must parse the same way. **A template may only say
 //! "valid".** It stops at any other line, and leaves that to the general reader.
 
+mod gap;
 mod variable;
 
 use std::ops::Range;
 
 pub use variable::Variable;
 
-use super::batch::{Batch, Record, Retain, Value};
+use super::batch::{Batch, Record, Retain, Screen, Value};
 use crate::grid::{ByRole, CELLS, Plain, Role};
 use crate::kernel::{Core, Task, passes};
+use gap::{BareFields, Gap, Steps};
 
 /// A part of a record's shape.
 pub enum Piece<'a> {
@@ -23,25 +25,12 @@ pub enum Piece<'a> {
     Id(Variable),
 }
 
-/// Up to eight bytes of fixed text, compared in one step.
-#[derive(Clone, Copy, Default)]
-struct Literal {
-    bytes: u64,
-    mask: u64,
-    length: usize,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Step {
-    literal: Literal,
-    then: Option<Variable>,
-    is_id: bool,
-}
-
 #[derive(Clone)]
 pub struct Template {
     /// What stands before the first grid, between the grids, and after the last.
-    gaps: [Vec<Step>; 3],
+    gaps: [Steps; 3],
+    /// The same, where it has this quicker form.
+    bare: Option<[BareFields; 3]>,
     first: Role,
     is_pair: bool,
 }
@@ -49,97 +38,54 @@ pub struct Template {
 impl Template {
     /// `pieces` covers a line, and `line_end` is what ended it. There is no template without a
     /// grid, or for a line that has no end.
-    pub fn new(mut pieces: Vec<Piece<'_>>, line_end: &[u8]) -> Option<Template> {
-        pieces.push(match line_end {
-            b"\n" => Piece::Text(b"\n"),
-            b"\r\n" => Piece::Text(b"\r\n"),
+    pub fn new(pieces: &[Piece<'_>], line_end: &[u8]) -> Option<Template> {
+        let (mut gaps, mut gap, mut roles) = (Vec::new(), Steps::default(), Vec::new());
+        for piece in pieces {
+            match *piece {
+                Piece::Text(text) => gap.push_text(text),
+                Piece::Variable(variable) => gap.push_variable(variable, false),
+                Piece::Id(variable) => gap.push_variable(variable, true),
+                Piece::Grid(role) => {
+                    gaps.push(std::mem::take(&mut gap));
+                    roles.push(role);
+                }
+            }
+        }
+        match line_end {
+            b"" => return None,
             // A lone CR must be told from the start of a CRLF.
-            b"\r" => Piece::Variable(Variable::LineEnd),
-            _ => return None,
-        });
-        let roles: Vec<Role> =
-            pieces.iter().filter_map(|piece| if let Piece::Grid(role) = piece { Some(*role) } else { None }).collect();
-        let mut gaps = pieces.split(|piece| matches!(piece, Piece::Grid(_))).map(compile);
-        let gaps = match roles.len() {
-            1 => [gaps.next()?, vec![Step::default()], gaps.next()?],
-            2 => [gaps.next()?, gaps.next()?, gaps.next()?],
-            _ => return None,
+            b"\r" => gap.push_variable(Variable::LineEnd, false),
+            _ => gap.push_text(line_end),
+        }
+        gaps.extend((roles.len() == 1).then(Steps::default).into_iter().chain([gap]));
+        let gaps: [Steps; 3] = gaps.try_into().ok()?;
+        let bare = match gaps.each_ref().map(|gap| BareFields::of(&gap.0)) {
+            [Some(before), Some(between), Some(after)] => Some([before, between, after]),
+            _ => None,
         };
-        Some(Template { gaps, first: roles[0], is_pair: roles.len() == 2 })
+        Some(Template { gaps, bare, first: roles[0], is_pair: roles.len() == 2 })
+    }
+
+    /// Gives up some speed to keep it on lines whose other fields are in quotes.
+    pub fn expect_quotes(&mut self) {
+        self.bare = None;
     }
 
     /// Adds the valid lines from `start` on to `batch`, and returns where the first other line starts.
     pub fn skim(&self, chunk: &[u8], start: usize, batch: &mut Batch) -> usize {
-        let kernel = batch.screen.kernel;
+        let Screen { kernel, retain, .. } = batch.screen;
         let (first, is_pair) = (self.first, self.is_pair);
-        match self.gaps.each_ref().map(Vec::as_slice) {
-            [[before], [between], [after]] if [before, between, after].iter().all(|step| step.then.is_none()) => {
+        match (self.gaps.each_ref().map(|gap| gap.0.as_slice()), self.bare) {
+            ([[before], [between], [after]], _) => {
                 let gaps = [before.literal, between.literal, after.literal];
                 kernel.run(Skim { gaps, first, is_pair, chunk, start, batch })
             }
-            gaps => kernel.run(Skim { gaps, first, is_pair, chunk, start, batch }),
-        }
-    }
-}
-
-fn compile(pieces: &[Piece<'_>]) -> Vec<Step> {
-    let mut steps = vec![Step::default()];
-    for piece in pieces {
-        match piece {
-            Piece::Text(text) => {
-                for &byte in *text {
-                    let literal = &mut open_step(&mut steps, 8).literal;
-                    literal.bytes |= u64::from(byte) << (8 * literal.length);
-                    literal.mask |= 0xFF << (8 * literal.length);
-                    literal.length += 1;
-                }
+            // Held records need their ids, which this form passes over.
+            (_, Some(gaps)) if retain == Retain::Unproved => {
+                kernel.run(Skim { gaps, first, is_pair, chunk, start, batch })
             }
-            Piece::Variable(variable) | Piece::Id(variable) => {
-                let step = open_step(&mut steps, usize::MAX);
-                (step.then, step.is_id) = (Some(*variable), matches!(piece, Piece::Id(_)));
-            }
-            Piece::Grid(_) => {}
+            (gaps, _) => kernel.run(Skim { gaps, first, is_pair, chunk, start, batch }),
         }
-    }
-    steps
-}
-
-/// The last step, or a new one if that has its variable already or its literal has `full` bytes.
-fn open_step(steps: &mut Vec<Step>, full: usize) -> &mut Step {
-    if steps.last().is_none_or(|step| step.then.is_some() || step.literal.length == full) {
-        steps.push(Step::default());
-    }
-    let last = steps.len() - 1;
-    &mut steps[last]
-}
-
-trait Gap: Copy {
-    /// The position after the gap that starts at `at`, if the text there fits it.
-    fn cross(self, chunk: &[u8], at: usize, id: &mut Option<Range<usize>>) -> Option<usize>;
-}
-
-impl Gap for Literal {
-    #[inline(always)]
-    fn cross(self, chunk: &[u8], at: usize, _: &mut Option<Range<usize>>) -> Option<usize> {
-        let word = u64::from_le_bytes(*chunk.get(at..)?.first_chunk()?);
-        (word & self.mask == self.bytes).then_some(at + self.length)
-    }
-}
-
-impl Gap for &[Step] {
-    #[inline(always)]
-    fn cross(self, chunk: &[u8], mut at: usize, id: &mut Option<Range<usize>>) -> Option<usize> {
-        for step in self {
-            at = step.literal.cross(chunk, at, id)?;
-            if let Some(variable) = step.then {
-                let end = at + variable.length(&chunk[at..])?;
-                if step.is_id {
-                    *id = Some(at..end);
-                }
-                at = end;
-            }
-        }
-        Some(at)
     }
 }
 
@@ -177,7 +123,7 @@ impl<'a, G: Gap> Skim<'a, G> {
     #[inline(always)]
     fn count_valid<C: Core>(self, core: C, is_pair: bool, first: Role) -> usize {
         let (mut at, mut valid) = (self.start, 0);
-        while let Some(line) = self.line(at, is_pair, first)
+        while let Some(line) = self.line(core, at, is_pair, first)
             && passes(core, line.grids.puzzle, line.grids.solution)
         {
             at = line.end;
@@ -191,7 +137,7 @@ impl<'a, G: Gap> Skim<'a, G> {
     #[inline(always)]
     fn hold_valid<C: Core>(self, core: C) -> usize {
         let mut at = self.start;
-        while let Some(line) = self.line(at, self.is_pair, self.first)
+        while let Some(line) = self.line(core, at, self.is_pair, self.first)
             && passes(core, line.grids.puzzle, line.grids.solution)
         {
             let id = match line.id.map(|place| &self.chunk[place]) {
@@ -210,20 +156,24 @@ impl<'a, G: Gap> Skim<'a, G> {
     }
 
     #[inline(always)]
-    fn line(&self, at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
+    fn line<C: Core>(&self, core: C, at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
         let ([before, between, after], chunk) = (self.gaps, self.chunk);
+        // A field that starts a line with `#` may make it a comment.
+        if G::IS_VARIABLE && chunk.get(at) == Some(&b'#') {
+            return None;
+        }
         let mut id = None;
-        let mut at = before.cross(chunk, at, &mut id)?;
-        let one: &Plain = chunk.get(at..)?.first_chunk()?;
+        let mut at = before.cross(core, chunk, at, &mut id)?;
+        let one: &Plain = chunk.get(at..at + CELLS)?.first_chunk()?;
         let grids = if is_pair {
-            at = between.cross(chunk, at + CELLS, &mut id)?;
-            let two: &Plain = chunk.get(at..)?.first_chunk()?;
+            at = between.cross(core, chunk, at + CELLS, &mut id)?;
+            let two: &Plain = chunk.get(at..at + CELLS)?.first_chunk()?;
             let (puzzle, solution) = if first == Role::Puzzle { (one, two) } else { (two, one) };
             ByRole { puzzle: Some(puzzle), solution: Some(solution) }
         } else {
             ByRole::from_fn(|role| (role == first).then_some(one))
         };
-        let end = after.cross(chunk, at + CELLS, &mut id)?;
+        let end = after.cross(core, chunk, at + CELLS, &mut id)?;
         Some(Match { grids, id, end })
     }
 }

@@ -1,9 +1,10 @@
 //! Recognises the text between a template's fixed parts. It accepts only what is plainly sound.
 
+use crate::kernel::Core;
 use crate::lines::line_end_length;
 
 /// Text that differs from line to line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variable {
     /// A table's field, with no line end or escaped quote in it.
     Field {
@@ -21,10 +22,10 @@ pub enum Variable {
 impl Variable {
     /// The next literal confirms that what ends the text is what should.
     #[inline(always)]
-    pub(super) fn length(self, text: &[u8]) -> Option<usize> {
+    pub(super) fn length<C: Core>(self, core: C, text: &[u8]) -> Option<usize> {
         match self {
-            Variable::Field { delimiter } => field_length(text, [delimiter; 2]),
-            Variable::Word => field_length(text, *b" \t").filter(|&length| length > 0),
+            Variable::Field { delimiter } => field_length(core, text, [delimiter; 2]),
+            Variable::Word => field_length(core, text, *b" \t").filter(|&length| length > 0),
             Variable::Spaces => text.iter().position(|byte| !matches!(byte, b' ' | b'\t')).filter(|&length| length > 0),
             Variable::JsonScalar => json_scalar_length(text),
             Variable::LineEnd => Some(line_end_length(text)).filter(|&length| length > 0),
@@ -33,34 +34,21 @@ impl Variable {
 }
 
 #[inline(always)]
-fn field_length(text: &[u8], [delimiter, other]: [u8; 2]) -> Option<usize> {
-    match text {
-        [b'"', inside @ ..] => {
-            let end = find_any(inside, *b"\"\r\n")?;
-            (inside[end] == b'"').then_some(end + 2)
-        }
-        // At the start of a line, this would be a comment.
-        [b'#', b' ' | b'\t', ..] => None,
-        _ => find_any(text, [delimiter, other, b'"', b'\r', b'\n']),
-    }
+fn field_length<C: Core>(core: C, text: &[u8], [delimiter, other]: [u8; 2]) -> Option<usize> {
+    let [b'"', inside @ ..] = text else { return find_any(core, text, [delimiter, other, b'"', b'\r', b'\n']) };
+    let end = find_any(core, inside, *b"\"\r\n")?;
+    (inside[end] == b'"').then_some(end + 2)
 }
 
-/// The position of the first of `stops`, eight bytes at a time. Fields are too short for `memchr`.
+/// The position of the first of `stops`. Fields are too short for a call to `memchr`.
 #[inline(always)]
-fn find_any<const N: usize>(text: &[u8], stops: [u8; N]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 0xFF;
+fn find_any<C: Core, const N: usize>(core: C, text: &[u8], stops: [u8; N]) -> Option<usize> {
     let mut at = 0;
     loop {
-        let word = u64::from_le_bytes(*text.get(at..)?.first_chunk()?);
-        // Subtracting one borrows through a zero byte. Only bytes after a true hit can be false ones.
-        let hits = stops.iter().fold(0, |hits, &stop| {
-            let differences = word ^ (ONES * u64::from(stop));
-            hits | (differences.wrapping_sub(ONES) & !differences)
-        }) & (ONES << 7);
-        if hits != 0 {
-            return Some(at + hits.trailing_zeros() as usize / 8);
+        match core.positions(text.get(at..)?.first_chunk()?, stops) {
+            0 => at += 16,
+            found => return Some(at + found.trailing_zeros() as usize),
         }
-        at += 8;
     }
 }
 
