@@ -11,7 +11,7 @@ use sudoku_check::{Column, Error, Matching, Options, ReportFormat, Role};
 
 const EXAMPLES: &str = "\
 Examples:
-  sudoku-check sudoku.csv                      Check every solution and its clues
+  sudoku-check sudoku.csv                      Check solutions and clues
   sudoku-check sudoku.csv.gz -o report.html    Write a page to share
   sudoku-check out.jsonl --solution pred       Score a model's answers
   sudoku-check bank.txt --unique --duplicates  Audit a puzzle bank

@@ -120,6 +120,11 @@ impl<'a> Head<'a> {
         if self.extent == Extent::Whole { self.text } else { crate::lines::whole_lines(self.text) }
     }
 
+    /// The number of the line that has the byte at `offset`.
+    pub fn line_of(self, offset: usize) -> u64 {
+        count_line_ends(&self.text[..offset]) + 1
+    }
+
     /// Asks for a longer head if there is one and this held too few records.
     pub fn require_sample(self, records: usize) -> Result<(), Setback> {
         if self.extent == Extent::Partial && records < SAMPLE { Err(Setback::NeedMore) } else { Ok(()) }

@@ -33,20 +33,29 @@ pub fn fresh(random: &mut Random) -> Grid {
 ///
 /// Two lines of a band can trade any cells that hold the same digits between them. Each line keeps
 /// its digits, and so does every crossing line and box.
-pub fn vary(grid: &mut Grid, random: &mut Random) {
-    for band in [0, 3, 1, 4, 2, 5] {
+/// Successive calls take different lines, by `turn`, so that one cannot undo the one before.
+pub fn vary(grid: &mut Grid, turn: usize, random: &mut Random) {
+    const TRADES: usize = 5;
+    let mut trades = 0;
+    for (turn, band) in (turn..turn + 4).flat_map(|turn| [0, 3, 1, 4, 2, 5].map(|band| (turn, band))) {
         let (line, step) = if band < 3 { (9, 1) } else { (1, 9) };
-        let (first, mut at) = (random.below(3), random.below(9));
+        let (first, mut at) = (turn % 3, random.below(9));
         let [one, other] = [first, (first + 1) % 3].map(|nth| (band % 3 * 3 + nth) * line);
         let mut place_in_one = [0; 10];
         (0..9).for_each(|place| place_in_one[usize::from(grid.0[one + place * step])] = place);
-        let start = at;
+        let (start, mut cells) = (at, 0);
         loop {
             grid.0.swap(one + at * step, other + at * step);
             at = place_in_one[usize::from(grid.0[one + at * step])];
+            cells += 1;
             if at == start {
                 break;
             }
+        }
+        // To trade whole lines is only a symmetry.
+        trades += usize::from(cells < 9);
+        if trades == TRADES {
+            return;
         }
     }
 }

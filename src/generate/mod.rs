@@ -65,7 +65,7 @@ impl Recipe {
         for record in records.clone() {
             match record % FAMILY {
                 0 => ancestor = grids::fresh(&mut random),
-                _ => grids::vary(&mut ancestor, &mut random),
+                turn => grids::vary(&mut ancestor, turn as usize, &mut random),
             }
             let solution = random.symmetry().apply(&ancestor);
             let start = text.len();

@@ -1,8 +1,9 @@
 //! Which grids to draw for a record, and which cells to mark. The terminal and HTML share this.
 
-use crate::finding::{Fault, Problem};
+use crate::finding::{Fault, Finding, Problem};
 use crate::grid::spelling::{self, Notation, Reading};
 use crate::grid::{ByRole, Cell, CellSet, Grid, Role};
+use crate::text::excerpt;
 
 pub struct Panel {
     pub title: &'static str,
@@ -57,4 +58,14 @@ pub fn panels(values: ByRole<Option<&[u8]>>, problems: &[Problem]) -> Vec<Panel>
         }
     }
     panels
+}
+
+/// The values at fault that `panels` does not show, cut at `limit` bytes.
+pub fn undrawn(finding: &Finding, panels: &[Panel], limit: usize) -> Vec<(Role, String)> {
+    let is_undrawn = |role: &Role| {
+        let concerns = |problem: &Problem| problem.field.is_none_or(|field| field == *role) && problem.cells.is_empty();
+        finding.problems.iter().any(concerns) && panels.iter().all(|panel| panel.title != role.name())
+    };
+    let value = |role: Role| Some((role, excerpt(finding.texts()[role].filter(|text| !text.is_empty())?, limit)));
+    Role::BOTH.into_iter().filter(is_undrawn).filter_map(value).collect()
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Writer;
-use super::drawing::{Panel, panels};
+use super::drawing::{Panel, panels, undrawn};
 use super::text::{write_lines, write_problem};
 use super::totals::{Paint, Tone, totals};
 use crate::check::problems_of;
@@ -13,6 +13,7 @@ use crate::text::{counted, visible};
 
 const LISTED: u64 = 20;
 const DRAWN: usize = 3;
+const TEXT_SHOWN: usize = 120;
 
 /// A weak model's grid has dozens of problems, which would push everything else off the screen.
 const PROBLEMS_BESIDE_DRAWING: usize = 8;
@@ -23,13 +24,15 @@ const PANEL_WIDTH: usize = 33;
 
 pub struct Terminal {
     paint: Paint,
+    /// How many findings had their grids drawn, and how many had their values quoted instead.
     drawn: usize,
+    quoted: usize,
     ends_with_gap: bool,
 }
 
 impl Terminal {
     pub fn new(paint: Paint) -> Terminal {
-        Terminal { paint, drawn: 0, ends_with_gap: true }
+        Terminal { paint, drawn: 0, quoted: 0, ends_with_gap: true }
     }
 }
 
@@ -47,6 +50,11 @@ impl Writer for Terminal {
                 &mut text,
             );
             text.push('\n');
+        }
+        if self.drawn < DRAWN && self.quoted < DRAWN {
+            let values = undrawn(finding, &panels, TEXT_SHOWN);
+            self.quoted += usize::from(!values.is_empty());
+            text.extend(values.iter().map(|(role, value)| format!("  {role}: {}\n", visible(value))));
         }
         self.ends_with_gap = !panels.is_empty();
         if !panels.is_empty() {
@@ -72,7 +80,7 @@ impl Writer for Terminal {
         }
         write!(out, "{}{}", if self.ends_with_gap { "" } else { "\n" }, totals(summary, self.paint))?;
         if summary.listed < summary.invalid {
-            writeln!(out, "Get them all with -o report.csv, a pipe or --max-findings; see them with -o report.html")?;
+            writeln!(out, "Get them all with -o report.csv or a pipe, or see them with -o report.html")?;
         }
         Ok(())
     }

@@ -166,7 +166,7 @@ impl TextFormat for Document {
                     at = record.end;
                 }
                 // The decoder meets the same fault, and ends the input there.
-                Err(TooDeep) => return text.len(),
+                Err(TooDeep(_)) => return text.len(),
                 Ok(Next::End(_) | Next::Unfinished(_)) => return whole,
             }
         }

@@ -10,7 +10,7 @@ use crate::format::columns::{Request, SAMPLE};
 use crate::format::plan::{Head, Layout, Setback, TextFormat};
 use crate::format::template::Template;
 use crate::grid::spelling::trim;
-use crate::lines::{Line, count_line_ends, line_at, lines, whole_lines};
+use crate::lines::{Line, line_at, lines, whole_lines};
 
 pub fn is_aside(line: &[u8]) -> bool {
     let line = trim(line);
@@ -36,7 +36,7 @@ impl JsonLines {
         let body = text.get(start..).unwrap_or_default();
         let sample: Vec<Line<'_>> = lines(body).filter(|line| !is_aside(line.text)).take(SAMPLE).collect();
         if let Some((line, too_deep)) = sample.iter().find_map(|line| Some((line, verify_depth(line.text).err()?))) {
-            return Err(Error::from(too_deep).at_line(count_line_ends(&text[..start + line.start]) + 1).into());
+            return Err(Error::from(too_deep).at_line(head.line_of(start + line.start)).into());
         }
         head.require_sample(sample.len())?;
         let texts: Vec<&[u8]> = sample.iter().map(|line| record_in(line.text)).collect();

@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::finding::InputFormat;
 use crate::grid::likeness::{has_grid_run, looks_like_grid};
 use crate::grid::spelling::{row_cells, trim};
-use crate::lines::{Line, count_line_ends, lines};
+use crate::lines::{Line, lines};
 use crate::text::{excerpt, quoted};
 use document::{Document, Holder, Next, two_members};
 use jsonl::{JsonLines, is_aside};
@@ -27,7 +27,7 @@ const GLANCE: usize = 32;
 
 enum Arrangement {
     Lines,
-    /// The records start at this offset from the first line's.
+    /// The records start at this offset.
     Document(Holder, usize),
 }
 
@@ -48,21 +48,14 @@ pub fn detect(head: Head<'_>, request: Request<'_>) -> Result<Option<TextPlan>, 
         return Ok(None);
     }
     let start = data[0].start;
-    let on_first_line = |error: Error| error.at_line(count_line_ends(&head.text[..start]) + 1);
-    let Some(arrangement) = arrangement(&head.text[start..], data, head.extent).map_err(|setback| match setback {
-        Setback::Refused(error) => Setback::Refused(on_first_line(error)),
-        need_more => need_more,
-    })?
-    else {
-        return Ok(None);
-    };
+    let Some(arrangement) = arrangement(head, data)? else { return Ok(None) };
     let (body, format, layout): (usize, Box<dyn TextFormat>, Layout) = match arrangement {
         Arrangement::Lines => {
             let (format, layout) = JsonLines::detect(head, start, request)?;
             (start, Box::new(format), layout)
         }
         Arrangement::Document(holder, offset) => {
-            let body = head.text.len() - head.text[start + offset..].trim_ascii_start().len();
+            let body = head.text.len() - head.text[offset..].trim_ascii_start().len();
             let (format, layout) = detect_document(head, body, holder, request)?;
             (body, Box::new(format), layout)
         }
@@ -83,9 +76,8 @@ fn opens_json(text: &[u8]) -> bool {
     }
 }
 
-/// `text` starts with the first of `glance`.
-fn arrangement(text: &[u8], glance: &[Line<'_>], extent: Extent) -> Result<Option<Arrangement>, Setback> {
-    let first_line = trim(glance[0].text);
+fn arrangement(head: Head<'_>, glance: &[Line<'_>]) -> Result<Option<Arrangement>, Setback> {
+    let (text, first_line) = (&head.text[glance[0].start..], trim(glance[0].text));
     let opens_document = first_line.starts_with(b"[") || first_line.ends_with(b"[") || first_line.ends_with(b"{");
     let objects = glance.iter().filter(|line| line.text.starts_with(b"{") && opens_json(line.text)).count();
     let continues = || first_line.ends_with(b",") && opens_records(first_line);
@@ -95,9 +87,9 @@ fn arrangement(text: &[u8], glance: &[Line<'_>], extent: Extent) -> Result<Optio
     if !opens_json(text) {
         return Ok(None);
     }
-    let offset = text.len() - text.trim_ascii_start().len();
-    let text = &text[offset..];
-    let length = container_length(text).map_err(Error::from)?;
+    let text = text.trim_ascii_start();
+    let offset = head.text.len() - text.len();
+    let length = container_length(text).map_err(|deep| Error::from(deep).at_line(head.line_of(offset + deep.0)))?;
     let value = &text[..length.unwrap_or(text.len())];
     let fault = serde_json::from_str::<IgnoredAny>(&as_text(value)).err().filter(|error| !error.is_eof());
     let on_one_line = length.is_some_and(|length| length <= first_line.len());
@@ -122,9 +114,9 @@ fn arrangement(text: &[u8], glance: &[Line<'_>], extent: Extent) -> Result<Optio
     if others || (on_one_line && !opens_records(value)) {
         return if on_one_line { Ok(Some(Arrangement::Lines)) } else { document(Holder::Sequence, 0) };
     }
-    match records_member(value)? {
+    match records_member(value).map_err(|error| error.at_line(head.line_of(offset)))? {
         Some((name, start)) => document(Holder::Member(name), start),
-        None if length.is_none() && extent == Extent::Partial => Err(Setback::NeedMore),
+        None if length.is_none() && head.extent == Extent::Partial => Err(Setback::NeedMore),
         None if fault.is_some() && objects > 1 => Ok(Some(Arrangement::Lines)),
         None => document(Holder::Sequence, 0),
     }
@@ -163,7 +155,7 @@ fn detect_document(
     request: Request<'_>,
 ) -> Result<(Document, Layout), Setback> {
     let (mut sample, mut at) = (Vec::new(), body);
-    let here = |error: Error, at: usize| error.at_line(count_line_ends(&head.text[..at]) + 1);
+    let here = |error: Error, at: usize| error.at_line(head.line_of(at));
     while sample.len() < SAMPLE {
         match holder.next(head.text, at).map_err(|too_deep| here(too_deep.into(), at))? {
             Next::Record(record) => {

@@ -6,7 +6,9 @@ use crate::error::{Error, ErrorCode};
 
 pub const DEPTH_LIMIT: usize = 128;
 
-pub struct TooDeep;
+/// The position of the bracket that is one too many.
+#[derive(Clone, Copy)]
+pub struct TooDeep(pub usize);
 
 impl From<TooDeep> for Error {
     fn from(_: TooDeep) -> Error {
@@ -25,7 +27,7 @@ fn find(text: &[u8], stops: impl Fn(u8, isize) -> bool) -> Result<Option<usize>,
                 Some(length) => at += length - 1,
                 None => return Ok(None),
             },
-            b'[' | b'{' if depth == DEPTH_LIMIT as isize => return Err(TooDeep),
+            b'[' | b'{' if depth == DEPTH_LIMIT as isize => return Err(TooDeep(at)),
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth -= 1,
             _ => {}

@@ -15,7 +15,7 @@ use crate::format::refusal;
 use crate::grid::likeness::{has_grid_run, looks_like_grid, other_side};
 use crate::grid::spelling::{self, Notation, trim};
 use crate::grid::{ByRole, CELLS};
-use crate::lines::{count_line_ends, lines};
+use crate::lines::lines;
 
 /// In the order in which they win a tie.
 const DELIMITERS: &[u8] = b",;\t|: ";
@@ -83,7 +83,7 @@ impl<'a> Survey<'a> {
         while start < text.len() && records < SAMPLE && (records > 0 || survey.rows.len() - comments < MOST_OPENERS) {
             let Some(record) = frame(&text[start..], delimiter) else {
                 let cause = if head.extent == Extent::Whole { unclosed_quote() } else { Error::record_too_long() };
-                survey.obstacle = Some(cause.at_line(count_line_ends(&text[..start]) + 1));
+                survey.obstacle = Some(cause.at_line(head.line_of(start)));
                 break;
             };
             let line = &text[start..start + record.length];

@@ -96,11 +96,11 @@ impl Tally {
                 firsts.zip(spread.bins).map(|(first, bad)| (first, spread.width.min(input.records - first), bad));
             counted.push((input, spread.width, bins.collect::<Vec<_>>()));
         }
-        // A short last bin is measured as a whole one, or a single bad record in it would dwarf the rest.
+        // For the scale a short last bin counts as whole, or one bad record in it would dwarf the rest.
         let shares = counted.iter().flat_map(|(_, width, bins)| bins.iter().map(|&(_, _, bad)| (bad, *width)));
         let share = |(bad, of): (u64, u64)| bad as f64 / of as f64;
         let top = shares.max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap_or((0, 1));
-        let strip = |(input, width, bins): (&'a InputSummary, u64, Vec<(u64, u64, u64)>)| {
+        let strip = |(input, _, bins): (&'a InputSummary, u64, Vec<(u64, u64, u64)>)| {
             let bin = |(first, size, bad): (u64, u64, u64)| Bin {
                 title: format!(
                     "records {} to {}: {} invalid",
@@ -108,7 +108,7 @@ impl Tally {
                     thousands(first + size),
                     thousands(bad)
                 ),
-                height: if bad == 0 { 0 } else { ((100.0 * share((bad, width)) / share(top)) as u64).max(6) },
+                height: if bad == 0 { 0 } else { ((100.0 * share((bad, size)) / share(top)) as u64).clamp(4, 100) },
             };
             Strip { input, bins: bins.into_iter().map(bin).collect() }
         };

@@ -8,7 +8,7 @@ use askama::Template;
 use tempfile::SpooledTempFile;
 
 use super::Writer;
-use super::drawing::{Panel, panels};
+use super::drawing::{Panel, panels, undrawn};
 use crate::finding::{CodeSet, Finding, InputSummary, Problem, Summary, Verdict};
 use crate::grid::Role;
 use crate::text::{counted, excerpt, percent, thousands, visible};
@@ -48,7 +48,6 @@ struct Card<'a> {
     problems: Vec<Problem>,
     hidden_problems: usize,
     panels: Vec<Panel>,
-    /// The values at fault that cannot be drawn.
     undrawn: Vec<(Role, String)>,
 }
 
@@ -70,15 +69,6 @@ impl Writer for Html {
         self.tally.add(finding);
         self.listed_codes = self.listed_codes.iter().chain(finding.codes().iter()).collect();
         let panels = panels(finding.texts(), &finding.problems);
-        let is_undrawn = |role: &Role| {
-            let at_fault = finding
-                .problems
-                .iter()
-                .any(|problem| problem.field.is_none_or(|field| field == *role) && problem.cells.is_empty());
-            at_fault && panels.iter().all(|panel| panel.title != role.name())
-        };
-        let value =
-            |role: Role| Some((role, excerpt(finding.texts()[role].filter(|text| !text.is_empty())?, TEXT_SHOWN)));
         let (problems, hidden_problems) = finding.first_problems(PROBLEMS_SHOWN);
         let file = finding.file();
         let card = Card {
@@ -88,7 +78,7 @@ impl Writer for Html {
             id: finding.id().map(|id| excerpt(id.as_bytes(), TEXT_SHOWN / 2)),
             problems,
             hidden_problems,
-            undrawn: Role::BOTH.into_iter().filter(is_undrawn).filter_map(value).collect(),
+            undrawn: undrawn(finding, &panels, TEXT_SHOWN),
             panels,
         };
         card.write_into(&mut self.cards)
