@@ -1,0 +1,121 @@
+//! Uniqueness, duplicates and overlaps.
+
+use serde_json::{Value, json};
+use sudoku_check::unstable::Recipe;
+use sudoku_check::{Input, Matching, Options, ReportFormat, Role, Validator, check_pair};
+
+use crate::support::grids::{disguised, fill, generated, pairs};
+use crate::support::{gist, json, one_answer, options, report_of};
+
+/// Inputs and references are named `a`, `b` and `x`, `y`.
+fn audit(inputs: &[&str], references: &[&str], options: &Options) -> Value {
+    let named = |templates: &[&str], names: [&str; 2]| -> Vec<Input<'static>> {
+        templates
+            .iter()
+            .zip(names)
+            .map(|(template, name)| Input::reader(name, std::io::Cursor::new(fill(template))))
+            .collect()
+    };
+    let validator = named(references, ["x", "y"]).into_iter().fold(Validator::new(options), Validator::against);
+    serde_json::from_str(&report_of(validator, named(inputs, ["a", "b"]), ReportFormat::Json)).unwrap()
+}
+
+fn first(report: &Value, finding: usize) -> &Value {
+    &report["findings"][finding]["problems"].as_array().unwrap().last().unwrap()["first"]
+}
+
+#[test]
+fn none_one_or_several_solutions() {
+    let padded = |start: &str| format!("{start:.<81}");
+    let (stuck, conflicting, open) = (padded("12345678.........9"), padded("11"), padded("5"));
+    let report = json(
+        fill(&format!("$P\n{stuck}\n{conflicting}\n{open}\n$S\n{}\n", &open[1..])),
+        &options(|options| options.unique = true),
+    );
+    assert_eq!(gist(&report), "6 records; 2:no-solution; 3:clue-conflict; 4:multiple-solutions; 6:bad-length");
+    assert_eq!(report["summary"]["inputs"][0]["checks"], json!(["clues", "unique"]));
+
+    let problem = &report["findings"][2]["problems"][0];
+    let [one, other] = [0, 1].map(|nth| problem["solutions"][nth].as_str().unwrap());
+    assert!(check_pair(&open, one).is_empty() && check_pair(&open, other).is_empty());
+    let differences: Vec<[usize; 2]> = (0..81)
+        .filter(|&cell| one[cell..=cell] != other[cell..=cell])
+        .map(|cell| [cell / 9 + 1, cell % 9 + 1])
+        .collect();
+    assert!(differences.len() >= 4 && problem["cells"] == json!(differences));
+}
+
+#[test]
+fn a_wrong_solution_does_not_hide_an_ambiguous_puzzle() {
+    let text = fill(&format!("puzzle,solution\n$P,$W\n{0},$W\n{0},$S\n", ".".repeat(81)));
+    let report = one_answer(text.as_bytes(), &options(|options| options.unique = true), &[1, 200]);
+    assert_eq!(gist(&report), "3 records; 2:repeats; 3:repeats,multiple-solutions; 4:multiple-solutions");
+}
+
+#[test]
+fn generated_puzzles_are_unique_and_no_two_grids_are_equivalent() {
+    let text = generated(Recipe { records: 20_000, seed: 9, pairs: true, invalid: 0.0 });
+    let strict = options(|options| {
+        (options.unique, options.duplicates) = (true, true);
+        (options.matching, options.match_on) = (Matching::Equivalent, Some(Role::Solution));
+    });
+    assert_eq!(gist(&json(text, &strict)), "20000 records");
+}
+
+#[test]
+fn a_duplicate_points_at_the_first_across_inputs_and_spellings() {
+    let dotted = fill("$P").replace('0', ".");
+    let inputs = [
+        "id,puzzle,solution\n\n1,$P,$S\n2,$P,$S\n",
+        &format!("{{\"id\": \"z\", \"puzzle\": \"{dotted}\", \"solution\": $W}}"),
+    ];
+    let report = audit(&inputs, &[], &options(|options| options.duplicates = true));
+    assert_eq!(gist(&report), "3 records; 4:duplicate; 1:repeats,duplicate");
+    assert_eq!((&report["findings"][0]["id"], &report["findings"][1]["id"]), (&json!("2"), &json!("z")));
+    for finding in 0..2 {
+        assert_eq!(*first(&report, finding), json!({"file": "a", "line": 3, "record": 1}));
+    }
+}
+
+#[test]
+fn what_counts_as_the_same() {
+    let pair = &pairs(1, 4)[0];
+    let (puzzle, solution) = (&pair.puzzle, &pair.solution);
+    let text = format!(
+        "puzzle,solution\n{puzzle},{solution}\n{},{}\n{solution},{solution}\n",
+        disguised(puzzle),
+        disguised(solution)
+    );
+    for (matching, match_on, expected) in [
+        (Matching::Exact, None, "3 records"),
+        (Matching::Equivalent, None, "3 records; 3:duplicate"),
+        (Matching::Exact, Some(Role::Solution), "3 records; 4:duplicate"),
+        (Matching::Equivalent, Some(Role::Solution), "3 records; 3:duplicate; 4:duplicate"),
+    ] {
+        let options =
+            options(|options| (options.duplicates, options.matching, options.match_on) = (true, matching, match_on));
+        assert_eq!(gist(&one_answer(text.as_bytes(), &options, &[1])), expected);
+    }
+}
+
+#[test]
+fn references_are_compared_but_not_reported_on() {
+    let report = audit(&["$P,$S\n$P,$S\n"], &["puzzle\n$T\n", "$P,$W\n"], &Options::default());
+    assert_eq!(gist(&report), "2 records; 1:overlap; 2:overlap");
+    assert_eq!(*first(&report, 1), json!({"file": "y", "line": 1, "record": 1}));
+    assert_eq!(report["summary"]["inputs"].as_array().unwrap().len(), 1);
+    assert_eq!(gist(&audit(&["$P,$S"], &["$P"], &Options::default())), "1 records; 1:overlap");
+}
+
+#[test]
+fn what_cannot_be_compared_is_never_no_overlap() {
+    let damaged = audit(&["$P,$S"], &["puzzle\n$T\n123\n\"\"\n"], &Options::default());
+    assert_eq!(gist(&damaged), "0 records; incomparable@3");
+    assert!(damaged["summary"]["errors"][0]["message"].as_str().unwrap().starts_with("2 records"));
+    assert_eq!(gist(&audit(&["$P,$S"], &["$S"], &Options::default())), "0 records; incomparable");
+    assert_eq!(gist(&audit(&["$P,$S"], &[""], &Options::default())), "0 records; no-records");
+    assert_eq!(
+        gist(&audit(&["$P,$S", "$S"], &[], &options(|options| options.duplicates = true))),
+        "1 records; incomparable"
+    );
+}

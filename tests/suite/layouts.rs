@@ -1,0 +1,152 @@
+//! What is a record, what is skipped, and what is a finding, in each layout.
+
+use sudoku_check::Options;
+
+use crate::support::grids::fill;
+use crate::support::{gist, json, one_answer};
+
+#[track_caller]
+fn assert_all(cases: &[(&str, &str)]) {
+    let wrong: Vec<String> = cases
+        .iter()
+        .map(|(template, expected)| {
+            (template, expected, gist(&one_answer(fill(template).as_bytes(), &Options::default(), &[1, 90, 400])))
+        })
+        .filter(|(_, expected, found)| found != **expected)
+        .map(|(template, expected, found)| format!("{template:?}\n   is {found}\n  not {expected}"))
+        .collect();
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn lines_that_are_skipped() {
+    assert_all(&[
+        ("sep=;\nMy bank; edition 2\n;\n Puzzle ; SOLUTION \n(cells);[cells]\n$P;$S\n;\n$P;$W", "2 records; 8:repeats"),
+        ("2\n$S\n   \n$S\n", "2 records"),
+        ("Bank\n----------------------------------------------\n$S\n", "1 records"),
+        ("puzzle,solution\n$P,$S\n\u{FEFF}Puzzle,Solution\n$P,$S\n", "2 records"),
+        ("# $W\n$S  # fine\n#\n##########\n$S\n```\n", "2 records"),
+        ("# puzzle,solution\n$P,$S\n# $P,$W\n", "1 records"),
+        ("| puzzle | solution |\n|---|---|\n| $P | $S |\n", "1 records"),
+        (",0,1\n0,$P,$S\n1,$P,$S\n", "2 records"),
+        ("$P -> $S\n$P -> $W\n", "2 records; 2:repeats"),
+    ]);
+}
+
+#[test]
+fn a_damaged_record_is_a_finding_wherever_it_stands() {
+    assert_all(&[
+        ("12345678912345678\n$S\n$S\n", "3 records; 1:bad-length"),
+        ("id,solution\n0,\n1,None\n2,$S\n", "3 records; 2:missing-grid; 3:bad-length,bad-character"),
+        ("0,None\n1,$S\n2,$S\n", "3 records; 1:bad-length,bad-character"),
+        (
+            "solution\n#N/A\n\"\"\n$S\n#NUM!\n",
+            "4 records; 2:bad-length,bad-character; 3:missing-grid; 5:bad-length,bad-character",
+        ),
+        ("#N/A\n$S\n$S\n", "3 records; 1:bad-length,bad-character"),
+        (
+            "id,puzzle,solution\n#1,$P,$W\n#2,,\n# 3,$P,$W\n#4,$P,$S\n",
+            "4 records; 2:repeats; 3:missing-grid; 4:repeats",
+        ),
+        ("$S\n#$S\n$S\nTotal: 3\n", "4 records; 2:bad-length,bad-character; 4:bad-length,bad-character"),
+        ("puzzle,solution\n$P,$S\nsolution,puzzle\n", "2 records; 3:bad-length,bad-character,bad-length,bad-character"),
+        ("puzzle,solution\n$P,$S\n$P\n,$S\n", "3 records; 3:missing-grid; 4:missing-grid"),
+        ("$S\n$S$S\n$S  # $W\n$S\n", "4 records; 2:bad-length; 3:malformed-record"),
+        ("$C\n$C,5\n$C,\n", "3 records; 2:bad-length"),
+    ]);
+}
+
+#[test]
+fn quotes_and_surplus_fields_cannot_hide_a_grid() {
+    assert_all(&[
+        ("solution,level\n$S,\"hard\n$W,easy\n$S,\"hard\n$S,easy\n", "2 records; 2:malformed-record"),
+        ("solution,level\n$S,a\n$S,\"b\n$W,c\n", "1 records; unclosed-quote@3"),
+        ("solution,level\n\"$S\" ,a\n", "1 records"),
+        ("puzzle,solution\n$P,$S\n$P,$S,$W\n$P,$S,note\n", "3 records; 3:malformed-record"),
+        ("puzzle,solution,\n$P,$S,\n$P,$S,\n$P,$S,$W\n", "3 records; 4:malformed-record"),
+    ]);
+}
+
+#[test]
+fn nine_line_grids() {
+    assert_all(&[
+        ("$R\n\n$E\n\n$R\n", "3 records; 11:bad-length"),
+        ("$R\n\n$R\n123456789\n\n$R", "3 records; 11:bad-length"),
+        ("$R\n$R\n$R\n123456789\n", "4 records; 28:bad-length"),
+        ("$R\n\n$E\n1234\n\n$R\n", "3 records; 11:bad-length"),
+        ("Grid 1\n$R\nGrid 2\nNo solution\nGrid 3\n$R\n", "3 records; 12:malformed-record"),
+        ("$R\n\nNo solution\n\n$R\n", "3 records; 11:malformed-record"),
+        ("Grid 1\n$R\nGrid 2\n", "2 records; 11:malformed-record"),
+        ("1\n$R\n2\n$R\n# done\n", "2 records"),
+        ("2026-01-31\n$R\n2026-02-01\n$R\n", "2 records"),
+        ("Grid 1\n$R\nGrid 2\n$W\nGrid 3\n$R\n", "3 records; 12:bad-length"),
+    ]);
+}
+
+#[test]
+fn json_records() {
+    assert_all(&[
+        ("{\"solution\": \"$S\"}", "1 records"),
+        (
+            "{\n \"puzzle\": \"$P\",\n \"solution\": $L\n}\n{\n \"puzzle\": \"$P\",\n \"solution\": $W\n}\n",
+            "2 records; 5:repeats",
+        ),
+        ("$L", "1 records"),
+        ("[\n\"$S\",\nnull,\n,\n\"$W\",\n]", "4 records; 3:missing-grid; 4:malformed-record; 5:repeats"),
+        (
+            "{\"solution\": \"12\n{\"solution\": \"$S\"}\n{\"solution\": null}\n{}\n7\n",
+            "5 records; 1:malformed-record; 3:missing-grid; 4:missing-grid; 5:malformed-record",
+        ),
+        ("{\"solution\": \"$S\"}\n{\"solution\": \"$W\", \"solution\": \"$S\"}\n", "2 records; 2:malformed-record"),
+        ("{\"solution\": \"$S\"}\n{\"solution\": \"$S\"}{\"solution\": \"$W\"}\n", "2 records; 2:malformed-record"),
+        ("{\"solution\": \"$S\"}\n{\"solution\": [$S]}\n", "2 records; 2:bad-length,bad-character"),
+        (
+            "{\"n\": 1, \"solution\": \"$S\"}\n{\"n\": 01, \"solution\": \"$S\"}\n{\"n\": 1, \"solution\": \"$S\"}\n",
+            "3 records; 2:malformed-record",
+        ),
+    ]);
+}
+
+#[test]
+fn json_documents_are_read_to_their_end() {
+    assert_all(&[
+        ("[\"$S\", \"$S\"", "1 records; corrupt@1"),
+        ("{\"a\": [\"$S\"], \"n\": 3", "1 records; corrupt@1"),
+        ("[\n\"$S\"\n]\n[\"$W\"]", "1 records; corrupt@3"),
+        ("{\"a\": [\"$S\"], \"b\": {\"c\": [\"$W\"]}}", "1 records; ambiguous@1"),
+        ("{\"b\": \"$W\", \"a\": [\"$S\"]}", "0 records; ambiguous@1"),
+        ("[]", "0 records; no-records"),
+    ]);
+}
+
+#[test]
+fn a_grid_in_a_key_that_the_sample_lacked() {
+    let text =
+        fill(&format!("{}{{\"solution\": \"$S\", \"Puzzle\": \"$P\"}}\n", "{\"solution\": \"$S\"}\n".repeat(1000)));
+    assert_eq!(gist(&json(text, &Options::default())), "1001 records; 1001:malformed-record");
+}
+
+#[test]
+fn any_bytes_may_stand_beside_the_grids() {
+    for template in ["who,solution\nZo?,$S\n", "{\"who\": \"Zo?\", \"solution\": \"$S\"}\n"] {
+        let latin1: Vec<u8> = fill(template).bytes().map(|byte| if byte == b'?' { 0xE9 } else { byte }).collect();
+        assert_eq!(gist(&json(latin1, &Options::default())), "1 records");
+    }
+}
+
+/// The fast path must leave every damaged line to the general reader.
+#[test]
+fn no_byte_in_a_grid_turns_a_record_valid_or_hides_it() {
+    for template in ["$S\n", "7,$P,$S,x\r\n", "{\"puzzle\": \"$P\", \"solution\": \"$S\"}\n"] {
+        let line = fill(template).into_bytes();
+        let solution = line.len() - 81 - (template.len() - template.find("$S").unwrap() - 2);
+        for at in [solution, solution + 40, solution + 80] {
+            for byte in (0..=255).filter(|&byte| byte != line[at]) {
+                let mut text = line.repeat(5);
+                text[2 * line.len() + at] = byte;
+                let summary = &json(&text, &Options::default())["summary"];
+                assert!(summary["invalid"] != 0 || summary["complete"] == false, "{byte} at {at} of {template}");
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Tests of the library and the command from the outside. They share one binary, which links once.
+
+mod audit;
+#[cfg(feature = "cli")]
+mod browser;
+mod columns;
+#[cfg(feature = "cli")]
+mod command;
+mod damage;
+#[cfg(feature = "cli")]
+mod docs;
+mod layers;
+mod layouts;
+mod one_answer;
+#[cfg(all(feature = "cli", unix))]
+mod outputs;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod reports;
+mod samples;
+mod split;
+mod support;

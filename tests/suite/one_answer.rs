@@ -1,0 +1,134 @@
+//! A report does not depend on how the work was divided, and agrees with one serial `csv::Reader`.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use sudoku_check::unstable::Recipe;
+use sudoku_check::{Kernel, Options, ReportFormat, check_pair};
+
+use crate::support::grids::{Pair, fill, generated, pairs, with_cell};
+use crate::support::{divided, gist, one_answer, options, report};
+
+/// A table that is awkward in every way that CSV allows.
+fn awkward_table(random: &mut Rng, pairs: &[Pair]) -> String {
+    let line_ends: &[&str] = [&["\n"][..], &["\r\n"], &["\r"], &["\n", "\r\n", "\r"]][random.usize(..4)];
+    let (oddness, quoting) = (random.usize(2..40), random.usize(..3));
+    let mut text = format!("id,puzzle,note,solution,level{}", line_ends[0]);
+    for (nth, Pair { puzzle, solution }) in pairs.iter().enumerate().take(random.usize(1..pairs.len())) {
+        let is_odd = |random: &mut Rng| random.usize(..oddness) == 0;
+        let grid = |grid: &str, random: &mut Rng| {
+            let damaged = match random.usize(..5) {
+                _ if nth == 0 || !is_odd(random) => grid.to_owned(),
+                0 => grid[1..].to_owned(),
+                1 => String::new(),
+                2 => format!("{grid}1"),
+                _ => with_cell(grid, random.usize(..81), char::from(*random.choice(b"123456789.x").unwrap())),
+            };
+            if quoting == 2 || (quoting == 1 && random.bool()) { format!("\"{damaged}\"") } else { damaged }
+        };
+        let (puzzle, solution) = (grid(puzzle, random), grid(solution, random));
+        let note = |random: &mut Rng| match random.usize(..7) {
+            _ if !is_odd(random) => "n".repeat(random.usize(..40)),
+            0 => "\"a, \"\"b\"\"\"".to_owned(),
+            1 => "5\" tall".to_owned(),
+            2 => "\"\"".to_owned(),
+            3 => "\"\n\n# no comment\r\n\"".to_owned(),
+            // A worker that starts inside this sees a sound record, or a quote that opens.
+            4 => format!("\"{0}9,{1},x,{2},y{0}\"", line_ends[0], pairs[0].puzzle, pairs[0].solution),
+            5 => "\"ends with a comma,\n,\"".to_owned(),
+            _ => " \"not quoted".to_owned(),
+        };
+        text += &format!("r{nth},{puzzle},{},{solution}", note(random));
+        if !is_odd(random) {
+            text += &format!(",{}", note(random));
+        }
+        for _ in 0..1 + usize::from(is_odd(random)) {
+            text += line_ends[random.usize(..line_ends.len())];
+        }
+    }
+    if random.bool() { text.trim_end_matches(['\r', '\n']).to_owned() } else { text }
+}
+
+/// The findings and the number of records, from the `csv` crate and one grid at a time.
+fn serial_reading(text: &str) -> (Vec<Value>, usize) {
+    let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
+    let records: Vec<csv::StringRecord> = reader.records().map(Result::unwrap).collect();
+    let finding = |(nth, record): (usize, &csv::StringRecord)| {
+        // The crate's own line numbers are off after blank lines and with CRLF.
+        let after = record.position().unwrap().byte() as usize;
+        let start = after + text[after..].find(|c| c != '\r' && c != '\n').unwrap();
+        let line = 1 + text[..start].replace("\r\n", "\n").matches(['\r', '\n']).count();
+        let (id, puzzle, solution) = (&record[0], &record[1], &record[3]);
+        let problems = check_pair(puzzle, solution);
+        (!problems.is_empty())
+            .then(|| json!({"line": line, "record": nth + 1, "id": id, "puzzle": puzzle, "solution": solution, "problems": problems}))
+    };
+    (records.iter().enumerate().filter_map(finding).collect(), records.len())
+}
+
+#[test]
+fn any_division_of_the_work_reads_like_the_csv_crate() {
+    let (pairs, mut findings_seen) = (pairs(120, 1), 0);
+    for seed in 0..120 {
+        let random = &mut Rng::with_seed(seed);
+        let text = awkward_table(random, &pairs);
+        let chosen =
+            options(|options| (options.puzzle, options.solution) = (Some("puzzle".into()), Some("solution".into())));
+        let mut report = one_answer(
+            text.as_bytes(),
+            &chosen,
+            &[random.usize(1..60), random.usize(60..500), random.usize(500..9000)],
+        );
+        let found = report["findings"].as_array_mut().unwrap();
+        found.iter_mut().for_each(|finding| drop(finding.as_object_mut().unwrap().remove("file")));
+        let (findings, records) = serial_reading(&text);
+        assert_eq!(*found, findings, "seed {seed}");
+        assert_eq!(
+            (&report["summary"]["records"], &report["summary"]["complete"]),
+            (&json!(records), &json!(true)),
+            "seed {seed}"
+        );
+        findings_seen += findings.len();
+    }
+    assert!(findings_seen > 500);
+}
+
+#[test]
+fn every_chunk_size() {
+    let text = fill("id,solution\r\n1,$S\r\n\r\n\"2\n\",$W\r3,\"$S\"\n# note\n4,$W");
+    let sizes: Vec<usize> = (1..text.len() + 2).collect();
+    assert_eq!(gist(&one_answer(text.as_bytes(), &Options::default(), &sizes)), "4 records; 4:repeats; 8:repeats");
+}
+
+#[test]
+fn every_format_is_the_same_bytes_on_every_kernel() {
+    let text = generated(Recipe { records: 6000, seed: 2, pairs: true, invalid: 0.05 });
+    let audit = options(|options| (options.unique, options.duplicates, options.max_findings) = (true, true, Some(250)));
+    for format in [ReportFormat::Text, ReportFormat::Csv, ReportFormat::Jsonl, ReportFormat::Json, ReportFormat::Html] {
+        for options in [Options::default(), audit.clone()] {
+            let expected = report(&text, &divided(&options, 0, 1), format);
+            for (nth, kernel) in Kernel::available().into_iter().enumerate() {
+                let mut options = divided(&options, 5000 * nth, 2 + nth);
+                options.kernel = kernel;
+                assert!(report(&text, &options, format) == expected, "{format:?} on {kernel}");
+            }
+        }
+    }
+}
+
+#[test]
+fn fail_fast_counts_up_to_the_first_invalid_record() {
+    let text = fill(&format!("{}\n$W\n\n{}", "$S\n".repeat(700), "$W\n".repeat(700)));
+    let report = one_answer(text.as_bytes(), &options(|options| options.fail_fast = true), &[50, 1000, 70_000]);
+    assert_eq!(gist(&report), "701 records; 702:repeats");
+    assert_eq!(
+        (&report["summary"]["complete"], &report["summary"]["inputs"][0]["skipped_lines"]),
+        (&json!(false), &json!(1))
+    );
+}
+
+#[test]
+fn a_line_longer_than_many_ranges() {
+    let text = fill(&format!("solution,note\n{0}$W,{1}\n{0}$W,", "$S,a\n".repeat(300), "x".repeat(3 << 20)));
+    let report = one_answer(text.as_bytes(), &Options::default(), &[100_000, 2 << 20]);
+    assert_eq!(gist(&report), "602 records; 302:repeats; 603:repeats");
+}

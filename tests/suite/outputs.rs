@@ -1,0 +1,106 @@
+//! Nothing is lost: output files appear whole or not at all.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::command::Folder;
+use crate::support::grids::fill;
+
+fn folder() -> Folder {
+    Folder::with(&[("in.txt", &"$S\n$W\n".repeat(3000)), ("old", "precious")])
+}
+
+#[track_caller]
+fn assert_untouched(folder: &Folder) {
+    assert_eq!(
+        (folder.names(), folder.read("old")),
+        (vec!["in.txt".to_owned(), "old".to_owned()], "precious".to_owned())
+    );
+}
+
+#[test]
+fn an_output_that_is_in_use_is_refused() {
+    for script in [
+        "check in.txt -o ./in.txt",
+        "check --valid-out in.txt < in.txt",
+        "check in.txt >> in.txt",
+        "check old --against in.txt --summary in.txt",
+        "ln -s in.txt link; check in.txt -o link",
+        "ln in.txt link; check link --invalid-out in.txt",
+    ] {
+        let folder = folder();
+        folder.shell(script).fails_saying("same file as the input");
+        assert_eq!(folder.read("in.txt"), fill(&"$S\n$W\n".repeat(3000)));
+    }
+    for script in [
+        "check in.txt -o new --summary ./new",
+        "ln -s new link; check in.txt --valid-out new --invalid-out link",
+        "check in.txt --valid-out -",
+    ] {
+        folder().shell(script).fails_saying("two outputs");
+    }
+}
+
+#[test]
+fn a_bad_path_fails_before_any_work() {
+    for path in ["no/such/folder", ".", "new/"] {
+        let folder = folder();
+        let outcome = folder.run(&format!("in.txt -o old --valid-out {path}"));
+        outcome.fails_saying(path);
+        assert_eq!(outcome.stderr.lines().count(), 1);
+        assert_untouched(&folder);
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_the_earlier_file() {
+    for flag in ["-o", "--valid-out"] {
+        let folder = folder();
+        folder.shell(&format!("ulimit -f 8; check in.txt {flag} old")).fails_saying("cannot write: old");
+        assert_untouched(&folder);
+    }
+}
+
+#[test]
+fn corrupt_input_marks_the_report_and_drops_the_split() {
+    let folder = folder();
+    folder.run_fed("-o r.json --valid-out old --invalid-out new", &fill("$S\n$W\n\"$S\n")).fails_saying("quote");
+    assert!(folder.read("r.json").contains("\"complete\":false"));
+    std::fs::remove_file(folder.path("r.json")).unwrap();
+    assert_untouched(&folder);
+}
+
+#[test]
+fn a_signal_leaves_the_earlier_file_and_no_other() {
+    for signal in ["INT", "TERM"] {
+        let folder = folder();
+        let mut child = folder.command("-o old --valid-out new").spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(folder.read("in.txt").as_bytes()).unwrap();
+        // Once it has said how it reads the input, its outputs are open.
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        assert_eq!(folder.names().len(), 4);
+        folder.shell(&format!("kill -{signal} {}", child.id()));
+        assert_eq!(child.wait().unwrap().code(), None);
+        assert_untouched(&folder);
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_no_success() {
+    let outcome = folder().shell("(check in.txt -q; echo $? >&2) | head -n 1");
+    assert_eq!((outcome.stdout.lines().count(), outcome.stderr.as_str()), (1, "2\n"));
+}
+
+#[test]
+fn links_fifos_and_permissions_are_respected() {
+    let folder = folder();
+    let script = "umask 022; chmod 600 old; ln -s old link; mkfifo fifo; cat fifo > piped &
+        check in.txt -o new --valid-out link --invalid-out fifo --summary /dev/null; wait; test -p fifo && test -L link";
+    assert_eq!(folder.shell(script).status, 0);
+    assert!(folder.read("old") == fill(&"$S\n".repeat(3000)) && folder.read("piped") == fill(&"$W\n".repeat(3000)));
+    assert_eq!(
+        ["old", "new"].map(|name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777),
+        [0o600, 0o644]
+    );
+}

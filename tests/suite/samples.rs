@@ -1,0 +1,79 @@
+//! Makes the files in `data/`, and fails if they are stale. `UPDATE_SAMPLES=1` rewrites them.
+
+use sudoku_check::{Finding, Input, Matching, Options, Validator};
+
+use crate::support::grids::{LOOKS_SOLVED, Pair, disguised, pairs, with_cell};
+use crate::support::options;
+
+fn csv(pairs: &[Pair]) -> String {
+    pairs.iter().fold("puzzle,solution\n".to_owned(), |text, pair| format!("{text}{},{}\n", pair.puzzle, pair.solution))
+}
+
+fn samples() -> Vec<(&'static str, String)> {
+    let mut sample = pairs(20, 1);
+    sample[3].solution = sample[3].wrong_solution();
+    sample[10].solution.pop();
+    let blank = sample[16].puzzle.find('0').unwrap();
+    sample[16].solution = with_cell(&sample[16].solution, blank, '0');
+
+    let train = pairs(12, 2);
+    let mut test = pairs(6, 3);
+    test[1] = train[4].clone();
+    test[4] = Pair { puzzle: disguised(&train[9].puzzle), solution: disguised(&train[9].solution) };
+
+    let mut bank: Vec<String> = pairs(10, 4).into_iter().map(|pair| pair.puzzle).collect();
+    bank[2] = bank[2].replace(['1', '2'], "0");
+    bank[6] = bank[0].clone();
+    bank[8] = disguised(&bank[4]);
+
+    let prediction = |(id, pair): (usize, &Pair)| {
+        let answer = match id {
+            2 => format!("\"{}\"", pair.wrong_solution()),
+            5 => "null".to_owned(),
+            _ => format!("\"{}\"", pair.solution),
+        };
+        format!(
+            "{{\"id\": {id}, \"puzzle\": \"{}\", \"solution\": \"{}\", \"prediction\": {answer}}}\n",
+            pair.puzzle, pair.solution
+        )
+    };
+    vec![
+        ("sample.csv", csv(&sample)),
+        ("looks-solved.txt", format!("{LOOKS_SOLVED}\n")),
+        ("train.csv", csv(&train)),
+        ("test.csv", csv(&test)),
+        ("bank.txt", bank.join("\n").replace('0', ".") + "\n"),
+        ("predictions.jsonl", pairs(8, 5).iter().enumerate().map(prediction).collect()),
+    ]
+}
+
+/// This also pins what a seed generates, which must not change between releases.
+#[test]
+fn the_samples_are_fresh() {
+    for (name, text) in samples() {
+        let path = format!("data/{name}");
+        if std::env::var_os("UPDATE_SAMPLES").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text, "{path} is stale");
+    }
+}
+
+#[test]
+fn the_samples_have_the_faults_that_their_note_lists() {
+    let lines = |validator: Validator<'_>, name: &str| {
+        let mut findings: Vec<Finding> = Vec::new();
+        validator.run([Input::path(format!("data/{name}"))], &mut findings).unwrap();
+        findings.iter().filter_map(Finding::line).collect::<Vec<u64>>()
+    };
+    let equivalent = options(|options| options.matching = Matching::Equivalent);
+    let audit =
+        options(|options| (options.unique, options.duplicates, options.matching) = (true, true, Matching::Equivalent));
+    assert_eq!(lines(Validator::new(&Options::default()), "sample.csv"), [5, 12, 18]);
+    assert_eq!(lines(Validator::new(&equivalent).against(Input::path("data/train.csv")), "test.csv"), [3, 6]);
+    assert_eq!(lines(Validator::new(&audit), "bank.txt"), [3, 7, 9]);
+    assert_eq!(
+        lines(Validator::new(&options(|options| options.solution = Some("prediction".into()))), "predictions.jsonl"),
+        [3, 6]
+    );
+}
