@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Prints the tables of docs/performance.md. Name parts of rows to run only those.
+
+Each job and its yardstick run in turns, on a warm page cache, after a run that verifies the counts.
+It needs a Unix shell, GNU time, gzip, zstd, xz, bzip2, NumPy, pyarrow and 6 GB of temporary space.
+"""
+
+import json
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from datasets import ONE_BAD_IN, Datasets
+
+HERE = Path(__file__).resolve().parent
+RELEASE = HERE.parent.parent / "target/release"
+ROUNDS = 7
+M = 1_000_000
+
+
+@dataclass
+class Row:
+    name: str
+    dataset: str
+    records: int
+    command: str = "{check} {file}"
+    yardstick: str = "wc -l {file}"
+    invalid: int | None = None
+    copies: int = 1  # how many times the command reads the file
+
+
+def packed(compressor: str) -> Row:
+    return Row(f"500k pairs, {compressor}", f"csv.{compressor}", M // 2, yardstick=f"{compressor} -dc {{file}}")
+
+
+def audit(name: str, dataset: str, records: int, flags: str, invalid: int = 0) -> Row:
+    return Row(name, dataset, records, f"{{check}} -j 1 {flags} {{file}}", yardstick="", invalid=invalid)
+
+
+EQUIVALENT = "--duplicates --match equivalent"
+TABLES = {
+    "Beside other ways": [
+        Row("sudoku-check", "solutions", 10 * M),
+        Row("sudoku-check, one thread", "solutions", 10 * M, "{check} -j 1 {file}"),
+        Row("sudoku-check, portable kernel", "solutions", 10 * M, "{check} --kernel portable {file}"),
+        Row("csv and rayon", "solutions", 10 * M, "{csv_rayon} {file}"),
+        Row("NumPy", "solutions", 10 * M, "{numpy} {file}"),
+    ],
+    "Formats": [
+        Row("9M pairs, CSV", "csv", 9 * M),
+        Row("5M rows of five columns", "wide", 5 * M),
+        Row("2M pairs, JSON Lines", "jsonl", 2 * M),
+        Row("3M pairs, Parquet", "parquet", 3 * M, yardstick=""),
+        *map(packed, ["gzip", "zstd", "xz", "bzip2"]),
+    ],
+    "Scale": [
+        Row("One record", "solutions", 1),
+        Row("5,000 files of one record", "small_files", 5000, "{check} {file}/*", "wc -l {file}/*"),
+        Row("10M through a pipe", "solutions", 10 * M, "cat {file} | {check}", "cat {file} | wc -l"),
+        Row("100M through a pipe", "solutions", 10 * M, "cat {file} | {check}", "cat {file} | wc -l", copies=10),
+    ],
+    "Worst cases": [
+        Row("1M solutions, each with a wrong cell", "one_wrong_cell", M, invalid=M),
+        Row("1M grids of random digits", "noise", M, invalid=M),
+        Row("1M pairs, each with a quoted newline", "multiline", M),
+        Row("1M solutions, a column for each cell", "cells", M),
+        Row("1M solutions, nine lines each", "blocks", M),
+        Row("1M pairs, one JSON array", "array", M),
+    ],
+    "Audits, on one thread": [
+        audit("`--unique`, 1M easy puzzles", "distinct", M, "--unique"),
+        audit("`--unique`, 50k minimal puzzles", "minimal", 50_000, "--unique"),
+        audit("`--duplicates`, 1M puzzles", "distinct", M, "--duplicates"),
+        audit("`--match equivalent`, 1M puzzles", "distinct", M, EQUIVALENT),
+        audit("`--match equivalent`, 1M solutions", "distinct", M, f"{EQUIVALENT} --match-on solution"),
+        audit("`--match equivalent`, the most symmetric grid 10k times", "symmetric", 10_000, EQUIVALENT, 9999),
+    ],
+}
+
+
+def seconds(command: str) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, shell=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def measure(row: Row, datasets: Datasets) -> str:
+    file = " ".join([shlex.quote(str(datasets.path(row.dataset, row.records)))] * row.copies)
+    os.sync()
+    programs = {
+        "check": shlex.join([str(datasets.binary), "-q", "-f", "csv"]),
+        "csv_rayon": shlex.quote(str(RELEASE / "examples/csv-rayon")),
+        "numpy": shlex.join([sys.executable, str(HERE / "vectorised.py")]),
+    }
+    memory, summary = datasets.folder / "memory", datasets.folder / "summary"
+    watched = {name: f"/usr/bin/time -f %M -o {memory} {program}" for name, program in programs.items()}
+    watched["check"] += f" -o /dev/null --summary {summary}"
+    printed = subprocess.run(row.command.format(file=file, **watched), shell=True, stdout=subprocess.PIPE).stdout
+
+    records = row.records * row.copies
+    invalid = -(-records // ONE_BAD_IN) if row.invalid is None else row.invalid
+    counts = json.loads(summary.read_text()) if "{check}" in row.command else {"records": records, "invalid": int(printed)}
+    if (counts["records"], counts["invalid"]) != (records, invalid):
+        sys.exit(f"{row.name}: wrong counts: {counts}")
+
+    job, yardstick = row.command.format(file=file, **programs), row.yardstick.format(file=file)
+    rounds = [(seconds(job), seconds(yardstick)) for _ in range(ROUNDS)]
+    median = statistics.median(ours for ours, _ in rounds)
+    label = row.yardstick.replace(" {file}", "").removesuffix("/*").replace("|", "\\|")
+    ratio = f"{statistics.median(ours / theirs for ours, theirs in rounds):.2f}x `{label}`" if yardstick else ""
+    mib = int(memory.read_text().split()[-1]) / 1024
+    return f"| {row.name} | {1000 * median:,.0f} ms | {ratio} | {mib:,.0f} MiB |"
+
+
+def main() -> None:
+    subprocess.run(["cargo", "build", "--release", "--bins", "--examples"], cwd=HERE, check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        datasets = Datasets(RELEASE / "sudoku-check", Path(folder))
+        for title, rows in TABLES.items():
+            print(f"\n## {title}\n\n| Work | Time | Beside | Peak memory |\n|---|--:|--:|--:|")
+            for row in rows:
+                if any(part in row.name for part in sys.argv[1:] or [""]):
+                    print(measure(row, datasets), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+//! Criterion benchmarks. Each one asserts its result, on every iteration.
+
+mod audits;
+mod kernels;
+mod pipeline;
+
+/// The tests' own ways of making inputs.
+#[path = "../../tests/suite/support"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod support {
+    pub mod containers;
+    pub mod grids;
+    #[cfg(feature = "parquet")]
+    pub mod parquet;
+}
+
+criterion::criterion_group!(
+    all,
+    kernels::in_cache,
+    pipeline::formats,
+    pipeline::containers,
+    pipeline::all_invalid,
+    audits::solver,
+    audits::comparison
+);
+criterion::criterion_main!(all);

@@ -1,0 +1,96 @@
+//! The whole pipeline, from a file to a report that goes nowhere, on all cores.
+
+use std::io;
+
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, Criterion, Throughput};
+use sudoku_check::{Input, Options, Report, ReportFormat, validate};
+
+use crate::support::containers::{Container, utf16};
+use crate::support::grids::{Pair, grouped, nested, pairs};
+
+const RECORDS: usize = 200_000;
+const ONE_BAD_IN: usize = 1000;
+
+/// A file, and what a run must find in it.
+pub struct Case<'a> {
+    pub bytes: &'a [u8],
+    pub records: usize,
+    pub invalid: usize,
+}
+
+impl Case<'_> {
+    pub fn bench(&self, group: &mut BenchmarkGroup<'_, WallTime>, name: &str, options: &Options, format: ReportFormat) {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, self.bytes).unwrap();
+        group.sample_size(10).throughput(Throughput::Elements(self.records as u64));
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                let summary = validate([Input::path(&file)], options, &mut Report::new(format, io::sink())).unwrap();
+                let expected = (self.records as u64, self.invalid as u64, true);
+                assert_eq!((summary.records, summary.invalid, summary.complete), expected);
+            });
+        });
+    }
+}
+
+fn records(one_bad_in: usize) -> Vec<Pair> {
+    let mut records = pairs(RECORDS, 1);
+    records.iter_mut().step_by(one_bad_in).for_each(|pair| pair.solution = pair.wrong_solution());
+    records
+}
+
+fn text(header: &str, records: &[Pair], line: impl Fn(usize, &str, &str) -> String) -> String {
+    let lines = records.iter().enumerate().map(|(id, pair)| line(id, &pair.puzzle, &pair.solution));
+    [header.to_owned()].into_iter().chain(lines).collect()
+}
+
+fn csv(records: &[Pair]) -> String {
+    text("puzzle,solution\n", records, |_, puzzle, solution| format!("{puzzle},{solution}\n"))
+}
+
+fn bench_mostly_valid(group: &mut BenchmarkGroup<'_, WallTime>, name: &str, bytes: impl AsRef<[u8]>) {
+    let case = Case { bytes: bytes.as_ref(), records: RECORDS, invalid: RECORDS / ONE_BAD_IN };
+    case.bench(group, name, &Options::default(), ReportFormat::Csv);
+}
+
+pub fn formats(criterion: &mut Criterion) {
+    let (group, records) = (&mut criterion.benchmark_group("format"), &records(ONE_BAD_IN));
+    let object = |id, p: &str, s: &str| format!(r#"{{"id": {id}, "puzzle": "{p}", "solution": "{s}"}}"#);
+    let wide = |id, p: &str, s: &str| format!("{id},{p},{s},{},{}.5\r\n", 81 - p.matches('0').count(), id % 12);
+    let array = text("[", records, |id, p, s| object(id, p, s) + if id + 1 < RECORDS { ",\n" } else { "]" });
+
+    bench_mostly_valid(group, "lines", text("", records, |_, _, s| format!("{s}\n")));
+    bench_mostly_valid(group, "csv", csv(records));
+    bench_mostly_valid(group, "csv-wide", text("id,puzzle,solution,clues,difficulty\r\n", records, wide));
+    bench_mostly_valid(group, "csv-quoted", text("", records, |_, p, s| format!("\"{p}\",\"{s}\"\n")));
+    bench_mostly_valid(group, "csv-utf16", utf16(&csv(records), u16::to_le_bytes));
+    bench_mostly_valid(group, "cell-columns", text("", records, |_, _, s| grouped(s, 1, ",") + "\n"));
+    bench_mostly_valid(group, "blocks", text("", records, |_, _, s| grouped(s, 9, "\n") + "\n\n"));
+    bench_mostly_valid(group, "jsonl", text("", records, |id, p, s| object(id, p, s) + "\n"));
+    bench_mostly_valid(group, "jsonl-lists", text("", records, |_, _, s| nested(s) + "\n"));
+    bench_mostly_valid(group, "json", array);
+    #[cfg(feature = "parquet")]
+    {
+        let snappy = parquet::basic::Compression::SNAPPY;
+        let properties = parquet::file::properties::WriterProperties::builder().set_compression(snappy);
+        let row_groups: Vec<&[Pair]> = records.chunks(RECORDS / 4).collect();
+        bench_mostly_valid(group, "parquet", crate::support::parquet::pairs_file(properties, &row_groups));
+    }
+}
+
+pub fn containers(criterion: &mut Criterion) {
+    let (group, text) = (&mut criterion.benchmark_group("container"), csv(&records(ONE_BAD_IN)));
+    for container in Container::ALL {
+        bench_mostly_valid(group, &format!("{container:?}").to_lowercase(), container.pack_stream(text.as_bytes()));
+    }
+}
+
+/// Here the cost is explaining and rendering.
+pub fn all_invalid(criterion: &mut Criterion) {
+    let (group, text) = (&mut criterion.benchmark_group("all-invalid"), csv(&records(1)));
+    let case = Case { bytes: text.as_bytes(), records: RECORDS, invalid: RECORDS };
+    for format in [ReportFormat::Text, ReportFormat::Csv, ReportFormat::Json, ReportFormat::Html] {
+        case.bench(group, &format!("{format:?}").to_lowercase(), &Options::default(), format);
+    }
+}
