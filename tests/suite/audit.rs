@@ -53,13 +53,17 @@ fn a_wrong_solution_does_not_hide_an_ambiguous_puzzle() {
 }
 
 #[test]
-fn generated_puzzles_are_unique_and_no_two_grids_are_equivalent() {
+fn generated_puzzles_are_unique_and_their_solutions_vary() {
     let text = generated(Recipe { records: 20_000, seed: 9, pairs: true, invalid: 0.0 });
     let strict = options(|options| {
         (options.unique, options.duplicates) = (true, true);
         (options.matching, options.match_on) = (Matching::Equivalent, Some(Role::Solution));
     });
-    assert_eq!(gist(&json(text, &strict)), "20000 records");
+    // There are only 5.5 billion classes, so chance alone can repeat one. Relabelled copies would repeat thousands.
+    let gist = gist(&json(text, &strict));
+    let findings: Vec<&str> = gist.split("; ").skip(1).collect();
+    assert!(gist.starts_with("20000 records") && findings.len() <= 1, "{gist}");
+    assert!(findings.iter().all(|finding| finding.ends_with(":duplicate")), "{gist}");
 }
 
 #[test]

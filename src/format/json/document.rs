@@ -44,7 +44,7 @@ impl Holder {
         if text.get(start) == Some(&b',') {
             start = skip_space(start + 1);
         }
-        Ok(match item_end(&text[start..])? {
+        Ok(match item_end(&text[start..]).map_err(|deep| deep.after(start))? {
             None => Next::Unfinished(start),
             Some(0) if text[start] != b',' => Next::End(start),
             Some(length) => Next::Record(start..start + text[start..start + length].trim_ascii_end().len()),
@@ -60,7 +60,7 @@ fn next_in_sequence(text: &[u8], mut start: usize) -> Result<Next, TooDeep> {
                 start = text.len() - text[start + 1..].trim_ascii_start().len();
                 continue;
             }
-            Some(b'{' | b'[') => container_length(&text[start..])?,
+            Some(b'{' | b'[') => container_length(&text[start..]).map_err(|deep| deep.after(start))?,
             Some(_) => {
                 let line = line_at(text, start);
                 if is_aside(line.text) {
@@ -110,7 +110,9 @@ impl Document {
     fn read_all(&self, chunk: &[u8], last: bool, batch: &mut Batch) -> Result<(), Error> {
         let mut at = 0;
         while last || at < chunk.len() {
-            let next = self.holder.next(chunk, at)?;
+            let next = self.holder.next(chunk, at).inspect_err(|deep| {
+                batch.counts.lines += count_line_ends(&chunk[at..deep.0]);
+            })?;
             let (Next::Record(Range { start, .. }) | Next::End(start) | Next::Unfinished(start)) = next;
             // The first line end in a gap ends the previous record's line.
             let gap = count_line_ends(&chunk[at..start]);

@@ -157,7 +157,7 @@ fn detect_document(
     let (mut sample, mut at) = (Vec::new(), body);
     let here = |error: Error, at: usize| error.at_line(head.line_of(at));
     while sample.len() < SAMPLE {
-        match holder.next(head.text, at).map_err(|too_deep| here(too_deep.into(), at))? {
+        match holder.next(head.text, at).map_err(|deep| here(deep.into(), deep.0))? {
             Next::Record(record) => {
                 at = record.end;
                 sample.push(&head.text[record]);

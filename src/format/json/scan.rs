@@ -10,6 +10,13 @@ pub const DEPTH_LIMIT: usize = 128;
 #[derive(Clone, Copy)]
 pub struct TooDeep(pub usize);
 
+impl TooDeep {
+    /// The same bracket, in a text that has `offset` more bytes in front.
+    pub fn after(self, offset: usize) -> TooDeep {
+        TooDeep(offset + self.0)
+    }
+}
+
 impl From<TooDeep> for Error {
     fn from(_: TooDeep) -> Error {
         Error::new(ErrorCode::Limit, format!("the JSON is nested deeper than the limit of {DEPTH_LIMIT}"))
