@@ -52,8 +52,12 @@ fn rule_problems(grid: &Grid, strays: CellSet, role: Role, problems: &mut Vec<Pr
     const MORE_THAN_ONCE: u64 = 0xEE_EEEE_EEE0;
     let counts = count_digits(grid);
     let mut places = [CellSet::NONE; 10];
-    for (&unit, count) in Unit::ALL.iter().zip(&counts) {
-        let mut repeats = count & MORE_THAN_ONCE;
+    // Which units are at fault is hard to predict, so they are gathered before any branch.
+    let mut faulty = counts.iter().rfold(0, |set, count| set << 1 | u32::from(count & MORE_THAN_ONCE != 0));
+    while faulty != 0 {
+        let index = faulty.trailing_zeros() as usize;
+        faulty &= faulty - 1;
+        let (unit, mut repeats) = (Unit::ALL[index], counts[index] & MORE_THAN_ONCE);
         while repeats != 0 {
             let digit = repeats.trailing_zeros() as u8 / 4;
             repeats &= !(0xF << (4 * digit));
@@ -64,9 +68,9 @@ fn rule_problems(grid: &Grid, strays: CellSet, role: Role, problems: &mut Vec<Pr
             problems.push(Problem::new(role, Fault::Repeat { digit, unit }, cells.within(unit)));
         }
     }
-    let blanks = counts[..9].iter().map(|count| count & 0xF).sum::<u64>() as usize;
-    if role == Role::Solution && blanks > strays.len() {
-        problems.push(Problem::new(role, Fault::Blanks, grid.blanks().without(strays)));
+    if role == Role::Solution && counts[..9].iter().fold(0, |all, count| all | count) & 0xF != 0 {
+        let blanks = grid.blanks().without(strays);
+        problems.extend((!blanks.is_empty()).then(|| Problem::new(role, Fault::Blanks, blanks)));
     }
 }
 
@@ -81,12 +85,15 @@ fn count_digits(grid: &Grid) -> [u64; 27] {
         table
     };
     let mut counts = [0; 27];
-    for (row, digits) in grid.0.as_chunks::<9>().0.iter().enumerate() {
-        for (column, &digit) in digits.iter().enumerate() {
-            for unit in [row, 9 + column, 18 + row / 3 * 3 + column / 3] {
-                counts[unit] += ONE_OF[usize::from(digit)];
-            }
+    for (band, rows) in grid.0.as_chunks::<27>().0.iter().enumerate() {
+        let mut down = [0; 9];
+        for (nth, row) in rows.as_chunks::<9>().0.iter().enumerate() {
+            let ones = row.map(|digit| ONE_OF[usize::from(digit)]);
+            counts[3 * band + nth] = ones.iter().sum();
+            down = std::array::from_fn(|column| down[column] + ones[column]);
         }
+        (0..9).for_each(|column| counts[9 + column] += down[column]);
+        (0..3).for_each(|stack| counts[18 + 3 * band + stack] = down[3 * stack..][..3].iter().sum());
     }
     counts
 }

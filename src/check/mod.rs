@@ -13,7 +13,7 @@ pub(crate) use single::problems_of;
 pub use single::{check_batch, check_grid, check_pair};
 
 use crate::canon::canonical;
-use crate::finding::{Fault, Finding, HintCode, InputFormat, Problem};
+use crate::finding::{Fault, Finding, HintCode, InputFormat, KeptValue, Problem, VALUE_LIMIT};
 use crate::format::{Batch, Held};
 use crate::grid::spelling::{self, Reading, trim};
 use crate::grid::{ByRole, CellSet, Grid, Role};
@@ -21,9 +21,6 @@ use crate::options::Matching;
 use crate::solver::{self, Solutions};
 use crate::text::excerpt;
 use explain::problems_in;
-
-/// The bytes of a value that a finding keeps: enough for any spelling of a grid.
-const VALUE_LIMIT: usize = 1000;
 
 /// What the workers do with one input's records.
 pub(crate) struct Examiner<'a> {
@@ -36,21 +33,46 @@ pub(crate) struct Examiner<'a> {
     pub compare: Option<(Role, Matching)>,
 }
 
-/// What became of a batch. Each entry starts with the index of a held record, and they are in order.
+/// A batch's findings, in the order of their records.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// Lines and records count from the batch's start, until the commit makes them absolute.
+    pub list: Vec<Finding>,
+    /// For each finding, the index of its held record.
+    pub owners: Vec<usize>,
+}
+
+impl Findings {
+    fn with_capacity(capacity: usize) -> Findings {
+        Findings { list: Vec::with_capacity(capacity), owners: Vec::with_capacity(capacity) }
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.list.truncate(length);
+        self.owners.truncate(length);
+    }
+
+    #[inline]
+    fn push(&mut self, owner: usize, finding: Finding) {
+        self.list.push(finding);
+        self.owners.push(owner);
+    }
+}
+
+/// What became of a batch.
 #[derive(Default)]
 pub(crate) struct Examined {
-    /// Lines and records count from the batch's start, until the commit makes them absolute.
-    pub findings: Vec<(usize, Finding)>,
+    pub findings: Findings,
     /// For each held record, if the run compares them and the grid could be read.
     pub keys: Vec<Option<Key>>,
-    /// The first record to suggest each hint.
+    /// The index of the first held record to suggest each hint.
     pub hints: Vec<(usize, HintCode)>,
 }
 
 impl Examiner<'_> {
     pub fn examine(&self, batch: &Batch) -> Examined {
         let unproved = batch.held.iter().filter(|held| !held.proved).count();
-        let mut examined = Examined { findings: Vec::with_capacity(unproved), ..Examined::default() };
+        let mut examined = Examined { findings: Findings::with_capacity(unproved), ..Examined::default() };
         // The batch has a name of its own, so that threads do not share a reference count.
         let file: Arc<str> = self.file.into();
         for (index, held) in batch.held.iter().enumerate().filter(|(_, held)| self.explain && !held.proved) {
@@ -86,15 +108,15 @@ impl Examiner<'_> {
         {
             examined.hints.push((index, hint));
         }
-        examined.findings.push((index, self.finding(file, batch, held, problems)));
+        examined.findings.push(index, self.finding(file, batch, held, problems));
     }
 
     /// Solves each puzzle that has no problem of its own.
-    fn solve(&self, batch: &Batch, findings: &mut Vec<(usize, Finding)>) {
+    fn solve(&self, batch: &Batch, findings: &mut Findings) {
         let has_bad_puzzle =
             |finding: &Finding| finding.problems.iter().any(|problem| problem.field == Some(Role::Puzzle));
-        let mut unsound =
-            findings.iter().filter(|(_, finding)| has_bad_puzzle(finding)).map(|&(index, _)| index).peekable();
+        let explained = findings.owners.iter().zip(&findings.list);
+        let mut unsound = explained.filter(|(_, finding)| has_bad_puzzle(finding)).map(|(&index, _)| index).peekable();
         let (mut owners, mut puzzles) = (Vec::with_capacity(batch.held.len()), Vec::with_capacity(batch.held.len()));
         for (index, held) in batch.held.iter().enumerate().filter(|(index, _)| unsound.next_if_eq(index).is_none()) {
             if let Some(puzzle) = batch.grid(held, Role::Puzzle) {
@@ -114,21 +136,29 @@ impl Examiner<'_> {
     pub fn add_problems(
         &self,
         batch: &Batch,
-        findings: &mut Vec<(usize, Finding)>,
+        findings: &mut Findings,
         problems: impl Iterator<Item = (usize, Problem)>,
     ) {
+        let mut problems = problems.peekable();
+        if problems.peek().is_none() {
+            return;
+        }
         let file: Arc<str> = self.file.into();
-        let mut earlier = std::mem::take(findings).into_iter().peekable();
+        let Findings { list, owners } = std::mem::take(findings);
+        let mut earlier = owners.into_iter().zip(list).peekable();
         for (index, problem) in problems {
-            findings.extend(std::iter::from_fn(|| earlier.next_if(|(owner, _)| *owner <= index)));
-            match findings.last_mut() {
-                Some((owner, finding)) if *owner == index => finding.problems.push(problem),
-                _ => findings.push((index, self.finding(&file, batch, &batch.held[index], vec![problem]))),
+            while let Some((owner, finding)) = earlier.next_if(|(owner, _)| *owner <= index) {
+                findings.push(owner, finding);
+            }
+            match findings.list.last_mut() {
+                Some(finding) if findings.owners.last() == Some(&index) => finding.problems.push(problem),
+                _ => findings.push(index, self.finding(&file, batch, &batch.held[index], vec![problem])),
             }
         }
-        findings.extend(earlier);
+        earlier.for_each(|(owner, finding)| findings.push(owner, finding));
     }
 
+    #[inline(always)]
     fn finding(&self, file: &Arc<str>, batch: &Batch, held: &Held, problems: Vec<Problem>) -> Finding {
         Finding {
             file: Arc::clone(file),
@@ -137,7 +167,7 @@ impl Examiner<'_> {
             line: self.format.has_lines().then_some(held.before.lines + 1),
             record: held.before.records + 1,
             id: batch.id(held).map(|id| excerpt(trim(id), VALUE_LIMIT)),
-            values: ByRole::from_fn(|role| batch.value(held, role).map(|value| excerpt(value.text, VALUE_LIMIT))),
+            values: ByRole::from_fn(|role| batch.value(held, role).map(|value| KeptValue::of(value.text))),
             problems,
         }
     }

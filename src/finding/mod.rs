@@ -4,6 +4,8 @@ mod code;
 mod hint;
 mod problem;
 mod summary;
+mod value;
+mod wording;
 
 use std::sync::Arc;
 
@@ -15,8 +17,9 @@ pub use hint::{Hint, HintCode};
 pub(crate) use problem::{Damage, Fault};
 pub use problem::{Origin, Problem};
 pub use summary::{Check, InputFormat, InputSummary, Summary, Verdict};
+pub(crate) use value::{KeptValue, VALUE_LIMIT};
 
-use crate::grid::{ByRole, Role};
+use crate::grid::ByRole;
 
 /// The version of the JSON report. Fields may be added without changing it.
 pub(crate) const REPORT_VERSION: u32 = 1;
@@ -33,7 +36,7 @@ pub struct Finding {
     pub(crate) line: Option<u64>,
     pub(crate) record: u64,
     pub(crate) id: Option<String>,
-    pub(crate) values: ByRole<Option<String>>,
+    pub(crate) values: ByRole<Option<KeptValue>>,
     pub(crate) problems: Vec<Problem>,
 }
 
@@ -60,12 +63,12 @@ impl Finding {
 
     /// The puzzle as it was found. A very long value is cut, and says so.
     pub fn puzzle(&self) -> Option<&str> {
-        self.values[Role::Puzzle].as_deref()
+        self.values.puzzle.as_ref().map(KeptValue::as_str)
     }
 
     /// The solution as it was found. A very long value is cut, and says so.
     pub fn solution(&self) -> Option<&str> {
-        self.values[Role::Solution].as_deref()
+        self.values.solution.as_ref().map(KeptValue::as_str)
     }
 
     /// Everything that is wrong with the record. Never empty.
@@ -74,7 +77,7 @@ impl Finding {
     }
 
     pub(crate) fn texts(&self) -> ByRole<Option<&[u8]>> {
-        ByRole::from_fn(|role| self.values[role].as_deref().map(str::as_bytes))
+        ByRole::from_fn(|role| self.values[role].as_ref().map(|value| value.as_str().as_bytes()))
     }
 
     /// About `most` problems, with at least one of each code, and how many others there are.

@@ -1,6 +1,5 @@
-//! One thing that is wrong with a record, and its wording.
+//! One thing that is wrong with a record.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -134,106 +133,6 @@ impl Problem {
         match &self.fault {
             Fault::Duplicate(origin) | Fault::Overlap(origin) => Some(origin),
             _ => None,
-        }
-    }
-
-    /// Appends the message. A weak model's output has dozens a record, so the two common kinds
-    /// avoid the formatting machinery.
-    pub(crate) fn write_message(&self, out: &mut String) {
-        let numeral = |digit: u8| char::from(b'0' + (digit & 0xF));
-        match self.fault {
-            Fault::Repeat { digit, unit } => {
-                if self.field == Some(Role::Puzzle) {
-                    out.push_str("the clue ");
-                }
-                out.push(numeral(digit));
-                match self.cells.len() {
-                    2 => out.push_str(" appears twice in "),
-                    times => {
-                        out.push_str(" appears ");
-                        out.push(numeral(times as u8));
-                        out.push_str(" times in ");
-                    }
-                }
-                let (kind, number) = unit.label();
-                out.push_str(kind);
-                out.push(' ');
-                out.push(numeral(number));
-            }
-            Fault::Mismatch { clue, digit } => {
-                out.push(numeral(digit));
-                out.push_str(" stands where the puzzle has the clue ");
-                out.push(numeral(clue));
-            }
-            _ => out.push_str(&self.rare_message()),
-        }
-        self.write_cells(out);
-    }
-
-    fn rare_message(&self) -> String {
-        let field = self.field.map_or("record", Role::name);
-        let place = |origin: &Origin| match origin.line {
-            Some(line) => format!("{}:{line} (record {})", origin.file, origin.record),
-            None => format!("{} (record {})", origin.file, origin.record),
-        };
-        match (&self.fault, self.cells.len()) {
-            (Fault::Blanks, 1) => "1 cell is blank".to_owned(),
-            (Fault::Blanks, count) => format!("{count} cells are blank"),
-            (Fault::Length(1), _) => format!("the {field} has 1 cell, not 81"),
-            (Fault::Length(cells), _) => format!("the {field} has {cells} cells, not 81"),
-            (Fault::Ragged, _) => format!("the {field} has rows of different lengths"),
-            (Fault::Stray(stray), 0 | 1) => format!("{stray} in the {field} is neither 1-9 nor a blank"),
-            (Fault::Stray(stray), count) => {
-                format!("{count} cells of the {field} are neither 1-9 nor a blank, first {stray}")
-            }
-            (Fault::Misgrouped, _) => format!("separators cut the {field} into numbers that are not cells"),
-            (Fault::Missing, _) => format!("the {field} is missing"),
-            (Fault::Malformed(damage), _) => damage.to_string(),
-            (Fault::NoSolution, _) => "the puzzle has no solution".to_owned(),
-            (Fault::Solutions(_), count) => {
-                format!("the puzzle has more than one solution; two differ in {count} cells")
-            }
-            (Fault::Duplicate(origin), _) => format!("the {field} repeats {}", place(origin)),
-            (Fault::Overlap(origin), _) => format!("the {field} also occurs at {}", place(origin)),
-            (Fault::Repeat { .. } | Fault::Mismatch { .. }, _) => String::new(),
-        }
-    }
-
-    /// Names up to a unit's worth of cells. The JSON report has them all.
-    fn write_cells(&self, out: &mut String) {
-        if self.cells.is_empty() {
-            return;
-        }
-        let mut cells = self.cells.iter();
-        for (nth, cell) in cells.by_ref().take(9).enumerate() {
-            out.push_str(if nth == 0 { " (" } else { ", " });
-            out.push_str(cell.label());
-        }
-        if cells.next().is_some() {
-            out.push_str(", …");
-        }
-        out.push(')');
-    }
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut message = String::with_capacity(64);
-        self.write_message(&mut message);
-        f.write_str(&message)
-    }
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Damage::TextAfterQuote => f.write_str("text follows a closing quote; stray quotes may have swallowed rows"),
-            Damage::SurplusGrid(position) => write!(f, "field {position} holds a grid, but has no column"),
-            Damage::LateKey(key) => write!(f, "the key {key} holds a grid, but the first records lack it"),
-            Damage::RepeatedKey(key) => write!(f, "the key {key} occurs twice"),
-            Damage::Syntax(complaint) => write!(f, "not valid JSON: {complaint}"),
-            Damage::WrongShape(shape) => write!(f, "the record is not {shape} like the others"),
-            Damage::Prose(text) => write!(f, "{text} stands where a grid should"),
         }
     }
 }

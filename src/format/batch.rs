@@ -146,6 +146,7 @@ impl Batch {
     }
 
     /// The bytes of the held ids and values.
+    #[cfg(feature = "parquet")]
     pub fn stored_bytes(&self) -> usize {
         self.store.len()
     }

@@ -25,29 +25,11 @@ impl Cell {
     pub fn column(self) -> u8 {
         self.0 % 9 + 1
     }
-
-    /// `r4c3`, from a table, since a report may name millions of cells.
-    #[inline]
-    pub(crate) fn label(self) -> &'static str {
-        const BYTES: [[u8; 4]; 81] = {
-            let (mut labels, mut cell) = ([*b"r1c1"; 81], 0);
-            while cell < 81 {
-                labels[cell as usize] = [b'r', b'1' + cell / 9, b'c', b'1' + cell % 9];
-                cell += 1;
-            }
-            labels
-        };
-        const LABELS: &str = match str::from_utf8(BYTES.as_flattened()) {
-            Ok(labels) => labels,
-            Err(_) => panic!("the labels are ASCII"),
-        };
-        &LABELS[4 * self.index()..][..4]
-    }
 }
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.label())
+        f.pad(&format!("r{}c{}", self.row(), self.column()))
     }
 }
 
@@ -160,13 +142,4 @@ impl Unit {
         }
         cells
     };
-
-    /// The unit's kind in words, and its number as users count it.
-    pub fn label(self) -> (&'static str, u8) {
-        match self {
-            Unit::Row(n) => ("row", n + 1),
-            Unit::Column(n) => ("column", n + 1),
-            Unit::Box(n) => ("box", n + 1),
-        }
-    }
 }

@@ -69,7 +69,7 @@ pub(crate) fn count_blanks(text: &[u8]) -> usize {
 
 /// Whether `grid` would be a finished grid if its digits counted from 1, not from 0.
 pub(crate) fn is_zero_based(grid: &Grid) -> bool {
-    !grid.0.contains(&9) && (6..=12).contains(&grid.blanks().len())
+    grid.0.iter().fold(true, |all, &digit| all & (digit < 9)) && (6..=12).contains(&grid.blanks().len())
 }
 
 /// The side of the grid that `text` spells, if it is a Sudoku of another size than 9x9.

@@ -35,6 +35,12 @@ pub(crate) const fn is_cell(byte: u8) -> bool {
     (byte.wrapping_sub(b'0') < 10) | (byte == b'.') | (byte == b'_') | (byte == b'-')
 }
 
+/// Whether each byte is a digit or a blank.
+#[inline]
+pub(crate) fn is_plain(text: &Plain) -> bool {
+    text.iter().fold(true, |all, &byte| all & is_cell(byte))
+}
+
 /// The two kinds of grid that a record can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -116,7 +122,7 @@ impl Grid {
     #[inline]
     pub fn from_plain(text: &[u8]) -> Option<Grid> {
         let plain: &Plain = text.try_into().ok()?;
-        let well_formed = plain.iter().fold(true, |all, &byte| all & is_cell(byte));
+        let well_formed = is_plain(plain);
         let mut grid = Grid::EMPTY;
         for (digit, &byte) in grid.0.iter_mut().zip(plain) {
             let value = byte.wrapping_sub(b'0');

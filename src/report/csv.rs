@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use memchr::{memchr, memchr3};
+use memchr::memchr;
 
 use super::{Renderer, Writer};
-use crate::finding::{Finding, Summary};
+use crate::finding::{Finding, KeptValue, Summary};
 use crate::grid::is_cell;
 
 const HEADER: &[u8] = b"file,line,record,id,codes,message,puzzle,solution\n";
@@ -34,48 +34,69 @@ impl Writer for Csv {
 
 /// Written by hand: through `csv::Writer`, rendering was a third of the time on all-invalid input.
 fn render(findings: &[Finding], out: &mut Vec<u8>) -> io::Result<()> {
-    let (mut message, mut number) = (String::new(), itoa::Buffer::new());
-    for finding in findings {
-        write_text(Some(finding.file()), b',', out);
-        out.extend_from_slice(finding.line.map_or("", |line| number.format(line)).as_bytes());
-        out.push(b',');
-        out.extend_from_slice(number.format(finding.record).as_bytes());
-        out.push(b',');
-        write_text(finding.id(), b',', out);
-        for code in finding.codes().iter() {
-            out.extend_from_slice(code.name().as_bytes());
-            out.push(b' ');
+    let (mut file, mut number) = (Vec::new(), itoa::Buffer::new());
+    for findings in findings.chunk_by(|a, b| a.input == b.input) {
+        file.clear();
+        write_text(findings[0].file(), &mut file);
+        for finding in findings {
+            out.extend_from_slice(&file);
+            out.push(b',');
+            out.extend_from_slice(finding.line.map_or("", |line| number.format(line)).as_bytes());
+            out.push(b',');
+            out.extend_from_slice(number.format(finding.record).as_bytes());
+            out.push(b',');
+            finding.id().inspect(|id| write_text(id, out));
+            out.push(b',');
+            write_problems(finding, out);
+            for value in [&finding.values.puzzle, &finding.values.solution] {
+                out.push(b',');
+                match value {
+                    Some(KeptValue::Plain(grid)) => out.extend_from_slice(grid),
+                    Some(KeptValue::Other(text)) => write_text(text, out),
+                    None => {}
+                }
+            }
+            out.push(b'\n');
         }
-        out.pop();
-        out.push(b',');
-        message.clear();
-        for problem in &finding.problems {
-            problem.write_message(&mut message);
-            message.push_str("; ");
-        }
-        write_text(message.strip_suffix("; "), b',', out);
-        write_text(finding.puzzle(), b',', out);
-        write_text(finding.solution(), b'\n', out);
     }
     Ok(())
 }
 
-/// Quotes where needed, and puts a `'` before what a spreadsheet would run as a formula.
-#[inline]
-fn write_text(text: Option<&str>, end: u8, out: &mut Vec<u8>) {
-    if let Some(text @ [first, ..]) = text.map(str::as_bytes) {
-        let has_quote = memchr(b'"', text).is_some();
-        let is_quoted = has_quote || memchr3(b',', b'\n', b'\r', text).is_some();
-        out.extend(is_quoted.then_some(b'"'));
-        if b"=+-@\t\r".contains(first) && !text.iter().all(|&byte| is_cell(byte)) {
-            out.push(b'\'');
-        }
-        if has_quote {
-            out.extend(text.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))));
-        } else {
-            out.extend_from_slice(text);
-        }
-        out.extend(is_quoted.then_some(b'"'));
+/// The codes and the message. Nearly every message has a comma, and none starts with the user's text.
+fn write_problems(finding: &Finding, out: &mut Vec<u8>) {
+    for code in finding.codes().iter() {
+        out.extend_from_slice(code.name().as_bytes());
+        out.push(b' ');
     }
-    out.push(end);
+    out.pop();
+    out.extend_from_slice(b",\"");
+    let start = out.len();
+    for (nth, problem) in finding.problems.iter().enumerate() {
+        if nth > 0 {
+            out.extend_from_slice(b"; ");
+        }
+        problem.write_message(out);
+    }
+    close_quotes(start, out);
+}
+
+/// Quotes where needed, and puts a `'` before what a spreadsheet would run as a formula.
+fn write_text(text: &str, out: &mut Vec<u8>) {
+    let is_quoted = text.bytes().fold(false, |any, byte| any | matches!(byte, b'"' | b',' | b'\n' | b'\r'));
+    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.bytes().all(is_cell);
+    out.extend(is_quoted.then_some(b'"'));
+    out.extend(is_formula.then_some(b'\''));
+    out.extend_from_slice(text.as_bytes());
+    if is_quoted {
+        close_quotes(out.len() - text.len(), out);
+    }
+}
+
+/// Doubles the quotes from `start` on, and ends the cell.
+fn close_quotes(start: usize, out: &mut Vec<u8>) {
+    if memchr(b'"', &out[start..]).is_some() {
+        let text = out.split_off(start);
+        out.extend(text.into_iter().flat_map(|byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))));
+    }
+    out.push(b'"');
 }

@@ -41,8 +41,8 @@ impl Writer for Terminal {
         let panels = if self.drawn < DRAWN { panels(finding.texts(), &finding.problems) } else { Vec::new() };
         let (shown, hidden) =
             finding.first_problems(if panels.is_empty() { PROBLEMS_ALONE } else { PROBLEMS_BESIDE_DRAWING });
-        let mut text = String::new();
-        write_lines(finding, &shown, self.paint, &mut text);
+        let (mut lines, mut text) = (Vec::new(), String::new());
+        write_lines(finding, &shown, self.paint, &mut lines);
         if hidden > 0 {
             self.paint.write(
                 Tone::Faint,
@@ -65,7 +65,7 @@ impl Writer for Terminal {
             draw(&panels, self.paint, &mut text);
             text.push('\n');
         }
-        out.write_all(text.as_bytes())?;
+        out.write_all(&[&lines, text.as_bytes()].concat())?;
         out.flush()
     }
 
@@ -92,10 +92,12 @@ pub fn explain(solution: &[u8], puzzle: Option<&[u8]>, paint: Paint) -> (String,
     let problems = problems_of(values);
     let mut text = String::new();
     draw(&panels(values, &problems), paint, &mut text);
+    let mut lines = Vec::new();
     for problem in &problems {
-        write_problem(problem, paint, &mut text);
-        text.push('\n');
+        write_problem(problem, paint, &mut lines);
+        lines.push(b'\n');
     }
+    text += &String::from_utf8_lossy(&lines);
     if problems.is_empty() {
         paint.write(Tone::Good, "valid", &mut text);
         text += ": every row, column and box holds 1-9 once";

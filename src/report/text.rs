@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::totals::{Paint, Tone, totals};
 use super::{Renderer, Writer};
 use crate::finding::{Finding, Problem, Summary};
-use crate::text::visible;
+use crate::text::{is_printable_ascii, visible};
 
 pub struct Text(pub Paint);
 
@@ -23,38 +23,39 @@ impl Writer for Text {
 }
 
 fn render(findings: &[Finding], paint: Paint, out: &mut Vec<u8>) -> io::Result<()> {
-    let mut text = String::new();
-    findings.iter().try_for_each(|finding| {
-        text.clear();
-        write_lines(finding, &finding.problems, paint, &mut text);
-        out.write_all(text.as_bytes())
-    })
+    findings.iter().for_each(|finding| write_lines(finding, &finding.problems, paint, out));
+    Ok(())
 }
 
 /// A line for each of `problems`.
-pub fn write_lines(finding: &Finding, problems: &[Problem], paint: Paint, out: &mut String) {
-    let mut place = visible(finding.file()).into_owned();
-    if let Some(line) = finding.line {
-        place.extend([":", itoa::Buffer::new().format(line)]);
-    }
+pub fn write_lines(finding: &Finding, problems: &[Problem], paint: Paint, out: &mut Vec<u8>) {
+    let mut number = itoa::Buffer::new();
+    let file = visible(finding.file());
+    let place = finding.line.map_or_else(|| file.to_string(), |line| [&file, ":", number.format(line)].concat());
     for problem in problems {
-        paint.write(Tone::Strong, &place, out);
-        out.push_str(": ");
+        append(paint.wrap(Tone::Strong, &place), out);
+        out.extend_from_slice(b": ");
         write_problem(problem, paint, out);
         if !finding.format.is_line_based() {
-            out.extend([" (record ", itoa::Buffer::new().format(finding.record), ")"]);
+            append([" (record ", number.format(finding.record), ")"], out);
         }
-        out.push('\n');
+        out.push(b'\n');
     }
 }
 
 /// `code: message`.
-pub fn write_problem(problem: &Problem, paint: Paint, out: &mut String) {
-    paint.write(Tone::Bad, problem.code().name(), out);
-    out.push_str(": ");
+pub fn write_problem(problem: &Problem, paint: Paint, out: &mut Vec<u8>) {
+    append(paint.wrap(Tone::Bad, problem.code().name()), out);
+    out.extend_from_slice(b": ");
     let start = out.len();
     problem.write_message(out);
-    if let std::borrow::Cow::Owned(shown) = visible(&out[start..]) {
-        out.replace_range(start.., &shown);
+    if !is_printable_ascii(&out[start..]) {
+        out.truncate(start);
+        out.extend_from_slice(visible(&problem.to_string()).as_bytes());
     }
+}
+
+#[inline]
+fn append<'a>(parts: impl IntoIterator<Item = &'a str>, out: &mut Vec<u8>) {
+    parts.into_iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }

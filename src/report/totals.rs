@@ -21,15 +21,21 @@ pub enum Tone {
 }
 
 impl Paint {
-    pub(super) fn write(self, tone: Tone, text: &str, out: &mut String) {
+    /// `text` between the sequences that start and end `tone`.
+    #[inline]
+    pub(super) fn wrap(self, tone: Tone, text: &str) -> impl Iterator<Item = &str> {
         let start = match tone {
-            _ if self == Paint::Plain => return out.push_str(text),
             Tone::Strong => "\x1b[1m",
             Tone::Faint => "\x1b[2m",
             Tone::Good => "\x1b[1;32m",
             Tone::Bad => "\x1b[1;31m",
         };
-        out.extend([start, text, "\x1b[0m"]);
+        let if_colour = |sequence| (self == Paint::Colour).then_some(sequence);
+        if_colour(start).into_iter().chain([text]).chain(if_colour("\x1b[0m"))
+    }
+
+    pub(super) fn write(self, tone: Tone, text: &str, out: &mut String) {
+        out.extend(self.wrap(tone, text));
     }
 }
 

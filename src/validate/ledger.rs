@@ -1,9 +1,9 @@
 //! The commit: the one place that sees batches in input order. It makes positions absolute, decides
 //! the checks that span records, and keeps the totals.
 
-use crate::check::{Examined, Examiner, Register};
+use crate::check::{Examined, Examiner, Findings, Register};
 use crate::error::{Error, ErrorCode};
-use crate::finding::{Check, Code, Fault, Finding, Hint, HintCode, InputSummary, Problem, Summary};
+use crate::finding::{Check, Code, Fault, Hint, HintCode, InputSummary, Problem, Summary};
 use crate::format::{Batch, Counts, Layout, Purpose};
 use crate::grid::{CellSet, Role};
 use crate::options::Options;
@@ -33,9 +33,7 @@ pub struct Account {
 
 /// A batch's findings, with absolute positions.
 pub struct Entry {
-    pub findings: Vec<Finding>,
-    /// For each finding, the index of its held record.
-    pub owners: Vec<usize>,
+    pub findings: Findings,
     /// How many of the findings are within the limit.
     pub listed: usize,
 }
@@ -91,7 +89,7 @@ impl Ledger {
             examiner.add_problems(batch, &mut examined.findings, repeats.into_iter());
         }
         let mut counts = batch.counts;
-        if let Some(&(first, _)) = examined.findings.first().filter(|_| self.fail_fast) {
+        if let Some(&first) = examined.findings.owners.first().filter(|_| self.fail_fast) {
             examined.findings.truncate(1);
             examined.hints.retain(|&(owner, _)| owner <= first);
             counts = Counts { records: batch.held[first].before.records + 1, ..batch.held[first].before };
@@ -107,13 +105,13 @@ impl Ledger {
         for (owner, code) in examined.hints {
             self.hint(code, examiner.file, line_after(batch.held[owner].before), code.advice());
         }
-        let (owners, mut findings): (Vec<usize>, Vec<Finding>) = examined.findings.into_iter().unzip();
-        for finding in &mut findings {
+        let mut findings = examined.findings;
+        for finding in &mut findings.list {
             finding.line = finding.line.map(|line| base.lines + line);
             finding.record += base.records;
             finding.codes().iter().for_each(|code| self.codes[code as usize] += 1);
         }
-        let invalid = findings.len() as u64;
+        let invalid = findings.list.len() as u64;
         let listed = invalid.min(self.limit - self.summary.listed);
         account.counts += counts;
         account.invalid += invalid;
@@ -122,7 +120,7 @@ impl Ledger {
             self.summary.invalid += invalid;
             self.summary.listed += listed;
         }
-        Entry { findings, owners, listed: listed as usize }
+        Entry { findings, listed: listed as usize }
     }
 
     /// `places` has each held record's line and number.
@@ -237,7 +235,7 @@ mod tests {
         let examined = examiner.examine(&batch);
         let entry = ledger.commit(&mut account, &examiner, &mut batch, examined);
 
-        let finding = serde_json::to_value(&entry.findings[0]).unwrap();
+        let finding = serde_json::to_value(&entry.findings.list[0]).unwrap();
         assert_eq!((finding["line"].as_u64(), finding["record"].as_u64()), (Some(many + 3), Some(many + 2)));
         ledger.close(account, "f", plan.layout);
         let summary = ledger.into_summary();

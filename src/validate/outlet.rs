@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use super::event::{Event, Progress};
 use super::ledger::Entry;
+use crate::check::Findings;
 use crate::error::Error;
 use crate::finding::{Finding, Summary};
 use crate::format::Batch;
@@ -32,11 +33,11 @@ pub struct Packer {
 
 /// One batch's output, ready to be written.
 pub struct Parcel {
-    findings: Findings,
+    findings: Listing,
     parts: Parts,
 }
 
-enum Findings {
+enum Listing {
     Rendered(io::Result<Vec<u8>>),
     Raw { all: Vec<Finding>, listed: usize },
 }
@@ -48,7 +49,7 @@ impl Packer {
 
     /// `text` is the batch's chunk, or empty if its records are not to be copied.
     pub fn pack(self, entry: Entry, batch: &Batch, text: &[u8]) -> Parcel {
-        let Entry { findings: all, owners, listed } = entry;
+        let Entry { findings: Findings { list: all, owners }, listed } = entry;
         let mut parts = Parts::default();
         let mut owners = owners.into_iter().peekable();
         for (index, held) in batch.held.iter().enumerate().take_while(|_| !text.is_empty()) {
@@ -59,12 +60,12 @@ impl Packer {
             }
         }
         let findings = match self.renderer {
-            Some(_) if listed == 0 => Findings::Rendered(Ok(Vec::new())),
+            Some(_) if listed == 0 => Listing::Rendered(Ok(Vec::new())),
             Some(Renderer(render)) => {
                 let mut bytes = Vec::with_capacity(384 * listed);
-                Findings::Rendered(render(&all[..listed], &mut bytes).map(|()| bytes))
+                Listing::Rendered(render(&all[..listed], &mut bytes).map(|()| bytes))
             }
-            None => Findings::Raw { all, listed },
+            None => Listing::Raw { all, listed },
         };
         Parcel { findings, parts }
     }
@@ -104,10 +105,10 @@ impl<'a> Outlet<'a> {
 
     pub fn deliver(&mut self, parcel: Parcel, progress: Progress) -> ControlFlow<()> {
         let reported = match parcel.findings {
-            Findings::Rendered(bytes) => {
+            Listing::Rendered(bytes) => {
                 bytes.and_then(|bytes| if bytes.is_empty() { Ok(()) } else { self.sink.rendered(&bytes) })
             }
-            Findings::Raw { all, listed } => all[..listed]
+            Listing::Raw { all, listed } => all[..listed]
                 .iter()
                 .try_for_each(|finding| self.sink.finding(finding))
                 .map(|()| all[listed..].iter().for_each(|finding| self.sink.unlisted(finding))),

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The number of held records to aim for in a job.
-const LOAD: usize = 768;
+const LOAD: usize = 384;
 
 pub struct Pace {
     size: AtomicUsize,

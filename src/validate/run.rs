@@ -249,7 +249,7 @@ impl<'a> Run<'a> {
                 let mut batch = Batch::new(*screen);
                 let decoded = feed.decode(worker, job, &mut batch);
                 let examined = examiner.examine(&batch);
-                let problems: usize = examined.findings.iter().map(|(_, finding)| finding.problems.len()).sum();
+                let problems: usize = examined.findings.list.iter().map(|finding| finding.problems.len()).sum();
                 pace.observe(decoded.size, batch.held.len() + problems / 8);
                 (batch, decoded, examined)
             },

@@ -77,7 +77,7 @@ impl Table {
 
 /// Whether `line` is blank, bare separators or a code fence.
 pub fn is_filler(line: &[u8]) -> bool {
-    trim(line).iter().all(|byte| b",;|: \t".contains(byte)) || is_fence(line)
+    trim(line).iter().all(|byte| matches!(byte, b',' | b';' | b'|' | b':' | b' ' | b'\t')) || is_fence(line)
 }
 
 /// The grid in `columns` of a record that should have `width` fields.
