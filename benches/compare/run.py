@@ -31,7 +31,7 @@ class Row:
     records: int
     command: str = "{check} {file}"
     yardstick: str = "wc -l {file}"
-    invalid: int | None = None
+    invalid: range | None = None  # by default, what the datasets damage
     copies: int = 1  # how many times the command reads the file
 
 
@@ -39,7 +39,11 @@ def packed(compressor: str) -> Row:
     return Row(f"500k pairs, {compressor}", f"csv.{compressor}", M // 2, yardstick=f"{compressor} -dc {{file}}")
 
 
-def audit(name: str, dataset: str, records: int, flags: str, invalid: int = 0) -> Row:
+def exactly(count: int) -> range:
+    return range(count, count + 1)
+
+
+def audit(name: str, dataset: str, records: int, flags: str, invalid: range = exactly(0)) -> Row:
     return Row(name, dataset, records, f"{{check}} -j 1 {flags} {{file}}", yardstick="", invalid=invalid)
 
 
@@ -66,8 +70,8 @@ TABLES = {
         Row("100M through a pipe", "solutions", 10 * M, "cat {file} | {check}", "cat {file} | wc -l", copies=10),
     ],
     "Worst cases": [
-        Row("1M solutions, each with a wrong cell", "one_wrong_cell", M, invalid=M),
-        Row("1M grids of random digits", "noise", M, invalid=M),
+        Row("1M solutions, each with a wrong cell", "one_wrong_cell", M, invalid=exactly(M)),
+        Row("1M grids of random digits", "noise", M, invalid=exactly(M)),
         Row("1M pairs, each with a quoted newline", "multiline", M),
         Row("1M solutions, a column for each cell", "cells", M),
         Row("1M solutions, nine lines each", "blocks", M),
@@ -78,8 +82,9 @@ TABLES = {
         audit("`--unique`, 50k minimal puzzles", "minimal", 50_000, "--unique"),
         audit("`--duplicates`, 1M puzzles", "distinct", M, "--duplicates"),
         audit("`--match equivalent`, 1M puzzles", "distinct", M, EQUIVALENT),
-        audit("`--match equivalent`, 1M solutions", "distinct", M, f"{EQUIVALENT} --match-on solution"),
-        audit("`--match equivalent`, the most symmetric grid 10k times", "symmetric", 10_000, EQUIVALENT, 9999),
+        # There are 5.5 billion classes of solutions, so about 90 of a million repeat by chance.
+        audit("`--match equivalent`, 1M solutions", "distinct", M, f"{EQUIVALENT} --match-on solution", range(50, 150)),
+        audit("`--match equivalent`, the most symmetric grid 10k times", "symmetric", 10_000, EQUIVALENT, exactly(9999)),
     ],
 }
 
@@ -104,9 +109,9 @@ def measure(row: Row, datasets: Datasets) -> str:
     printed = subprocess.run(row.command.format(file=file, **watched), shell=True, stdout=subprocess.PIPE).stdout
 
     records = row.records * row.copies
-    invalid = -(-records // ONE_BAD_IN) if row.invalid is None else row.invalid
+    invalid = row.invalid or exactly(-(-records // ONE_BAD_IN))
     counts = json.loads(summary.read_text()) if "{check}" in row.command else {"records": records, "invalid": int(printed)}
-    if (counts["records"], counts["invalid"]) != (records, invalid):
+    if counts["records"] != records or counts["invalid"] not in invalid:
         sys.exit(f"{row.name}: wrong counts: {counts}")
 
     job, yardstick = row.command.format(file=file, **programs), row.yardstick.format(file=file)
