@@ -57,6 +57,12 @@ impl<'a> Value<'a> {
     pub fn plain(self) -> Option<&'a Plain> {
         self.text.try_into().ok().filter(|_| self.notation == Notation::Text)
     }
+
+    /// The grid in the value, in any spelling.
+    #[inline]
+    pub fn grid(self) -> Option<Grid> {
+        spelling::read(self.text, self.notation).grid()
+    }
 }
 
 /// A record as a format found it.
@@ -142,7 +148,7 @@ impl Batch {
     #[inline]
     pub fn grid(&self, held: &Held, role: Role) -> Option<Grid> {
         let value = self.value(held, role)?;
-        if held.proved { Grid::from_plain(value.text) } else { spelling::read(value.text, value.notation).grid() }
+        if held.proved { Grid::from_plain(value.text) } else { value.grid() }
     }
 
     /// The bytes of the held ids and values.

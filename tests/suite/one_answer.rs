@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 use sudoku_check::unstable::Recipe;
-use sudoku_check::{Kernel, Options, ReportFormat, check_pair};
+use sudoku_check::{Input, Kernel, Options, ReportFormat, Validator, check_pair};
 
-use crate::support::grids::{Pair, fill, generated, pairs, with_cell};
-use crate::support::{divided, gist, one_answer, options, report};
+use crate::support::grids::{Pair, fill, generated, grouped, nested, pairs, with_cell};
+use crate::support::{divided, gist, one_answer, options, report, report_of};
 
 /// A table that is awkward in every way that CSV allows.
 fn awkward_table(random: &mut Rng, pairs: &[Pair]) -> String {
@@ -131,4 +131,35 @@ fn a_line_longer_than_many_ranges() {
     let text = fill(&format!("solution,note\n{0}$W,{1}\n{0}$W,", "$S,a\n".repeat(300), "x".repeat(3 << 20)));
     let report = one_answer(text.as_bytes(), &Options::default(), &[100_000, 2 << 20]);
     assert_eq!(gist(&report), "602 records; 302:repeats; 603:repeats");
+}
+
+/// Splitting a dataset sends spelled-out grids through the general reader, so it judges the fast path.
+#[test]
+fn a_spelled_out_line_with_any_byte_changed_reads_as_in_the_general_reader() {
+    let spellings: [fn(&str, &str) -> String; 8] = [
+        |_, s| grouped(s, 1, ","),
+        |_, s| grouped(s, 1, " "),
+        |p, s| format!("ab,{},{},c", grouped(p, 1, ","), grouped(s, 1, ",")),
+        |p, s| format!("ab  {}  {s}", grouped(&p.replace('0', "."), 9, "/")),
+        |p, s| format!("\"{}\";\"{}\"", nested(p), nested(s)),
+        |p, s| format!(r#"{{"id": 7, "puzzle": {}, "solution": [{}]}}"#, nested(p), grouped(s, 1, ",")),
+        |p, s| format!(r#"["{}", {s}]"#, grouped(&p.replace('0', "."), 9, "\\n")),
+        |_, s| nested(s),
+    ];
+    let sound = pairs(300, 5);
+    for (nth, spell) in spellings.into_iter().enumerate() {
+        let mut lines: Vec<String> = sound.iter().map(|pair| spell(&pair.puzzle, &pair.solution)).collect();
+        let line = lines[0].clone();
+        for at in 0..line.len() {
+            lines.extend("05./-_ ,;#]x".chars().map(|symbol| with_cell(&line, at, symbol)));
+        }
+        lines.extend([" # ", "\u{FEFF}# ", "# ", " "].map(|start| format!("{start}{line}")));
+        let text = lines.join("\n") + "\n";
+        let plain = Options::default();
+        let (mut valid, mut invalid) = (Vec::new(), Vec::new());
+        let splitting = Validator::new(&plain).valid_out(&mut valid).invalid_out(&mut invalid);
+        let general = report_of(splitting, [Input::reader("in", text.as_bytes())], ReportFormat::Json);
+        assert!(report(&text, &plain, ReportFormat::Json) == general, "spelling {nth}");
+        assert!(valid.len() > 290 * line.len() && invalid.len() > 900 * line.len(), "spelling {nth}");
+    }
 }

@@ -21,8 +21,21 @@ pub enum Kind {
     Prose,
 }
 
+/// The cells of a row in one of the usual spellings, which need no tokeniser: `123456789` or `1 2 3 4 5 6 7 8 9`.
+#[inline]
+pub fn simple_row(line: &[u8]) -> Option<[u8; 9]> {
+    let cells: [u8; 9] = match *line {
+        [_, separator @ (b' ' | b',' | b';' | b'\t'), ..] if matches!(line.len(), 17 | 18) => {
+            let is_even = line[1..].iter().step_by(2).all(|&byte| byte == separator);
+            is_even.then(|| std::array::from_fn(|cell| line[2 * cell]))?
+        }
+        _ => line.try_into().ok()?,
+    };
+    cells.iter().all(|&byte| is_cell(byte) && byte != b'-').then_some(cells)
+}
+
 pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {
-    if line.len() == 9 && line.iter().all(|&byte| is_cell(byte) && byte != b'-') {
+    if simple_row(line).is_some() {
         return Kind::Row { cells: 9 };
     }
     let line = trim(line);

@@ -13,7 +13,7 @@ use crate::grid::{ByRole, Role};
 use crate::lines::{lines, whole_lines};
 use crate::text::quoted;
 use framing::{Content, Row, Style};
-use line::{Kind, classify};
+use line::{Kind, classify, simple_row};
 
 /// The lines of a boxed grid with a title and a blank line.
 const MOST_LINES_A_GRID: usize = 21;
@@ -87,13 +87,17 @@ fn join_rows(rows: &[Row<'_>], out: &mut Vec<u8>) -> Notation {
     out.clear();
     let mut sound = rows.len() == 9;
     for (number, row) in rows.iter().enumerate() {
-        match row.line.text {
-            plain if plain.len() == 9 && plain.iter().all(u8::is_ascii_digit) => out.extend_from_slice(plain),
-            spelled => out.extend(row_cells(trim(spelled)).flatten()),
+        match simple_row(row.line.text) {
+            Some(cells) => out.extend_from_slice(&cells),
+            None => {
+                let spelled = trim(row.line.text);
+                out.extend(row_cells(spelled).flatten());
+                sound &= is_evenly_grouped(spelled);
+            }
         }
         sound &= out.len() == 9 * (number + 1);
     }
-    if sound && rows.iter().all(|row| row.line.text.len() == 9 || is_evenly_grouped(trim(row.line.text))) {
+    if sound {
         return Notation::Text;
     }
     *out = rows.iter().map(|row| trim(row.line.text)).collect::<Vec<_>>().join(&b'\n');

@@ -42,7 +42,7 @@ impl JsonLines {
         let texts: Vec<&[u8]> = sample.iter().map(|line| record_in(line.text)).collect();
         let (records, layout) = Records::detect(&texts, InputFormat::Jsonl, "JSON Lines", request)?;
         let line_end = |line: &Line<'_>| &body[line.start + line.text.len()..line.next];
-        let template = sample.iter().find_map(|line| records.template(line.text, line_end(line)));
+        let template = Template::choose(sample.iter().filter_map(|line| records.template(line.text, line_end(line))));
         Ok((JsonLines { records, template }, layout))
     }
 }

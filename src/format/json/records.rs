@@ -11,7 +11,7 @@ use crate::format::batch::{Batch, Record};
 use crate::format::columns::{self, Meaning, Profile, Request};
 use crate::format::plan::Layout;
 use crate::format::refusal;
-use crate::format::template::{Piece, Template, Variable};
+use crate::format::template::{Blanks, Piece, Stencil, Template, Variable};
 use crate::grid::{ByRole, CELLS, Grid, Role};
 use crate::text::quoted;
 
@@ -121,7 +121,7 @@ impl Records {
         Role::BOTH.into_iter().find(|&role| self.grids[role] == Some(column))
     }
 
-    /// The shape of a line whose grids are plain and whose other values are scalars.
+    /// The shape of a line whose values are grids and scalars.
     pub fn template(&self, line: &[u8], line_end: &[u8]) -> Option<Template> {
         let text = str::from_utf8(line).ok().filter(|text| self.form.admits(text))?;
         let (mut pieces, mut done, mut seen) = (Vec::new(), 0, ByRole::<usize>::default());
@@ -138,11 +138,12 @@ impl Records {
                 (Some(Role::Solution), _) if raw.len() == CELLS && raw.iter().all(u8::is_ascii_digit) => {
                     (Piece::Grid(Role::Solution), start..start + CELLS)
                 }
-                (Some(_), _) | (None, [b'[' | b'{', ..]) => return None,
+                (Some(role), _) => (Piece::Spelled(role, Box::new(stencil(raw)?)), start..start + raw.len()),
+                (None, [b'[' | b'{', ..]) => return None,
                 (None, _) if self.id == Some(column) => (Piece::Id(Variable::JsonScalar), start..start + raw.len()),
                 (None, _) => (Piece::Variable(Variable::JsonScalar), start..start + raw.len()),
             };
-            if let Piece::Grid(role) = piece {
+            if let Piece::Grid(role) | Piece::Spelled(role, _) = piece {
                 seen[role] += 1;
             }
             pieces.extend([Piece::Text(&line[done..place.start]), piece]);
@@ -152,6 +153,15 @@ impl Records {
         Template::new(&pieces, line_end)
             .filter(|_| seen == ByRole::from_fn(|role| usize::from(self.grids[role].is_some())))
     }
+}
+
+fn stencil(raw: &[u8]) -> Option<Stencil> {
+    let blanks = match raw {
+        [b'"', ..] => Blanks::ZeroOrDot,
+        [b'[', ..] => Blanks::Zero,
+        _ => return None,
+    };
+    Stencil::of(raw, Spelled::of(raw)?.value().grid()?, blanks)
 }
 
 #[derive(Default)]

@@ -4,6 +4,8 @@ mod fields;
 mod framing;
 mod header;
 mod reader;
+mod shape;
 mod survey;
+mod template;
 
 pub use survey::Survey;

@@ -1,26 +1,32 @@
 //! The fast path of the line formats: checks lines in place, without parsing them.
 //!
 //! A template is the shape of one record that the general reader has read: its fixed text, its
-//! grids, and fields of plain text. A grid that passes holds no separator, quote or line end, so a
-//! line of that shape whose grids pass must parse the same way. **A template may only say
-//! "valid".** It stops at any other line, and leaves that to the general reader.
+//! grids, and fields of plain text. The cells of a grid that passes hold no separator, quote or line
+//! end, so a line of that shape whose grids pass must parse the same way. **A template may only
+//! say "valid".** It stops at any other line, and leaves that to the general reader.
 
 mod gap;
+mod skim;
+mod stencil;
 mod variable;
 
-use std::ops::Range;
-
+pub use stencil::{Blanks, Stencil};
 pub use variable::Variable;
 
-use super::batch::{Batch, Record, Retain, Screen, Value};
-use crate::grid::{ByRole, CELLS, Plain, Role};
-use crate::kernel::{Core, Task, passes};
-use gap::{BareFields, Gap, Steps};
+use super::batch::{Batch, Retain, Screen};
+use crate::grid::Role;
+use gap::{BareFields, Steps};
+use skim::{Skim, SkimSpelled};
+
+/// How many records may pass in the search for one with plain grids.
+const PATIENCE: usize = 8;
 
 /// A part of a record's shape.
 pub enum Piece<'a> {
     Text(&'a [u8]),
+    /// 81 digits and blanks.
     Grid(Role),
+    Spelled(Role, Box<Stencil>),
     Variable(Variable),
     Id(Variable),
 }
@@ -33,22 +39,25 @@ pub struct Template {
     bare: Option<[BareFields; 3]>,
     first: Role,
     is_pair: bool,
+    /// Each grid's, if any is spelled out.
+    stencils: Option<Vec<(Role, Stencil)>>,
 }
 
 impl Template {
     /// `pieces` covers a line, and `line_end` is what ended it. There is no template without a
     /// grid, or for a line that has no end.
     pub fn new(pieces: &[Piece<'_>], line_end: &[u8]) -> Option<Template> {
-        let (mut gaps, mut gap, mut roles) = (Vec::new(), Steps::default(), Vec::new());
+        let (mut gaps, mut gap, mut grids) = (Vec::new(), Steps::default(), Vec::new());
         for piece in pieces {
             match *piece {
                 Piece::Text(text) => gap.push_text(text),
                 Piece::Variable(variable) => gap.push_variable(variable, false),
                 Piece::Id(variable) => gap.push_variable(variable, true),
-                Piece::Grid(role) => {
-                    gaps.push(std::mem::take(&mut gap));
-                    roles.push(role);
-                }
+                Piece::Grid(role) => grids.push((role, None)),
+                Piece::Spelled(role, ref stencil) => grids.push((role, Some(&**stencil))),
+            }
+            if gaps.len() < grids.len() {
+                gaps.push(std::mem::take(&mut gap));
             }
         }
         match line_end {
@@ -57,13 +66,23 @@ impl Template {
             b"\r" => gap.push_variable(Variable::LineEnd, false),
             _ => gap.push_text(line_end),
         }
-        gaps.extend((roles.len() == 1).then(Steps::default).into_iter().chain([gap]));
+        gaps.extend((grids.len() == 1).then(Steps::default).into_iter().chain([gap]));
         let gaps: [Steps; 3] = gaps.try_into().ok()?;
         let bare = match gaps.each_ref().map(|gap| BareFields::of(&gap.0)) {
             [Some(before), Some(between), Some(after)] => Some([before, between, after]),
             _ => None,
         };
-        Some(Template { gaps, bare, first: roles[0], is_pair: roles.len() == 2 })
+        let stencils = grids.iter().any(|(_, stencil)| stencil.is_some()).then(|| {
+            grids.iter().map(|&(role, stencil)| (role, stencil.cloned().unwrap_or_else(Stencil::plain))).collect()
+        });
+        Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, stencils })
+    }
+
+    /// One of the templates of the first records. An oddly spelled record among plain ones is passed over.
+    pub fn choose(mut candidates: impl Iterator<Item = Template>) -> Option<Template> {
+        let is_plain = |template: &Template| template.stencils.is_none();
+        let first = candidates.next()?;
+        if is_plain(&first) { Some(first) } else { candidates.take(PATIENCE).find(is_plain).or(Some(first)) }
     }
 
     /// Gives up some speed to keep it on lines whose other fields are in quotes.
@@ -75,7 +94,16 @@ impl Template {
     pub fn skim(&self, chunk: &[u8], start: usize, batch: &mut Batch) -> usize {
         let Screen { kernel, retain, .. } = batch.screen;
         let (first, is_pair) = (self.first, self.is_pair);
-        match (self.gaps.each_ref().map(|gap| gap.0.as_slice()), self.bare) {
+        let gaps = self.gaps.each_ref().map(|gap| gap.0.as_slice());
+        if let Some(grids) = &self.stencils {
+            // A held record keeps its values as they were found, which takes the general reader.
+            return if retain == Retain::All {
+                start
+            } else {
+                kernel.run(SkimSpelled { gaps, grids, chunk, start, batch })
+            };
+        }
+        match (gaps, self.bare) {
             ([[before], [between], [after]], _) => {
                 let gaps = [before.literal, between.literal, after.literal];
                 kernel.run(Skim { gaps, first, is_pair, chunk, start, batch })
@@ -86,94 +114,5 @@ impl Template {
             }
             (gaps, _) => kernel.run(Skim { gaps, first, is_pair, chunk, start, batch }),
         }
-    }
-}
-
-struct Skim<'a, G> {
-    gaps: [G; 3],
-    first: Role,
-    is_pair: bool,
-    chunk: &'a [u8],
-    start: usize,
-    batch: &'a mut Batch,
-}
-
-struct Match<'a> {
-    grids: ByRole<Option<&'a Plain>>,
-    id: Option<Range<usize>>,
-    end: usize,
-}
-
-impl<G: Gap> Task for Skim<'_, G> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<C: Core>(self, core: C) -> usize {
-        // Spelled out, so that each case is a loop of its own with nothing left to decide.
-        match (self.batch.screen.retain, self.is_pair, self.first) {
-            (Retain::All, ..) => self.hold_valid(core),
-            (_, true, first) => self.count_valid(core, true, first),
-            (_, false, Role::Solution) => self.count_valid(core, false, Role::Solution),
-            (_, false, Role::Puzzle) => self.count_valid(core, false, Role::Puzzle),
-        }
-    }
-}
-
-impl<'a, G: Gap> Skim<'a, G> {
-    #[inline(always)]
-    fn count_valid<C: Core>(self, core: C, is_pair: bool, first: Role) -> usize {
-        let (mut at, mut valid) = (self.start, 0);
-        while let Some(line) = self.line(core, at, is_pair, first)
-            && passes(core, line.grids.puzzle, line.grids.solution)
-        {
-            at = line.end;
-            valid += 1;
-        }
-        self.batch.counts.records += valid;
-        self.batch.counts.lines += valid;
-        at
-    }
-
-    #[inline(always)]
-    fn hold_valid<C: Core>(self, core: C) -> usize {
-        let mut at = self.start;
-        while let Some(line) = self.line(core, at, self.is_pair, self.first)
-            && passes(core, line.grids.puzzle, line.grids.solution)
-        {
-            let id = match line.id.map(|place| &self.chunk[place]) {
-                // Whether these are text, an escape or no id at all depends on the format.
-                Some(id) if id == b"null" || id.contains(&b'\\') => break,
-                Some([b'"', inside @ .., b'"']) => Some(inside),
-                id => id,
-            };
-            let values = ByRole::from_fn(|role| line.grids[role].map(|grid| Value::text(grid)));
-            self.batch.hold(Record { span: at..line.end, id, values, damage: None }, true);
-            self.batch.counts.records += 1;
-            self.batch.counts.lines += 1;
-            at = line.end;
-        }
-        at
-    }
-
-    #[inline(always)]
-    fn line<C: Core>(&self, core: C, at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
-        let ([before, between, after], chunk) = (self.gaps, self.chunk);
-        // A field that starts a line with `#` may make it a comment.
-        if G::IS_VARIABLE && chunk.get(at) == Some(&b'#') {
-            return None;
-        }
-        let mut id = None;
-        let mut at = before.cross(core, chunk, at, &mut id)?;
-        let one: &Plain = chunk.get(at..at + CELLS)?.first_chunk()?;
-        let grids = if is_pair {
-            at = between.cross(core, chunk, at + CELLS, &mut id)?;
-            let two: &Plain = chunk.get(at..at + CELLS)?.first_chunk()?;
-            let (puzzle, solution) = if first == Role::Puzzle { (one, two) } else { (two, one) };
-            ByRole { puzzle: Some(puzzle), solution: Some(solution) }
-        } else {
-            ByRole::from_fn(|role| (role == first).then_some(one))
-        };
-        let end = after.cross(core, chunk, at + CELLS, &mut id)?;
-        Some(Match { grids, id, end })
     }
 }
