@@ -61,6 +61,10 @@ class Datasets:
     def jsonl(self, path: Path, records: int) -> None:
         self.repeat(path, records, [json.dumps(record) + "\n" for record in self.objects()])
 
+    def lists(self, path: Path, records: int) -> None:
+        objects = ({"puzzle": nested(p), "solution": nested(s)} for p, s in self.mostly_valid)
+        self.repeat(path, records, [json.dumps(record) + "\n" for record in objects])
+
     def array(self, path: Path, records: int) -> None:
         path.write_text(json.dumps(self.objects() * (records // BLOCK), indent=1))
 
@@ -103,3 +107,7 @@ class Datasets:
 
 def wrong(solution: str) -> str:
     return solution[:40] + str(int(solution[40]) % 9 + 1) + solution[41:]
+
+
+def nested(grid: str) -> list[list[int]]:
+    return [[int(cell) for cell in grid[at:at + 9]] for at in range(0, 81, 9)]

@@ -59,7 +59,9 @@ TABLES = {
     "Formats": [
         Row("9M pairs, CSV", "csv", 9 * M),
         Row("5M rows of five columns", "wide", 5 * M),
+        Row("1M solutions, a column for each cell", "cells", M),
         Row("2M pairs, JSON Lines", "jsonl", 2 * M),
+        Row("1M pairs, JSON Lines of nested lists", "lists", M),
         Row("3M pairs, Parquet", "parquet", 3 * M, yardstick=""),
         *map(packed, ["gzip", "zstd", "xz", "bzip2"]),
     ],
@@ -73,9 +75,9 @@ TABLES = {
         Row("1M solutions, each with a wrong cell", "one_wrong_cell", M, invalid=exactly(M)),
         Row("1M grids of random digits", "noise", M, invalid=exactly(M)),
         Row("1M pairs, each with a quoted newline", "multiline", M),
-        Row("1M solutions, a column for each cell", "cells", M),
         Row("1M solutions, nine lines each", "blocks", M),
         Row("1M pairs, one JSON array", "array", M),
+        Row("1M pairs of nested lists, with `--valid-out`", "lists", M, "{check} --valid-out /dev/null {file}"),
     ],
     "Audits, on one thread": [
         audit("`--unique`, 1M easy puzzles", "distinct", M, "--unique"),
@@ -105,7 +107,7 @@ def measure(row: Row, datasets: Datasets) -> str:
     }
     memory, summary = datasets.folder / "memory", datasets.folder / "summary"
     watched = {name: f"/usr/bin/time -f %M -o {memory} {program}" for name, program in programs.items()}
-    watched["check"] += f" -o /dev/null --summary {summary}"
+    watched["check"] += f" -o {datasets.folder / 'report'} --summary {summary}"
     printed = subprocess.run(row.command.format(file=file, **watched), shell=True, stdout=subprocess.PIPE).stdout
 
     records = row.records * row.copies

@@ -22,7 +22,7 @@ pub enum Kind {
 }
 
 /// The cells of a row in one of the usual spellings, which need no tokeniser: `123456789` or `1 2 3 4 5 6 7 8 9`.
-#[inline]
+#[inline(always)]
 pub fn simple_row(line: &[u8]) -> Option<[u8; 9]> {
     let cells: [u8; 9] = match *line {
         [_, separator @ (b' ' | b',' | b';' | b'\t'), ..] if matches!(line.len(), 17 | 18) => {
@@ -31,7 +31,8 @@ pub fn simple_row(line: &[u8]) -> Option<[u8; 9]> {
         }
         _ => line.try_into().ok()?,
     };
-    cells.iter().all(|&byte| is_cell(byte) && byte != b'-').then_some(cells)
+    // A dash may be part of a rule, so it is left to the tokeniser.
+    cells.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.'))).then_some(cells)
 }
 
 pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {

@@ -130,13 +130,14 @@ impl SkimSpelled<'_> {
             .iter()
             .find(|byte| !b" \t\x0C".contains(byte))
             .filter(|&&byte| byte.is_ascii() && byte != b'#')?;
-        let mut cells = ByRole::<Option<Plain>>::default();
+        let mut cells = ByRole::from_fn(|_| [0; CELLS]);
         for (gap, (role, stencil)) in self.gaps.into_iter().zip(self.grids) {
             at = gap.cross(core, self.chunk, at, &mut None)?;
-            cells[*role] = Some(stencil.lift(&self.chunk[at..])?);
+            stencil.lift(&self.chunk[at..], &mut cells[*role])?;
             at += stencil.length();
         }
         let end = self.gaps[2].cross(core, self.chunk, at, &mut None)?;
-        passes(core, cells.puzzle.as_ref(), cells.solution.as_ref()).then_some(end)
+        let grids = ByRole::from_fn(|role| self.batch.screen.expects[role].then_some(&cells[role]));
+        passes(core, grids.puzzle, grids.solution).then_some(end)
     }
 }

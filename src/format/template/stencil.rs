@@ -36,7 +36,9 @@ impl Stencil {
             .unzip();
         let stencil = Stencil { least, leeway, holes: holes.collect::<Vec<u16>>().try_into().ok()? };
         let has_other_blanks = text.iter().any(|byte| b"-_.".contains(byte) && !is_hole(byte));
-        (!has_other_blanks && Grid::from_plain(&stencil.lift(text)?) == Some(grid)).then_some(stencil)
+        let mut lifted = [0; CELLS];
+        stencil.lift(text, &mut lifted)?;
+        (!has_other_blanks && Grid::from_plain(&lifted) == Some(grid)).then_some(stencil)
     }
 
     /// For a plain grid beside one that is spelled out. The kernel judges all of its bytes.
@@ -48,19 +50,18 @@ impl Stencil {
         self.least.len()
     }
 
-    /// The cells at the start of `text`, if all between them is as it was.
+    /// Copies the cells at the start of `text`, if all between them is as it was.
     #[inline(always)]
-    pub fn lift(&self, text: &[u8]) -> Option<Plain> {
+    pub fn lift(&self, text: &[u8], cells: &mut Plain) -> Option<()> {
         let text = text.get(..self.length())?;
         // No short circuit, so that the loop vectorises.
         let excess = |((byte, least), leeway): ((&u8, &u8), &u8)| byte.wrapping_sub(*least).saturating_sub(*leeway);
         if text.iter().zip(&self.least).zip(&self.leeway).map(excess).fold(0, |all, one| all | one) != 0 {
             return None;
         }
-        let mut cells = [0; CELLS];
         for (cell, &hole) in cells.iter_mut().zip(&self.holes) {
             *cell = text[usize::from(hole)];
         }
-        Some(cells)
+        Some(())
     }
 }
