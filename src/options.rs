@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
-use crate::grid::{Role, is_cell};
+use crate::grid::{Matching, Role, is_cell};
 use crate::kernel::Kernel;
 
 /// The settings of a run. Start from the default and change what you need.
@@ -81,18 +81,6 @@ impl Options {
             _ => Ok(()),
         }
     }
-}
-
-/// What counts as the same grid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Matching {
-    /// The same digits in the same cells, however the blanks are spelled.
-    #[default]
-    Exact,
-    /// The same up to relabelling digits, transposing, and reordering bands, stacks and the lines
-    /// within them.
-    Equivalent,
 }
 
 /// A column or key, chosen by name (`"prediction"`) or by position from 1 (`"3"` or `"#3"`).

@@ -33,12 +33,13 @@ pub fn diagnose(values: ByRole<Option<Value<'_>>>, readings: &ByRole<Option<Read
     }
 }
 
-/// The whole grid as one float, or each of its cells as one.
+/// The whole grid as one float, or cells that are floats.
 fn has_float_suffix(text: &[u8]) -> bool {
     let whole = text
         .strip_suffix(b".0")
         .is_some_and(|number| number.len() >= CELLS / 2 && number.iter().all(u8::is_ascii_digit));
-    whole || memchr::memmem::find_iter(text, b".0,").count() > CELLS / 2
+    let mut cells = text.split(|&byte| byte == b',').map(<[u8]>::trim_ascii);
+    whole || (cells.clone().count() == CELLS && cells.any(|cell| matches!(cell, [b'0'..=b'9', b'.', b'0'])))
 }
 
 fn fits(puzzle: &Grid, solution: &Grid) -> bool {

@@ -8,7 +8,7 @@ use sudoku_check::unstable::Paint;
 use sudoku_check::{Input, Options, Report, ReportFormat, Summary, Validator};
 
 use super::args::{CheckArgs, Cli, MachineArgs};
-use super::console::{BesideBar, Console, stdout_paint};
+use super::console::{BesideBar, Console, print_error, stdout_paint};
 use super::output::{self, Destination, Output};
 use super::status::{Failure, Status};
 
@@ -92,8 +92,14 @@ impl Outputs {
             let json = serde_json::to_string_pretty(summary)? + "\n";
             out.write_all(json.as_bytes())
         });
-        let splits = [self.valid, self.invalid].into_iter().flatten().filter(|_| summary.complete);
-        output::commit(splits.chain([self.report]).chain(self.summary).collect())?;
+        let mut splits: Vec<Output> = [self.valid, self.invalid].into_iter().flatten().collect();
+        if !summary.complete {
+            for name in splits.iter().filter_map(Output::staged_name) {
+                print_error(&format!("{name}: not written, because the run did not finish"));
+            }
+            splits.clear();
+        }
+        output::commit(splits.into_iter().chain([self.report]).chain(self.summary).collect())?;
         Ok(written?)
     }
 }

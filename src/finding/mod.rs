@@ -17,6 +17,7 @@ pub use hint::{Hint, HintCode};
 pub(crate) use problem::{Damage, Fault};
 pub use problem::{Origin, Problem};
 pub use summary::{Check, InputFormat, InputSummary, Summary, Verdict};
+pub(crate) use summary::{Comparison, Reference};
 pub(crate) use value::{KeptValue, VALUE_LIMIT};
 
 use crate::grid::ByRole;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Code;
-use crate::grid::{Cell, CellSet, Grid, Role, Unit};
+use crate::grid::{Cell, CellSet, Grid, Matching, Role, Unit};
 
 /// Where the first of several equal records stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub(crate) enum Damage {
     /// The field's position, from 1.
     SurplusGrid(usize),
     LateKey(String),
+    /// The column's name.
+    LateGrid(String),
     RepeatedKey(String),
     /// The parser's complaint.
     Syntax(String),
@@ -67,8 +69,8 @@ pub(crate) enum Fault {
     Malformed(Box<Damage>),
     NoSolution,
     Solutions(Box<[Grid; 2]>),
-    Duplicate(Box<Origin>),
-    Overlap(Box<Origin>),
+    Duplicate(Box<Origin>, Matching),
+    Overlap(Box<Origin>, Matching),
 }
 
 /// One thing that is wrong with a record.
@@ -105,8 +107,8 @@ impl Problem {
             Fault::Malformed(_) => Code::MalformedRecord,
             Fault::NoSolution => Code::NoSolution,
             Fault::Solutions(_) => Code::MultipleSolutions,
-            Fault::Duplicate(_) => Code::Duplicate,
-            Fault::Overlap(_) => Code::Overlap,
+            Fault::Duplicate(..) => Code::Duplicate,
+            Fault::Overlap(..) => Code::Overlap,
         }
     }
 
@@ -131,7 +133,7 @@ impl Problem {
     /// The record that this one repeats, for [`Code::Duplicate`] and [`Code::Overlap`].
     pub fn first(&self) -> Option<&Origin> {
         match &self.fault {
-            Fault::Duplicate(origin) | Fault::Overlap(origin) => Some(origin),
+            Fault::Duplicate(origin, _) | Fault::Overlap(origin, _) => Some(origin),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Code, Hint, REPORT_VERSION};
 use crate::error::Error;
+use crate::grid::{Matching, Role};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,23 @@ pub struct Summary {
     pub inputs: Vec<InputSummary>,
     /// The members of archives that are no data, such as a README.
     pub skipped_members: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) comparison: Option<Comparison>,
+}
+
+/// What a search for duplicates or overlap compared.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Comparison {
+    #[serde(rename = "match")]
+    pub matching: Matching,
+    pub match_on: Role,
+    pub against: Vec<Reference>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Reference {
+    pub file: String,
+    pub records: u64,
 }
 
 impl Summary {
@@ -60,6 +78,7 @@ impl Summary {
             hints: Vec::new(),
             inputs: Vec::new(),
             skipped_members: Vec::new(),
+            comparison: None,
         }
     }
 

@@ -55,8 +55,10 @@ impl Problem {
             (Fault::Solutions(_), count) => {
                 format!("the puzzle has more than one solution; two differ in {count} cells")
             }
-            (Fault::Duplicate(origin), _) => format!("the {field} repeats {}", place(origin)),
-            (Fault::Overlap(origin), _) => format!("the {field} also occurs at {}", place(origin)),
+            (Fault::Duplicate(origin, how), _) => format!("the {field} repeats {}{}", place(origin), how.proviso()),
+            (Fault::Overlap(origin, how), _) => {
+                format!("the {field} also occurs at {}{}", place(origin), how.proviso())
+            }
             (Fault::Repeat { .. } | Fault::Mismatch { .. }, _) => String::new(),
         }
     }
@@ -104,6 +106,7 @@ impl fmt::Display for Damage {
             Damage::TextAfterQuote => f.write_str("text follows a closing quote; stray quotes may have swallowed rows"),
             Damage::SurplusGrid(position) => write!(f, "field {position} holds a grid, but has no column"),
             Damage::LateKey(key) => write!(f, "the key {key} holds a grid, but the first records lack it"),
+            Damage::LateGrid(name) => write!(f, "{name} holds a grid here, but had none in the first records"),
             Damage::RepeatedKey(key) => write!(f, "the key {key} occurs twice"),
             Damage::Syntax(complaint) => write!(f, "not valid JSON: {complaint}"),
             Damage::WrongShape(shape) => write!(f, "the record is not {shape} like the others"),

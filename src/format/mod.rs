@@ -64,7 +64,7 @@ fn detect_text(head: Head<'_>, request: Request<'_>) -> Result<TextPlan, Setback
     if head.text.is_empty() {
         return Err(refusal::empty().into());
     }
-    let guessing = request.options.delimiter.is_none();
+    let guessing = request.delimiter(head.text).is_none();
     if let Some(plan) = json::detect(head, request)? {
         return Ok(plan);
     }

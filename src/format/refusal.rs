@@ -3,17 +3,30 @@
 use crate::error::{Error, ErrorCode};
 use crate::grid::likeness::other_side;
 use crate::lines::lines;
+use crate::text::quoted;
 
 pub fn other_size(side: usize) -> Error {
     Error::new(ErrorCode::Unsupported, format!("these are {side}x{side} grids; only 9x9 Sudoku can be checked"))
 }
 
 pub fn no_grids() -> Error {
-    Error::new(ErrorCode::NoRecords, "no grids found: nothing in the first records looks like 81 digits and blanks")
+    Error::new(
+        ErrorCode::NoRecords,
+        "no grids found: nothing in the first records looks like 81 digits and blanks (0 . _ -)",
+    )
 }
 
 pub fn no_records() -> Error {
     Error::new(ErrorCode::NoRecords, "no records: there is nothing but a header, comments or blank lines")
+}
+
+pub fn nested(key: &str) -> Error {
+    let message = format!(
+        "the grids are nested inside {}, and only a record's own keys are read; flatten the records with jq, \
+         or in pandas write them with to_json(orient=\"records\")",
+        quoted(key)
+    );
+    Error::new(ErrorCode::Unsupported, message)
 }
 
 pub fn no_members() -> Error {

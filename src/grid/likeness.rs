@@ -1,11 +1,14 @@
 //! Whether text is meant to be a grid, however damaged. Detection relies on this; verdicts never do.
 
-use super::spelling::unguard;
+use super::spelling::{row_cells, unguard};
 use super::tokens::{Quotes, tokens};
 use super::{BLANKS, CELLS, Grid, is_cell};
 
 /// The fewest characters that look like a grid.
 const SHORTEST: usize = 40;
+
+/// No proper puzzle has fewer.
+const FEWEST_CLUES: usize = 17;
 
 /// Whether `text` is long and nearly all digits or blanks, or is a number like `8.64E+80`.
 pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
@@ -16,15 +19,26 @@ pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
         return true;
     }
     let text = unguard(text);
-    let (mut groups, mut odd_groups, mut characters, mut cells) = (0, 0, 0, 0);
+    let (mut groups, mut long_groups, mut odd_groups, mut decimals) = (0, 0, 0, 0);
+    let (mut characters, mut cells) = (0_usize, 0);
     for group in tokens(text, Quotes::within(text)) {
         groups += 1;
+        long_groups += usize::from(group.len() != 1);
+        decimals += usize::from(is_decimal(group));
         odd_groups += usize::from(group.len() != 1 && !group.len().is_multiple_of(3));
         characters += group.len();
         cells += group.iter().filter(|&&byte| is_cell(byte)).count();
     }
-    let larger_numbers = groups > 9 && odd_groups * 3 > groups;
+    // Triples and rows have the lengths of some numbers, but then they add up to about a grid.
+    let is_too_long = groups > 9 && long_groups * 3 > groups && characters > CELLS + 18;
+    let larger_numbers = (groups > 9 && odd_groups * 3 > groups)
+        || (!characters.is_multiple_of(CELLS) && (is_too_long || (groups > 1 && decimals == groups)));
     (characters >= SHORTEST && cells * 10 >= characters * 9 && !larger_numbers) || is_scientific(text)
+}
+
+fn is_decimal(group: &[u8]) -> bool {
+    let mut parts = group.strip_prefix(b"-").unwrap_or(group).split(|&byte| byte == b'.');
+    parts.clone().count() == 2 && parts.all(|part| !part.is_empty() && part.iter().all(u8::is_ascii_digit))
 }
 
 /// Whether `text` is what a spreadsheet or a float leaves of a grid.
@@ -43,18 +57,48 @@ pub(crate) fn is_scientific(text: &[u8]) -> bool {
     fraction.iter().chain(&exponent).all(u8::is_ascii_digit) && exponent >= *b"39"
 }
 
-/// Whether `text` has 17 digits or dots in a row: a part of a grid, and so no title.
+/// Whether `text` has 17 digits or dots in a row, however they are spelled: a part of a grid, and so no title.
 pub(crate) fn has_grid_run(text: &[u8]) -> bool {
-    text.split(|&byte| !byte.is_ascii_digit() && byte != b'.').any(|run| run.len() >= 17)
+    text.split(|&byte| !is_digit_or_dot(byte)).any(|run| run.len() >= FEWEST_CLUES)
+        || longest_spelled_run(text) >= FEWEST_CLUES
+        || tokens(text, Quotes::Separate).any(has_unknown_blanks)
 }
 
-/// Whether any part of `line` might be a grid, even one with blanks spelled in an unknown way.
+fn is_digit_or_dot(byte: u8) -> bool {
+    byte.is_ascii_digit() || byte == b'.'
+}
+
+/// The most cells that follow each other, one or nine at a time, with only separators between.
+pub(crate) fn longest_spelled_run(text: &[u8]) -> usize {
+    let runs = tokens(text, Quotes::Separate).scan(0, |run, group| {
+        let is_cells = matches!(group.len(), 1 | 9) && group.iter().all(|&byte| is_digit_or_dot(byte));
+        *run = if is_cells { *run + group.len() } else { 0 };
+        Some(*run)
+    });
+    runs.max().unwrap_or(0)
+}
+
+/// Whether `word` could be a puzzle that has another blank than ours, such as `x`.
+pub(crate) fn has_unknown_blanks(word: &[u8]) -> bool {
+    let mut others = word.iter().filter(|byte| !byte.is_ascii_digit());
+    word.len() == CELLS
+        && others.clone().count() <= CELLS - FEWEST_CLUES
+        && others.next().is_some_and(|blank| others.all(|other| other == blank))
+}
+
+/// Whether `line` is nine digits and blanks, where the blank may be any one character.
+pub(crate) fn is_row_with_any_blanks(line: &[u8]) -> bool {
+    let mut others = row_cells(line).filter(|cell| !cell[0].is_ascii_digit());
+    row_cells(line).count() == 9 && others.next().is_none_or(|blank| others.all(|other| other == blank))
+}
+
+/// Whether any part of `line` might be a grid.
 pub(crate) fn may_hold_grid(line: &[u8]) -> bool {
-    let digits = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_digit()).count();
-    let is_grid = |text: &[u8]| looks_like_grid(text) && digits(text) > 0;
+    let is_grid = |text: &[u8]| looks_like_grid(text) && text.iter().any(u8::is_ascii_digit);
     let mut words = line.split(|byte| b",;|: \t\"".contains(byte));
     line.split(|&byte| byte == b'"').any(is_grid)
-        || words.any(|word| is_grid(word) || (word.len() == CELLS && digits(word) >= 17))
+        || words.any(|word| is_grid(word) || has_unknown_blanks(word))
+        || longest_spelled_run(line) >= SHORTEST
 }
 
 /// About how many blanks a damaged grid has.
@@ -103,7 +147,10 @@ mod tests {
     #[test]
     fn other_numbers_do_not() {
         let moves = "11,25,14,".repeat(20);
-        for text in [&SOLVED[..39], &moves, "1.5E+10", "da39a3ee5e6b4b0d3255bfef95601890afd80709", ""] {
+        let (losses, few, ids) = ("0.1122, ".repeat(20), "-0.123456789012345, ".repeat(3), "101,".repeat(60));
+        for text in
+            [&SOLVED[..39], &moves, &losses, &few, &ids, "1.5E+10", "da39a3ee5e6b4b0d3255bfef95601890afd80709", ""]
+        {
             assert!(!looks_like_grid(text.as_bytes()), "{text}");
         }
     }

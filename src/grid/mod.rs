@@ -2,6 +2,7 @@
 
 mod cell;
 pub(crate) mod likeness;
+mod matching;
 pub(crate) mod spelling;
 pub(crate) mod symmetry;
 mod tokens;
@@ -10,6 +11,7 @@ use std::fmt;
 
 pub use cell::Cell;
 pub(crate) use cell::{CellSet, Unit, low_bits};
+pub use matching::Matching;
 
 pub(crate) const CELLS: usize = 81;
 

@@ -18,11 +18,13 @@ pub struct SplitWriter<'a> {
     encoding: Option<Encoding>,
     /// An input's last line may have no end, and must not run into the next input's first.
     mid_line: bool,
+    /// The one to add then: the last that was written.
+    line_end: &'static [u8],
 }
 
 impl<'a> SplitWriter<'a> {
     pub fn new(out: &'a mut (dyn Write + Send)) -> SplitWriter<'a> {
-        SplitWriter { out, encoding: None, mid_line: false }
+        SplitWriter { out, encoding: None, mid_line: false, line_end: b"\n" }
     }
 
     /// Writes the first input's byte order mark and header. Later inputs share them.
@@ -40,8 +42,14 @@ impl<'a> SplitWriter<'a> {
     pub fn write(&mut self, records: &[u8]) -> io::Result<()> {
         let Some(last) = records.last() else { return Ok(()) };
         if std::mem::replace(&mut self.mid_line, !matches!(last, b'\n' | b'\r')) {
-            self.encode(b"\n")?;
+            self.encode(self.line_end)?;
         }
+        self.line_end = match &records[..memchr::memrchr2(b'\r', b'\n', records).map_or(0, |end| end + 1)] {
+            [] => self.line_end,
+            [.., b'\r', b'\n'] => b"\r\n",
+            [.., b'\r'] => b"\r",
+            _ => b"\n",
+        };
         self.encode(records)
     }
 

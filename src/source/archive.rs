@@ -7,6 +7,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::decompress::Blamed;
+use super::directory::count_members;
 use super::input::Raw;
 use super::{Found, Provenance, Region, Visitor, unwrap};
 use crate::error::{Error, ErrorCode};
@@ -27,6 +28,13 @@ pub fn walk(region: Region, from: &Provenance, visit: &mut Visitor<'_>) -> Resul
     // The reader shows only one of two members that share a name, and the other must not pass unseen.
     if archive.has_duplicate_names() {
         return Err(Error::new(ErrorCode::Ambiguous, "two members of the zip archive have the same name"));
+    }
+    let listed =
+        count_members(&region.after(archive.central_directory_start())).map_err(|error| unreadable(error.into()))?;
+    if archive.offset() > 0 || listed != Some(names.len()) {
+        let message =
+            "the zip archive is corrupt, or joined to other data: its directory does not cover the whole file";
+        return Err(Error::new(ErrorCode::Corrupt, message));
     }
     for (index, member) in names.iter().enumerate().filter(|(_, member)| !is_ignored(member)) {
         let name = format!("{}/{member}", from.name);

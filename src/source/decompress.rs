@@ -52,11 +52,14 @@ impl<R: Read> Read for Blamed<R> {
         self.decoder.read(buffer).map_err(|error| {
             let container = self.container;
             let cause = error.downcast().unwrap_or_else(|error| {
-                let message = match error.kind() {
-                    io::ErrorKind::UnexpectedEof => format!("the {container} data is truncated: it ends unexpectedly"),
-                    _ => format!("the {container} data is corrupt or truncated: {error}"),
+                let (code, state) = match error.kind() {
+                    io::ErrorKind::Unsupported => (ErrorCode::Unsupported, format!("cannot be read: {error}")),
+                    io::ErrorKind::UnexpectedEof => {
+                        (ErrorCode::Corrupt, "is truncated: it ends unexpectedly".to_owned())
+                    }
+                    _ => (ErrorCode::Corrupt, format!("is corrupt or truncated: {error}")),
                 };
-                Error::new(ErrorCode::Corrupt, message)
+                Error::new(code, format!("the {container} data {state}"))
             });
             io::Error::other::<Error>(cause)
         })

@@ -5,6 +5,7 @@
 mod archive;
 mod buffer;
 mod decompress;
+mod directory;
 mod input;
 mod magic;
 mod meter;

@@ -4,7 +4,7 @@ use crate::error::{Error, ErrorCode};
 #[cfg(feature = "parquet")]
 use crate::format::parquet;
 use crate::format::{self, Layout, Opening, Purpose, Request, TextFormat, TextPlan, refusal};
-use crate::grid::likeness::may_hold_grid;
+use crate::grid::likeness::{is_row_with_any_blanks, longest_spelled_run, may_hold_grid};
 use crate::grid::{ByRole, Role};
 use crate::lines::{lines, whole_lines};
 use crate::source::{Buffer, Content, Ending, Provenance, Region, Stream, Text};
@@ -100,11 +100,16 @@ fn is_no_data(error: &Error, name: &str) -> bool {
 
 /// Detection saw only the start, and to skip the rest unseen would prove nothing.
 fn is_free_of_grids(mut stream: Stream<'_>) -> Result<bool, Error> {
-    let mut chunk = Buffer::default();
+    let (mut chunk, mut rows) = (Buffer::default(), 0);
+    // Nine lines in a row with nine cells each are a grid, whatever stands around them.
+    let mut ends_grid = |line: &[u8]| {
+        rows = if longest_spelled_run(line) >= 9 || is_row_with_any_blanks(line) { rows + 1 } else { 0 };
+        rows == 9 || may_hold_grid(line)
+    };
     loop {
         let ending = stream.next_chunk(&mut chunk, 256 << 10, &|text| whole_lines(text).len());
         match ending {
-            _ if lines(&chunk).any(|line| may_hold_grid(line.text)) => return Ok(false),
+            _ if lines(&chunk).any(|line| ends_grid(line.text)) => return Ok(false),
             Ending::More => {}
             Ending::Last => return Ok(true),
             Ending::Overflow => return Err(Error::record_too_long()),

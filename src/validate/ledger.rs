@@ -3,9 +3,9 @@
 
 use crate::check::{Examined, Examiner, Findings, Register};
 use crate::error::{Error, ErrorCode};
-use crate::finding::{Check, Code, Fault, Hint, HintCode, InputSummary, Problem, Summary};
+use crate::finding::{Check, Code, Comparison, Fault, Hint, HintCode, InputSummary, Problem, Reference, Summary};
 use crate::format::{Batch, Counts, Layout, Purpose};
-use crate::grid::{CellSet, Role};
+use crate::grid::{CellSet, Matching, Role};
 use crate::options::Options;
 use crate::text::counted;
 
@@ -82,10 +82,11 @@ impl Ledger {
     ) -> Entry {
         let base = account.counts;
         let line_after = |before: Counts| examiner.format.has_lines().then_some(base.lines + before.lines + 1);
-        if let Some((role, _)) = examiner.compare {
+        if let Some((role, matching)) = examiner.compare {
+            self.summary.comparison.get_or_insert(Comparison { matching, match_on: role, against: Vec::new() });
             let places =
                 batch.held.iter().map(|held| (line_after(held.before), base.records + held.before.records + 1));
-            let repeats = self.compare(account, role, &examined, places);
+            let repeats = self.compare(account, (role, matching), &examined, places);
             examiner.add_problems(batch, &mut examined.findings, repeats.into_iter());
         }
         let mut counts = batch.counts;
@@ -127,7 +128,7 @@ impl Ledger {
     fn compare(
         &mut self,
         account: &mut Account,
-        role: Role,
+        (role, matching): (Role, Matching),
         examined: &Examined,
         places: impl Iterator<Item = (Option<u64>, u64)>,
     ) -> Vec<(usize, Problem)> {
@@ -142,11 +143,9 @@ impl Ledger {
                 (Some(key), Purpose::Check) => {
                     let duplicate = self.seen.as_mut().and_then(|seen| seen.enter(key, line, record));
                     let overlap = self.references.as_ref().and_then(|references| references.find(key));
-                    let faults = duplicate
-                        .map(Box::new)
-                        .map(Fault::Duplicate)
-                        .into_iter()
-                        .chain(overlap.map(Box::new).map(Fault::Overlap));
+                    let duplicate = duplicate.map(|first| Fault::Duplicate(Box::new(first), matching));
+                    let faults =
+                        duplicate.into_iter().chain(overlap.map(|first| Fault::Overlap(Box::new(first), matching)));
                     repeats.extend(faults.map(|fault| (owner, Problem::new(role, fault, CellSet::NONE))));
                 }
             }
@@ -157,6 +156,9 @@ impl Ledger {
     /// Enters the dataset in the summary, and returns what kept it from being read in full.
     pub fn close(&mut self, account: Account, file: &str, layout: Layout) -> Option<Error> {
         if let Purpose::Reference(role) = account.purpose {
+            if let Some(comparison) = &mut self.summary.comparison {
+                comparison.against.push(Reference { file: file.to_owned(), records: account.counts.records });
+            }
             return account.failure.or_else(|| {
                 let (count, line, record) = account.incomparable?;
                 let place = line.map_or(format!("record {record}"), |line| format!("line {line}"));

@@ -189,7 +189,10 @@ impl<'a> Run<'a> {
         }
         let role = *self.match_on.get_or_insert(default_match(expects));
         if !expects[role] {
-            let message = format!("the run compares {role}s, and this input has none; see --match-on");
+            let message = format!(
+                "the run compares {role}s, and this input is read as {}s alone; see --match-on and --{role}s-only",
+                role.other()
+            );
             return Err(Error::new(ErrorCode::Incomparable, message));
         }
         Ok(Some(role))

@@ -123,3 +123,34 @@ fn what_cannot_be_compared_is_never_no_overlap() {
         "1 records; incomparable"
     );
 }
+
+#[test]
+fn a_reference_that_could_never_match_is_refused() {
+    let refusal = "0 records; incomparable";
+    assert_eq!(gist(&audit(&["$P,$S"], &["puzzle,solution\n$S,$P"], &Options::default())), refusal);
+    assert_eq!(gist(&audit(&["$P,$S"], &["$S\n$T\n$P"], &Options::default())), refusal);
+    let zero_based: String = fill("$S").bytes().map(|digit| char::from(digit - 1)).collect();
+    assert_eq!(gist(&audit(&["$S"], &[&zero_based], &Options::default())), refusal);
+}
+
+#[test]
+fn choices_for_the_inputs_do_not_mislead_a_reference() {
+    let chosen = options(|options| {
+        (options.puzzle, options.solution, options.delimiter) = (Some("2".into()), Some("1".into()), Some(b';'));
+    });
+    for reference in ["puzzle,solution\n$P,$S", "$P,$S", "$S;$P;$T"] {
+        assert_eq!(gist(&audit(&["$S;$P"], &[reference], &chosen)), "1 records; 1:overlap", "{reference}");
+    }
+}
+
+#[test]
+fn the_summary_says_what_was_compared() {
+    let report = audit(&["$P,$S"], &["$P\n$P"], &options(|options| options.matching = Matching::Equivalent));
+    let expected = json!({"match": "equivalent", "match_on": "puzzle", "against": [{"file": "x", "records": 2}]});
+    assert_eq!(report["summary"]["comparison"], expected);
+    assert_eq!(
+        report["findings"][0]["problems"][0]["message"],
+        "the puzzle also occurs at x:1 (record 1), up to symmetry"
+    );
+    assert!(audit(&["$P,$S"], &[], &Options::default())["summary"].get("comparison").is_none());
+}

@@ -41,6 +41,10 @@ fn names_then_blanks_give_the_roles() {
         ("puzzle,solution\n$P,\n$P,\n$P,$S", "puzzle/solution"),
         ("#,puzzle,solution\n1,$P,$S", "puzzle/solution"),
         ("$P\n$P", "/#1 puzzles-only"),
+        ("\"puzzle\" \"solution\"\n\"1\" \"$P\" \"$S\"", "puzzle/solution"),
+        ("board,prediction\n$S,$W\n$S,no\n$S,no", "/board unchecked-column"),
+        (&format!("{},$S", fill("$P").replace('0', "x")), "/#2 unchecked-column"),
+        (r#"{"solution": "$S", "meta": {"p": "$P"}}"#, "/solution unchecked-column"),
     ] {
         assert_eq!(roles(template, &Options::default()), expected, "{template}");
     }
@@ -60,6 +64,9 @@ fn an_unsafe_guess_names_the_flag_that_settles_it() {
         ("puzzle,solution\nNone,$S", "--solutions-only"),
         ("puzzle,solution\n$P,", "--puzzles-only"),
         ("puzzle,rating\n$P,1", "--puzzles-only"),
+        ("reference,answer\n$S,ERROR", "\"answer\" is named as solutions but holds no grids"),
+        (r#"[{"n": 0, "row": {"puzzle": "$P", "solution": "$S"}}]"#, "nested inside \"row\""),
+        (r#"{"solution": {"0": "$S", "1": "$T"}}"#, "orient"),
     ] {
         let message = roles(template, &Options::default());
         assert!(message.contains(expected), "{template}: {message}");
@@ -113,6 +120,7 @@ fn hints_name_the_likely_cause_once() {
     for (row, hint) in [
         ("4.00276E+79,8.43128E+80".to_owned(), "scientific-notation"),
         ("$P,$S.0".to_owned(), "float-suffix"),
+        (format!("$P,\"{}\"", fill("$C").replacen(',', ".0,", 1)), "float-suffix"),
         (format!("{},{}", pair.puzzle.trim_start_matches('0'), pair.solution), "leading-zeros"),
         (format!("{},{zero_based}", ".".repeat(81)), "zero-based"),
         ("$S,$P".to_owned(), "swapped"),

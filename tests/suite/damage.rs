@@ -179,3 +179,30 @@ fn a_file_that_changes_size_is_no_proof() {
         assert!(summary.errors[0].message.contains("changed size"), "{summary:?}");
     }
 }
+
+#[test]
+fn an_archive_must_account_for_all_of_its_bytes() {
+    let (good, bad) = (fill("$S\n"), fill("$W\n"));
+    let archive = |text: &str| zip(&[("a.txt", text.as_bytes())]);
+    let mut miscounted = zip(&[("a.txt", good.as_bytes()), ("b.txt", bad.as_bytes())]);
+    let end = miscounted.len() - 22;
+    (miscounted[end + 8], miscounted[end + 10]) = (1, 1);
+    for bytes in [
+        [archive(&bad), archive(&good)].concat(),
+        [archive(&good), archive(&bad.repeat(9))].concat(),
+        [archive(&good), bad.clone().into_bytes()].concat(),
+        miscounted,
+    ] {
+        assert_eq!(gist(&json(bytes, &Options::default())), "0 records; corrupt");
+    }
+    assert_eq!(check(&[archive(&good), vec![0; 500]].concat()[..]).verdict(), Verdict::Valid);
+}
+
+#[test]
+fn a_member_whose_grids_cannot_be_read_is_never_skipped() {
+    let labelled: String = fill("$R").lines().map(|row| format!("Row a: {row}\n")).collect();
+    for member in [labelled, fill("$R\n").replace(['1', '2', '3'], "x"), "puzzle,solution\nERROR,ERROR\n".to_owned()] {
+        let summary = check(&zip(&[("a.txt", fill("$S").as_bytes()), ("b.txt", member.as_bytes())])[..]);
+        assert!(summary.verdict() != Verdict::Valid && summary.skipped_members.is_empty(), "{member}");
+    }
+}

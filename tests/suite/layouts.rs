@@ -2,7 +2,7 @@
 
 use sudoku_check::Options;
 
-use crate::support::grids::fill;
+use crate::support::grids::{fill, grouped};
 use crate::support::{gist, json, one_answer};
 
 #[track_caller]
@@ -148,5 +148,52 @@ fn no_byte_in_a_grid_turns_a_record_valid_or_hides_it() {
                 assert!(summary["invalid"] != 0 || summary["complete"] == false, "{byte} at {at} of {template}");
             }
         }
+    }
+}
+
+#[test]
+fn a_damaged_first_record_is_no_title_in_any_spelling() {
+    let (cut, unknown_blanks) = (fill("$C")[..40].to_owned(), fill("$P").replace('0', "x"));
+    assert_all(&[
+        ("The answer is $L\n$L\n$L\n", "3 records; 1:bad-length,bad-character"),
+        ("ion\": $L}\n{\"solution\": $L}\n{\"solution\": $L}\n", "3 records; 1:malformed-record"),
+        (&format!("{cut}\n$C\n$C\n"), "3 records; 1:bad-length"),
+        (&format!("{unknown_blanks}\n$S\n$S\n"), "3 records; 1:bad-character"),
+        (&format!("{}\n\n$R\n\n$R\n", grouped(&unknown_blanks, 9, "\n")), "3 records; 1:bad-character"),
+        ("Failed!\nFailed!\n$S\n", "3 records; 1:bad-length,bad-character; 2:bad-length,bad-character"),
+        ("[]\n$L\n$L\n", "3 records; 1:bad-length"),
+        ("=====\nMade 2026-01-31 10:30:00.123, 1,000,000 rows, v1.2\n=====\n$S\n", "1 records"),
+    ]);
+}
+
+#[test]
+fn a_grid_on_one_line_spoils_no_nine_line_neighbour() {
+    assert_all(&[("$R\n\n$R\n$W\n$R\n\n$R\n", "5 records; 20:bad-length")]);
+}
+
+#[test]
+fn lists_of_figures_beside_the_records_are_no_grids() {
+    let numbers = |count: usize, number: fn(usize) -> String| (0..count).map(number).collect::<Vec<_>>().join(", ");
+    for list in [
+        numbers(20, |n| format!("0.{:04}", 1 + 37 * n)),
+        numbers(300, |n| n.to_string()),
+        numbers(60, |n| (n % 2).to_string()),
+        numbers(300, |n| (n % 5).to_string()),
+    ] {
+        assert_all(&[(&format!("{{\"before\": [{list}], \"data\": [\"$S\"], \"after\": [{list}]}}"), "1 records")]);
+    }
+    assert_all(&[("{\"before\": [$C], \"data\": [\"$S\"]}", "0 records; ambiguous@1")]);
+}
+
+#[test]
+fn a_grid_in_a_column_that_began_with_flags() {
+    for (header, line) in [("grid,answer,n\n", "$S,?,1\n"), ("# run 1\n", "{\"grid\": \"$S\", \"answer\": \"?\"}\n")] {
+        let text = [
+            header,
+            &line.replace('?', "timeout").repeat(400),
+            &line.replace('?', "$W"),
+            &line.replace('?', "no").repeat(9),
+        ];
+        assert_all(&[(&text.concat(), "410 records; 402:malformed-record")]);
     }
 }

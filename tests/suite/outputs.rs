@@ -64,7 +64,9 @@ fn a_full_disk_leaves_the_earlier_file() {
 #[test]
 fn corrupt_input_marks_the_report_and_drops_the_split() {
     let folder = folder();
-    folder.run_fed("-o r.json --valid-out old --invalid-out new", &fill("$S\n$W\n\"$S\n")).fails_saying("quote");
+    let run = || folder.run_fed("-o r.json --valid-out old --invalid-out new", &fill("$S\n$W\n\"$S\n"));
+    run().fails_saying("quote");
+    run().fails_saying("old: not written");
     assert!(folder.read("r.json").contains("\"complete\":false"));
     std::fs::remove_file(folder.path("r.json")).unwrap();
     assert_untouched(&folder);

@@ -119,3 +119,20 @@ fn a_page_that_claims_to_be_huge_is_refused() {
     let error = &json(file, &Options::default())["summary"]["errors"][0];
     assert!(error["code"] == "limit" && error["message"].as_str().unwrap().contains("256 MiB"), "{error}");
 }
+
+#[test]
+fn files_that_were_joined_are_refused() {
+    let file = |rows: usize, seed| pairs_file(small_pages(), &[&pairs(rows, seed)]);
+    for (first, second) in [(5, 5), (4000, 5), (5, 4000)] {
+        let report = json([file(first, 1), file(second, 2)].concat(), &Options::default());
+        assert!(report["summary"]["errors"][0]["message"].as_str().unwrap().contains("joined"), "{report}");
+    }
+}
+
+#[test]
+fn a_grid_in_a_column_that_began_with_flags_is_a_finding() {
+    let mut rows = pairs(1000, 1);
+    rows[..999].iter_mut().for_each(|row| row.puzzle = "30".to_owned());
+    let report = one_answer(&pairs_file(small_pages(), &[&rows]), &Options::default(), &[300]);
+    assert_eq!(gist(&report), "1000 records; 1000:malformed-record");
+}

@@ -21,7 +21,7 @@ fn split(templates: &[&str], options: &Options) -> Result<[String; 2], Error> {
 
 #[test]
 fn records_keep_their_bytes_under_the_header() {
-    let cases: [(&[&str], [&str; 2]); 6] = [
+    let cases: [(&[&str], [&str; 2]); 7] = [
         (
             &["Title\r\n\u{20}id;solution\r\n\"a\nb\"; $S \r\n\r\n# c\r\n2;$W\n id;solution\r\n3;\"$S\""],
             [" id;solution\r\n\"a\nb\"; $S \r\n3;\"$S\"", " id;solution\r\n2;$W\n"],
@@ -30,6 +30,7 @@ fn records_keep_their_bytes_under_the_header() {
         (&["solution\n$S\n$W", "solution\n$W\n$S\n"], ["solution\n$S\n$S\n", "solution\n$W\n$W\n"]),
         (&["{\"answer\": $L}\n{oops\n{\"answer\": $S}\n"], ["{\"answer\": $L}\n{\"answer\": $S}\n", "{oops\n"]),
         (&["Grid 1\n$R\n\nGrid 2\n$E\n\nGrid 3\n$R\n"], ["Grid 1\n$R\n\nGrid 3\n$R\n", "\nGrid 2\n$E\n"]),
+        (&["$S\r\n$S", "$S\r\n"], ["$S\r\n$S\r\n$S\r\n", ""]),
         (&["$S\n"], ["$S\n", ""]),
     ];
     for (inputs, expected) in cases {

@@ -137,6 +137,11 @@ impl Output {
         self.destination.place == Place::Stdout
     }
 
+    /// Its name, if nothing appears there until the commit.
+    pub fn staged_name(&self) -> Option<&str> {
+        self.staged.as_ref().map(|_| self.destination.name.as_str())
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.file.is_terminal()
     }

@@ -68,6 +68,12 @@ impl Style {
             }
             let line = line_at(text, at);
             match classify(line.text, self.dash_blanks) {
+                // A grid on one line is a bad record of its own, and spoils no neighbour.
+                Kind::Row { cells: 40.. } if rows.is_empty() => {
+                    rows.push(Row { line, number });
+                    break;
+                }
+                Kind::Row { cells: 40.. } if rows.len() == 9 => break,
                 Kind::Row { .. } => rows.push(Row { line, number }),
                 Kind::Stub if !rows.len().is_multiple_of(9) => rows.push(Row { line, number }),
                 Kind::Rule => {}

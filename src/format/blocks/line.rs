@@ -2,7 +2,7 @@
 
 use crate::format::asides::{is_comment, is_fence, is_remark};
 use crate::grid::is_cell;
-use crate::grid::likeness::has_grid_run;
+use crate::grid::likeness::{has_grid_run, is_row_with_any_blanks};
 use crate::grid::spelling::{is_rule, row_cells, trim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub enum Kind {
     Aside,
     /// A drawn rule, or brackets alone.
     Rule,
-    /// About nine cells, of which a few may be damaged.
+    /// About nine cells, of which some may be damaged; or a whole grid on one line.
     Row {
         cells: usize,
     },
@@ -57,7 +57,7 @@ pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {
         (0, 0) => Kind::Rule,
         (8.., ..=2) | (7, 0 | 2) if !is_title(line, cells + strays) => Kind::Row { cells: cells + strays },
         _ if is_comment(line) => Kind::Aside,
-        // A grid on one line is no title. As a row, it makes a finding.
+        (1.., 3..) if is_row_with_any_blanks(line) => Kind::Row { cells: 9 },
         _ if has_grid_run(line) => Kind::Row { cells: cells + strays },
         (_, 0) => Kind::Stub,
         _ => Kind::Prose,

@@ -6,11 +6,12 @@
 pub mod cells;
 mod names;
 mod profile;
+mod reference;
 mod roles;
 
 pub use names::Meaning;
-pub use profile::{Profile, is_null_word};
-pub use roles::{Roles, assign};
+pub use profile::{Profile, SHORT, is_null_word};
+pub use roles::{Roles, Watched, assign};
 
 use crate::grid::Role;
 use crate::options::Options;
@@ -38,6 +39,11 @@ impl Request<'_> {
             Purpose::Check => self.options.only != Some(role.other()),
             Purpose::Reference(kind) => kind == role,
         }
+    }
+
+    /// The delimiter that the user chose. A reference that lacks it must have another.
+    pub fn delimiter(&self, head: &[u8]) -> Option<u8> {
+        self.options.delimiter.filter(|byte| self.purpose == Purpose::Check || head.contains(byte))
     }
 
     /// Whether `name` marks a line as a header: it has a meaning, or the user chose it.

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::Meaning;
 use crate::format::batch::Value;
-use crate::grid::likeness::{count_blanks, is_zero_based, looks_like_grid, other_side};
+use crate::grid::likeness::{count_blanks, has_unknown_blanks, is_zero_based, looks_like_grid, other_side};
 use crate::grid::spelling::{self, Reading, trim};
 use crate::text::{excerpt, quoted};
 
 /// The longest value that can be a flag or a count.
-const SHORT: usize = 12;
+pub const SHORT: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Profile {
@@ -23,7 +23,10 @@ pub struct Profile {
     pub grids: usize,
     pub exact: usize,
     pub puzzles: usize,
+    pub zero_based: usize,
     pub blanks: usize,
+    /// Values that are no grids, but hide one: it has unknown blanks, or stands inside an object.
+    pub hidden: usize,
     flags: usize,
     /// Values that are no grids, flags or counts.
     others: usize,
@@ -43,7 +46,9 @@ impl Profile {
             grids: 0,
             exact: 0,
             puzzles: 0,
+            zero_based: 0,
             blanks: 0,
+            hidden: 0,
             flags: 0,
             others: 0,
             other_sides: None,
@@ -59,6 +64,7 @@ impl Profile {
             if let Reading::Grid(grid) = reading {
                 let blanks = grid.0.iter().filter(|&&digit| digit == 0).count();
                 self.blanks += blanks;
+                self.zero_based += usize::from(is_zero_based(&grid));
                 self.puzzles += usize::from(blanks > 0 && !is_zero_based(&grid));
                 return;
             }
@@ -71,10 +77,17 @@ impl Profile {
             return;
         } else {
             self.others += 1;
+            self.hidden += usize::from(has_unknown_blanks(text));
         }
         if let Some(side) = other_side(text) {
             self.other_sides.get_or_insert((side, 0)).1 += 1;
         }
+    }
+
+    /// Counts a JSON object, which is never a grid itself.
+    pub fn observe_object(&mut self, holds_grids: bool) {
+        self.others += 1;
+        self.hidden += usize::from(holds_grids);
     }
 
     /// Whether `count` values are most of the sample's.
@@ -88,6 +101,11 @@ impl Profile {
 
     pub fn holds_grids(&self) -> bool {
         self.is_most(self.grids) || (self.grids > 0 && matches!(self.meaning, Some(Meaning::Role(_))))
+    }
+
+    /// Whether the user should hear that this column was left out.
+    pub fn may_hold_grids(&self) -> bool {
+        self.holds_grids() || self.is_most(self.hidden) || (self.grids > 0 && self.meaning == Some(Meaning::Prediction))
     }
 
     /// Such a column may have a role's name and mean something else: `clues`, `Solved`.
@@ -113,9 +131,9 @@ impl Profile {
 
 /// What programs and spreadsheets write where they have no value.
 pub fn is_null_word(text: &[u8]) -> bool {
-    const WORDS: [&str; 17] = [
-        "none", "null", "nan", "na", "n/a", "<na>", "[]", "#n/a", "#num!", "#value!", "#ref!", "#div/0!", "#name?",
-        "#null!", "#spill!", "#calc!", "#error!",
+    const WORDS: [&str; 19] = [
+        "none", "null", "nan", "na", "n/a", "<na>", "inf", "error", "[]", "#n/a", "#num!", "#value!", "#ref!",
+        "#div/0!", "#name?", "#null!", "#spill!", "#calc!", "#error!",
     ];
     WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(text))
 }

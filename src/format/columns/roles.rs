@@ -1,9 +1,11 @@
 //! Gives columns their roles: by the user's choice, then by name, then by blanks.
 
-use super::{Meaning, Profile, Purpose, Request};
+use super::reference::verify_comparable;
+use super::{Meaning, Profile, Purpose, Request, SHORT};
 use crate::error::{Error, ErrorCode};
-use crate::finding::HintCode;
+use crate::finding::{Damage, HintCode};
 use crate::format::refusal;
+use crate::grid::likeness::looks_like_grid;
 use crate::grid::{ByRole, Role};
 use crate::options::Column;
 
@@ -13,15 +15,47 @@ pub struct Roles {
     pub id: Option<usize>,
     /// Columns of grids that got no role.
     pub unchecked: Vec<usize>,
+    pub watched: Vec<Watched>,
     pub hints: Vec<(HintCode, String)>,
+}
+
+/// A column with a role's name, passed over because the sample had only flags or counts in it.
+#[derive(Clone)]
+pub struct Watched {
+    pub field: usize,
+    name: String,
+}
+
+impl Watched {
+    /// A grid in such a column must not pass unseen.
+    pub fn damage(&self, value: &[u8]) -> Option<Damage> {
+        (value.len() > SHORT && looks_like_grid(value)).then(|| Damage::LateGrid(self.name.clone()))
+    }
 }
 
 pub fn assign(columns: &[Profile], request: Request<'_>) -> Result<Roles, Error> {
     if let Some(side) = columns.iter().find_map(Profile::other_side).filter(|_| columns.iter().all(|c| c.exact == 0)) {
         return Err(refusal::other_size(side));
     }
-    let mut casting = Casting { columns, request, grids: ByRole::default(), id: None };
-    casting.follow_choices()?;
+    let Purpose::Reference(role) = request.purpose else { return cast(columns, request, Positions::Follow) };
+    // A position tells where the inputs have their grids. A reference follows it only if nothing else decides.
+    let roles = cast(columns, request, Positions::Ignore).or_else(|error| match error.code {
+        ErrorCode::Ambiguous => cast(columns, request, Positions::Follow),
+        _ => Err(error),
+    })?;
+    roles.grids[role].map_or(Ok(()), |compared| verify_comparable(&columns[compared], role, columns))?;
+    Ok(roles)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Positions {
+    Follow,
+    Ignore,
+}
+
+fn cast(columns: &[Profile], request: Request<'_>, positions: Positions) -> Result<Roles, Error> {
+    let mut casting = Casting { columns, request, grids: ByRole::default(), id: None, watched: Vec::new() };
+    casting.follow_choices(positions)?;
     for role in Role::BOTH {
         casting.follow_names(role)?;
     }
@@ -35,14 +69,17 @@ struct Casting<'a> {
     request: Request<'a>,
     grids: ByRole<Option<usize>>,
     id: Option<usize>,
+    watched: Vec<usize>,
 }
 
 impl Casting<'_> {
-    fn follow_choices(&mut self) -> Result<(), Error> {
+    fn follow_choices(&mut self, positions: Positions) -> Result<(), Error> {
         let options = self.request.options;
         let is_check = self.request.purpose == Purpose::Check;
         for role in Role::BOTH {
-            let found = options.column(role).map(|choice| self.find(choice, role.name()));
+            let choice =
+                options.column(role).filter(|choice| choice.position.is_none() || positions == Positions::Follow);
+            let found = choice.map(|choice| self.find(choice, role.name()));
             self.grids[role] = if is_check {
                 found.transpose()?
             } else {
@@ -97,7 +134,7 @@ impl Casting<'_> {
         match (&with_grids[..], suspect) {
             (&[column], _) => self.grids[role] = Some(column),
             _ if !self.request.wants(role) => {}
-            (&[], None) => {}
+            (&[], None) => self.watched.extend(without.iter().filter(|&&column| Some(column) != self.id)),
             (&[], Some(&column)) => {
                 let (name, other) = (self.columns[column].mention(), role.other());
                 return Err(ambiguous(format!(
@@ -151,7 +188,8 @@ impl Casting<'_> {
         let (column, options) = (&self.columns[lone], self.request.options);
         let is_puzzle = match self.request.purpose {
             Purpose::Check => options.unique || options.only == Some(Role::Puzzle),
-            Purpose::Reference(Role::Puzzle) => column.blanks > 0,
+            // One unfinished grid does not turn a file of solutions into puzzles.
+            Purpose::Reference(Role::Puzzle) => column.blanks > 0 && 2 * column.puzzles >= column.exact,
             Purpose::Reference(Role::Solution) => column.is_most(column.puzzles),
         };
         if is_puzzle && !self.is_prediction(lone) { Role::Puzzle } else { Role::Solution }
@@ -165,7 +203,7 @@ impl Casting<'_> {
 
         let mut hints = Vec::new();
         let passed_over = self.free(|column| {
-            column.holds_grids() && !matches!(column.meaning, Some(Meaning::Role(role)) if !self.request.wants(role))
+            column.may_hold_grids() && !matches!(column.meaning, Some(Meaning::Role(role)) if !self.request.wants(role))
         });
         if !passed_over.is_empty() {
             let flag = if grids.solution.is_some() { Role::Solution } else { Role::Puzzle };
@@ -178,7 +216,11 @@ impl Casting<'_> {
         {
             hints.push((HintCode::PuzzlesOnly, HintCode::PuzzlesOnly.advice().to_owned()));
         }
-        Ok(Roles { grids, id: self.id, unchecked, hints })
+        let watch = |&column: &usize| Watched {
+            field: self.columns[column].fields.start,
+            name: self.columns[column].mention(),
+        };
+        Ok(Roles { grids, id: self.id, unchecked, watched: self.watched.iter().map(watch).collect(), hints })
     }
 
     /// Refuses an input that lacks a kind of grid that the run needs.
@@ -238,6 +280,12 @@ impl Casting<'_> {
 
     fn undecided(&self, candidates: &[usize], role: Role) -> Error {
         let (names, other) = (self.list(candidates), role.other());
+        if self.request.purpose != Purpose::Check {
+            return ambiguous(format!(
+                "the columns {names} all hold grids; name the one to compare \"{role}\" in the file, \
+                 or choose it with --{role} if the inputs have the same columns"
+            ));
+        }
         let also = if self.grids[other].is_none() && self.request.wants(other) {
             format!(", and the {other}s with --{other}")
         } else {

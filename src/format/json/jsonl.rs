@@ -40,7 +40,8 @@ impl JsonLines {
         }
         head.require_sample(sample.len())?;
         let texts: Vec<&[u8]> = sample.iter().map(|line| record_in(line.text)).collect();
-        let (records, layout) = Records::detect(&texts, InputFormat::Jsonl, "JSON Lines", request)?;
+        let (records, layout) =
+            Records::detect(&texts, InputFormat::Jsonl, "JSON Lines", head.line_of(start), request)?;
         let line_end = |line: &Line<'_>| &body[line.start + line.text.len()..line.next];
         let template = Template::choose(sample.iter().filter_map(|line| records.template(line.text, line_end(line))));
         Ok((JsonLines { records, template }, layout))

@@ -106,7 +106,7 @@ fn arrangement(head: Head<'_>, glance: &[Line<'_>]) -> Result<Option<Arrangement
             (false, Some(_)) => Ok(None),
             (true, Some(_)) if !value.contains(&b'"') && is_nine_lines() => Ok(None),
             (false, None) if is_nine_lines() || !matches!(rest_of_line, b"" | b",") => Ok(None),
-            _ if on_one_line && (others || !has_records) && value != b"[]" => Ok(Some(Arrangement::Lines)),
+            _ if on_one_line && (others || (!has_records && value != b"[]")) => Ok(Some(Arrangement::Lines)),
             (false, None) if looks_like_grid(value) => document(Holder::Sequence, 0),
             _ => document(Holder::Array, 1),
         };
@@ -178,6 +178,6 @@ fn detect_document(
         Holder::Member(name) => format!("the JSON array {}", quoted(name)),
         Holder::Sequence => "JSON".to_owned(),
     };
-    let (records, layout) = Records::detect(&sample, InputFormat::Json, &dialect, request)?;
+    let (records, layout) = Records::detect(&sample, InputFormat::Json, &dialect, head.line_of(body), request)?;
     Ok((Document { holder, records }, layout))
 }

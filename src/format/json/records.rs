@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::scan::{TooDeep, verify_depth};
-use super::value::{Field, Form, Spelled, as_text, complaint, invalid, is_grid};
+use super::value::{Field, Form, Spelled, as_text, complaint, holds_grids, invalid, is_grid, is_structure};
 use crate::error::Error;
 use crate::finding::{Damage, InputFormat};
 use crate::format::batch::{Batch, Record};
-use crate::format::columns::{self, Meaning, Profile, Request};
+use crate::format::columns::{self, Meaning, Profile, Request, Watched};
 use crate::format::plan::Layout;
 use crate::format::refusal;
-use crate::format::template::{Blanks, Piece, Stencil, Template, Variable};
+use crate::format::template::{Blanks, Piece, Stencil, Template, Use, Variable};
 use crate::grid::{ByRole, CELLS, Grid, Role};
 use crate::text::quoted;
 
@@ -25,14 +25,17 @@ pub struct Records {
     keys: Vec<Option<String>>,
     grids: ByRole<Option<usize>>,
     id: Option<usize>,
+    watched: Vec<Watched>,
     wanted: ByRole<bool>,
 }
 
 impl Records {
+    /// `line` is where the sample starts.
     pub fn detect(
         sample: &[&[u8]],
         format: InputFormat,
         dialect: &str,
+        line: u64,
         request: Request<'_>,
     ) -> Result<(Records, Layout), Error> {
         let count = |form: Form| sample.iter().filter(|record| Form::of(record) == form && **record != b"null").count();
@@ -42,10 +45,11 @@ impl Records {
         let parsed: Vec<Vec<Field<'_>>> = texts.iter().filter_map(|text| form.fields(text).ok()).collect();
         if parsed.is_empty() {
             let complaint = texts.first().and_then(|text| form.fields(text).err());
-            return Err(complaint.map_or_else(refusal::no_records, |error| invalid(&error)));
+            return Err(complaint.map_or_else(refusal::no_records, |error| invalid(&error).at_line(line)));
         }
         let wanted = ByRole::from_fn(|role| request.wants(role));
-        let mut records = Records { form, keys: Vec::new(), grids: ByRole::default(), id: None, wanted };
+        let mut records =
+            Records { form, keys: Vec::new(), grids: ByRole::default(), id: None, watched: Vec::new(), wanted };
         let mut profiles: Vec<Profile> = Vec::new();
         for (position, field) in parsed.iter().flat_map(|fields| fields.iter().enumerate().take(MOST_COLUMNS)) {
             let column = records.column_of(position, field).unwrap_or(profiles.len());
@@ -53,12 +57,20 @@ impl Records {
                 profiles.push(Profile::new(field.key.as_deref().map(str::as_bytes), column..column + 1, parsed.len()));
                 records.keys.push(field.key.as_deref().map(str::to_owned));
             }
-            if let (Some(profile), Some(spelled)) = (profiles.get_mut(column), Spelled::of(field.raw.as_bytes())) {
-                profile.observe(spelled.value());
+            let raw = field.raw.as_bytes();
+            match (profiles.get_mut(column), Spelled::of(raw)) {
+                (Some(profile), _) if is_structure(raw) => profile.observe_object(holds_grids(raw)),
+                (Some(profile), Some(spelled)) => profile.observe(spelled.value()),
+                _ => {}
             }
         }
-        let roles = columns::assign(&profiles, request)?;
-        (records.grids, records.id) = (roles.grids, roles.id);
+        let roles = columns::assign(&profiles, request).map_err(|error| {
+            let has_buried_grids =
+                |field: &&Field<'_>| is_structure(field.raw.as_bytes()) && holds_grids(field.raw.as_bytes());
+            let buried = parsed[0].iter().filter(has_buried_grids).find_map(|field| field.key.as_deref());
+            buried.filter(|_| !profiles.iter().any(Profile::holds_grids)).map_or(error, refusal::nested)
+        })?;
+        (records.grids, records.id, records.watched) = (roles.grids, roles.id, roles.watched.clone());
         Ok((records, Layout::new(format, dialect, &profiles, &roles)))
     }
 
@@ -109,6 +121,10 @@ impl Records {
             if self.id == Some(column) {
                 found.id = Some(field.raw);
             }
+            if let Some(watched) = self.watched.iter().find(|watched| watched.field == column) {
+                let late = || watched.damage(Spelled::of(field.raw.as_bytes())?.value().text);
+                found.damage = found.damage.take().or_else(late);
+            }
             if let Some(role) = self.role_of(column)
                 && found.grids[role].replace(field.raw).is_some()
             {
@@ -140,8 +156,10 @@ impl Records {
                 }
                 (Some(role), _) => (Piece::Spelled(role, Box::new(stencil(raw)?)), start..start + raw.len()),
                 (None, [b'[' | b'{', ..]) => return None,
-                (None, _) if self.id == Some(column) => (Piece::Id(Variable::JsonScalar), start..start + raw.len()),
-                (None, _) => (Piece::Variable(Variable::JsonScalar), start..start + raw.len()),
+                (None, _) => {
+                    let purpose = Use::of(column, self.id, &self.watched);
+                    (Piece::Variable(Variable::JsonScalar, purpose), start..start + raw.len())
+                }
             };
             if let Piece::Grid(role) | Piece::Spelled(role, _) = piece {
                 seen[role] += 1;

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use super::scan::{items, key_and_value};
 use crate::error::{Error, ErrorCode};
 use crate::format::batch::Value;
+use crate::grid::CELLS;
 use crate::grid::likeness::looks_like_grid;
 use crate::grid::spelling::Notation;
 
@@ -125,8 +126,21 @@ impl<'a> Spelled<'a> {
     }
 }
 
+/// Whether `raw` is an object, or a list of them.
+pub fn is_structure(raw: &[u8]) -> bool {
+    raw.strip_prefix(b"[").unwrap_or(raw).trim_ascii_start().starts_with(b"{")
+}
+
 pub fn is_grid(raw: &[u8]) -> bool {
-    !raw.starts_with(b"{") && Spelled::of(raw).is_some_and(|value| looks_like_grid(&value.text))
+    !is_structure(raw) && Spelled::of(raw).is_some_and(|value| looks_like_grid(&value.text))
+}
+
+/// Whether `raw` is a flat list that has a mark or a flag for each record, not a digit for each cell.
+fn is_series(raw: &[u8]) -> bool {
+    let [b'[', inside @ ..] = raw else { return false };
+    let count = items(inside).count();
+    let all_within = |highest: u8| items(inside).all(|(_, item)| matches!(item, [digit] if *digit <= highest));
+    !count.is_multiple_of(CELLS) && all_within(if count > 2 * CELLS { b'9' } else { b'1' })
 }
 
 /// Whether `raw` is a grid or has one inside. It may be cut short.
@@ -137,7 +151,7 @@ pub fn holds_grids(raw: &[u8]) -> bool {
             _ => &[],
         };
         let mut values = items(inside).map(|(_, item)| key_and_value(item).map_or(item, |(_, value)| value));
-        values.any(|value| search(value, depth - 1)) || is_grid(raw)
+        values.any(|value| search(value, depth - 1)) || (is_grid(raw) && !is_series(raw))
     }
     search(raw, SEARCH_DEPTH)
 }

@@ -2,6 +2,7 @@
 
 mod column;
 mod pages;
+mod seam;
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::Length;
 
 use super::batch::{Batch, Record, Value};
-use super::columns::{self, Profile, Request, SAMPLE, cells};
+use super::columns::{self, Profile, Request, SAMPLE, Watched, cells};
 use super::plan::Layout;
 use super::refusal;
 use crate::error::{Error, ErrorCode};
@@ -36,6 +37,7 @@ pub struct Dataset {
     starts: Vec<u64>,
     grids: ByRole<Option<Range<usize>>>,
     id: Option<usize>,
+    watched: Vec<Watched>,
 }
 
 /// A worker's open columns. It keeps them from job to job, and skips what other workers took.
@@ -44,17 +46,22 @@ pub struct Cursor {
     row: u64,
     grids: ByRole<Vec<Box<dyn Column>>>,
     id: Option<Box<dyn Column>>,
+    watched: Vec<Box<dyn Column>>,
 }
 
 impl Dataset {
     pub fn detect(region: Region, request: Request<'_>) -> Result<(Dataset, Layout), Error> {
-        let file = File::new(region);
+        let file = File::new(region.clone());
         let metadata = guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
+        if guarded(|| seam::has_seam(&region, &metadata))? {
+            let message = "several Parquet files are joined together, which corrupts them; name each as an input";
+            return Err(Error::new(ErrorCode::Corrupt, message));
+        }
         let mut starts = vec![0_u64];
         for group in metadata.row_groups() {
             starts.push(starts[starts.len() - 1].saturating_add(group.num_rows().unsigned_abs()));
         }
-        let mut dataset = Dataset { file, metadata, starts, grids: ByRole::default(), id: None };
+        let mut dataset = Dataset { file, metadata, starts, grids: ByRole::default(), id: None, watched: Vec::new() };
         if u64::try_from(dataset.metadata.file_metadata().num_rows()) != Ok(dataset.rows()) {
             let message = "the Parquet file is corrupt: its row groups do not add up to its rows";
             return Err(Error::new(ErrorCode::Corrupt, message));
@@ -66,6 +73,7 @@ impl Dataset {
         let roles = columns::assign(&profiles, request)?;
         dataset.grids = ByRole::from_fn(|role| roles.grids[role].map(|column| profiles[column].fields.clone()));
         dataset.id = roles.id.map(|column| profiles[column].fields.start);
+        dataset.watched.clone_from(&roles.watched);
         Ok((dataset, Layout::new(InputFormat::Parquet, "Parquet", &profiles, &roles)))
     }
 
@@ -145,7 +153,7 @@ impl Dataset {
         while cursor.row < rows.end && batch.held.len() < MOST_HELD && batch.stored_bytes() < MOST_STORED {
             let slab = (rows.end - cursor.row).min(SLAB as u64) as usize;
             cursor.load(slab, slab)?;
-            cursor.push(slab, batch)?;
+            cursor.push(slab, &self.watched, batch)?;
         }
         if cursor.row == self.starts[group + 1] {
             // Rows that the metadata does not count would otherwise go unchecked.
@@ -159,13 +167,14 @@ impl Dataset {
         let open = |leaf| column::open(&self.file, self.metadata.row_group(group), leaf);
         let open_all = |role: Role| self.grids[role].clone().into_iter().flatten().map(open).collect::<Result<_, _>>();
         let grids = ByRole { puzzle: open_all(Role::Puzzle)?, solution: open_all(Role::Solution)? };
-        Ok(Cursor { group, row: self.starts[group], grids, id: self.id.map(open).transpose()? })
+        let watched = self.watched.iter().map(|column| open(column.field)).collect::<Result<_, _>>()?;
+        Ok(Cursor { group, row: self.starts[group], grids, id: self.id.map(open).transpose()?, watched })
     }
 }
 
 impl Cursor {
     fn columns(&mut self) -> impl Iterator<Item = &mut Box<dyn Column>> {
-        self.grids.puzzle.iter_mut().chain(&mut self.grids.solution).chain(&mut self.id)
+        self.grids.puzzle.iter_mut().chain(&mut self.grids.solution).chain(&mut self.id).chain(&mut self.watched)
     }
 
     fn load(&mut self, rows: usize, expected: usize) -> Result<(), Error> {
@@ -176,7 +185,7 @@ impl Cursor {
         })
     }
 
-    fn push(&mut self, rows: usize, batch: &mut Batch) -> Result<(), Error> {
+    fn push(&mut self, rows: usize, watched: &[Watched], batch: &mut Batch) -> Result<(), Error> {
         for column in self.columns() {
             verify_lengths((0..rows).filter_map(|row| column.value(row)).map(|value| value.text.len()))?;
         }
@@ -187,7 +196,9 @@ impl Cursor {
                 solution: grid_in(&self.grids.solution, row, &mut joined.solution),
             };
             let id = self.id.as_ref().and_then(|column| column.value(row)).map(|id| id.text);
-            batch.push(Record { id, values, ..Record::default() }, 0);
+            let damage =
+                watched.iter().zip(&self.watched).find_map(|(watch, column)| watch.damage(column.value(row)?.text));
+            batch.push(Record { id, values, damage, ..Record::default() }, 0);
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use csv::ByteRecord;
 
 use super::framing::Delimiter;
-use crate::format::columns::{Request, is_null_word};
-use crate::grid::likeness::looks_like_grid;
+use crate::format::columns::{Meaning, Request, is_null_word};
+use crate::grid::likeness::{longest_spelled_run, looks_like_grid};
 use crate::grid::spelling::trim;
 
 /// A line of the sample that is not blank.
@@ -42,7 +42,9 @@ pub fn find(rows: &[Row<'_>], first_data: usize, delimiter: Delimiter, request: 
         plain().rev().filter(|&row| known_names(row) > 0 && suits(row)).max_by_key(|&row| known_names(row))
     };
     // Between spaces, any title has several fields, and may well say "puzzles".
-    let is_split = |row: usize| delimiter != Delimiter::Spaces || same_width(row) || data.rows.is_empty();
+    let is_from_r = |row: usize| openers[row].line.starts_with(b"\"") && openers[row].fields.len() + 1 == data.width;
+    let is_split =
+        |row: usize| delimiter != Delimiter::Spaces || same_width(row) || is_from_r(row) || data.rows.is_empty();
 
     let header = best_known(&|row| data.is_named_by(&openers[row].fields) && is_split(row))
         .or_else(|| {
@@ -54,7 +56,8 @@ pub fn find(rows: &[Row<'_>], first_data: usize, delimiter: Delimiter, request: 
         .or_else(|| best_known(&|row| openers[row].fields.len() > 1 && is_split(row)))
         .or_else(|| plain().rfind(|&row| same_width(row) && data.could_be_headed_by(&openers[row].fields)));
     let Some(header) = header else {
-        let first_record = plain().find(|&row| data.resembles(&openers[row].fields));
+        let is_one_of_many = |row: usize| openers.get(row + 1).is_some_and(|next| are_alike(&openers[row], next));
+        let first_record = plain().find(|&row| data.resembles(&openers[row].fields) || is_one_of_many(row));
         let after_titles = plain().next_back().map_or(0, |title| title + 1);
         return Top {
             body: first_record.unwrap_or(if data.rows.is_empty() { 0 } else { after_titles }),
@@ -65,8 +68,23 @@ pub fn find(rows: &[Row<'_>], first_data: usize, delimiter: Delimiter, request: 
     Top { header: Some(header), units, body: units.unwrap_or(header) + 1 }
 }
 
+/// Whether two lines are no titles: the same failure twice, or rows of a nine-line grid.
+fn are_alike(a: &Row<'_>, b: &Row<'_>) -> bool {
+    let [a, b] = [a, b].map(|row| trim(row.line));
+    (a == b && a.iter().any(u8::is_ascii_alphanumeric)) || [a, b].iter().all(|line| longest_spelled_run(line) >= 9)
+}
+
+/// The header's names, each over its column. R writes none for the first column, which has the rows' names.
+pub fn names_over(header: &Row<'_>, rows: &[&ByteRecord]) -> ByteRecord {
+    let (names, data) = (names(header), Data::of(rows.to_vec()));
+    let with_roles = || (0..names.len()).filter(|&field| matches!(Meaning::of(&names[field]), Some(Meaning::Role(_))));
+    let fits = |shift: usize| with_roles().filter(|field| data.grid_fields.contains(&(field + shift))).count();
+    let is_shifted = names.len() + 1 == data.width && fits(1) > fits(0) && fits(1) == data.grid_fields.len();
+    if is_shifted { [&b""[..]].into_iter().chain(&names).collect() } else { names }
+}
+
 /// The names in a header, which may stand behind a `#`.
-pub fn names(row: &Row<'_>) -> ByteRecord {
+fn names(row: &Row<'_>) -> ByteRecord {
     let names = row.fields.iter().map(trim).enumerate();
     names.map(|(field, name)| if field == 0 { trim(name.strip_prefix(b"#").unwrap_or(name)) } else { name }).collect()
 }

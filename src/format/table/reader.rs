@@ -53,7 +53,8 @@ impl Table {
             Some(Damage::TextAfterQuote)
         } else {
             let surplus = (shape.width..fields.len()).find(|&field| !whole_line && looks_like_grid(&fields[field]));
-            surplus.map(|field| Damage::SurplusGrid(field + 1))
+            let late = || shape.watched.iter().find_map(|column| column.damage(fields.get(column.field)?));
+            surplus.map(|field| Damage::SurplusGrid(field + 1)).or_else(late)
         };
         batch.push(Record { span, id: shape.id.and_then(|id| fields.get(id)), values, damage }, record.lines);
     }

@@ -7,6 +7,7 @@ use csv::ByteRecord;
 use super::framing::{Delimiter, Frame};
 use crate::format::asides::{is_comment, is_remark};
 use crate::format::batch::Value;
+use crate::format::columns::Watched;
 use crate::grid::likeness::{has_grid_run, looks_like_grid};
 use crate::grid::spelling::{self, Notation, join_cells, trim};
 use crate::grid::{ByRole, CELLS, Role};
@@ -18,6 +19,7 @@ pub struct Shape {
     pub width: usize,
     pub grids: ByRole<Option<Range<usize>>>,
     pub id: Option<usize>,
+    pub watched: Vec<Watched>,
     /// The header and its row of units, which `cat` may repeat.
     pub headings: Vec<ByteRecord>,
 }

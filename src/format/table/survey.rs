@@ -54,7 +54,7 @@ impl<'a> Survey<'a> {
             [b's', b'e', b'p', b'=', byte, ..] if DELIMITERS.contains(byte) => Some(*byte),
             _ => None,
         });
-        let chosen = request.options.delimiter.or(declared);
+        let chosen = request.delimiter(text).or(declared);
         let split_by = |byte| Survey::split(head, Delimiter::from_byte(byte), request);
         let mut best = split_by(chosen.unwrap_or(DELIMITERS[0]));
         if chosen.is_none() {
@@ -161,13 +161,13 @@ impl<'a> Survey<'a> {
             return Err(self.obstacle.take().unwrap_or_else(refusal::no_records));
         }
 
-        let names = top.header.map(|row| header::names(&self.rows[row]));
+        let names = top.header.map(|row| header::names_over(&self.rows[row], &sample));
         let width = width(names.as_ref(), &sample);
         let profiles = profiles(width, names.as_ref(), &sample);
         let roles = columns::assign(&profiles, request).map_err(|error| self.obstacle.take().unwrap_or(error))?;
         let grids = ByRole::from_fn(|role| roles.grids[role].map(|column| profiles[column].fields.clone()));
         let id = roles.id.map(|column| profiles[column].fields.start);
-        let shape = Shape { delimiter: self.delimiter, width, grids, id, headings };
+        let shape = Shape { delimiter: self.delimiter, width, grids, id, watched: roles.watched.clone(), headings };
 
         let dialect = if width == 1 { "one grid a line".to_owned() } else { self.delimiter.describe() };
         let skipped = &self.rows[..top.body];

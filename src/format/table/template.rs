@@ -9,7 +9,7 @@ use super::framing::{Delimiter, RawFields, frame};
 use super::shape::Shape;
 use crate::format::asides::is_remark;
 use crate::format::batch::Value;
-use crate::format::template::{Blanks, Piece, Stencil, Template, Variable};
+use crate::format::template::{Blanks, Piece, Stencil, Template, Use, Variable};
 use crate::grid::spelling::{trim, unguard};
 use crate::grid::{ByRole, CELLS, Grid, Role};
 
@@ -44,7 +44,7 @@ pub fn template_of(line: &[u8], shape: &Shape, splitter: &mut Splitter) -> Optio
     let (mut pieces, mut done, mut index) = (Vec::new(), 0, 0);
     while let Some(place) = places.get(index) {
         pieces.push(match shape.delimiter {
-            Delimiter::Spaces if index > 0 => Piece::Variable(Variable::Spaces),
+            Delimiter::Spaces if index > 0 => Piece::Variable(Variable::Spaces, Use::Nothing),
             _ => Piece::Text(&line[done..place.start]),
         });
         let grid = grid_at(index);
@@ -54,8 +54,7 @@ pub fn template_of(line: &[u8], shape: &Shape, splitter: &mut Splitter) -> Optio
         match grid {
             Some((role, _)) => push_grid(&mut pieces, role, text, values[role]?)?,
             None if index >= shape.width => pieces.push(Piece::Text(Some(text).filter(|text| trim(text).is_empty())?)),
-            None if shape.id == Some(index) => pieces.push(Piece::Id(variable)),
-            None => pieces.push(Piece::Variable(variable)),
+            None => pieces.push(Piece::Variable(variable, Use::of(index, shape.id, &shape.watched))),
         }
         index = next;
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::variable::Variable;
+use crate::format::columns::{SHORT, Watched};
 use crate::kernel::Core;
 
 pub trait Gap: Copy {
@@ -53,7 +54,13 @@ impl BareFields {
         };
         let Some(variable @ Variable::Field { delimiter }) = first.then else { return None };
         let is_run = fields[1..].iter().all(|step| step.then == Some(variable) && step.literal.is(delimiter));
-        is_run.then_some(BareFields { lead: first.literal, count: fields.len(), delimiter, trail: last.literal })
+        let has_flag = fields.iter().any(|step| step.purpose == Use::Flag);
+        (is_run && !has_flag).then_some(BareFields {
+            lead: first.literal,
+            count: fields.len(),
+            delimiter,
+            trail: last.literal,
+        })
     }
 }
 
@@ -87,7 +94,27 @@ impl Gap for BareFields {
 pub struct Step {
     pub literal: Literal,
     pub then: Option<Variable>,
-    is_id: bool,
+    purpose: Use,
+}
+
+/// What matters about a step's variable.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Use {
+    #[default]
+    Nothing,
+    Id,
+    /// It must be too short for a grid.
+    Flag,
+}
+
+impl Use {
+    pub fn of(field: usize, id: Option<usize>, watched: &[Watched]) -> Use {
+        match id {
+            Some(id) if id == field => Use::Id,
+            _ if watched.iter().any(|column| column.field == field) => Use::Flag,
+            _ => Use::Nothing,
+        }
+    }
 }
 
 impl Gap for &[Step] {
@@ -97,8 +124,10 @@ impl Gap for &[Step] {
             at = step.literal.cross(core, chunk, at, id)?;
             if let Some(variable) = step.then {
                 let end = at + variable.length(core, &chunk[at..])?;
-                if step.is_id {
-                    *id = Some(at..end);
+                match step.purpose {
+                    Use::Id => *id = Some(at..end),
+                    Use::Flag if end - at > SHORT => return None,
+                    Use::Flag | Use::Nothing => {}
                 }
                 at = end;
             }
@@ -130,8 +159,8 @@ impl Steps {
         }
     }
 
-    pub fn push_variable(&mut self, variable: Variable, is_id: bool) {
-        *self.last() = Step { literal: self.last().literal, then: Some(variable), is_id };
+    pub fn push_variable(&mut self, variable: Variable, purpose: Use) {
+        *self.last() = Step { literal: self.last().literal, then: Some(variable), purpose };
         self.0.push(Step::default());
     }
 

@@ -10,6 +10,7 @@ mod skim;
 mod stencil;
 mod variable;
 
+pub use gap::Use;
 pub use stencil::{Blanks, Stencil};
 pub use variable::Variable;
 
@@ -27,8 +28,7 @@ pub enum Piece<'a> {
     /// 81 digits and blanks.
     Grid(Role),
     Spelled(Role, Box<Stencil>),
-    Variable(Variable),
-    Id(Variable),
+    Variable(Variable, Use),
 }
 
 #[derive(Clone)]
@@ -51,8 +51,7 @@ impl Template {
         for piece in pieces {
             match *piece {
                 Piece::Text(text) => gap.push_text(text),
-                Piece::Variable(variable) => gap.push_variable(variable, false),
-                Piece::Id(variable) => gap.push_variable(variable, true),
+                Piece::Variable(variable, purpose) => gap.push_variable(variable, purpose),
                 Piece::Grid(role) => grids.push((role, None)),
                 Piece::Spelled(role, ref stencil) => grids.push((role, Some(&**stencil))),
             }
@@ -63,7 +62,7 @@ impl Template {
         match line_end {
             b"" => return None,
             // A lone CR must be told from the start of a CRLF.
-            b"\r" => gap.push_variable(Variable::LineEnd, false),
+            b"\r" => gap.push_variable(Variable::LineEnd, Use::Nothing),
             _ => gap.push_text(line_end),
         }
         gaps.extend((grids.len() == 1).then(Steps::default).into_iter().chain([gap]));

@@ -9,6 +9,9 @@ use crate::text::{percent, thousands};
 /// An input's length is unknown until it ends, so its bins merge in pairs as it grows.
 const MOST_BINS: usize = 96;
 
+/// Beside a large input, a small one's bins set the scale as if they had this many records.
+const LEAST_SCALED_BIN: u64 = 1024;
+
 /// How many inputs get a strip, and a row of the table. The worst ones are chosen.
 const MOST_STRIPS: usize = 24;
 const MOST_ROWS: usize = 200;
@@ -96,8 +99,10 @@ impl Tally {
                 firsts.zip(spread.bins).map(|(first, bad)| (first, spread.width.min(input.records - first), bad));
             counted.push((input, spread.width, bins.collect::<Vec<_>>()));
         }
-        // For the scale a short last bin counts as whole, or one bad record in it would dwarf the rest.
-        let shares = counted.iter().flat_map(|(_, width, bins)| bins.iter().map(|&(_, _, bad)| (bad, *width)));
+        // For the scale a short bin counts as longer, or one bad record in it would dwarf the rest.
+        let least = counted.iter().map(|&(_, width, _)| width.min(LEAST_SCALED_BIN)).max().unwrap_or(1);
+        let shares =
+            counted.iter().flat_map(|(_, width, bins)| bins.iter().map(|&(_, _, bad)| (bad, least.max(*width))));
         let share = |(bad, of): (u64, u64)| bad as f64 / of as f64;
         let top = shares.max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap_or((0, 1));
         let strip = |(input, _, bins): (&'a InputSummary, u64, Vec<(u64, u64, u64)>)| {
