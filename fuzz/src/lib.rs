@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use sudoku_check::{Finding, Input, Options, Summary, validate};
+use sudoku_check::{Finding, Input, Options, Summary, Validator, validate};
 
 pub const SOLVED: &str = "483921657967345821251876493548132976729564138136798245372689514814253769695417382";
 pub const WRONG: &str = "657291843894673215123584796568347182731928564482165379276839451345716928918452637";
@@ -26,13 +26,15 @@ pub fn expand(data: &[u8]) -> Vec<u8> {
         0xA2..0xA4 => "id".into(),
         0xA4..0xA6 => "\u{FEFF}".into(),
         0xA6..0xAA => format!("\"solution\":\"{SOLVED}\"").into(),
+        0xAA..0xAC => [&b"["[..], &grouped(SOLVED, 1, b','), b"]"].concat(),
+        0xAC..0xAE => grouped(PUZZLE, 1, b' '),
         _ => vec![byte],
     };
     data.iter().flat_map(word).collect()
 }
 
-/// The outcome for `text`, once it is shown to be the same whole, in ranges of a file and in
-/// chunks of a pipe.
+/// The outcome for `text`, once it is shown to be the same whole, in ranges of a file, in chunks of
+/// a pipe, and while splitting, which leaves more to the general reader.
 pub fn one_answer(text: &[u8], options: &Options, chunk: u8) -> (Summary, Vec<Finding>) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
@@ -45,6 +47,10 @@ pub fn one_answer(text: &[u8], options: &Options, chunk: u8) -> (Summary, Vec<Fi
     let (whole, chunk) = (run(Input::reader(name, text), 1 << 16), 1 + usize::from(chunk));
     assert_eq!(run(Input::reader(name, text), chunk), whole, "a pipe: \"{}\"", text.escape_ascii());
     assert_eq!(run(Input::path(name), chunk), whole, "a file: \"{}\"", text.escape_ascii());
+    let (mut findings, mut valid) = (Vec::new(), std::io::sink());
+    if let Ok(summary) = Validator::new(options).valid_out(&mut valid).run([Input::reader(name, text)], &mut findings) {
+        assert_eq!((summary, findings), whole, "a split: \"{}\"", text.escape_ascii());
+    }
     whole
 }
 

@@ -115,6 +115,7 @@ fn json_documents_are_read_to_their_end() {
         ("[\n\"$S\"\n]\n[\"$W\"]", "1 records; corrupt@3"),
         ("{\"a\": [\"$S\"], \"b\": {\"c\": [\"$W\"]}}", "1 records; ambiguous@1"),
         ("{\"b\": \"$W\", \"a\": [\"$S\"]}", "0 records; ambiguous@1"),
+        ("[{\"solution\": \"$S\"}]\n[{\"solution\": \"$W\"}]\n", "1 records; corrupt@1"),
         ("[]", "0 records; no-records"),
     ]);
 }

@@ -20,7 +20,7 @@ use document::{Document, Holder, Next, two_members};
 use jsonl::{JsonLines, is_aside};
 use records::Records;
 use scan::{container_length, items, key_and_value};
-use value::{as_text, holds_grids, invalid};
+use value::{as_text, holds_grids, invalid, is_structure};
 
 /// How many lines are looked at to tell JSON from other text.
 const GLANCE: usize = 32;
@@ -106,6 +106,7 @@ fn arrangement(head: Head<'_>, glance: &[Line<'_>]) -> Result<Option<Arrangement
             (false, Some(_)) => Ok(None),
             (true, Some(_)) if !value.contains(&b'"') && is_nine_lines() => Ok(None),
             (false, None) if is_nine_lines() || !matches!(rest_of_line, b"" | b",") => Ok(None),
+            _ if is_structure(value) => document(Holder::Array, 1),
             _ if on_one_line && (others || (!has_records && value != b"[]")) => Ok(Some(Arrangement::Lines)),
             (false, None) if looks_like_grid(value) => document(Holder::Sequence, 0),
             _ => document(Holder::Array, 1),
