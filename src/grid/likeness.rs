@@ -19,21 +19,49 @@ pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
         return true;
     }
     let text = unguard(text);
-    let (mut groups, mut long_groups, mut odd_groups, mut decimals) = (0, 0, 0, 0);
-    let (mut characters, mut cells) = (0_usize, 0);
-    for group in tokens(text, Quotes::within(text)) {
-        groups += 1;
-        long_groups += usize::from(group.len() != 1);
-        decimals += usize::from(is_decimal(group));
-        odd_groups += usize::from(group.len() != 1 && !group.len().is_multiple_of(3));
-        characters += group.len();
-        cells += group.iter().filter(|&&byte| is_cell(byte)).count();
+    let census = Census::of(text);
+    let is_rule = !text.iter().any(|&byte| is_digit_or_dot(byte));
+    let is_mostly_cells = census.characters >= SHORTEST && census.cells * 10 >= census.characters * 9;
+    (is_mostly_cells && !is_rule && !census.is_larger_numbers(text.contains(&b','))) || is_scientific(text)
+}
+
+/// Counts of the groups of characters between a text's separators.
+#[derive(Default)]
+struct Census {
+    groups: usize,
+    /// Groups of more than one character, those of them that are not whole triples, and those like `0.25`.
+    long: usize,
+    odd: usize,
+    decimals: usize,
+    characters: usize,
+    cells: usize,
+}
+
+impl Census {
+    fn of(text: &[u8]) -> Census {
+        let mut census = Census::default();
+        for group in tokens(text, Quotes::within(text)) {
+            census.groups += 1;
+            census.long += usize::from(group.len() != 1);
+            census.odd += usize::from(group.len() != 1 && !group.len().is_multiple_of(3));
+            census.decimals += usize::from(is_decimal(group));
+            census.characters += group.len();
+            census.cells += group.iter().filter(|&&byte| is_cell(byte)).count();
+        }
+        census
     }
-    // Triples and rows have the lengths of some numbers, but then they add up to about a grid.
-    let is_too_long = groups > 9 && long_groups * 3 > groups && characters > CELLS + 18;
-    let larger_numbers = (groups > 9 && odd_groups * 3 > groups)
-        || (!characters.is_multiple_of(CELLS) && (is_too_long || (groups > 1 && decimals == groups)));
-    (characters >= SHORTEST && cells * 10 >= characters * 9 && !larger_numbers) || is_scientific(text)
+
+    /// Triples and rows have the lengths of some numbers, but then they add up to about a grid.
+    fn is_larger_numbers(&self, has_commas: bool) -> bool {
+        let Census { groups, long, odd, decimals, characters, .. } = *self;
+        let are_many = |count: usize| groups > 9 && 3 * count > groups;
+        if are_many(odd) || (are_many(long) && groups.is_multiple_of(CELLS) && decimals == 0) {
+            return true;
+        }
+        let near_a_grid = if has_commas { CELLS - 3..=CELLS + 3 } else { 0..=CELLS + 18 };
+        let is_misfit = are_many(long) && !near_a_grid.contains(&characters);
+        !characters.is_multiple_of(CELLS) && (is_misfit || (groups > 1 && decimals == groups))
+    }
 }
 
 fn is_decimal(group: &[u8]) -> bool {
@@ -148,9 +176,18 @@ mod tests {
     fn other_numbers_do_not() {
         let moves = "11,25,14,".repeat(20);
         let (losses, few, ids) = ("0.1122, ".repeat(20), "-0.123456789012345, ".repeat(3), "101,".repeat(60));
-        for text in
-            [&SOLVED[..39], &moves, &losses, &few, &ids, "1.5E+10", "da39a3ee5e6b4b0d3255bfef95601890afd80709", ""]
-        {
+        for text in [
+            &SOLVED[..39],
+            &moves,
+            &losses,
+            &few,
+            &ids,
+            &ids[..60],
+            &"-".repeat(79),
+            "1.5E+10",
+            "da39a3ee5e6b4b0d3255bfef95601890afd80709",
+            "",
+        ] {
             assert!(!looks_like_grid(text.as_bytes()), "{text}");
         }
     }

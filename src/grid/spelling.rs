@@ -167,11 +167,14 @@ pub(crate) fn has_dash_blanks(row: &[u8]) -> bool {
 
 /// Whether `line` is a drawn rule such as `------+------`, and no row of blanks.
 pub(crate) fn is_rule(line: &[u8], dash_blanks: bool) -> bool {
-    let only_strokes = line.iter().all(|byte| b"-=+*|.:',; \t".contains(byte));
+    let only_strokes = line.iter().all(|byte| b"-=_+*|.:',; \t".contains(byte));
     let count = |stroke: u8| line.iter().filter(|&&byte| byte == stroke).count();
     only_strokes && {
         let blank_row = dash_blanks && count(b'-') == 9 && count(b'+') == 0;
-        count(b'-') + count(b'=') >= 3 && !blank_row
+        match count(b'_') {
+            0 => count(b'-') + count(b'=') >= 3 && !blank_row,
+            underscores => underscores >= 12,
+        }
     }
 }
 

@@ -47,6 +47,8 @@ pub fn recognise(head: &[u8]) -> Kind {
         [b'P', b'A', b'R', b'1', ..] => Kind::Parquet,
         [0x89, b'P', b'N', b'G', ..] => Kind::Picture("this is a binary PNG picture, not a dataset"),
         [0xFF, 0xD8, 0xFF, ..]
+        | [b'I', b'I', b'*', 0, ..]
+        | [b'M', b'M', 0, b'*', ..]
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
         | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
         | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Kind::Picture("this is a binary picture, not a dataset"),

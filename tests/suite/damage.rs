@@ -138,6 +138,7 @@ fn an_archive_is_read_member_by_member() {
         ("set/.hidden", b"\0\0"),
         ("cover.png", b"\x89PNG\r\n"),
         ("about.json", b"{\"title\": \"A set\"}"),
+        ("about.txt", format!("A set\n{}\nof grids.\n", "-".repeat(79)).as_bytes()),
         ("set/a.txt", good.as_bytes()),
         ("set/b.csv.gz", &Container::Gzip.pack(bad.as_bytes())),
         ("empty.csv", b""),
@@ -145,7 +146,7 @@ fn an_archive_is_read_member_by_member() {
         ("x.npy", b"\x93NUMPY"),
     ]);
     let summary = check(&archive[..]);
-    assert_eq!(summary.skipped_members, ["in/README.md", "in/cover.png", "in/about.json"]);
+    assert_eq!(summary.skipped_members, ["in/README.md", "in/cover.png", "in/about.json", "in/about.txt"]);
     let read: Vec<_> = summary.inputs.iter().map(|input| (input.file.as_str(), input.invalid)).collect();
     assert_eq!(read, [("in/set/a.txt", 0), ("in/set/b.csv.gz", 1)]);
     let failed: Vec<_> = summary.errors.iter().filter_map(|error| error.file.as_deref()).collect();

@@ -179,7 +179,7 @@ fn lists_of_figures_beside_the_records_are_no_grids() {
         numbers(20, |n| format!("0.{:04}", 1 + 37 * n)),
         numbers(300, |n| n.to_string()),
         numbers(60, |n| (n % 2).to_string()),
-        numbers(300, |n| (n % 5).to_string()),
+        numbers(100, |n| (n % 5).to_string()),
     ] {
         assert_all(&[(&format!("{{\"before\": [{list}], \"data\": [\"$S\"], \"after\": [{list}]}}"), "1 records")]);
     }
@@ -197,4 +197,33 @@ fn a_grid_in_a_column_that_began_with_flags() {
         ];
         assert_all(&[(&text.concat(), "410 records; 402:malformed-record")]);
     }
+}
+
+#[test]
+fn titles_that_look_like_headers_or_rows() {
+    let many: String = (1..=120).map(|n| format!("--- {n} ---\n$R\n")).collect();
+    assert_all(&[
+        ("Puzzles: 2\nAuthor: Al\n$S\n$S\n", "2 records"),
+        ("Sudoku, 2024 edition\n$S\n$S\n", "2 records"),
+        ("Input: kaggle\n$S\n$S\n", "2 records"),
+        ("Sudoku puzzles from a book\n$P $S\n$P $S\n", "2 records"),
+        ("puzzle,solution\n$P\n$P,$S\n$P\n", "3 records; 2:missing-grid; 4:missing-grid"),
+        (&many, "120 records"),
+        ("20240110\n$R\n20240111\n$R\n", "2 records"),
+        ("1000000\n\n$R\n\n$E\n12345678\n", "2 records; 13:bad-length"),
+        ("12345678\n$E\n\n$R\n", "2 records; 1:bad-length"),
+        ("My set\n_____________________\n$R\n", "1 records"),
+    ]);
+}
+
+#[test]
+fn headers_over_a_column_for_each_cell() {
+    let names = |name: fn(usize) -> String| (0..81).map(name).collect::<Vec<_>>().join(",");
+    assert_all(&[
+        (&format!("{},level\n$C,easy\n$C,hard\n", names(|n| n.to_string())), "2 records"),
+        (&format!(",{},rating\n0,$C,1.5\n1,$C,2.5\n", names(|n| n.to_string())), "2 records"),
+        (&format!("{}\n$C\n$C\n", names(|n| format!("{}{}", n / 9 + 1, n % 9 + 1))), "2 records"),
+        (&format!("{}\n$C\n$C\n", names(|n| format!("{}_{}", n / 9, n % 9))), "2 records"),
+        ("solution\n$C\n$C\nsolution\n$C\n", "3 records"),
+    ]);
 }

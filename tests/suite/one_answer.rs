@@ -163,3 +163,14 @@ fn a_spelled_out_line_with_any_byte_changed_reads_as_in_the_general_reader() {
         assert!(valid.len() > 290 * line.len() && invalid.len() > 900 * line.len(), "spelling {nth}");
     }
 }
+
+#[test]
+fn a_sound_grid_keeps_its_padding_in_a_finding_on_every_path() {
+    for padded in ["\t$S", "'$S", "=\"$S\""] {
+        let text = fill(&format!("{padded}\n").repeat(4));
+        let report = one_answer(text.as_bytes(), &options(|options| options.duplicates = true), &[1, 200]);
+        let values: Vec<&Value> =
+            report["findings"].as_array().unwrap().iter().map(|finding| &finding["solution"]).collect();
+        assert_eq!(values, [&json!(fill(padded)); 3]);
+    }
+}

@@ -1,6 +1,6 @@
 //! Groups lines into nine-line grids.
 
-use super::line::{Kind, classify};
+use super::line::{Kind, Numbering, classify, classify_among};
 use crate::lines::{Line, line_at};
 
 /// The habits of one input.
@@ -13,6 +13,8 @@ pub struct Style {
     pub grids_stand_apart: bool,
     /// How many lines of prose may stand before a grid: as many as stood before the first.
     pub titles: usize,
+    /// The look of the first title, if it could be taken for a damaged row.
+    pub numbering: Option<Numbering>,
 }
 
 /// One record, with the lines that lead up to it.
@@ -67,7 +69,7 @@ impl Style {
                 break;
             }
             let line = line_at(text, at);
-            match classify(line.text, self.dash_blanks) {
+            match classify_among(line.text, self.dash_blanks, self.numbering) {
                 // A grid on one line is a bad record of its own, and spoils no neighbour.
                 Kind::Row { cells: 40.. } if rows.is_empty() => {
                     rows.push(Row { line, number });

@@ -1,5 +1,7 @@
 //! What one line among nine-line grids is.
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
 use crate::format::asides::{is_comment, is_fence, is_remark};
 use crate::grid::is_cell;
 use crate::grid::likeness::{has_grid_run, is_row_with_any_blanks};
@@ -35,6 +37,12 @@ pub fn simple_row(line: &[u8]) -> Option<[u8; 9]> {
     cells.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.'))).then_some(cells)
 }
 
+/// As [`classify`], in a file whose titles may have this `numbering`.
+#[inline]
+pub fn classify_among(line: &[u8], dash_blanks: bool, numbering: Option<Numbering>) -> Kind {
+    if numbering.is_some() && Numbering::of(line) == numbering { Kind::Stub } else { classify(line, dash_blanks) }
+}
+
 pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {
     if simple_row(line).is_some() {
         return Kind::Row { cells: 9 };
@@ -68,4 +76,19 @@ pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {
 fn is_title(line: &[u8], characters: usize) -> bool {
     let is_date = matches!(line, [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _]);
     is_date || (characters != 9 && line[0].is_ascii_alphabetic() && line.get(1).is_some_and(u8::is_ascii_alphabetic))
+}
+
+/// The look of a line that is one number and perhaps some marks, such as `1000001` or `--- 1 ---`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Numbering(u64);
+
+impl Numbering {
+    /// Nine digits alone are a row.
+    pub fn of(line: &[u8]) -> Option<Numbering> {
+        let line = trim(line);
+        let (start, end) = (line.iter().position(u8::is_ascii_digit)?, line.iter().rposition(u8::is_ascii_digit)? + 1);
+        let is_number =
+            end - start < 17 && line[start..end].iter().all(u8::is_ascii_digit) && simple_row(line).is_none();
+        is_number.then(|| Numbering(xxh3_64_with_seed(&line[end..], xxh3_64(&line[..start]))))
+    }
 }

@@ -5,7 +5,7 @@ mod line;
 
 use super::batch::{Batch, Record, Value};
 use super::columns::{self, Profile, Request, SAMPLE};
-use super::plan::{Head, Layout, Opening, TextFormat, TextPlan};
+use super::plan::{Extent, Head, Layout, Opening, TextFormat, TextPlan};
 use crate::error::Error;
 use crate::finding::{Damage, InputFormat};
 use crate::grid::spelling::{Notation, has_dash_blanks, is_evenly_grouped, row_cells, trim};
@@ -13,18 +13,22 @@ use crate::grid::{ByRole, Role};
 use crate::lines::{lines, whole_lines};
 use crate::text::quoted;
 use framing::{Content, Row, Style};
-use line::{Kind, classify, simple_row};
+use line::{Kind, Numbering, classify, classify_among, simple_row};
 
 /// The lines of a boxed grid with a title and a blank line.
 const MOST_LINES_A_GRID: usize = 21;
+
+const FULL_ROW: Kind = Kind::Row { cells: 9 };
 
 /// `line_grids` is how many values looked like grids when the head was read as a table.
 pub fn detect(head: Head<'_>, line_grids: usize, request: Request<'_>) -> Result<Option<TextPlan>, Error> {
     let text = head.whole_lines();
     let sample = || lines(text).take(SAMPLE * MOST_LINES_A_GRID).map(|line| line.text);
-    let is_full_row = |kind: &Kind| *kind == Kind::Row { cells: 9 };
-    let dash_blanks = sample().any(|line| has_dash_blanks(line) && is_full_row(&classify(line, false)));
-    let kinds: Vec<Kind> = sample().map(|line| classify(line, dash_blanks)).collect();
+    let is_full_row = |kind: &Kind| *kind == FULL_ROW;
+    let numbering = numbering(sample(), head.extent == Extent::Whole);
+    let dash_blanks =
+        sample().any(|line| has_dash_blanks(line) && is_full_row(&classify_among(line, false, numbering)));
+    let kinds: Vec<Kind> = sample().map(|line| classify_among(line, dash_blanks, numbering)).collect();
     let full_rows = kinds.iter().filter(|kind| is_full_row(kind)).count();
     if full_rows < 5 || full_rows <= 9 * line_grids {
         return Ok(None);
@@ -50,6 +54,7 @@ pub fn detect(head: Head<'_>, line_grids: usize, request: Request<'_>) -> Result
         blank_ends_grid,
         grids_stand_apart: 2 * groups.iter().filter(|&&rows| rows < 18).count() > groups.len(),
         titles: openers().count(),
+        numbering,
     };
 
     let profiles = [profile(style, text)];
@@ -62,6 +67,18 @@ pub fn detect(head: Head<'_>, line_grids: usize, request: Request<'_>) -> Result
         opening: Opening::new(&[], None, openers().map(|(line, _)| trim(line))),
         format: Box::new(Blocks { style, role }),
     }))
+}
+
+/// A number on top is a title, and no damaged row, if whole grids follow it.
+fn numbering<'a>(lines: impl Iterator<Item = &'a [u8]>, is_whole: bool) -> Option<Numbering> {
+    let mut lines = lines.map(|line| (line, classify(line, false))).filter(|(_, kind)| *kind != Kind::Rule);
+    let (first, _) = lines.find(|(_, kind)| matches!(kind, Kind::Row { .. })).filter(|(_, kind)| *kind != FULL_ROW)?;
+    let (numbering, mut rows) = (Numbering::of(first)?, 0_usize);
+    let stopped = lines.skip_while(|(_, kind)| *kind == Kind::Blank).any(|(_, kind)| {
+        rows += usize::from(kind == FULL_ROW);
+        kind != FULL_ROW
+    });
+    (rows > 0 && rows.is_multiple_of(9) && (stopped || is_whole)).then_some(numbering)
 }
 
 fn profile(style: Style, text: &[u8]) -> Profile {

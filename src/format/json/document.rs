@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use super::jsonl::is_aside;
 use super::records::Records;
 use super::scan::{TooDeep, container_length, item_end, items, key_and_value};
-use super::value::{as_text, holds_grids, invalid};
+use super::value::{as_text, invalid, member_holds_grids};
 use crate::error::{Error, ErrorCode};
 use crate::format::batch::Batch;
 use crate::format::plan::TextFormat;
@@ -103,7 +103,7 @@ impl Document {
         let Holder::Member(first) = &self.holder else { return Ok(()) };
         let mut members = items(&rest[1..]).filter_map(|(_, member)| key_and_value(member));
         members
-            .find(|(_, value)| holds_grids(value))
+            .find(|(_, value)| member_holds_grids(value))
             .map_or(Ok(()), |(second, _)| Err(two_members(first.as_bytes(), second)))
     }
 

@@ -20,7 +20,7 @@ use document::{Document, Holder, Next, two_members};
 use jsonl::{JsonLines, is_aside};
 use records::Records;
 use scan::{container_length, items, key_and_value};
-use value::{as_text, holds_grids, invalid, is_structure};
+use value::{as_text, holds_grids, invalid, is_structure, member_holds_grids};
 
 /// How many lines are looked at to tell JSON from other text.
 const GLANCE: usize = 32;
@@ -144,7 +144,7 @@ fn records_member(object: &[u8]) -> Result<Option<(String, usize)>, Error> {
                 .map_err(|error| invalid(&error))?;
             return earlier.map_or(Ok(Some((excerpt(key, 200), start))), |earlier| Err(two_members(earlier, key)));
         }
-        earlier = earlier.or(holds_grids(value).then_some(key));
+        earlier = earlier.or(member_holds_grids(value).then_some(key));
     }
     Ok(None)
 }

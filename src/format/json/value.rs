@@ -139,21 +139,30 @@ pub fn is_grid(raw: &[u8]) -> bool {
 fn is_series(raw: &[u8]) -> bool {
     let [b'[', inside @ ..] = raw else { return false };
     let count = items(inside).count();
-    let all_within = |highest: u8| items(inside).all(|(_, item)| matches!(item, [digit] if *digit <= highest));
-    !count.is_multiple_of(CELLS) && all_within(if count > 2 * CELLS { b'9' } else { b'1' })
+    let highest = if count.abs_diff(CELLS) > 9 { b'9' } else { b'1' };
+    !count.is_multiple_of(CELLS) && items(inside).all(|(_, item)| matches!(item, [digit] if *digit <= highest))
 }
 
 /// Whether `raw` is a grid or has one inside. It may be cut short.
 pub fn holds_grids(raw: &[u8]) -> bool {
-    fn search(raw: &[u8], depth: usize) -> bool {
-        let inside = match raw {
-            [b'[' | b'{', inside @ ..] if depth > 0 => inside,
-            _ => &[],
-        };
-        let mut values = items(inside).map(|(_, item)| key_and_value(item).map_or(item, |(_, value)| value));
-        values.any(|value| search(value, depth - 1)) || (is_grid(raw) && !is_series(raw))
-    }
     search(raw, SEARCH_DEPTH)
+}
+
+/// The same for the value of an object's member.
+pub fn member_holds_grids(value: &[u8]) -> bool {
+    !is_series(value) && holds_grids(value)
+}
+
+fn search(raw: &[u8], depth: usize) -> bool {
+    let inside = match raw {
+        [b'[' | b'{', inside @ ..] if depth > 0 => inside,
+        _ => &[],
+    };
+    let has_grid = |(_, item)| match key_and_value(item) {
+        Some((_, value)) => !is_series(value) && search(value, depth - 1),
+        None => search(item, depth - 1),
+    };
+    items(inside).any(has_grid) || is_grid(raw)
 }
 
 /// Bytes that are not UTF-8 do no harm in a string beside the grids.

@@ -1,18 +1,18 @@
 //! Reads one Parquet column as text, a slab of rows at a time.
 
-use std::io::Write;
 use std::ops::Range;
 
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
-use parquet::data_type::{ByteArray, DataType, FixedLenByteArray, Int96};
+use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::RowGroupMetaData;
 
 use super::pages::{File, Spent};
+use super::scalar::{Logical, Scalar};
 use crate::error::{Error, RECORD_LIMIT};
 use crate::format::batch::Value;
+use crate::grid::CELLS;
 use crate::grid::spelling::Notation;
-use crate::grid::{CELLS, is_cell};
 
 /// Rows are decoded this many at a time, counted from their group's start. A damaged page then
 /// ends the run at the same row however the work was divided.
@@ -36,16 +36,16 @@ pub fn open(file: &File, group: &RowGroupMetaData, column: usize) -> Result<Box<
         element: descriptor.repeated_ancestor_def_level(),
         depth: descriptor.max_rep_level(),
     };
-    let spent = Spent::default();
+    let (logical, spent) = (Logical::of(&descriptor), Spent::default());
     Ok(match get_column_reader(descriptor, file.pages(group, column, spent.clone())?) {
-        ColumnReader::BoolColumnReader(reader) => Typed::boxed(reader, levels, spent),
-        ColumnReader::Int32ColumnReader(reader) => Typed::boxed(reader, levels, spent),
-        ColumnReader::Int64ColumnReader(reader) => Typed::boxed(reader, levels, spent),
-        ColumnReader::Int96ColumnReader(reader) => Typed::boxed(reader, levels, spent),
-        ColumnReader::FloatColumnReader(reader) => Typed::boxed(reader, levels, spent),
-        ColumnReader::DoubleColumnReader(reader) => Typed::boxed(reader, levels, spent),
-        ColumnReader::ByteArrayColumnReader(reader) => Typed::boxed(reader, levels, spent),
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => Typed::boxed(reader, levels, spent),
+        ColumnReader::BoolColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+        ColumnReader::Int32ColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+        ColumnReader::Int64ColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+        ColumnReader::Int96ColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+        ColumnReader::FloatColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+        ColumnReader::DoubleColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+        ColumnReader::ByteArrayColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+        ColumnReader::FixedLenByteArrayColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
     })
 }
 
@@ -69,6 +69,7 @@ enum Slot {
 struct Typed<T: DataType> {
     reader: ColumnReaderImpl<T>,
     levels: Levels,
+    logical: Option<Logical>,
     spent: Spent,
     /// Nulls are absent from here, so rows find their values through `slots`.
     values: Vec<T::T>,
@@ -79,9 +80,9 @@ struct Typed<T: DataType> {
 }
 
 impl<T: DataType<T: Scalar>> Typed<T> {
-    fn boxed(reader: ColumnReaderImpl<T>, levels: Levels, spent: Spent) -> Box<dyn Column> {
+    fn boxed(reader: ColumnReaderImpl<T>, levels: Levels, logical: Option<Logical>, spent: Spent) -> Box<dyn Column> {
         let (values, definitions, repetitions, slots, spelled) = Default::default();
-        Box::new(Typed { reader, levels, spent, values, definitions, repetitions, slots, spelled })
+        Box::new(Typed { reader, levels, logical, spent, values, definitions, repetitions, slots, spelled })
     }
 
     fn place_scalars(&mut self, rows: usize) {
@@ -90,10 +91,13 @@ impl<T: DataType<T: Scalar>> Typed<T> {
             let is_present = self.definitions.get(row).is_none_or(|&level| level == self.levels.present);
             self.slots.push(match is_present.then(|| values.next()).flatten() {
                 None => Slot::Null,
-                Some((index, value)) if value.as_text().is_some() => Slot::Text(index),
+                Some((index, value)) if value.as_text().is_some() && self.logical.is_none() => Slot::Text(index),
                 Some((_, value)) => {
                     let start = self.spelled.len();
-                    value.spell(&mut self.spelled);
+                    match self.logical.and_then(|logical| logical.spell(value)) {
+                        Some(text) => self.spelled.extend(text.bytes()),
+                        None => value.spell(&mut self.spelled),
+                    }
                     Slot::Spelled(start..self.spelled.len(), Notation::Text)
                 }
             });
@@ -203,72 +207,4 @@ pub fn too_few_rows() -> ParquetError {
 pub fn verify_lengths(lengths: impl Iterator<Item = usize>) -> std::result::Result<(), Error> {
     let (longest, sum) = lengths.fold((0, 0), |(longest, sum), length| (length.max(longest), sum + length));
     if longest > RECORD_LIMIT || sum > 4 * RECORD_LIMIT { Err(Error::record_too_long()) } else { Ok(()) }
-}
-
-/// A physical value.
-trait Scalar {
-    fn spell(&self, out: &mut Vec<u8>);
-
-    fn as_text(&self) -> Option<&[u8]> {
-        None
-    }
-
-    fn as_cell(&self) -> Option<u8> {
-        self.as_text().and_then(|text| Some(*text.first().filter(|&&byte| text.len() == 1 && is_cell(byte))?))
-    }
-}
-
-impl Scalar for i64 {
-    fn spell(&self, out: &mut Vec<u8>) {
-        out.extend(itoa::Buffer::new().format(*self).bytes());
-    }
-
-    fn as_cell(&self) -> Option<u8> {
-        (0..=9).contains(self).then(|| b'0' + *self as u8)
-    }
-}
-
-impl Scalar for i32 {
-    fn spell(&self, out: &mut Vec<u8>) {
-        i64::from(*self).spell(out);
-    }
-
-    fn as_cell(&self) -> Option<u8> {
-        i64::from(*self).as_cell()
-    }
-}
-
-/// These hold no grids, so their spelling only has to be recognisable.
-macro_rules! spelled_as_debug {
-    ($($scalar:ty),*) => {$(
-        impl Scalar for $scalar {
-            fn spell(&self, out: &mut Vec<u8>) {
-                // Writing to memory cannot fail.
-                let _ = write!(out, "{self:?}");
-            }
-        }
-    )*};
-}
-spelled_as_debug!(bool, f32, f64, Int96);
-
-impl Scalar for ByteArray {
-    /// As an element of a list: cut short, and with nothing that could pass for the list's own marks.
-    fn spell(&self, out: &mut Vec<u8>) {
-        let text = self.data().iter().take(CELLS + 1).map(|&byte| if b"[],\"".contains(&byte) { b'?' } else { byte });
-        out.extend([b'"'].into_iter().chain(text).chain([b'"']));
-    }
-
-    fn as_text(&self) -> Option<&[u8]> {
-        Some(self.data())
-    }
-}
-
-impl Scalar for FixedLenByteArray {
-    fn spell(&self, out: &mut Vec<u8>) {
-        ByteArray::spell(self, out);
-    }
-
-    fn as_text(&self) -> Option<&[u8]> {
-        Some(self.data())
-    }
 }

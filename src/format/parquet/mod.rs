@@ -2,6 +2,7 @@
 
 mod column;
 mod pages;
+mod scalar;
 mod seam;
 
 use std::ops::Range;

@@ -1,9 +1,12 @@
 //! Tells titles from the header, and both from a damaged first record.
 
+use std::collections::BTreeSet;
+
 use csv::ByteRecord;
 
 use super::framing::Delimiter;
 use crate::format::columns::{Meaning, Request, is_null_word};
+use crate::grid::CELLS;
 use crate::grid::likeness::{longest_spelled_run, looks_like_grid};
 use crate::grid::spelling::trim;
 
@@ -39,12 +42,19 @@ pub fn find(rows: &[Row<'_>], first_data: usize, delimiter: Delimiter, request: 
     let known_names = |row: usize| names(&openers[row]).iter().filter(|name| request.knows(name)).count();
     let same_width = |row: usize| openers[row].fields.len() == data.width;
     let best_known = |suits: &dyn Fn(usize) -> bool| {
-        plain().rev().filter(|&row| known_names(row) > 0 && suits(row)).max_by_key(|&row| known_names(row))
+        let is_title = |row: usize| data.width == 1 && known_names(row) == 1 && is_phrase(&openers[row]);
+        plain()
+            .rev()
+            .filter(|&row| known_names(row) > 0 && !is_title(row) && suits(row))
+            .max_by_key(|&row| known_names(row))
     };
     // Between spaces, any title has several fields, and may well say "puzzles".
-    let is_from_r = |row: usize| openers[row].line.starts_with(b"\"") && openers[row].fields.len() + 1 == data.width;
-    let is_split =
-        |row: usize| delimiter != Delimiter::Spaces || same_width(row) || is_from_r(row) || data.rows.is_empty();
+    let is_split = |row: usize| {
+        delimiter != Delimiter::Spaces
+            || same_width(row)
+            || data.is_plainly_headed_by(&openers[row], request)
+            || data.rows.is_empty()
+    };
 
     let header = best_known(&|row| data.is_named_by(&openers[row].fields) && is_split(row))
         .or_else(|| {
@@ -68,18 +78,29 @@ pub fn find(rows: &[Row<'_>], first_data: usize, delimiter: Delimiter, request: 
     Top { header: Some(header), units, body: units.unwrap_or(header) + 1 }
 }
 
+/// Whether the separators in `row` are punctuation, as in `Puzzles: 300` or `Sudoku, 2024 edition`.
+fn is_phrase(row: &Row<'_>) -> bool {
+    let is_no_name = |field: &[u8]| field.first().is_some_and(u8::is_ascii_digit) || field.contains(&b' ');
+    row.fields.len() > 1
+        && (row.line.windows(2).any(|pair| pair == b": ") || row.fields.iter().map(trim).any(is_no_name))
+}
+
 /// Whether two lines are no titles: the same failure twice, or rows of a nine-line grid.
 fn are_alike(a: &Row<'_>, b: &Row<'_>) -> bool {
     let [a, b] = [a, b].map(|row| trim(row.line));
     (a == b && a.iter().any(u8::is_ascii_alphanumeric)) || [a, b].iter().all(|line| longest_spelled_run(line) >= 9)
 }
 
-/// The header's names, each over its column. R writes none for the first column, which has the rows' names.
+/// The header's names, each over its column. R and pandas may write none over the rows' names, and
+/// one name may stand for 81 cells.
 pub fn names_over(header: &Row<'_>, rows: &[&ByteRecord]) -> ByteRecord {
     let (names, data) = (names(header), Data::of(rows.to_vec()));
-    let with_roles = || (0..names.len()).filter(|&field| matches!(Meaning::of(&names[field]), Some(Meaning::Role(_))));
-    let fits = |shift: usize| with_roles().filter(|field| data.grid_fields.contains(&(field + shift))).count();
-    let is_shifted = names.len() + 1 == data.width && fits(1) > fits(0) && fits(1) == data.grid_fields.len();
+    if data.width == CELLS * names.len() {
+        return names.iter().flat_map(|name| [name].into_iter().chain([&b""[..]; CELLS - 1])).collect();
+    }
+    let telling = || (0..names.len()).filter(|&field| Meaning::of(&names[field]).is_some_and(|of| of != Meaning::Id));
+    let fits = |shift: usize| telling().filter(|field| data.grid_fields.contains(&(field + shift))).count();
+    let is_shifted = names.len() + 1 == data.width && fits(1) > fits(0) && fits(1) == telling().count();
     if is_shifted { [&b""[..]].into_iter().chain(&names).collect() } else { names }
 }
 
@@ -131,6 +152,15 @@ impl<'a> Data<'a> {
         self.grid_fields.iter().all(|&field| row.get(field).is_some_and(|name| !trim(name).is_empty()))
     }
 
+    /// Whether `row` is a header, though it has more or fewer words than there are columns.
+    fn is_plainly_headed_by(&self, row: &Row<'_>, request: Request<'_>) -> bool {
+        let names = names_over(row, &self.rows);
+        let over_grids =
+            || self.grid_fields.iter().filter_map(|&field| names.get(field)).filter(|name| request.knows(name));
+        let is_quoted = row.line.starts_with(b"\"") && names.len() == self.width;
+        is_quoted || over_grids().any(|a| over_grids().any(|b| Meaning::of(a) != Meaning::of(b)))
+    }
+
     fn could_be_headed_by(&self, row: &ByteRecord) -> bool {
         let is_one_word = |name: &[u8]| name.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_');
         self.is_named_by(row) && !self.resembles(row) && (self.width > 1 || is_one_word(trim(&row[0])))
@@ -154,8 +184,9 @@ impl<'a> Data<'a> {
     }
 }
 
-/// Whether `row` is `0,1,2`: the header that pandas gives columns with no names.
+/// Whether `row` is `0,1,2`, the header that pandas gives columns with no names, or numbers 81 cells in any way.
 fn is_numbering(row: &ByteRecord) -> bool {
     let numbers = || row.iter().map(trim).skip_while(|name| name.is_empty());
     (0..2).any(|first| numbers().zip(first..).all(|(name, n): (_, usize)| name == n.to_string().as_bytes()))
+        || numbers().collect::<BTreeSet<_>>().len() >= CELLS
 }

@@ -67,7 +67,8 @@ fn push_grid<'a>(pieces: &mut Vec<Piece<'a>>, role: Role, text: &'a [u8], value:
     let (grid, cells) = (value.grid()?, unguard(text));
     if Grid::from_plain(cells) == Some(grid) {
         let start = memchr::memmem::find(text, cells)?;
-        pieces.extend([Piece::Text(&text[..start]), Piece::Grid(role), Piece::Text(&text[start + CELLS..])]);
+        let grid = if value.text == cells { Piece::Grid(role) } else { Piece::Padded(role) };
+        pieces.extend([Piece::Text(&text[..start]), grid, Piece::Text(&text[start + CELLS..])]);
     } else {
         pieces.push(Piece::Spelled(role, Box::new(Stencil::of(text, grid, Blanks::ZeroOrDot)?)));
     }

@@ -27,6 +27,8 @@ pub enum Piece<'a> {
     Text(&'a [u8]),
     /// 81 digits and blanks.
     Grid(Role),
+    /// The same, where the value also has the padding or guards around them.
+    Padded(Role),
     Spelled(Role, Box<Stencil>),
     Variable(Variable, Use),
 }
@@ -41,6 +43,8 @@ pub struct Template {
     is_pair: bool,
     /// Each grid's, if any is spelled out.
     stencils: Option<Vec<(Role, Stencil)>>,
+    /// The values are their cells and no more. Others are held as found, which takes the general reader.
+    is_verbatim: bool,
 }
 
 impl Template {
@@ -52,7 +56,7 @@ impl Template {
             match *piece {
                 Piece::Text(text) => gap.push_text(text),
                 Piece::Variable(variable, purpose) => gap.push_variable(variable, purpose),
-                Piece::Grid(role) => grids.push((role, None)),
+                Piece::Grid(role) | Piece::Padded(role) => grids.push((role, None)),
                 Piece::Spelled(role, ref stencil) => grids.push((role, Some(&**stencil))),
             }
             if gaps.len() < grids.len() {
@@ -74,7 +78,8 @@ impl Template {
         let stencils = grids.iter().any(|(_, stencil)| stencil.is_some()).then(|| {
             grids.iter().map(|&(role, stencil)| (role, stencil.cloned().unwrap_or_else(Stencil::plain))).collect()
         });
-        Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, stencils })
+        let is_verbatim = !pieces.iter().any(|piece| matches!(piece, Piece::Padded(_) | Piece::Spelled(..)));
+        Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, stencils, is_verbatim })
     }
 
     /// One of the templates of the first records. An oddly spelled record among plain ones is passed over.
@@ -94,13 +99,11 @@ impl Template {
         let Screen { kernel, retain, .. } = batch.screen;
         let (first, is_pair) = (self.first, self.is_pair);
         let gaps = self.gaps.each_ref().map(|gap| gap.0.as_slice());
+        if retain == Retain::All && !self.is_verbatim {
+            return start;
+        }
         if let Some(grids) = &self.stencils {
-            // A held record keeps its values as they were found, which takes the general reader.
-            return if retain == Retain::All {
-                start
-            } else {
-                kernel.run(SkimSpelled { gaps, grids, chunk, start, batch })
-            };
+            return kernel.run(SkimSpelled { gaps, grids, chunk, start, batch });
         }
         match (gaps, self.bare) {
             ([[before], [between], [after]], _) => {
