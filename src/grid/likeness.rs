@@ -55,7 +55,8 @@ impl Census {
     fn is_larger_numbers(&self, has_commas: bool) -> bool {
         let Census { groups, long, odd, decimals, characters, .. } = *self;
         let are_many = |count: usize| groups > 9 && 3 * count > groups;
-        if are_many(odd) || (are_many(long) && groups.is_multiple_of(CELLS) && decimals == 0) {
+        let are_cell_names = groups.is_multiple_of(CELLS) && characters == 3 * groups && decimals == 0;
+        if are_many(odd) || are_cell_names {
             return true;
         }
         let near_a_grid = if has_commas { CELLS - 3..=CELLS + 3 } else { 0..=CELLS + 18 };
@@ -127,6 +128,7 @@ pub(crate) fn may_hold_grid(line: &[u8]) -> bool {
     line.split(|&byte| byte == b'"').any(is_grid)
         || words.any(|word| is_grid(word) || has_unknown_blanks(word))
         || longest_spelled_run(line) >= SHORTEST
+        || tokens(line, Quotes::Separate).filter(|group| group[0].is_ascii_digit()).count() >= CELLS
 }
 
 /// About how many blanks a damaged grid has.

@@ -202,7 +202,10 @@ fn an_archive_must_account_for_all_of_its_bytes() {
 #[test]
 fn a_member_whose_grids_cannot_be_read_is_never_skipped() {
     let labelled: String = fill("$R").lines().map(|row| format!("Row a: {row}\n")).collect();
-    for member in [labelled, fill("$R\n").replace(['1', '2', '3'], "x"), "puzzle,solution\nERROR,ERROR\n".to_owned()] {
+    let floats = fill("$C,").replace(',', ".00e+00 ");
+    for member in
+        [labelled, floats, fill("$R\n").replace(['1', '2', '3'], "x"), "puzzle,solution\nERROR,ERROR\n".to_owned()]
+    {
         let summary = check(&zip(&[("a.txt", fill("$S").as_bytes()), ("b.txt", member.as_bytes())])[..]);
         assert!(summary.verdict() != Verdict::Valid && summary.skipped_members.is_empty(), "{member}");
     }

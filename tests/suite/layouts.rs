@@ -206,6 +206,8 @@ fn titles_that_look_like_headers_or_rows() {
         ("Puzzles: 2\nAuthor: Al\n$S\n$S\n", "2 records"),
         ("Sudoku, 2024 edition\n$S\n$S\n", "2 records"),
         ("Input: kaggle\n$S\n$S\n", "2 records"),
+        ("Sudoku solutions of run 3\npuzzle solution\n$P $S\n", "1 records"),
+        ("Puzzle ID  puzzle  solution\n1  $P  $S\n", "1 records"),
         ("Sudoku puzzles from a book\n$P $S\n$P $S\n", "2 records"),
         ("puzzle,solution\n$P\n$P,$S\n$P\n", "3 records; 2:missing-grid; 4:missing-grid"),
         (&many, "120 records"),

@@ -52,7 +52,7 @@ pub fn find(rows: &[Row<'_>], first_data: usize, delimiter: Delimiter, request: 
     let is_split = |row: usize| {
         delimiter != Delimiter::Spaces
             || same_width(row)
-            || data.is_plainly_headed_by(&openers[row], request)
+            || (row + 1 == openers.len() && data.is_plainly_headed_by(&openers[row]))
             || data.rows.is_empty()
     };
 
@@ -98,10 +98,15 @@ pub fn names_over(header: &Row<'_>, rows: &[&ByteRecord]) -> ByteRecord {
     if data.width == CELLS * names.len() {
         return names.iter().flat_map(|name| [name].into_iter().chain([&b""[..]; CELLS - 1])).collect();
     }
-    let telling = || (0..names.len()).filter(|&field| Meaning::of(&names[field]).is_some_and(|of| of != Meaning::Id));
+    let telling = || (0..names.len()).filter(|&field| grid_meaning(&names[field]).is_some());
     let fits = |shift: usize| telling().filter(|field| data.grid_fields.contains(&(field + shift))).count();
     let is_shifted = names.len() + 1 == data.width && fits(1) > fits(0) && fits(1) == telling().count();
     if is_shifted { [&b""[..]].into_iter().chain(&names).collect() } else { names }
+}
+
+/// What `name` says, if it is a name for grids.
+fn grid_meaning(name: &[u8]) -> Option<Meaning> {
+    Meaning::of(name).filter(|&meaning| meaning != Meaning::Id)
 }
 
 /// The names in a header, which may stand behind a `#`.
@@ -153,12 +158,11 @@ impl<'a> Data<'a> {
     }
 
     /// Whether `row` is a header, though it has more or fewer words than there are columns.
-    fn is_plainly_headed_by(&self, row: &Row<'_>, request: Request<'_>) -> bool {
+    fn is_plainly_headed_by(&self, row: &Row<'_>) -> bool {
         let names = names_over(row, &self.rows);
-        let over_grids =
-            || self.grid_fields.iter().filter_map(|&field| names.get(field)).filter(|name| request.knows(name));
+        let over_grids = || self.grid_fields.iter().filter_map(|&field| grid_meaning(names.get(field)?));
         let is_quoted = row.line.starts_with(b"\"") && names.len() == self.width;
-        is_quoted || over_grids().any(|a| over_grids().any(|b| Meaning::of(a) != Meaning::of(b)))
+        is_quoted || over_grids().any(|a| over_grids().any(|b| a != b))
     }
 
     fn could_be_headed_by(&self, row: &ByteRecord) -> bool {

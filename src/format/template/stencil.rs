@@ -65,3 +65,26 @@ impl Stencil {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{PUZZLE, SOLVED, grid};
+
+    fn list(cells: &str) -> Vec<u8> {
+        format!("[{}]", cells.chars().map(String::from).collect::<Vec<_>>().join(", ")).into_bytes()
+    }
+
+    #[test]
+    fn a_stencil_lifts_the_cells_of_the_same_spelling_only() {
+        let lift = |blanks, text: &[u8]| {
+            let (stencil, mut cells) = (Stencil::of(&list(SOLVED), grid(SOLVED), blanks).unwrap(), [0; CELLS]);
+            stencil.lift(text, &mut cells).map(|()| String::from_utf8(cells.to_vec()).unwrap())
+        };
+        let dotted = PUZZLE.replace('0', ".");
+        assert_eq!(lift(Blanks::Zero, &list(PUZZLE)).as_deref(), Some(PUZZLE));
+        assert_eq!(lift(Blanks::ZeroOrDot, &list(&dotted)), Some(dotted.clone()));
+        assert_eq!(lift(Blanks::Zero, &list(&dotted)), None);
+        assert_eq!(lift(Blanks::Zero, &list(&format!("{SOLVED}1"))), None);
+    }
+}
