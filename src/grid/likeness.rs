@@ -5,10 +5,10 @@ use super::tokens::{Quotes, tokens};
 use super::{BLANKS, CELLS, Grid, is_cell};
 
 /// The fewest characters that look like a grid.
-const SHORTEST: usize = 40;
+pub(crate) const SHORTEST: usize = 40;
 
 /// No proper puzzle has fewer.
-const FEWEST_CLUES: usize = 17;
+pub(crate) const FEWEST_CLUES: usize = 17;
 
 /// Whether `text` is long and nearly all digits or blanks, or is a number like `8.64E+80`.
 pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
@@ -93,8 +93,10 @@ pub(crate) fn has_grid_run(text: &[u8]) -> bool {
         || tokens(text, Quotes::Separate).any(has_unknown_blanks)
 }
 
-fn is_digit_or_dot(byte: u8) -> bool {
-    byte.is_ascii_digit() || byte == b'.'
+#[inline(always)]
+pub(crate) fn is_digit_or_dot(byte: u8) -> bool {
+    // No short circuit, so that loops over a row vectorise.
+    byte.is_ascii_digit() | (byte == b'.')
 }
 
 /// The most cells that follow each other, one or nine at a time, with only separators between.

@@ -1,6 +1,7 @@
 //! Groups lines into nine-line grids.
 
 use super::line::{Kind, Numbering, classify, classify_among};
+use crate::grid::likeness::SHORTEST;
 use crate::lines::{Line, line_at};
 
 /// The habits of one input.
@@ -71,11 +72,11 @@ impl Style {
             let line = line_at(text, at);
             match classify_among(line.text, self.dash_blanks, self.numbering) {
                 // A grid on one line is a bad record of its own, and spoils no neighbour.
-                Kind::Row { cells: 40.. } if rows.is_empty() => {
+                Kind::Row { cells: SHORTEST.. } if rows.is_empty() => {
                     rows.push(Row { line, number });
                     break;
                 }
-                Kind::Row { cells: 40.. } if rows.len() == 9 => break,
+                Kind::Row { cells: SHORTEST.. } if rows.len() == 9 => break,
                 Kind::Row { .. } => rows.push(Row { line, number }),
                 Kind::Stub if !rows.len().is_multiple_of(9) => rows.push(Row { line, number }),
                 Kind::Rule => {}

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::format::asides::{is_comment, is_fence, is_remark};
 use crate::grid::is_cell;
-use crate::grid::likeness::{has_grid_run, is_row_with_any_blanks};
+use crate::grid::likeness::{FEWEST_CLUES, has_grid_run, is_digit_or_dot, is_row_with_any_blanks};
 use crate::grid::spelling::{is_rule, row_cells, trim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub enum Kind {
     Prose,
 }
 
+pub const FULL_ROW: Kind = Kind::Row { cells: 9 };
+
 /// The cells of a row in one of the usual spellings, which need no tokeniser: `123456789` or `1 2 3 4 5 6 7 8 9`.
 #[inline(always)]
 pub fn simple_row(line: &[u8]) -> Option<[u8; 9]> {
@@ -34,7 +36,7 @@ pub fn simple_row(line: &[u8]) -> Option<[u8; 9]> {
         _ => line.try_into().ok()?,
     };
     // A dash may be part of a rule, so it is left to the tokeniser.
-    cells.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.'))).then_some(cells)
+    cells.iter().fold(true, |all, &byte| all & is_digit_or_dot(byte)).then_some(cells)
 }
 
 /// As [`classify`], in a file whose titles may have this `numbering`.
@@ -45,7 +47,7 @@ pub fn classify_among(line: &[u8], dash_blanks: bool, numbering: Option<Numberin
 
 pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {
     if simple_row(line).is_some() {
-        return Kind::Row { cells: 9 };
+        return FULL_ROW;
     }
     let line = trim(line);
     if line.iter().all(|byte| b",; \t".contains(byte)) {
@@ -65,7 +67,7 @@ pub fn classify(line: &[u8], dash_blanks: bool) -> Kind {
         (0, 0) => Kind::Rule,
         (8.., ..=2) | (7, 0 | 2) if !is_title(line, cells + strays) => Kind::Row { cells: cells + strays },
         _ if is_comment(line) => Kind::Aside,
-        (1.., 3..) if is_row_with_any_blanks(line) => Kind::Row { cells: 9 },
+        (1.., 3..) if is_row_with_any_blanks(line) => FULL_ROW,
         _ if has_grid_run(line) => Kind::Row { cells: cells + strays },
         (_, 0) => Kind::Stub,
         _ => Kind::Prose,
@@ -88,7 +90,7 @@ impl Numbering {
         let line = trim(line);
         let (start, end) = (line.iter().position(u8::is_ascii_digit)?, line.iter().rposition(u8::is_ascii_digit)? + 1);
         let is_number =
-            end - start < 17 && line[start..end].iter().all(u8::is_ascii_digit) && simple_row(line).is_none();
+            end - start < FEWEST_CLUES && line[start..end].iter().all(u8::is_ascii_digit) && simple_row(line).is_none();
         is_number.then(|| Numbering(xxh3_64_with_seed(&line[end..], xxh3_64(&line[..start]))))
     }
 }

@@ -13,23 +13,19 @@ use crate::grid::{ByRole, Role};
 use crate::lines::{lines, whole_lines};
 use crate::text::quoted;
 use framing::{Content, Row, Style};
-use line::{Kind, Numbering, classify, classify_among, simple_row};
+use line::{FULL_ROW, Kind, Numbering, classify, classify_among, simple_row};
 
 /// The lines of a boxed grid with a title and a blank line.
 const MOST_LINES_A_GRID: usize = 21;
-
-const FULL_ROW: Kind = Kind::Row { cells: 9 };
 
 /// `line_grids` is how many values looked like grids when the head was read as a table.
 pub fn detect(head: Head<'_>, line_grids: usize, request: Request<'_>) -> Result<Option<TextPlan>, Error> {
     let text = head.whole_lines();
     let sample = || lines(text).take(SAMPLE * MOST_LINES_A_GRID).map(|line| line.text);
-    let is_full_row = |kind: &Kind| *kind == FULL_ROW;
     let numbering = numbering(sample(), head.extent == Extent::Whole);
-    let dash_blanks =
-        sample().any(|line| has_dash_blanks(line) && is_full_row(&classify_among(line, false, numbering)));
+    let dash_blanks = sample().any(|line| has_dash_blanks(line) && classify_among(line, false, numbering) == FULL_ROW);
     let kinds: Vec<Kind> = sample().map(|line| classify_among(line, dash_blanks, numbering)).collect();
-    let full_rows = kinds.iter().filter(|kind| is_full_row(kind)).count();
+    let full_rows = kinds.iter().filter(|&&kind| kind == FULL_ROW).count();
     if full_rows < 5 || full_rows <= 9 * line_grids {
         return Ok(None);
     }

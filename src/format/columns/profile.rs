@@ -64,8 +64,9 @@ impl Profile {
             if let Reading::Grid(grid) = reading {
                 let blanks = grid.0.iter().filter(|&&digit| digit == 0).count();
                 self.blanks += blanks;
-                self.zero_based += usize::from(is_zero_based(&grid));
-                self.puzzles += usize::from(blanks > 0 && !is_zero_based(&grid));
+                let zero_based = is_zero_based(&grid);
+                self.zero_based += usize::from(zero_based);
+                self.puzzles += usize::from(blanks > 0 && !zero_based);
                 return;
             }
             // A float's `.0` is no pair of blanks.

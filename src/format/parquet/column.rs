@@ -94,8 +94,8 @@ impl<T: DataType<T: Scalar>> Typed<T> {
                 Some((index, value)) if value.as_text().is_some() && self.logical.is_none() => Slot::Text(index),
                 Some((_, value)) => {
                     let start = self.spelled.len();
-                    match self.logical.and_then(|logical| logical.spell(value)) {
-                        Some(text) => self.spelled.extend(text.bytes()),
+                    match self.logical {
+                        Some(logical) => logical.spell(value, &mut self.spelled),
                         None => value.spell(&mut self.spelled),
                     }
                     Slot::Spelled(start..self.spelled.len(), Notation::Text)

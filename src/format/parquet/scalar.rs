@@ -25,23 +25,24 @@ impl Logical {
         }
     }
 
-    pub fn spell(self, value: &impl Scalar) -> Option<String> {
-        let (signed, width) = value.as_bits()?;
-        let unsigned = signed.cast_unsigned() & u128::MAX >> (128 - width);
-        Some(match self {
-            Logical::Unsigned => unsigned.to_string(),
-            Logical::Decimal { scale: 0 } => signed.to_string(),
+    /// Appends `value`. One that does not fit the type is spelled as it is stored.
+    pub fn spell(self, value: &impl Scalar, out: &mut Vec<u8>) {
+        let Some((signed, width)) = value.as_bits() else { return value.spell(out) };
+        let (unsigned, mut number) = (signed.cast_unsigned() & u128::MAX >> (128 - width), itoa::Buffer::new());
+        match self {
+            Logical::Unsigned => out.extend(number.format(unsigned).bytes()),
+            Logical::Decimal { scale: 0 } => out.extend(number.format(signed).bytes()),
             Logical::Decimal { scale } => {
-                let (sign, digits) =
-                    (if signed < 0 { "-" } else { "" }, format!("{:01$}", signed.unsigned_abs(), scale + 1));
-                let (whole, fraction) = digits.split_at(digits.len() - scale);
-                format!("{sign}{whole}.{fraction}")
+                let (size, one) = (signed.unsigned_abs(), 10_u128.pow(scale as u32));
+                let sign = if signed < 0 { "-" } else { "" };
+                // Writing to memory cannot fail.
+                let _ = write!(out, "{sign}{}.{:0scale$}", size / one, size % one);
             }
             Logical::Uuid => {
                 let hex = format!("{unsigned:032x}");
-                [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
+                let _ = write!(out, "{}-{}-{}-{}-{}", &hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]);
             }
-        })
+        }
     }
 }
 
@@ -132,14 +133,20 @@ impl Scalar for FixedLenByteArray {
 mod tests {
     use super::*;
 
+    fn spelled(logical: Logical, value: &impl Scalar) -> String {
+        let mut out = Vec::new();
+        logical.spell(value, &mut out);
+        String::from_utf8(out).unwrap()
+    }
+
     #[test]
     fn ids_read_as_they_were_written() {
         let bytes = |bytes: &[u8]| FixedLenByteArray::from(bytes.to_vec());
-        assert_eq!(Logical::Unsigned.spell(&4_000_000_000_u32.cast_signed()).unwrap(), "4000000000");
-        assert_eq!(Logical::Unsigned.spell(&-1_i64).unwrap(), u64::MAX.to_string());
-        assert_eq!(Logical::Decimal { scale: 0 }.spell(&bytes(&[0, 1, 4])).unwrap(), "260");
-        assert_eq!(Logical::Decimal { scale: 2 }.spell(&bytes(&[0xFF, 0xFB])).unwrap(), "-0.05");
+        assert_eq!(spelled(Logical::Unsigned, &4_000_000_000_u32.cast_signed()), "4000000000");
+        assert_eq!(spelled(Logical::Unsigned, &-1_i64), u64::MAX.to_string());
+        assert_eq!(spelled(Logical::Decimal { scale: 0 }, &bytes(&[0, 1, 4])), "260");
+        assert_eq!(spelled(Logical::Decimal { scale: 2 }, &bytes(&[0xFF, 0xFB])), "-0.05");
         let uuid = bytes(&0xF81D_4FAE_7DEC_11D0_A765_00A0_C91E_6BF6_u128.to_be_bytes());
-        assert_eq!(Logical::Uuid.spell(&uuid).unwrap(), "f81d4fae-7dec-11d0-a765-00a0c91e6bf6");
+        assert_eq!(spelled(Logical::Uuid, &uuid), "f81d4fae-7dec-11d0-a765-00a0c91e6bf6");
     }
 }

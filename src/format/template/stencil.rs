@@ -1,6 +1,6 @@
 //! Grids that are spelled out, such as `1,2,3,…` or `[[1, 2, 3, …`, always in the same way.
 
-use crate::grid::{CELLS, Grid, Plain};
+use crate::grid::{BLANKS, CELLS, Grid, Plain};
 
 /// The blanks that may stand in a stencil's cells. A dash never may: it can be part of a drawn rule.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Stencil {
             .map(|byte| if is_hole(byte) { (*cells.start(), cells.end() - cells.start()) } else { (*byte, 0) })
             .unzip();
         let stencil = Stencil { least, leeway, holes: holes.collect::<Vec<u16>>().try_into().ok()? };
-        let has_other_blanks = text.iter().any(|byte| b"-_.".contains(byte) && !is_hole(byte));
+        let has_other_blanks = text.iter().any(|byte| BLANKS.contains(byte) && !is_hole(byte));
         let mut lifted = [0; CELLS];
         stencil.lift(text, &mut lifted)?;
         (!has_other_blanks && Grid::from_plain(&lifted) == Some(grid)).then_some(stencil)
