@@ -29,30 +29,30 @@ mod canon;
 mod check;
 mod error;
 mod finding;
-mod format;
 mod generate;
 mod grid;
+mod io;
 mod kernel;
 mod lines;
 mod options;
 mod parallel;
+mod read;
 mod report;
+mod run;
 mod solver;
-mod source;
 #[cfg(test)]
 mod testing;
 mod text;
-mod validate;
 
 pub use check::{check_batch, check_grid, check_pair};
 pub use error::{Error, ErrorCode};
 pub use finding::{Check, Code, Finding, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Summary, Verdict};
-pub use grid::{Cell, Matching, Role};
+pub use grid::{BoxShape, Cell, Matching, Role};
+pub use io::Input;
 pub use kernel::Kernel;
 pub use options::{Column, Options};
 pub use report::{Report, ReportFormat, Sink};
-pub use source::Input;
-pub use validate::{Event, Progress, Validator, validate};
+pub use run::{Event, Progress, Validator, validate};
 
 /// What the command, the benchmarks and the tests need beyond the library's promise. Anything here
 /// may change in any release.
@@ -60,6 +60,6 @@ pub use validate::{Event, Progress, Validator, validate};
 pub mod unstable {
     pub use crate::generate::Recipe;
     pub use crate::report::{Paint, explain, totals};
+    pub use crate::run::Probe;
     pub use crate::text::{thousands, visible};
-    pub use crate::validate::Probe;
 }

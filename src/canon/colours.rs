@@ -1,6 +1,6 @@
 //! Colours for a grid's lines that no symmetry of Sudoku can change.
 
-use crate::grid::{CELLS, Grid};
+use crate::grid::{CELLS, ClassicGrid};
 
 /// Nine rows, then nine columns.
 pub const LINES: usize = 18;
@@ -20,7 +20,7 @@ pub struct Clues {
 }
 
 impl Clues {
-    pub fn of(grid: &Grid) -> Clues {
+    pub fn of(grid: &ClassicGrid) -> Clues {
         let mut clues = Clues { cells: [[0; 3]; CELLS], count: 0, triples: [0; LINES], filled: 0 };
         for row in 0..9 {
             for column in 0..9 {

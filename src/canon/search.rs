@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::colours::{Clues, Colours, LINES, LineSet};
-use crate::grid::Grid;
+use crate::grid::ClassicGrid;
 use crate::grid::symmetry::Symmetry;
 
 /// The lines in the order in which an arrangement shows them: its rows, then its columns.
 type Order = [u8; LINES];
 
-pub fn canonical(grid: &Grid) -> Grid {
+pub fn canonical(grid: &ClassicGrid) -> ClassicGrid {
     let clues = Clues::of(grid);
     let mut colours = Colours::first(&clues);
     let tied = colours.refine(&clues);
@@ -29,10 +29,10 @@ struct Choice {
 }
 
 struct Search<'a> {
-    grid: &'a Grid,
+    grid: &'a ClassicGrid,
     clues: Clues,
     path: Vec<Choice>,
-    leaves: Vec<(Grid, Order)>,
+    leaves: Vec<(ClassicGrid, Order)>,
     /// Maps of lines that take the grid to itself. They spare a symmetric grid most of its choices.
     automorphisms: Vec<Order>,
 }
@@ -112,7 +112,7 @@ fn order(colours: &Colours, filled: LineSet, path: &[Choice]) -> Order {
 }
 
 /// The grid with its lines in `order`, and its digits numbered as they first appear.
-fn arrange(grid: &Grid, order: &Order) -> Grid {
+fn arrange(grid: &ClassicGrid, order: &Order) -> ClassicGrid {
     let symmetry = Symmetry {
         transpose: order[0] >= 9,
         rows: std::array::from_fn(|row| order[row] % 9),

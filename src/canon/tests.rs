@@ -1,11 +1,11 @@
 //! The form is unchanged under symmetries, and divides grids as a brute-force minimum does.
 
 use super::canonical;
-use crate::grid::Grid;
+use crate::grid::ClassicGrid;
 use crate::testing::{random_solution, random_symmetry};
 
 /// The smallest relabelled grid over all 2 x 1296 x 1296 arrangements.
-fn brute_force_minimum(grid: &Grid) -> Grid {
+fn brute_force_minimum(grid: &ClassicGrid) -> ClassicGrid {
     const THREES: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
     let order = |n: usize| -> [usize; 9] {
         std::array::from_fn(|line| {
@@ -13,7 +13,7 @@ fn brute_force_minimum(grid: &Grid) -> Grid {
         })
     };
     let orders: Vec<[usize; 9]> = (0..1296).map(order).collect();
-    let mut best = Grid([10; 81]);
+    let mut best = ClassicGrid([10; 81]);
     for (down, across) in [(9, 1), (1, 9)] {
         for (rows, columns) in orders.iter().flat_map(|rows| orders.iter().map(move |columns| (rows, columns))) {
             let (mut names, mut used, mut is_smaller) = ([0; 10], 0, false);
@@ -35,13 +35,14 @@ fn brute_force_minimum(grid: &Grid) -> Grid {
     best
 }
 
-fn thinned(grid: Grid, clues: usize, random: &mut fastrand::Rng) -> Grid {
-    Grid(grid.0.map(|digit| if random.usize(..81) < clues { digit } else { 0 }))
+fn thinned(grid: ClassicGrid, clues: usize, random: &mut fastrand::Rng) -> ClassicGrid {
+    ClassicGrid(grid.0.map(|digit| if random.usize(..81) < clues { digit } else { 0 }))
 }
 
 /// Grids with many automorphisms, where nearly every line ties with another.
-fn symmetric_grids() -> Vec<Grid> {
-    let from = |digit: fn(usize, usize) -> usize| Grid(std::array::from_fn(|cell| digit(cell / 9, cell % 9) as u8));
+fn symmetric_grids() -> Vec<ClassicGrid> {
+    let from =
+        |digit: fn(usize, usize) -> usize| ClassicGrid(std::array::from_fn(|cell| digit(cell / 9, cell % 9) as u8));
     let full = [
         from(|r, c| (r % 3 * 3 + r / 3 + c) % 9 + 1),
         from(|r, c| (r % 3 + c / 3) % 3 * 3 + (r / 3 + c % 3) % 3 + 1),
@@ -60,8 +61,8 @@ fn symmetric_grids() -> Vec<Grid> {
         |r, c, _| r % 3 == c % 3,
         |_, _, digit| digit <= 3,
     ];
-    let masked = |grid: Grid, keep: fn(usize, usize, u8) -> bool| {
-        Grid(std::array::from_fn(|cell| if keep(cell / 9, cell % 9, grid.0[cell]) { grid.0[cell] } else { 0 }))
+    let masked = |grid: ClassicGrid, keep: fn(usize, usize, u8) -> bool| {
+        ClassicGrid(std::array::from_fn(|cell| if keep(cell / 9, cell % 9, grid.0[cell]) { grid.0[cell] } else { 0 }))
     };
     full.into_iter().flat_map(|grid| masks.map(|keep| masked(grid, keep))).collect()
 }
@@ -98,7 +99,7 @@ fn agrees_with_the_minimum_over_the_whole_group() {
     near.0.swap(filled[0], filled[1]);
     grids.push(near);
 
-    let minimums: Vec<Grid> = grids.iter().map(brute_force_minimum).collect();
+    let minimums: Vec<ClassicGrid> = grids.iter().map(brute_force_minimum).collect();
     for (grid, minimum) in grids.iter().zip(&minimums) {
         assert_eq!(brute_force_minimum(&canonical(grid)), *minimum, "the form is not equivalent to {grid}");
         for (other, other_minimum) in grids.iter().zip(&minimums) {
@@ -115,7 +116,7 @@ fn agrees_with_the_minimum_over_the_whole_group() {
 fn two_clues_fall_into_ten_classes() {
     let mut forms = std::collections::BTreeSet::new();
     for (a, b, second) in (0..81 * 81 * 2).map(|n| (n / 162, n / 2 % 81, n as u8 % 2 + 1)).filter(|(a, b, _)| a != b) {
-        let mut grid = Grid::EMPTY;
+        let mut grid = ClassicGrid::EMPTY;
         (grid.0[a], grid.0[b]) = (1, second);
         forms.insert(canonical(&grid));
     }

@@ -2,7 +2,7 @@
 
 use crate::finding::{Fault, Problem};
 use crate::grid::spelling::Reading;
-use crate::grid::{ByRole, CellSet, Grid, Role, Unit};
+use crate::grid::{ByRole, CellSet, ClassicGrid, Role, Unit};
 use crate::text::quoted;
 
 /// Every problem of the grids that are `Some`: the solution's, the puzzle's, then their mismatches.
@@ -29,7 +29,7 @@ fn spelling_problems<'r>(
     reading: &'r Reading<'_>,
     role: Role,
     problems: &mut Vec<Problem>,
-) -> Option<(&'r Grid, CellSet)> {
+) -> Option<(&'r ClassicGrid, CellSet)> {
     let mut report = |fault| problems.push(Problem::new(role, fault, CellSet::NONE));
     match reading {
         Reading::Grid(grid) => return Some((grid, CellSet::NONE)),
@@ -48,7 +48,7 @@ fn spelling_problems<'r>(
     None
 }
 
-fn rule_problems(grid: &Grid, strays: CellSet, role: Role, problems: &mut Vec<Problem>) {
+fn rule_problems(grid: &ClassicGrid, strays: CellSet, role: Role, problems: &mut Vec<Problem>) {
     const MORE_THAN_ONCE: u64 = 0xEE_EEEE_EEE0;
     let counts = count_digits(grid);
     let mut places = [CellSet::NONE; 10];
@@ -75,7 +75,7 @@ fn rule_problems(grid: &Grid, strays: CellSet, role: Role, problems: &mut Vec<Pr
 }
 
 /// For each of [`Unit::ALL`], a four-bit counter for blanks and one for each digit.
-fn count_digits(grid: &Grid) -> [u64; 27] {
+fn count_digits(grid: &ClassicGrid) -> [u64; 27] {
     const ONE_OF: [u64; 256] = {
         let (mut table, mut digit) = ([0; 256], 0);
         while digit < 10 {

@@ -1,10 +1,10 @@
 //! Recognises damage of a known shape.
 
 use crate::finding::HintCode;
-use crate::format::Value;
 use crate::grid::likeness::{is_scientific, is_zero_based};
 use crate::grid::spelling::{Reading, unguard};
-use crate::grid::{ByRole, CELLS, Grid, Role};
+use crate::grid::{ByRole, CELLS, ClassicGrid, Role};
+use crate::read::Value;
 
 /// The likely cause of an invalid record, if its damage shows one.
 pub fn diagnose(values: ByRole<Option<Value<'_>>>, readings: &ByRole<Option<Reading<'_>>>) -> Option<HintCode> {
@@ -28,7 +28,7 @@ pub fn diagnose(values: ByRole<Option<Value<'_>>>, readings: &ByRole<Option<Read
             let short = unguard(values.puzzle?.text);
             let mut padded = [b'0'; CELLS];
             padded.get_mut(CELLS.checked_sub(short.len()).filter(|&lost| lost < CELLS / 2)?..)?.copy_from_slice(short);
-            fits(&Grid::from_plain(&padded)?, &solution).then_some(HintCode::LeadingZeros)
+            fits(&ClassicGrid::from_plain(&padded)?, &solution).then_some(HintCode::LeadingZeros)
         }
     }
 }
@@ -42,6 +42,6 @@ fn has_float_suffix(text: &[u8]) -> bool {
     whole || (cells.clone().count() == CELLS && cells.any(|cell| matches!(cell, [b'0'..=b'9', b'.', b'0'])))
 }
 
-fn fits(puzzle: &Grid, solution: &Grid) -> bool {
+fn fits(puzzle: &ClassicGrid, solution: &ClassicGrid) -> bool {
     puzzle.0.iter().zip(solution.0).all(|(&clue, digit)| clue == 0 || clue == digit)
 }

@@ -14,9 +14,9 @@ pub use single::{check_batch, check_grid, check_pair};
 
 use crate::canon::canonical;
 use crate::finding::{Fault, Finding, HintCode, InputFormat, KeptValue, Problem, VALUE_LIMIT};
-use crate::format::{Batch, Held};
 use crate::grid::spelling::{self, Reading, trim};
-use crate::grid::{ByRole, CellSet, Grid, Matching, Role};
+use crate::grid::{ByRole, CellSet, ClassicGrid, Matching, Role};
+use crate::read::{Batch, Held};
 use crate::solver::{self, Solutions};
 use crate::text::excerpt;
 use explain::problems_in;
@@ -172,7 +172,7 @@ impl Examiner<'_> {
     }
 }
 
-fn key(grid: &Grid, matching: Matching) -> Key {
+fn key(grid: &ClassicGrid, matching: Matching) -> Key {
     match matching {
         Matching::Exact => Key::of(grid),
         Matching::Equivalent => Key::of(&canonical(grid)),

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 
 use crate::finding::Origin;
-use crate::grid::Grid;
+use crate::grid::ClassicGrid;
 
 /// A 128-bit hash of a grid. Among a billion grids, the odds that two share one are 1 in 10^20.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Key([u64; 2]);
 
 impl Key {
-    pub fn of(grid: &Grid) -> Key {
+    pub fn of(grid: &ClassicGrid) -> Key {
         let hash = xxhash_rust::xxh3::xxh3_128(&grid.0);
         Key([hash as u64, (hash >> 64) as u64])
     }
@@ -89,7 +89,7 @@ mod tests {
     use super::*;
 
     fn key(n: u64) -> Key {
-        Key::of(&Grid(std::array::from_fn(|cell| (n >> (cell % 64) & 1) as u8)))
+        Key::of(&ClassicGrid(std::array::from_fn(|cell| (n >> (cell % 64) & 1) as u8)))
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Code;
-use crate::grid::{Cell, CellSet, Grid, Matching, Role, Unit};
+use crate::grid::{Cell, CellSet, ClassicGrid, Matching, Role, Unit};
 
 /// Where the first of several equal records stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ pub(crate) enum Fault {
     Missing,
     Malformed(Box<Damage>),
     NoSolution,
-    Solutions(Box<[Grid; 2]>),
+    Solutions(Box<[ClassicGrid; 2]>),
     Duplicate(Box<Origin>, Matching),
     Overlap(Box<Origin>, Matching),
 }

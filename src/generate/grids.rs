@@ -1,11 +1,11 @@
 //! Random solutions, and puzzles that have only them.
 
 use super::random::Random;
-use crate::grid::{CELLS, Grid, Unit};
+use crate::grid::{CELLS, ClassicGrid, Unit};
 
 /// Fills an empty grid by backtracking.
-pub fn fresh(random: &mut Random) -> Grid {
-    fn fill(grid: &mut Grid, used: &mut [u16; 27], cell: usize, random: &mut Random) -> bool {
+pub fn fresh(random: &mut Random) -> ClassicGrid {
+    fn fill(grid: &mut ClassicGrid, used: &mut [u16; 27], cell: usize, random: &mut Random) -> bool {
         if cell == CELLS {
             return true;
         }
@@ -24,7 +24,7 @@ pub fn fresh(random: &mut Random) -> Grid {
         }
         false
     }
-    let mut grid = Grid::EMPTY;
+    let mut grid = ClassicGrid::EMPTY;
     fill(&mut grid, &mut [0; 27], 0, random);
     grid
 }
@@ -34,7 +34,7 @@ pub fn fresh(random: &mut Random) -> Grid {
 /// Two lines of a band can trade any cells that hold the same digits between them. Each line keeps
 /// its digits, and so does every crossing line and box.
 /// Successive calls take different lines, by `turn`, so that one cannot undo the one before.
-pub fn vary(grid: &mut Grid, turn: usize, random: &mut Random) {
+pub fn vary(grid: &mut ClassicGrid, turn: usize, random: &mut Random) {
     const TRADES: usize = 5;
     let mut trades = 0;
     for (turn, band) in (turn..turn + 4).flat_map(|turn| [0, 3, 1, 4, 2, 5].map(|band| (turn, band))) {
@@ -62,7 +62,7 @@ pub fn vary(grid: &mut Grid, turn: usize, random: &mut Random) {
 
 /// Takes out each clue that the remaining ones force at once. The solution stays the only one,
 /// with no need to search.
-pub fn puzzle_for(solution: &Grid, random: &mut Random) -> Grid {
+pub fn puzzle_for(solution: &ClassicGrid, random: &mut Random) -> ClassicGrid {
     let mut order: [u8; CELLS] = std::array::from_fn(|cell| cell as u8);
     random.shuffle(&mut order);
     let mut puzzle = *solution;

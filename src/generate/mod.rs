@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
 
-use crate::grid::{CELLS, Grid};
+use crate::grid::{CELLS, ClassicGrid};
 use crate::parallel::{Stages, Threads};
 use random::Random;
 
@@ -61,7 +61,7 @@ impl Recipe {
         let mut random = Random::new(self.seed, records.start);
         let mut to_damage = self.invalid_among(records.end) - self.invalid_among(records.start);
         let mut text = Vec::with_capacity(BLOCK as usize * (CELLS + 2) * (1 + usize::from(self.pairs)));
-        let mut ancestor = Grid::EMPTY;
+        let mut ancestor = ClassicGrid::EMPTY;
         for record in records.clone() {
             match record % FAMILY {
                 0 => ancestor = grids::fresh(&mut random),

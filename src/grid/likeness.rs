@@ -2,7 +2,7 @@
 
 use super::spelling::{row_cells, unguard};
 use super::tokens::{Quotes, tokens};
-use super::{BLANKS, CELLS, Grid, is_cell};
+use super::{BLANKS, CELLS, ClassicGrid, is_cell};
 
 /// The fewest characters that look like a grid.
 pub(crate) const SHORTEST: usize = 40;
@@ -15,7 +15,7 @@ pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
     if text.len() < SHORTEST {
         return is_scientific(text);
     }
-    if Grid::from_plain(text).is_some() {
+    if ClassicGrid::from_plain(text).is_some() {
         return true;
     }
     let text = unguard(text);
@@ -144,7 +144,7 @@ pub(crate) fn count_blanks(text: &[u8]) -> usize {
 }
 
 /// Whether `grid` would be a finished grid if its digits counted from 1, not from 0.
-pub(crate) fn is_zero_based(grid: &Grid) -> bool {
+pub(crate) fn is_zero_based(grid: &ClassicGrid) -> bool {
     grid.0.iter().fold(true, |all, &digit| all & (digit < 9)) && (6..=12).contains(&grid.blanks().len())
 }
 

@@ -3,6 +3,7 @@
 mod cell;
 pub(crate) mod likeness;
 mod matching;
+mod shape;
 pub(crate) mod spelling;
 pub(crate) mod symmetry;
 mod tokens;
@@ -12,6 +13,7 @@ use std::fmt;
 pub use cell::Cell;
 pub(crate) use cell::{CellSet, Unit, low_bits};
 pub use matching::Matching;
+pub use shape::BoxShape;
 
 pub(crate) const CELLS: usize = 81;
 
@@ -115,17 +117,17 @@ impl<T> std::ops::IndexMut<Role> for ByRole<T> {
 
 /// 81 cells, each a digit or 0 for a blank. It need not obey the rules.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Grid(pub [u8; CELLS]);
+pub(crate) struct ClassicGrid(pub [u8; CELLS]);
 
-impl Grid {
-    pub const EMPTY: Grid = Grid([0; CELLS]);
+impl ClassicGrid {
+    pub const EMPTY: ClassicGrid = ClassicGrid([0; CELLS]);
 
     /// Reads exactly 81 digits and blanks.
     #[inline]
-    pub fn from_plain(text: &[u8]) -> Option<Grid> {
+    pub fn from_plain(text: &[u8]) -> Option<ClassicGrid> {
         let plain: &Plain = text.try_into().ok()?;
         let well_formed = is_plain(plain);
-        let mut grid = Grid::EMPTY;
+        let mut grid = ClassicGrid::EMPTY;
         for (digit, &byte) in grid.0.iter_mut().zip(plain) {
             let value = byte.wrapping_sub(b'0');
             *digit = if value < 10 { value } else { 0 };
@@ -152,13 +154,13 @@ impl Grid {
     }
 }
 
-impl fmt::Display for Grid {
+impl fmt::Display for ClassicGrid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&String::from_utf8_lossy(&self.to_plain()))
     }
 }
 
-impl fmt::Debug for Grid {
+impl fmt::Debug for ClassicGrid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

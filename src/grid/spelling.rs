@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 pub(crate) use super::tokens::trim;
 use super::tokens::{Quotes, characters, tokens};
-use super::{CELLS, Cell, CellSet, Grid, cell_value};
+use super::{CELLS, Cell, CellSet, ClassicGrid, cell_value};
 
 /// How a value's text divides into cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,10 +22,10 @@ pub(crate) enum Notation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reading<'a> {
     Missing,
-    Grid(Grid),
+    Grid(ClassicGrid),
     /// 81 cells, some neither a digit nor a blank. `grid` has blanks in their place.
     Stained {
-        grid: Grid,
+        grid: ClassicGrid,
         strays: CellSet,
         first: Cow<'a, [u8]>,
     },
@@ -40,7 +40,7 @@ pub(crate) enum Reading<'a> {
 }
 
 impl Reading<'_> {
-    pub fn grid(&self) -> Option<Grid> {
+    pub fn grid(&self) -> Option<ClassicGrid> {
         match self {
             Reading::Grid(grid) => Some(*grid),
             _ => None,
@@ -69,7 +69,7 @@ impl Reading<'_> {
 
 #[inline]
 pub(crate) fn read(text: &[u8], notation: Notation) -> Reading<'_> {
-    match Grid::from_plain(text) {
+    match ClassicGrid::from_plain(text) {
         Some(grid) if notation == Notation::Text => Reading::Grid(grid),
         _ => read_spelled(text, notation),
     }
@@ -193,7 +193,7 @@ fn collect<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Reading<'a> {
 }
 
 struct Collector<'a> {
-    grid: Grid,
+    grid: ClassicGrid,
     count: usize,
     strays: CellSet,
     first_stray: Option<&'a [u8]>,
@@ -201,7 +201,7 @@ struct Collector<'a> {
 
 impl Default for Collector<'_> {
     fn default() -> Self {
-        Collector { grid: Grid::EMPTY, count: 0, strays: CellSet::NONE, first_stray: None }
+        Collector { grid: ClassicGrid::EMPTY, count: 0, strays: CellSet::NONE, first_stray: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The maps that turn a Sudoku into an equivalent one.
 
-use super::Grid;
+use super::ClassicGrid;
 
 /// A transposition, a reordering of rows and columns, and a relabelling of digits.
 #[derive(Clone, Copy, Debug)]
@@ -15,9 +15,9 @@ pub(crate) struct Symmetry {
 
 impl Symmetry {
     #[inline]
-    pub fn apply(&self, grid: &Grid) -> Grid {
+    pub fn apply(&self, grid: &ClassicGrid) -> ClassicGrid {
         let (down, across) = if self.transpose { (1, 9) } else { (9, 1) };
-        let mut image = Grid::EMPTY;
+        let mut image = ClassicGrid::EMPTY;
         for (cells, row) in image.0.chunks_exact_mut(9).zip(self.rows) {
             for (cell, column) in cells.iter_mut().zip(self.columns) {
                 *cell = self.digits[usize::from(grid.0[usize::from(row * down + column * across)])];

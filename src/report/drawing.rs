@@ -2,12 +2,12 @@
 
 use crate::finding::{Fault, Finding, Problem};
 use crate::grid::spelling::{self, Notation, Reading};
-use crate::grid::{ByRole, Cell, CellSet, Grid, Role};
+use crate::grid::{ByRole, Cell, CellSet, ClassicGrid, Role};
 use crate::text::excerpt;
 
 pub struct Panel {
     pub title: &'static str,
-    grid: Grid,
+    grid: ClassicGrid,
     strays: CellSet,
     marks: CellSet,
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::io::Encoding;
 use crate::lines::BOM;
-use crate::source::Encoding;
 
 /// The bytes of one chunk's records, sorted by verdict.
 #[derive(Default)]

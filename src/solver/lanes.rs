@@ -5,7 +5,7 @@
 use super::Solutions;
 use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
 use super::sweep::{LANES, Lanes};
-use crate::grid::Grid;
+use crate::grid::ClassicGrid;
 
 /// Many times what the hardest known puzzles take. Past it, the search has lost its way.
 const MOST_GUESSES: u32 = 8192;
@@ -26,7 +26,7 @@ enum Progress {
 
 /// The answer for each puzzle, or `None` where the search gave up.
 #[inline(always)]
-pub fn search(puzzles: &[Grid]) -> Vec<Option<Solutions>> {
+pub fn search(puzzles: &[ClassicGrid]) -> Vec<Option<Solutions>> {
     let mut answers = vec![None; puzzles.len()];
     let mut lanes = Lanes::default();
     let mut searches: [Search; LANES] = Default::default();

@@ -11,7 +11,7 @@ mod sweep;
 mod tests;
 mod weighted;
 
-use crate::grid::Grid;
+use crate::grid::ClassicGrid;
 use crate::kernel::{Core, Kernel, Task};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,12 +19,12 @@ pub(crate) enum Solutions {
     None,
     One,
     /// Always the same two for a puzzle, whatever the kernel and its neighbours in the batch.
-    Several(Box<[Grid; 2]>),
+    Several(Box<[ClassicGrid; 2]>),
 }
 
 /// The answer for each of `puzzles`.
-pub(crate) fn count(kernel: Kernel, puzzles: &[Grid]) -> Vec<Solutions> {
-    struct Search<'a>(&'a [Grid]);
+pub(crate) fn count(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<Solutions> {
+    struct Search<'a>(&'a [ClassicGrid]);
     impl Task for Search<'_> {
         type Output = Vec<Option<Solutions>>;
 

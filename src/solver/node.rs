@@ -3,7 +3,7 @@
 //! A band is a 32-bit word. Its three rows take ten bits each: nine cells, and a spare bit that
 //! catches carries, so that one addition serves all three rows.
 
-use crate::grid::{Grid, low_bits};
+use crate::grid::{ClassicGrid, low_bits};
 
 pub const ROW_STRIDE: u32 = 10;
 
@@ -22,7 +22,7 @@ pub struct Node {
 
 impl Node {
     #[inline(always)]
-    pub fn of(puzzle: &Grid) -> Node {
+    pub fn of(puzzle: &ClassicGrid) -> Node {
         // Four bit planes of the digits.
         let mut planes = [[0; 4]; 3];
         for (row, cells) in puzzle.0.as_chunks::<9>().0.iter().enumerate() {
@@ -45,8 +45,8 @@ impl Node {
     }
 
     /// The grid of a node that has one candidate in each cell.
-    pub fn solution(&self) -> Grid {
-        Grid(std::array::from_fn(|cell| {
+    pub fn solution(&self) -> ClassicGrid {
+        ClassicGrid(std::array::from_fn(|cell| {
             let bit = 1 << (cell as u32 % 27 / 9 * ROW_STRIDE + cell as u32 % 9);
             (1..).zip(&self.candidates).find(|(_, bands)| bands[cell / 27] & bit != 0).map_or(0, |(digit, _)| digit)
         }))

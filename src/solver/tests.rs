@@ -4,13 +4,13 @@ use super::*;
 use crate::grid::Unit;
 use crate::testing::{grid, random_solution, random_symmetry};
 
-fn allows(grid: &Grid, cell: usize, digit: u8) -> bool {
+fn allows(grid: &ClassicGrid, cell: usize, digit: u8) -> bool {
     let holds = |unit: usize| Unit::CELLS[unit].iter().any(|&peer| peer.index() != cell && grid.digit(peer) == digit);
     !Unit::indexes_of(cell).into_iter().any(holds)
 }
 
 /// How many solutions there are, up to `most`.
-fn backtrack(grid: &mut Grid, most: usize) -> usize {
+fn backtrack(grid: &mut ClassicGrid, most: usize) -> usize {
     let options = |cell: usize| (1..=9).filter(|&digit| allows(grid, cell, digit)).collect::<Vec<u8>>();
     let blanks = (0..81).filter(|&cell| grid.0[cell] == 0);
     let Some((cell, digits)) = blanks.map(|cell| (cell, options(cell))).min_by_key(|(_, digits)| digits.len()) else {
@@ -28,7 +28,7 @@ fn backtrack(grid: &mut Grid, most: usize) -> usize {
 }
 
 /// The number that an answer stands for, once its two solutions are shown to be real.
-fn verified(puzzle: &Grid, answer: &Solutions) -> usize {
+fn verified(puzzle: &ClassicGrid, answer: &Solutions) -> usize {
     match answer {
         Solutions::None => 0,
         Solutions::One => 1,
@@ -43,7 +43,7 @@ fn verified(puzzle: &Grid, answer: &Solutions) -> usize {
     }
 }
 
-fn assert_counts(puzzles: &[Grid], expected: &[usize]) {
+fn assert_counts(puzzles: &[ClassicGrid], expected: &[usize]) {
     let first = count(Kernel::default(), puzzles);
     for ((puzzle, answer), &expected) in puzzles.iter().zip(&first).zip(expected) {
         assert_eq!(verified(puzzle, answer), expected, "{puzzle}");
@@ -60,7 +60,7 @@ fn seeded_puzzles_with_none_one_and_several() {
     let mut random = fastrand::Rng::with_seed(5);
     let make = |seed: u64| {
         let (solution, clues) = (random_solution(seed), random.usize(26..50));
-        let mut puzzle = Grid(solution.0.map(|digit| if random.usize(..81) < clues { digit } else { 0 }));
+        let mut puzzle = ClassicGrid(solution.0.map(|digit| if random.usize(..81) < clues { digit } else { 0 }));
         // A wrong clue that conflicts with no other usually leaves no solution.
         let wrong = (0..81 * 9).map(|n| (n / 9, n as u8 % 9 + 1)).filter(|&(cell, digit)| digit != solution.0[cell]);
         if let Some((cell, digit)) =
@@ -70,7 +70,7 @@ fn seeded_puzzles_with_none_one_and_several() {
         }
         puzzle
     };
-    let puzzles: Vec<Grid> = (0..1500).map(make).collect();
+    let puzzles: Vec<ClassicGrid> = (0..1500).map(make).collect();
     let expected: Vec<usize> = puzzles.iter().map(|puzzle| backtrack(&mut puzzle.clone(), 2)).collect();
     for solutions in 0..=2 {
         assert!(expected.iter().filter(|&&found| found == solutions).count() > 100, "too few with {solutions}");
@@ -99,15 +99,16 @@ fn minimal_puzzles() {
 
 #[test]
 fn empty_nearly_empty_full_and_conflicting_grids() {
-    let with =
-        |clues: &[(usize, u8)]| Grid(std::array::from_fn(|cell| clues.iter().find(|c| c.0 == cell).map_or(0, |c| c.1)));
+    let with = |clues: &[(usize, u8)]| {
+        ClassicGrid(std::array::from_fn(|cell| clues.iter().find(|c| c.0 == cell).map_or(0, |c| c.1)))
+    };
     let puzzles = [
         with(&[]),
         with(&[(40, 9)]),
         random_solution(1),
         with(&[(0, 3), (72, 3)]),
         with(&[(0, 3), (8, 3)]),
-        Grid([5; 81]),
+        ClassicGrid([5; 81]),
     ];
     assert_counts(&puzzles, &[2, 2, 1, 0, 0, 0]);
 }
@@ -138,7 +139,7 @@ fn a_small_contradiction_in_an_open_grid() {
         ".....3...",
     ));
     let mut random = fastrand::Rng::with_seed(2);
-    let puzzles: Vec<Grid> =
+    let puzzles: Vec<ClassicGrid> =
         [trap, hidden].iter().cycle().take(20).map(|p| random_symmetry(&mut random).apply(p)).collect();
     assert_counts(&puzzles, &[0; 20]);
 }

@@ -6,7 +6,7 @@
 //! fewest options for its weight, and restarts so that its first guesses gain from what it learned.
 
 use super::Solutions;
-use crate::grid::{CELLS, Grid, Unit};
+use crate::grid::{CELLS, ClassicGrid, Unit};
 
 /// Each cell holds one digit, and each unit holds each digit once.
 const CONSTRAINTS: usize = CELLS + 27 * 9;
@@ -36,7 +36,7 @@ static OPTIONS: [[u16; 9]; CONSTRAINTS] = {
 
 #[derive(Clone)]
 struct State {
-    grid: Grid,
+    grid: ClassicGrid,
     possible: [bool; 9 * CELLS],
     options_left: [u8; CONSTRAINTS],
     satisfied: [bool; CONSTRAINTS],
@@ -61,12 +61,12 @@ impl State {
 struct Search {
     failures: [u32; CONSTRAINTS],
     failures_left: u64,
-    found: Vec<Grid>,
+    found: Vec<ClassicGrid>,
 }
 
-pub fn count(puzzle: &Grid) -> Solutions {
+pub fn count(puzzle: &ClassicGrid) -> Solutions {
     let mut start = State {
-        grid: Grid::EMPTY,
+        grid: ClassicGrid::EMPTY,
         possible: [true; 9 * CELLS],
         options_left: [9; CONSTRAINTS],
         satisfied: [false; CONSTRAINTS],

@@ -1,0 +1,210 @@
+//! Inputs as callers name them, and opening them.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::SpooledTempFile;
+
+use super::{Meter, Region, Stream};
+use crate::error::{Error, ErrorCode};
+
+/// What a preview reads of a pipe is kept in memory up to this, and in a temporary file beyond.
+const TAPE_IN_MEMORY: usize = 1 << 20;
+
+/// A dataset to read. Its container, encoding and layout are recognised from its content.
+pub struct Input<'a> {
+    name: String,
+    handle: Handle<'a>,
+}
+
+enum Handle<'a> {
+    Path(PathBuf),
+    Stdin,
+    Reader(Box<dyn Read + Send + 'a>),
+}
+
+impl<'a> Input<'a> {
+    /// The file at `path`. This is the fastest kind of input: each thread reads its own part.
+    pub fn path(path: impl AsRef<Path>) -> Input<'a> {
+        let path = path.as_ref();
+        Input { name: path.to_string_lossy().into_owned(), handle: Handle::Path(path.to_owned()) }
+    }
+
+    /// Standard input, which reports call `-`.
+    pub fn stdin() -> Input<'a> {
+        Input { name: "-".to_owned(), handle: Handle::Stdin }
+    }
+
+    /// Any reader, with the name that reports should give it. It needs no buffering.
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Input<'a> {
+        Input { name: name.into(), handle: Handle::Reader(Box::new(reader)) }
+    }
+
+    /// The size in bytes, if it can be known before reading. One that cannot be opened has none to read.
+    pub(crate) fn size(&self) -> Option<u64> {
+        let metadata = match &self.handle {
+            Handle::Path(path) => path.metadata(),
+            Handle::Stdin => stdin_file().and_then(|file| file.metadata()),
+            Handle::Reader(_) => return None,
+        };
+        metadata.map_or(Some(0), |metadata| (metadata.is_file() || metadata.is_dir()).then_some(metadata.len()))
+    }
+
+    /// With `replayable`, a pipe keeps what is read from it, so that [`Opened::close`] can give
+    /// back an input that starts from the beginning.
+    pub(crate) fn open(self, replayable: bool) -> Result<Opened<'a>, Error> {
+        let cannot_open = |error| Error::new(ErrorCode::Unreadable, format!("cannot open: {error}"));
+        let piped = |reader| Bytes::Piped {
+            reader,
+            tape: replayable.then(|| SpooledTempFile::new(TAPE_IN_MEMORY)),
+            failure: None,
+        };
+        let from_file = |file: io::Result<File>, again: Handle<'a>| {
+            let mut file = file.map_err(cannot_open)?;
+            let metadata = file.metadata().map_err(cannot_open)?;
+            if metadata.is_dir() {
+                return Err(directory());
+            }
+            // Files in /proc and the like claim to be empty.
+            if !metadata.is_file() || metadata.len() == 0 {
+                widen_pipe(&file);
+                return Ok(piped(Box::new(file)));
+            }
+            let start = file.stream_position().map_err(cannot_open)?.min(metadata.len());
+            Ok(Bytes::AtRest { file: Arc::new(file), start, end: metadata.len(), again })
+        };
+        let bytes = match self.handle {
+            Handle::Path(path) => match File::open(&path) {
+                // Windows cannot open a directory at all.
+                Err(_) if path.is_dir() => Err(directory()),
+                file => from_file(file, Handle::Path(path)),
+            },
+            Handle::Stdin => from_file(stdin_file(), Handle::Stdin),
+            Handle::Reader(reader) => Ok(piped(reader)),
+        };
+        let bytes = bytes.map_err(|error| error.in_file(&self.name))?;
+        Ok(Opened { name: self.name, bytes })
+    }
+}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.name).finish()
+    }
+}
+
+fn directory() -> Error {
+    Error::new(ErrorCode::Unsupported, "this is a directory; name the files in it, as in `folder/*`")
+}
+
+/// Standard input without the standard library's buffer and lock.
+fn stdin_file() -> io::Result<File> {
+    #[cfg(unix)]
+    let owned = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let owned = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    owned.map(File::from)
+}
+
+/// With the default 64 KiB, writer and reader spend their time waking each other.
+#[cfg(target_os = "linux")]
+fn widen_pipe(file: &File) {
+    // It fails on anything but a pipe, and then there is nothing to gain.
+    let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn widen_pipe(_: &File) {}
+
+pub struct Opened<'a> {
+    name: String,
+    bytes: Bytes<'a>,
+}
+
+enum Bytes<'a> {
+    AtRest { file: Arc<File>, start: u64, end: u64, again: Handle<'a> },
+    Piped { reader: Box<dyn Read + Send + 'a>, tape: Option<SpooledTempFile>, failure: Option<io::ErrorKind> },
+}
+
+impl<'a> Opened<'a> {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn raw(&mut self, meter: &Meter) -> Content<'_> {
+        match &mut self.bytes {
+            Bytes::AtRest { file, start, end, .. } => {
+                let region = Region::new(Arc::clone(file), *start..*end, meter.clone());
+                Content { stream: Stream::new(region.reader()), region: Some(region) }
+            }
+            Bytes::Piped { reader, tape, failure } => {
+                Content::stream(Tapped { reader, tape, failure, position: 0, meter: meter.clone() })
+            }
+        }
+    }
+
+    /// The input again, to be read from its start.
+    pub fn close(self) -> Result<Input<'a>, Error> {
+        let handle = match self.bytes {
+            // On Windows a read at an offset moves the cursor, which standard input shares.
+            Bytes::AtRest { file, start, again, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| again),
+            Bytes::Piped { failure: Some(kind), .. } => Err(kind.into()),
+            Bytes::Piped { reader, tape: None, .. } => Ok(Handle::Reader(reader)),
+            Bytes::Piped { reader, tape: Some(mut tape), .. } => {
+                tape.rewind().map(|()| Handle::Reader(Box::new(tape.chain(reader))))
+            }
+        };
+        let handle = handle.map_err(|error| Error::reading(error).in_file(&self.name))?;
+        Ok(Input { name: self.name, handle })
+    }
+}
+
+struct Tapped<'t, R> {
+    reader: &'t mut R,
+    tape: &'t mut Option<SpooledTempFile>,
+    failure: &'t mut Option<io::ErrorKind>,
+    position: u64,
+    meter: Meter,
+}
+
+impl<R: Read> Read for Tapped<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer).and_then(|count| {
+            self.tape.as_mut().map_or(Ok(()), |tape| tape.write_all(&buffer[..count])).map(|()| count)
+        });
+        // Bytes may have been lost, so a replay must not carry on past this.
+        *self.failure = count.as_ref().err().map(io::Error::kind).filter(|&kind| kind != io::ErrorKind::Interrupted);
+        let count = count?;
+        self.position += count as u64;
+        self.meter.set(self.position);
+        Ok(count)
+    }
+}
+
+/// Bytes that may still be in a container.
+pub struct Content<'a> {
+    pub stream: Stream<'a>,
+    pub region: Option<Region>,
+}
+
+impl<'a> Content<'a> {
+    pub fn stream(reader: impl Read + Send + 'a) -> Content<'a> {
+        Content { stream: Stream::new(reader), region: None }
+    }
+
+    /// Zip and Parquet keep their index at the end, so a stream is first copied to a temporary file.
+    pub fn into_region(mut self) -> Result<Region, Error> {
+        if let Some(region) = self.region {
+            return Ok(region);
+        }
+        let cannot_spool =
+            |error| Error::new(ErrorCode::Unreadable, format!("cannot copy to a temporary file: {error}"));
+        let mut file = tempfile::tempfile().map_err(cannot_spool)?;
+        let length =
+            io::copy(&mut self.stream, &mut file).map_err(|error| error.downcast().unwrap_or_else(cannot_spool))?;
+        Ok(Region::new(Arc::new(file), 0..length, Meter::default()))
+    }
+}

@@ -1,0 +1,66 @@
+//! Recognises what an input is from its first bytes. Names lie, and standard input has none.
+
+use super::Encoding;
+use super::decompress::Codec;
+
+/// Enough for the furthest signature, which is tar's.
+pub const LENGTH: usize = 512;
+
+pub enum Kind {
+    Compressed(Codec),
+    Zip,
+    Text(Encoding),
+    /// Something for people to look at, which an archive may carry beside its data.
+    Picture(&'static str),
+    /// Data in a form that cannot be read, and what to tell the user.
+    Foreign(&'static str),
+}
+
+const FOREIGN: [(&[u8], &str); 13] = [
+    (b"version https://git-lfs", "this is a Git LFS pointer, not the data; fetch it with `git lfs pull`"),
+    (b"\x93NUMPY", "this is a NumPy array (npy); save it as text with numpy.savetxt"),
+    (b"\xD0\xCF\x11\xE0", "this is a binary Excel workbook (xls); save it as CSV, with the grids as text"),
+    (b"ARROW1", "this is a binary Arrow (Feather) file; save it as Parquet"),
+    (b"SQLite format 3\0", "this is a binary SQLite database; export the table as CSV"),
+    (b"\x89HDF", "this is a binary HDF5 file; export the grids as CSV or Parquet"),
+    (b"7z\xBC\xAF\x27\x1C", "this is a binary 7z archive; unpack it first"),
+    (b"Rar!\x1A\x07", "this is a binary RAR archive; unpack it first"),
+    (b"\x04\x22\x4D\x18", "this is binary LZ4 data; pipe it through `lz4 -dc`"),
+    (b"\x7FELF", "this is a binary program, not a dataset"),
+    (b"\xFF\xFE\0\0", "this is UTF-32 text; save it as UTF-8"),
+    (b"\0\0\xFE\xFF", "this is UTF-32 text; save it as UTF-8"),
+    (b"PARE\x15", "this Parquet file is encrypted"),
+];
+
+pub fn recognise(head: &[u8]) -> Kind {
+    if let Some((_, cause)) = FOREIGN.iter().find(|(signature, _)| head.starts_with(signature)) {
+        return Kind::Foreign(cause);
+    }
+    match head {
+        [0x1F, 0x8B, ..] => Kind::Compressed(Codec::Gzip),
+        // Parallel compressors start with a skippable frame.
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Kind::Compressed(Codec::Zstd),
+        [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Kind::Compressed(Codec::Xz),
+        [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Kind::Compressed(Codec::Bzip2),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => Kind::Zip,
+        [0x89, b'P', b'N', b'G', ..] => Kind::Picture("this is a binary PNG picture, not a dataset"),
+        [0xFF, 0xD8, 0xFF, ..]
+        | [b'I', b'I', b'*', 0, ..]
+        | [b'M', b'M', 0, b'*', ..]
+        | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
+        | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
+        | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Kind::Picture("this is a binary picture, not a dataset"),
+        [b'%', b'P', b'D', b'F', b'-', ..] => Kind::Picture("this is a binary PDF document, not a dataset"),
+        [0x80, 2..=5, ..] => Kind::Foreign("this is a binary Python pickle; export the grids as CSV or Parquet"),
+        _ if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) && head[..257].contains(&0) => {
+            Kind::Foreign("this is a tar archive; unpack it, or pipe one member in with `tar -xO`")
+        }
+        [0xEF, 0xBB, 0xBF, ..] => Kind::Text(Encoding::Utf8WithBom),
+        [0xFF, 0xFE, ..] => Kind::Text(Encoding::Utf16Le),
+        [0xFE, 0xFF, ..] => Kind::Text(Encoding::Utf16Be),
+        [1..=127, 0, 1..=127, 0, 1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => {
+            Kind::Foreign("this is binary data, or UTF-16 text with no byte order mark; save it as UTF-8")
+        }
+        _ => Kind::Text(Encoding::Bytes),
+    }
+}

@@ -1,0 +1,137 @@
+//! From an input to named streams of bytes: open, sniff, decompress, unzip, decode.
+//!
+//! This layer knows containers and encodings, and nothing of records.
+
+mod archive;
+mod buffer;
+mod decompress;
+mod directory;
+mod input;
+mod magic;
+mod meter;
+mod region;
+mod stream;
+
+use std::ops::ControlFlow;
+
+pub(crate) use buffer::Buffer;
+pub(crate) use input::Content;
+pub use input::Input;
+pub(crate) use meter::Meter;
+pub(crate) use region::Region;
+#[cfg(feature = "parquet")]
+pub(crate) use region::RegionReader;
+pub(crate) use stream::{Ending, Stream};
+
+use crate::error::{Error, ErrorCode};
+use crate::lines::BOM;
+use input::Opened;
+use magic::Kind;
+
+/// Real data has one or two containers. More is a mistake or a bomb.
+const MOST_LAYERS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    /// UTF-8, or anything else in which ASCII is itself.
+    Bytes,
+    Utf8WithBom,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    pub fn is_utf16(self) -> bool {
+        matches!(self, Encoding::Utf16Le | Encoding::Utf16Be)
+    }
+}
+
+/// Text in UTF-8, past its byte order mark.
+pub(crate) struct Text<'a> {
+    pub stream: Stream<'a>,
+    /// The same bytes at rest in a file, where workers can read them for themselves.
+    pub region: Option<Region>,
+    pub encoding: Encoding,
+}
+
+/// Where some content came from.
+#[derive(Clone)]
+pub(crate) struct Provenance {
+    pub name: String,
+    /// The containers around it, outermost first.
+    pub layers: Vec<&'static str>,
+    pub in_archive: bool,
+}
+
+impl Provenance {
+    fn within(mut self, layer: &'static str) -> Result<Provenance, Error> {
+        self.layers.push(layer);
+        if self.layers.len() > MOST_LAYERS {
+            let message = format!("containers are nested deeper than the limit of {MOST_LAYERS}");
+            return Err(Error::new(ErrorCode::Limit, message));
+        }
+        Ok(self)
+    }
+}
+
+/// One thing that an input turned out to hold.
+pub(crate) enum Found<'a> {
+    Dataset(Provenance, Content<'a>),
+    /// A member of an archive that is no data.
+    Skipped(String),
+    Failed(Error),
+}
+
+pub(crate) type Visitor<'v> = dyn FnMut(Found<'_>) -> ControlFlow<()> + 'v;
+
+impl Opened<'_> {
+    /// Shows `visit` everything in the input, until it breaks.
+    pub fn walk(&mut self, meter: &Meter, visit: &mut Visitor<'_>) -> ControlFlow<()> {
+        let from = Provenance { name: self.name().to_owned(), layers: Vec::new(), in_archive: false };
+        unwrap(self.raw(meter), from, visit)
+    }
+}
+
+fn unwrap(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> ControlFlow<()> {
+    let name = from.name.clone();
+    peel(raw, from, visit).unwrap_or_else(|error| visit(Found::Failed(error.in_file(&name))))
+}
+
+/// Takes off the outermost container, or hands over the content if there is none.
+fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
+    Ok(match magic::recognise(raw.stream.peek(magic::LENGTH)) {
+        Kind::Compressed(codec) => {
+            unwrap(Content::stream(codec.decoder(raw.stream)?), from.within(codec.name())?, visit)
+        }
+        Kind::Zip => archive::walk(raw.into_region()?, &from.within("zip")?, visit)?,
+        Kind::Picture(_) if from.in_archive => visit(Found::Skipped(from.name)),
+        _ => visit(Found::Dataset(from, raw)),
+    })
+}
+
+impl<'a> Content<'a> {
+    /// For content that no binary format has claimed. It is refused by name if it is no text either.
+    pub fn into_text(mut self) -> Result<Text<'a>, Error> {
+        match magic::recognise(self.stream.peek(magic::LENGTH)) {
+            Kind::Picture(cause) | Kind::Foreign(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
+            Kind::Text(encoding) => Ok(decode(self, encoding)),
+            Kind::Compressed(_) | Kind::Zip => Ok(decode(self, Encoding::Bytes)),
+        }
+    }
+}
+
+fn decode(raw: Content<'_>, encoding: Encoding) -> Text<'_> {
+    let Content { mut stream, mut region } = raw;
+    match encoding {
+        Encoding::Bytes => {}
+        Encoding::Utf8WithBom => {
+            stream.skip(BOM.len());
+            region = region.map(|region| region.after(BOM.len() as u64));
+        }
+        Encoding::Utf16Le | Encoding::Utf16Be => {
+            stream = Stream::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(stream));
+            region = None;
+        }
+    }
+    Text { stream, region, encoding }
+}

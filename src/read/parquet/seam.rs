@@ -1,0 +1,44 @@
+//! Finds Parquet files that `cat` has joined. The last one's footer would be read over the first
+//! one's pages, and the other rows never.
+
+use std::io::Read;
+
+use parquet::errors::Result;
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData};
+
+use crate::io::Region;
+
+/// One file's last bytes, and the next one's first.
+const SEAM: &[u8] = b"PAR1PAR1";
+
+pub fn has_seam(region: &Region, metadata: &ParquetMetaData) -> Result<bool> {
+    // The file ends with the footer, its length, and the magic.
+    let mut footer = [0; 4];
+    region.after(region.len().saturating_sub(8)).quiet_reader().read_exact(&mut footer)?;
+    let before_footer = region.len().saturating_sub(8 + u64::from(u32::from_le_bytes(footer)));
+    let used = metadata.row_groups().iter().flat_map(|group| group.columns()).map(end_of).max().unwrap_or(0);
+
+    // Any earlier files make up the bytes that are not accounted for. A sound file has few or none.
+    let mut earlier = region.quiet_reader().take(before_footer.saturating_sub(used) + 4);
+    let mut window = Vec::new();
+    while earlier.by_ref().take(256 << 10).read_to_end(&mut window)? > 0 {
+        if memchr::memmem::find(&window, SEAM).is_some() {
+            return Ok(true);
+        }
+        window.drain(..window.len().saturating_sub(SEAM.len()));
+    }
+    Ok(false)
+}
+
+/// Where a column's pages, indexes and filter end.
+fn end_of(column: &ColumnChunkMetaData) -> u64 {
+    let end = |start: Option<i64>, length: Option<i32>| Some(start?.saturating_add(length?.into()));
+    let first_page = column.dictionary_page_offset().filter(|&start| start > 0).unwrap_or(column.data_page_offset());
+    let ends = [
+        Some(first_page.saturating_add(column.compressed_size())),
+        end(column.column_index_offset(), column.column_index_length()),
+        end(column.offset_index_offset(), column.offset_index_length()),
+        end(column.bloom_filter_offset(), column.bloom_filter_length()),
+    ];
+    ends.into_iter().flatten().max().map_or(0, i64::unsigned_abs)
+}
