@@ -12,6 +12,7 @@ mod docs;
 mod layers;
 mod layouts;
 mod one_answer;
+mod oracle;
 #[cfg(all(feature = "cli", unix))]
 mod outputs;
 #[cfg(feature = "parquet")]

@@ -6,6 +6,7 @@ pub mod containers;
 pub mod grids;
 #[cfg(feature = "parquet")]
 pub mod parquet;
+pub mod plain;
 
 use std::io::Read;
 use std::num::NonZeroUsize;
