@@ -66,7 +66,8 @@ impl Error {
         error.downcast().unwrap_or_else(|error| Error::new(ErrorCode::Unreadable, format!("cannot read: {error}")))
     }
 
-    pub(crate) fn writing(error: &io::Error) -> Error {
+    #[doc(hidden)]
+    pub fn writing(error: &io::Error) -> Error {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Error::new(ErrorCode::ClosedPipe, "the output was closed by its reader"),
             _ => Error::new(ErrorCode::WriteFailed, format!("cannot write: {error}")),

@@ -59,7 +59,7 @@ pub use run::{Event, Progress, Validator, validate};
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::generate::Recipe;
-    pub use crate::report::{Paint, explain, totals};
+    pub use crate::report::{Paint, Renderer, explain, totals};
     pub use crate::run::Probe;
     pub use crate::text::{thousands, visible};
 }

@@ -4,12 +4,12 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use sudoku_check::unstable::Paint;
-use sudoku_check::{Input, Options, Report, ReportFormat, Summary, Validator};
+use sudoku_check::unstable::{Paint, Renderer};
+use sudoku_check::{Error, Event, Finding, Input, Report, ReportFormat, Sink, Summary, Validator};
 
 use super::args::{CheckArgs, Cli, MachineArgs};
 use super::console::{BesideBar, Console, print_error, stdout_paint};
-use super::output::{self, Destination, Output};
+use super::output::{self, Destination, Output, Written};
 use super::status::{Failure, Status};
 
 const STANDARD: &str = "-";
@@ -31,39 +31,57 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         [] => &[PathBuf::from(STANDARD)],
         files => files,
     };
-    let mut outputs = Outputs::open(args, files.iter().chain(&args.audit.against))?;
-    let counts_shown = args.report.format() == ReportFormat::Text && outputs.report.is_where_errors_go();
+    let Outputs { report: mut out, summary: summary_out, mut valid, mut invalid } =
+        Outputs::open(args, files.iter().chain(&args.audit.against))?;
+    let counts_shown = args.report.format() == ReportFormat::Text && out.is_where_errors_go();
     let console = Console::new(machine.quiet);
-    let summary = check(args, files, &options, &mut outputs, &console)?;
-    console.finish(&summary, options.kernel, counts_shown);
-    outputs.commit(&summary)?;
-    Ok(summary.verdict().into())
-}
+    let mut report = Unfinished { report: report(args.report.format(), &mut out, &console), can_finish: false };
 
-fn check(
-    args: &CheckArgs,
-    files: &[PathBuf],
-    options: &Options,
-    outputs: &mut Outputs,
-    console: &Console,
-) -> Result<Summary, Failure> {
-    let (is_stdout, watching) = (outputs.report.is_stdout(), outputs.report.is_terminal());
-    let out = BesideBar { out: &mut outputs.report, console: watching.then_some(console) };
-    let mut report = match args.report.format() {
-        ReportFormat::Text => Report::for_screen(out, if is_stdout { stdout_paint() } else { Paint::Plain }, watching),
-        format => Report::new(format, out),
-    };
-    let mut validator = Validator::new(options).on_event(|event| console.show(event));
+    let mut validator = Validator::new(&options).on_event(|event| console.show(event));
     for reference in &args.audit.against {
         validator = validator.against(input(reference));
     }
-    if let Some(out) = &mut outputs.valid {
+    if let Some(out) = &mut valid {
         validator = validator.valid_out(out);
     }
-    if let Some(out) = &mut outputs.invalid {
+    if let Some(out) = &mut invalid {
         validator = validator.invalid_out(out);
     }
-    Ok(validator.run(files.iter().map(|file| input(file)), &mut report)?)
+    let summary = validator.run(files.iter().map(|file| input(file)), &mut report)?;
+
+    // The report ends last, so that it can tell of any other output's failure.
+    let mut outcome = Outcome { summary, console: &console };
+    let splits: Vec<Output> = [valid, invalid].into_iter().flatten().collect();
+    let split_names: Vec<String> = splits.iter().filter_map(Output::staged_name).map(String::from).collect();
+    let mut written: Vec<Written> = splits.into_iter().filter_map(|split| outcome.note(split.close())).collect();
+    let mut summary_out = summary_out.and_then(|out| outcome.write_summary(Ok(out)));
+    let finished = report.end(&outcome.summary);
+    let report = outcome.note(finished.and_then(|()| out.close()));
+    if report.is_none() {
+        summary_out = summary_out.and_then(Written::retract).and_then(|place| outcome.write_summary(place.open()));
+    }
+
+    let summary = outcome.summary;
+    console.finish(&summary, options.kernel, counts_shown);
+    // An incomplete report says that it is. Half a split would pass for a whole one, so it is dropped.
+    if !summary.complete {
+        written.clear();
+        for name in split_names {
+            print_error(&format!("{name}: not written, because the run did not finish"));
+        }
+    }
+    written.extend(summary_out.into_iter().chain(report));
+    output::commit(&written)?;
+    Ok(summary.verdict().into())
+}
+
+fn report<'a>(format: ReportFormat, out: &'a mut Output, console: &'a Console) -> Report<impl Write + Send + 'a> {
+    let (is_stdout, watching) = (out.is_stdout(), out.is_terminal());
+    let out = BesideBar { out, console: watching.then_some(console) };
+    match format {
+        ReportFormat::Text => Report::for_screen(out, if is_stdout { stdout_paint() } else { Paint::Plain }, watching),
+        format => Report::new(format, out),
+    }
 }
 
 fn input(path: &Path) -> Input<'static> {
@@ -85,21 +103,71 @@ impl Outputs {
         let open = |destination: Option<Destination>| destination.map(Destination::open).transpose();
         Ok(Outputs { report: report.open()?, summary: open(summary)?, valid: open(valid)?, invalid: open(invalid)? })
     }
+}
 
-    /// An incomplete report says that it is. Half a split would pass for a whole one, so it is dropped.
-    fn commit(mut self, summary: &Summary) -> Result<(), Failure> {
-        let written = self.summary.as_mut().map_or(Ok(()), |out| {
-            let json = serde_json::to_string_pretty(summary)? + "\n";
-            out.write_all(json.as_bytes())
+/// A run's summary, which failures of its outputs can still change.
+struct Outcome<'a> {
+    summary: Summary,
+    console: &'a Console,
+}
+
+impl Outcome<'_> {
+    fn note<T>(&mut self, written: io::Result<T>) -> Option<T> {
+        let fail = |error| {
+            let error = Error::writing(&error);
+            self.console.show(Event::Failed(&error));
+            self.summary.errors.push(error);
+            self.summary.complete = false;
+        };
+        written.map_err(fail).ok()
+    }
+
+    fn write_summary(&mut self, out: io::Result<Output>) -> Option<Written> {
+        let written = out.and_then(|mut out| {
+            out.write_all((serde_json::to_string_pretty(&self.summary)? + "\n").as_bytes())?;
+            out.close()
         });
-        let mut splits: Vec<Output> = [self.valid, self.invalid].into_iter().flatten().collect();
-        if !summary.complete {
-            for name in splits.iter().filter_map(Output::staged_name) {
-                print_error(&format!("{name}: not written, because the run did not finish"));
-            }
-            splits.clear();
-        }
-        output::commit(splits.into_iter().chain([self.report]).chain(self.summary).collect())?;
-        Ok(written?)
+        self.note(written)
+    }
+}
+
+/// A report that the run leaves open, for the command to end.
+struct Unfinished<S> {
+    report: S,
+    /// A run does not finish a sink that has failed.
+    can_finish: bool,
+}
+
+impl<S: Sink> Unfinished<S> {
+    fn end(mut self, summary: &Summary) -> io::Result<()> {
+        if self.can_finish { self.report.finish(summary) } else { Ok(()) }
+    }
+}
+
+#[deny(clippy::missing_trait_methods)]
+impl<S: Sink> Sink for Unfinished<S> {
+    fn finding(&mut self, finding: &Finding) -> io::Result<()> {
+        self.report.finding(finding)
+    }
+
+    fn finish(&mut self, _: &Summary) -> io::Result<()> {
+        self.can_finish = true;
+        Ok(())
+    }
+
+    fn renderer(&self) -> Option<Renderer> {
+        self.report.renderer()
+    }
+
+    fn rendered(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.report.rendered(bytes)
+    }
+
+    fn unlisted(&mut self, finding: &Finding) {
+        self.report.unlisted(finding);
+    }
+
+    fn default_limit(&self) -> Option<u64> {
+        self.report.default_limit()
     }
 }

@@ -37,7 +37,7 @@ pub fn generate(args: &GenerateArgs, machine: &MachineArgs) -> Result<Status, Fa
     let mut out = Destination::of(args.output.as_deref())?.open()?;
     let recipe = Recipe { records: args.records, seed: args.seed, pairs: args.pairs, invalid: args.invalid };
     unless_pipe_closed(recipe.write(machine.threads(), &mut out))?;
-    output::commit(vec![out])?;
+    output::commit(&[out.close()?])?;
     Ok(Status::Valid)
 }
 

@@ -12,8 +12,7 @@ mod totals;
 
 use std::io::{self, BufWriter, Write};
 
-pub(crate) use sink::Renderer;
-pub use sink::Sink;
+pub use sink::{Renderer, Sink};
 pub(crate) use split::{Parts, SplitWriter};
 pub use terminal::explain;
 pub use totals::{Paint, totals};

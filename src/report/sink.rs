@@ -58,6 +58,7 @@ pub trait Sink: Send {
     }
 }
 
+/// Turns findings into a report's bytes, on any thread.
 #[derive(Clone, Copy, Debug)]
 pub struct Renderer(pub(crate) fn(&[Finding], &mut Vec<u8>) -> io::Result<()>);
 

@@ -1,7 +1,8 @@
 //! Nothing is lost: output files appear whole or not at all.
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+use serde_json::Value;
 
 use crate::support::command::Folder;
 use crate::support::grids::fill;
@@ -72,20 +73,80 @@ fn corrupt_input_marks_the_report_and_drops_the_split() {
     assert_untouched(&folder);
 }
 
+/// A run that has its outputs open and waits for more input. `env` sets how it inherits signals.
+#[cfg(target_os = "linux")]
+fn waiting(folder: &Folder, dispositions: &str) -> std::process::Child {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let mut command = Command::new("env");
+    command.arg(dispositions).args(crate::support::command::program()).args(["-o", "old", "--valid-out", "new"]);
+    let mut child = command.current_dir(folder.path("")).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(folder.read("in.txt").as_bytes()).unwrap();
+    // Once it has said how it reads the input, its outputs are open.
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    assert_eq!(folder.names().len(), 4);
+    child
+}
+
 #[test]
+#[cfg(target_os = "linux")]
 fn a_signal_leaves_the_earlier_file_and_no_other() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["HUP", "INT", "TERM"] {
         let folder = folder();
-        let mut child = folder.command("-o old --valid-out new").spawn().unwrap();
-        let mut stdin = child.stdin.take().unwrap();
-        stdin.write_all(folder.read("in.txt").as_bytes()).unwrap();
-        // Once it has said how it reads the input, its outputs are open.
-        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-        assert_eq!(folder.names().len(), 4);
+        let mut child = waiting(&folder, "--default-signal");
+        let _open = child.stdin.take();
         folder.shell(&format!("kill -{signal} {}", child.id()));
         assert_eq!(child.wait().unwrap().code(), None);
         assert_untouched(&folder);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_was_ignored_stays_ignored() {
+    for signal in ["HUP", "INT", "TERM"] {
+        let folder = folder();
+        let mut child = waiting(&folder, &format!("--ignore-signal={signal}"));
+        folder.shell(&format!("kill -{signal} {}", child.id()));
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+        assert_eq!(folder.read("new"), fill(&"$S\n".repeat(3000)));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_output_is_complete_beside_one_that_failed() {
+    let is_incomplete =
+        |summary: &Value| summary["complete"] == false && summary["errors"][0]["code"] == "write-failed";
+    let parsed = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+    for failing in ["--summary /dev/full --valid-out old", "--invalid-out /dev/full --valid-out old"] {
+        let folder = folder();
+        let outcome = folder.run(&format!("in.txt -f json {failing}"));
+        outcome.fails_saying("cannot write: /dev/full");
+        assert!(is_incomplete(&parsed(&outcome.stdout)["summary"]));
+        assert_untouched(&folder);
+        folder.run(&format!("in.txt -o r.json {failing}")).fails_saying("old: not written");
+        assert!(is_incomplete(&parsed(&folder.read("r.json"))["summary"]));
+    }
+    // With no findings listed, the report fails only at its very end.
+    for limit in [0, 3000] {
+        let folder = folder();
+        folder.run(&format!("in.txt --max-findings {limit} -o /dev/full --summary s.json")).fails_saying("/dev/full");
+        assert!(is_incomplete(&parsed(&folder.read("s.json"))));
+        assert_eq!(folder.names(), ["in.txt", "old", "s.json"]);
+    }
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_group_and_mode() {
+    let folder = folder();
+    // Only root may give a file away. For others this proves the mode alone.
+    folder.shell("chown 12345:54321 old; chmod 640 old");
+    let ownership = || folder.path("old").metadata().map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
+    let before = ownership();
+    assert_eq!(folder.run("in.txt -o old").status, 1);
+    assert!(ownership() == before && folder.read("old") != "precious");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! FIFOs, devices and standard output cannot be replaced, so they are written in place.
 
 mod identity;
+mod signals;
 mod staging;
 
 use std::fs::{self, File, OpenOptions};
@@ -123,7 +124,7 @@ pub fn refuse_clashes<'a>(outputs: &[&Destination], inputs: impl Iterator<Item =
     Ok(())
 }
 
-/// An open output. If it is dropped without [`commit`], an earlier file of its name stays as it was.
+/// An open output. If it is dropped before [`commit`], an earlier file of its name stays as it was.
 pub struct Output {
     /// Declared first, so that it is closed before its temporary name is removed.
     file: File,
@@ -135,6 +136,14 @@ pub struct Output {
 impl Output {
     pub fn is_stdout(&self) -> bool {
         self.destination.place == Place::Stdout
+    }
+
+    /// Ends the writing. On a network or under a quota, a write may fail as late as this.
+    pub fn close(self) -> io::Result<Written> {
+        let Output { file, staged, destination, failed } = self;
+        let synced = if staged.is_some() && !failed { sync(&file) } else { Ok(()) };
+        synced.and(close(file)).map_err(|error| named(&destination.name, &error))?;
+        Ok(Written { staged: staged.filter(|_| !failed), destination })
     }
 
     /// Its name, if nothing appears there until the commit.
@@ -169,12 +178,44 @@ impl Write for Output {
     }
 }
 
-/// Gives each output that was written in full its name.
-pub fn commit(outputs: Vec<Output>) -> io::Result<()> {
-    let whole = outputs.into_iter().filter(|output| !output.failed);
-    let staged: Vec<(String, Staged)> =
-        whole.filter_map(|output| Some((output.destination.name, output.staged?))).collect();
-    staging::uninterrupted(|| {
-        staged.iter().try_for_each(|(name, staged)| staged.rename().map_err(|error| named(name, &error)))
-    })
+fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // Some file systems cannot sync.
+        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// Dropping a file would hide the error.
+fn close(file: File) -> io::Result<()> {
+    #[cfg(unix)]
+    if let Err(error) = nix::unistd::close(file)
+        && error != nix::Error::EINTR
+    {
+        return Err(error.into());
+    }
+    #[cfg(windows)]
+    drop(file);
+    Ok(())
+}
+
+/// A closed output, which waits for [`commit`]. One with a failed write never gets its name.
+pub struct Written {
+    staged: Option<Staged>,
+    destination: Destination,
+}
+
+impl Written {
+    /// Throws away what was written, and gives back its place, unless it has been seen already.
+    pub fn retract(self) -> Option<Destination> {
+        self.staged.map(|_| self.destination)
+    }
+}
+
+/// Gives each output its name, in order.
+pub fn commit(outputs: &[Written]) -> io::Result<()> {
+    let rename = |Written { staged, destination }: &Written| {
+        staged.iter().try_for_each(Staged::rename).map_err(|error| named(&destination.name, &error))
+    };
+    staging::uninterrupted(|| outputs.iter().try_for_each(rename))
 }

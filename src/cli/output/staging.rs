@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
+use super::signals;
+
 /// The temporary files that exist. A signal takes this lock and never gives it back.
 static LEFTOVERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -30,7 +32,7 @@ impl Scratch {
 
     fn create(folder: &Path) -> io::Result<(File, Scratch)> {
         static WATCH: Once = Once::new();
-        WATCH.call_once(clean_up_on_signals);
+        WATCH.call_once(|| signals::on_fatal(remove_leftovers));
         let mut leftovers = leftovers();
         // Opened here and not by the crate, whose files only their owner can read.
         let created = tempfile::Builder::new()
@@ -66,12 +68,11 @@ impl Staged {
         // A rename would get past the permissions of a file that was made read-only.
         let earlier = match OpenOptions::new().write(true).open(destination) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            file => Some(file?.metadata()?.permissions()),
+            file => Some(file?.metadata()?),
         };
         let (file, scratch) = Scratch::create(destination.parent().unwrap_or(destination))?;
-        if let Some(permissions) = earlier {
-            // Some file systems have no permissions to keep.
-            let _ = file.set_permissions(permissions);
+        if let Some(earlier) = earlier {
+            inherit(&file, &earlier);
         }
         Ok((file, Staged { scratch, destination: destination.to_owned() }))
     }
@@ -81,39 +82,20 @@ impl Staged {
     }
 }
 
+/// Keeps what it may: only root can give a file away, and some file systems have no permissions.
+fn inherit(file: &File, earlier: &fs::Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let group = Some(earlier.gid());
+        let _ = fchown(file, Some(earlier.uid()), group).or_else(|_| fchown(file, None, group));
+    }
+    // Last, since a change of owner clears some bits of the mode.
+    let _ = file.set_permissions(earlier.permissions());
+}
+
 fn remove_leftovers() -> MutexGuard<'static, Vec<PathBuf>> {
     let leftovers = leftovers();
     leftovers.iter().for_each(|path| drop(fs::remove_file(path)));
     leftovers
-}
-
-#[cfg(unix)]
-fn clean_up_on_signals() {
-    use std::io::IsTerminal;
-
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
-
-    // `nohup` takes the output off the terminal and ignores SIGHUP, which a handler would undo.
-    let hangup = (io::stdout().is_terminal() || io::stderr().is_terminal()).then_some(SIGHUP);
-    let Ok(mut signals) =
-        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGQUIT, SIGXFSZ].into_iter().chain(hangup))
-    else {
-        return;
-    };
-    let _ = std::thread::Builder::new().spawn(move || {
-        // With SIGXFSZ caught, a write past the size limit fails as on a full disk.
-        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            let _held = remove_leftovers();
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-            std::process::exit(128 + signal);
-        }
-    });
-}
-
-#[cfg(windows)]
-fn clean_up_on_signals() {
-    let _ = ctrlc::set_handler(|| {
-        let _held = remove_leftovers();
-        std::process::exit(130);
-    });
 }

@@ -1,0 +1,65 @@
+//! Cleans up before a signal ends the process.
+
+/// What `clean_up` returns is held until the process has ended.
+#[cfg(unix)]
+pub fn on_fatal<T: 'static>(clean_up: fn() -> T) {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+
+    // `nohup` and a script's `&` leave signals ignored, which a handler would undo.
+    let fatal = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(fatal.chain([SIGXFSZ])) else { return };
+    let _ = std::thread::Builder::new().spawn(move || {
+        // With SIGXFSZ caught, a write past the size limit fails as on a full disk.
+        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            let _held = clean_up();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            std::process::exit(128 + signal);
+        }
+    });
+}
+
+/// Windows calls no handler in a process that has inherited an ignored Ctrl-C.
+#[cfg(windows)]
+pub fn on_fatal<T: 'static>(clean_up: fn() -> T) {
+    let _ = ctrlc::set_handler(move || {
+        let _held = clean_up();
+        std::process::exit(130);
+    });
+}
+
+/// `sigaction` would tell, but it has no safe binding.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    ignored_by_proc(signal).unwrap_or_else(|| ignored_by_child(signal))
+}
+
+#[cfg(unix)]
+fn ignored_by_proc(signal: i32) -> Option<bool> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    Some(u128::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
+}
+
+/// A child inherits what is ignored, and then survives sending the signal to itself.
+#[cfg(unix)]
+fn ignored_by_child(signal: i32) -> bool {
+    use signal_hook::consts::{SIGINT, SIGQUIT};
+
+    // SIGQUIT would dump core. Shells ignore it together with SIGINT.
+    let script = format!("kill -{} $$", if signal == SIGQUIT { SIGINT } else { signal });
+    std::process::Command::new("/bin/sh").args(["-c", &script]).output().is_ok_and(|child| child.status.success())
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    use super::*;
+
+    #[test]
+    fn both_ways_of_asking_agree() {
+        for signal in [SIGHUP, SIGINT, SIGTERM] {
+            assert_eq!(ignored_by_proc(signal), Some(ignored_by_child(signal)));
+        }
+    }
+}
