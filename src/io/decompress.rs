@@ -1,8 +1,11 @@
 //! Streaming decompression. Every codec reads all of its streams, not only the first.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 
-use super::Stream;
+use flate2::bufread::GzDecoder;
+
+use super::stall::is_stall;
+use super::stream::{Stalling, Stream};
 use crate::error::{Error, ErrorCode};
 
 /// `zstd --long=31` needs this, and the library refuses it by default.
@@ -28,16 +31,48 @@ impl Codec {
 
     pub fn decoder<'a>(self, packed: Stream<'a>) -> Result<impl Read + Send + 'a, Error> {
         let decoder: Box<dyn Read + Send> = match self {
-            Codec::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
+            Codec::Gzip => Box::new(Gzip { member: GzDecoder::new(Stalling(packed)), is_padded: false }),
             Codec::Xz => Box::new(lzma_rust2::XzReader::new(packed, true)),
             Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
             Codec::Zstd => {
-                let mut decoder = zstd::Decoder::with_buffer(packed).map_err(Error::reading)?;
+                let mut decoder = zstd::Decoder::with_buffer(Stalling(packed)).map_err(Error::reading)?;
                 decoder.window_log_max(ZSTD_WINDOW_LOG).map_err(Error::reading)?;
                 Box::new(decoder)
             }
         };
         Ok(Blamed { decoder, container: self.name() })
+    }
+}
+
+/// The members of a gzip file, and the zeros with which tapes and block devices pad the last.
+struct Gzip<'a> {
+    member: GzDecoder<Stalling<'a>>,
+    is_padded: bool,
+}
+
+impl Read for Gzip<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let packed = self.member.get_mut();
+            let rest = packed.fill_buf()?;
+            match rest.iter().take_while(|&&byte| byte == 0).count() {
+                0 if rest.is_empty() => return Ok(0),
+                // Zeros between members may stand where a member was lost.
+                0 if self.is_padded => return Err(io::Error::other("more data follows a run of zeros")),
+                0 => {
+                    let packed = std::mem::replace(packed, Stalling(Stream::new(io::empty())));
+                    self.member.reset(packed);
+                }
+                zeros => {
+                    packed.consume(zeros);
+                    self.is_padded = true;
+                }
+            }
+        }
     }
 }
 
@@ -50,6 +85,9 @@ pub struct Blamed<R> {
 impl<R: Read> Read for Blamed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.decoder.read(buffer).map_err(|error| {
+            if error.kind() == io::ErrorKind::Interrupted || is_stall(&error) {
+                return error;
+            }
             let container = self.container;
             let cause = error.downcast().unwrap_or_else(|error| {
                 let (code, state) = match error.kind() {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use tempfile::SpooledTempFile;
 
+use super::stall::{impatient, is_stall};
 use super::{Meter, Region, Stream};
 use crate::error::{Error, ErrorCode};
 
@@ -18,6 +19,13 @@ const TAPE_IN_MEMORY: usize = 1 << 20;
 pub struct Input<'a> {
     name: String,
     handle: Handle<'a>,
+    manner: Manner,
+}
+
+/// How an input is to be read.
+#[derive(Clone, Default)]
+struct Manner {
+    impatient: bool,
 }
 
 enum Handle<'a> {
@@ -30,17 +38,27 @@ impl<'a> Input<'a> {
     /// The file at `path`. This is the fastest kind of input: each thread reads its own part.
     pub fn path(path: impl AsRef<Path>) -> Input<'a> {
         let path = path.as_ref();
-        Input { name: path.to_string_lossy().into_owned(), handle: Handle::Path(path.to_owned()) }
+        Input::new(path.to_string_lossy().into_owned(), Handle::Path(path.to_owned()))
     }
 
     /// Standard input, which reports call `-`.
     pub fn stdin() -> Input<'a> {
-        Input { name: "-".to_owned(), handle: Handle::Stdin }
+        Input::new("-".to_owned(), Handle::Stdin)
     }
 
     /// Any reader, with the name that reports should give it. It needs no buffering.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Input<'a> {
-        Input { name: name.into(), handle: Handle::Reader(Box::new(reader)) }
+        Input::new(name.into(), Handle::Reader(Box::new(reader)))
+    }
+
+    fn new(name: String, handle: Handle<'a>) -> Input<'a> {
+        Input { name, handle, manner: Manner::default() }
+    }
+
+    /// Lets the stream of a pipe or socket stall, instead of waiting until a block is full.
+    pub(crate) fn impatient(mut self) -> Input<'a> {
+        self.manner.impatient = true;
+        self
     }
 
     /// The size in bytes, if it can be known before reading. One that cannot be opened has none to read.
@@ -71,7 +89,7 @@ impl<'a> Input<'a> {
             // Files in /proc and the like claim to be empty.
             if !metadata.is_file() || metadata.len() == 0 {
                 widen_pipe(&file);
-                return Ok(piped(Box::new(file)));
+                return Ok(piped(if self.manner.impatient { impatient(file) } else { Box::new(file) }));
             }
             let start = file.stream_position().map_err(cannot_open)?.min(metadata.len());
             Ok(Bytes::AtRest { file: Arc::new(file), start, end: metadata.len(), again })
@@ -86,7 +104,7 @@ impl<'a> Input<'a> {
             Handle::Reader(reader) => Ok(piped(reader)),
         };
         let bytes = bytes.map_err(|error| error.in_file(&self.name))?;
-        Ok(Opened { name: self.name, bytes })
+        Ok(Opened { name: self.name, bytes, manner: self.manner })
     }
 }
 
@@ -122,6 +140,7 @@ fn widen_pipe(_: &File) {}
 pub struct Opened<'a> {
     name: String,
     bytes: Bytes<'a>,
+    manner: Manner,
 }
 
 enum Bytes<'a> {
@@ -158,7 +177,7 @@ impl<'a> Opened<'a> {
             }
         };
         let handle = handle.map_err(|error| Error::reading(error).in_file(&self.name))?;
-        Ok(Input { name: self.name, handle })
+        Ok(Input { name: self.name, handle, manner: self.manner })
     }
 }
 
@@ -176,7 +195,8 @@ impl<R: Read> Read for Tapped<'_, R> {
             self.tape.as_mut().map_or(Ok(()), |tape| tape.write_all(&buffer[..count])).map(|()| count)
         });
         // Bytes may have been lost, so a replay must not carry on past this.
-        *self.failure = count.as_ref().err().map(io::Error::kind).filter(|&kind| kind != io::ErrorKind::Interrupted);
+        let is_failure = |error: &&io::Error| error.kind() != io::ErrorKind::Interrupted && !is_stall(error);
+        *self.failure = count.as_ref().err().filter(is_failure).map(io::Error::kind);
         let count = count?;
         self.position += count as u64;
         self.meter.set(self.position);

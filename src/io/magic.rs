@@ -1,10 +1,10 @@
 //! Recognises what an input is from its first bytes. Names lie, and standard input has none.
 
-use super::Encoding;
 use super::decompress::Codec;
+use super::{Encoding, Stream};
 
 /// Enough for the furthest signature, which is tar's.
-pub const LENGTH: usize = 512;
+const LENGTH: usize = 512;
 
 pub enum Kind {
     Compressed(Codec),
@@ -16,12 +16,16 @@ pub enum Kind {
     Foreign(&'static str),
 }
 
-const FOREIGN: [(&[u8], &str); 13] = [
+const FOREIGN: [(&[u8], &str); 12] = [
     (b"version https://git-lfs", "this is a Git LFS pointer, not the data; fetch it with `git lfs pull`"),
     (b"\x93NUMPY", "this is a NumPy array (npy); save it as text with numpy.savetxt"),
     (b"\xD0\xCF\x11\xE0", "this is a binary Excel workbook (xls); save it as CSV, with the grids as text"),
     (b"ARROW1", "this is a binary Arrow (Feather) file; save it as Parquet"),
-    (b"SQLite format 3\0", "this is a binary SQLite database; export the table as CSV"),
+    (
+        b"SQLite format 3\0",
+        "this is a binary SQLite database; export a table with \
+         `sqlite3 -header -csv FILE 'select * from TABLE' > grids.csv`",
+    ),
     (b"\x89HDF", "this is a binary HDF5 file; export the grids as CSV or Parquet"),
     (b"7z\xBC\xAF\x27\x1C", "this is a binary 7z archive; unpack it first"),
     (b"Rar!\x1A\x07", "this is a binary RAR archive; unpack it first"),
@@ -29,8 +33,22 @@ const FOREIGN: [(&[u8], &str); 13] = [
     (b"\x7FELF", "this is a binary program, not a dataset"),
     (b"\xFF\xFE\0\0", "this is UTF-32 text; save it as UTF-8"),
     (b"\0\0\xFE\xFF", "this is UTF-32 text; save it as UTF-8"),
-    (b"PARE\x15", "this Parquet file is encrypted"),
 ];
+
+/// The first bytes of `stream`. A stalled one may show fewer, once more could not change what it is.
+pub fn head<'s>(stream: &'s mut Stream<'_>) -> &'s [u8] {
+    while stream.buffered().len() < LENGTH && stream.end().is_none() && !is_settled(stream.buffered()) {
+        stream.peek(LENGTH);
+    }
+    &stream.buffered()[..stream.buffered().len().min(LENGTH)]
+}
+
+fn is_settled(start: &[u8]) -> bool {
+    let text = start.trim_ascii_start();
+    // No signature follows a line of text. A tag may yet turn out to be XML.
+    let has_line = text.iter().any(|byte| matches!(byte, b'\n' | b'\r')) && !text.contains(&0);
+    matches!(recognise(start), Kind::Compressed(_)) || (has_line && !text.starts_with(b"<"))
+}
 
 pub fn recognise(head: &[u8]) -> Kind {
     if let Some((_, cause)) = FOREIGN.iter().find(|(signature, _)| head.starts_with(signature)) {
@@ -51,6 +69,10 @@ pub fn recognise(head: &[u8]) -> Kind {
         | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
         | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Kind::Picture("this is a binary picture, not a dataset"),
         [b'%', b'P', b'D', b'F', b'-', ..] => Kind::Picture("this is a binary PDF document, not a dataset"),
+        // A binary length follows, which a header such as `PARENT,solution` lacks.
+        [b'P', b'A', b'R', b'E', rest @ ..] if rest.iter().any(|byte| matches!(byte, 0..=8 | 14..=31)) => {
+            Kind::Foreign("this Parquet file is encrypted")
+        }
         [0x80, 2..=5, ..] => Kind::Foreign("this is a binary Python pickle; export the grids as CSV or Parquet"),
         _ if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) && head[..257].contains(&0) => {
             Kind::Foreign("this is a tar archive; unpack it, or pipe one member in with `tar -xO`")

@@ -8,9 +8,12 @@ mod decompress;
 mod directory;
 mod input;
 mod magic;
+mod member;
 mod meter;
 mod region;
+mod stall;
 mod stream;
+mod xml;
 
 use std::ops::ControlFlow;
 
@@ -52,6 +55,16 @@ pub(crate) struct Text<'a> {
     /// The same bytes at rest in a file, where workers can read them for themselves.
     pub region: Option<Region>,
     pub encoding: Encoding,
+}
+
+impl Text<'_> {
+    /// Fails on XML, which could pass for a table with most of its grids unseen.
+    pub fn refuse_xml(&mut self) -> Result<(), Error> {
+        if xml::is_xml(magic::head(&mut self.stream)) {
+            return Err(Error::new(ErrorCode::Unsupported, xml::REFUSAL));
+        }
+        Ok(())
+    }
 }
 
 /// Where some content came from.
@@ -99,7 +112,7 @@ fn unwrap(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Contro
 
 /// Takes off the outermost container, or hands over the content if there is none.
 fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
-    Ok(match magic::recognise(raw.stream.peek(magic::LENGTH)) {
+    Ok(match magic::recognise(magic::head(&mut raw.stream)) {
         Kind::Compressed(codec) => {
             unwrap(Content::stream(codec.decoder(raw.stream)?), from.within(codec.name())?, visit)
         }
@@ -112,7 +125,7 @@ fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Resu
 impl<'a> Content<'a> {
     /// For content that no binary format has claimed. It is refused by name if it is no text either.
     pub fn into_text(mut self) -> Result<Text<'a>, Error> {
-        match magic::recognise(self.stream.peek(magic::LENGTH)) {
+        match magic::recognise(magic::head(&mut self.stream)) {
             Kind::Picture(cause) | Kind::Foreign(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
             Kind::Text(encoding) => Ok(decode(self, encoding)),
             Kind::Compressed(_) | Kind::Zip => Ok(decode(self, Encoding::Bytes)),

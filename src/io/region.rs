@@ -106,7 +106,9 @@ impl Region {
             std::os::windows::fs::FileExt::seek_read(&*self.file, &mut buffer[..wanted], self.span.start + position);
         match count {
             Ok(0) => Err(io::Error::other(changed())),
-            Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(io::Error::other(Error::reading(error))),
+            // Not every decoder above would try again.
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => self.read_at(buffer, position),
+            Err(error) => Err(io::Error::other(Error::reading(error))),
             count => count,
         }
     }

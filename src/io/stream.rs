@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use super::Buffer;
+use super::stall::{is_stall, stall};
 use crate::error::{Error, RECORD_LIMIT};
 
 /// A decompressor drops the output of the call that fails. Reading in blocks of fixed sizes makes
@@ -17,6 +18,7 @@ const WINDOW: usize = RECORD_LIMIT + 2;
 
 /// What follows a chunk.
 pub enum Ending {
+    /// After a stall the chunk may be short, or empty.
     More,
     /// The input ends with this chunk.
     Last,
@@ -35,9 +37,11 @@ pub struct Stream<'a> {
 
 struct Blocks<'a> {
     reader: Box<dyn Read + Send + 'a>,
+    /// What is left of the current block.
     size: usize,
     /// How much has been read.
     offset: u64,
+    stalled: bool,
     /// Set once, since some decoders report success after their first error.
     end: Option<Result<(), Error>>,
 }
@@ -46,8 +50,11 @@ impl Blocks<'_> {
     fn read_into(&mut self, buffer: &mut Buffer) {
         let before = buffer.len();
         let outcome = buffer.read_from(&mut self.reader, self.size);
-        self.offset += (buffer.len() - before) as u64;
+        let count = buffer.len() - before;
+        self.offset += count as u64;
+        self.stalled = outcome.as_ref().is_err_and(is_stall);
         match outcome {
+            Err(_) if self.stalled => self.size -= count,
             Ok(true) => self.size = BLOCK,
             Ok(false) => self.end = Some(Ok(())),
             Err(error) => self.end = Some(Err(Error::reading(error))),
@@ -57,11 +64,11 @@ impl Blocks<'_> {
 
 impl<'a> Stream<'a> {
     pub fn new(reader: impl Read + Send + 'a) -> Stream<'a> {
-        let blocks = Blocks { reader: Box::new(reader), size: FIRST_BLOCK, offset: 0, end: None };
+        let blocks = Blocks { reader: Box::new(reader), size: FIRST_BLOCK, offset: 0, stalled: false, end: None };
         Stream { blocks, ahead: Buffer::default(), used: 0 }
     }
 
-    /// The next bytes, without using them up: at least `length`, unless the stream ends first.
+    /// The next bytes, without using them up: at least `length`, unless the stream ends or stalls first.
     pub fn peek(&mut self, length: usize) -> &[u8] {
         if self.buffered().len() < length && self.blocks.end.is_none() {
             match std::mem::take(&mut self.used) {
@@ -70,9 +77,23 @@ impl<'a> Stream<'a> {
             }
             while self.ahead.len() < length && self.blocks.end.is_none() {
                 self.blocks.read_into(&mut self.ahead);
+                if self.is_stalled() {
+                    break;
+                }
             }
         }
         self.buffered()
+    }
+
+    /// As [`Stream::peek`], but it waits out stalls.
+    pub fn peek_fully(&mut self, length: usize) -> &[u8] {
+        while self.peek(length).len() < length && self.end().is_none() {}
+        self.buffered()
+    }
+
+    /// Whether the last read gave up waiting, which only an impatient input does. More may come.
+    pub fn is_stalled(&self) -> bool {
+        self.blocks.stalled
     }
 
     pub fn buffered(&self) -> &[u8] {
@@ -96,6 +117,7 @@ impl<'a> Stream<'a> {
         chunk.reset(self.blocks.offset - self.buffered().len() as u64, wanted);
         loop {
             self.top_up(chunk, wanted);
+            let has_stalled = chunk.len() < wanted && self.is_stalled();
             let end = self.end().filter(|_| self.buffered().is_empty() && chunk.len() <= WINDOW).cloned();
             if let Some(Ok(())) = end {
                 return Ending::Last;
@@ -105,7 +127,7 @@ impl<'a> Stream<'a> {
                 chunk.truncate(whole);
                 return Ending::Broken(error);
             }
-            if whole > 0 {
+            if whole > 0 || has_stalled {
                 self.put_back(&chunk[whole..]);
                 chunk.truncate(whole);
                 return Ending::More;
@@ -118,7 +140,11 @@ impl<'a> Stream<'a> {
     }
 
     fn top_up(&mut self, chunk: &mut Buffer, wanted: usize) {
+        self.blocks.stalled = false;
         while let missing @ 1.. = wanted.saturating_sub(chunk.len()) {
+            if self.buffered().is_empty() && self.is_stalled() {
+                return;
+            }
             if self.buffered().is_empty() && self.blocks.end.is_none() && missing >= BLOCK / 2 {
                 // Straight into the worker's buffer, with no copy.
                 self.blocks.read_into(chunk);
@@ -143,9 +169,10 @@ impl<'a> Stream<'a> {
     }
 }
 
+/// It waits out stalls.
 impl BufRead for Stream<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.peek(1).is_empty()
+        if self.peek_fully(1).is_empty()
             && let Some(Err(error)) = self.end()
         {
             return Err(io::Error::other(error.clone()));
@@ -162,6 +189,35 @@ impl Read for Stream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.fill_buf()?.read(buffer)?;
         self.skip(count);
+        Ok(count)
+    }
+}
+
+/// A stream that passes its stalls on, for a decoder that can resume after one.
+pub(super) struct Stalling<'a>(pub Stream<'a>);
+
+impl BufRead for Stalling<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        let stream = &mut self.0;
+        if !stream.is_stalled() {
+            stream.peek(1);
+        }
+        // What arrived before the stall goes first.
+        if stream.buffered().is_empty() && std::mem::take(&mut stream.blocks.stalled) {
+            return Err(stall());
+        }
+        stream.fill_buf()
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.0.skip(length);
+    }
+}
+
+impl Read for Stalling<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
         Ok(count)
     }
 }

@@ -31,7 +31,13 @@ const FIRST_HEAD: usize = 96 << 10;
 pub(crate) fn detect(stream: &mut Stream<'_>, request: Request<'_>) -> Result<TextPlan, Error> {
     let mut length = FIRST_HEAD;
     loop {
-        stream.peek(length + 1);
+        if stream.peek(length + 1).len() <= length && stream.is_stalled() {
+            // The record that ends the run may be here already.
+            match detect_text(Head { text: whole_lines(stream.buffered()), extent: Extent::Cut }, request) {
+                Ok(plan) => return Ok(plan),
+                Err(_) => continue,
+            }
+        }
         let (buffered, end) = (stream.buffered(), stream.end().filter(|_| stream.buffered().len() <= length));
         let text = &buffered[..buffered.len().min(length)];
         let extent = match end {

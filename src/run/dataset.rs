@@ -33,6 +33,9 @@ impl<'a> Dataset<'a> {
             return Dataset::parquet(content.into_region()?, request).map(Some);
         }
         let mut text = content.into_text()?;
+        if let Err(xml) = text.refuse_xml() {
+            return if from.in_archive && is_free_of_grids(text.stream)? { Ok(None) } else { Err(xml) };
+        }
         match read::detect(&mut text.stream, request) {
             Ok(TextPlan { layout, opening, format }) => {
                 Ok(Some(Dataset { layout, opening, body: Body::Text(text, format) }))

@@ -130,6 +130,7 @@ impl<'a> Validator<'a> {
     pub fn run<'i>(self, inputs: impl IntoIterator<Item = Input<'i>>, sink: &mut dyn Sink) -> Result<Summary, Error> {
         let Validator { options, references, valid_out, invalid_out, mut listener, probe } = self;
         options.verify()?;
+        let inputs = inputs.into_iter().map(|input| if options.fail_fast { input.impatient() } else { input });
         let (mut inputs, references) = (Queue::new(inputs), Queue::new(references));
         if inputs.is_empty() {
             return Err(Error::new(ErrorCode::Usage, "there is no input to check"));

@@ -146,7 +146,10 @@ fn an_archive_is_read_member_by_member() {
         ("x.npy", b"\x93NUMPY"),
     ]);
     let summary = check(&archive[..]);
-    assert_eq!(summary.skipped_members, ["in/README.md", "in/cover.png", "in/about.json", "in/about.txt"]);
+    assert_eq!(
+        summary.skipped_members,
+        ["in/README.md", "in/set/.hidden", "in/cover.png", "in/about.json", "in/about.txt"]
+    );
     let read: Vec<_> = summary.inputs.iter().map(|input| (input.file.as_str(), input.invalid)).collect();
     assert_eq!(read, [("in/set/a.txt", 0), ("in/set/b.csv.gz", 1)]);
     let failed: Vec<_> = summary.errors.iter().filter_map(|error| error.file.as_deref()).collect();

@@ -6,6 +6,7 @@ mod browser;
 mod columns;
 #[cfg(feature = "cli")]
 mod command;
+mod containers;
 mod damage;
 #[cfg(feature = "cli")]
 mod docs;
@@ -20,4 +21,6 @@ mod parquet;
 mod reports;
 mod samples;
 mod split;
+#[cfg(all(feature = "cli", unix))]
+mod stalls;
 mod support;

@@ -1,0 +1,30 @@
+//! Tells XML from text that merely starts with a tag.
+
+pub const REFUSAL: &str = "this is XML; with TAG as the element of a record, convert it with `python3 -c \"\
+    import json, xml.etree.ElementTree as x; [print(json.dumps({'text': e.text, **e.attrib, \
+    **{c.tag: c.text for c in e}})) for e in x.parse('FILE').iterfind('.//{*}TAG')]\" > grids.jsonl`";
+
+/// What language models put round their own text, as in `<think><step>…`.
+const MODEL_TAGS: [&str; 6] = ["answer", "reasoning", "response", "think", "thinking", "thought"];
+
+pub fn is_xml(head: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(head).to_ascii_lowercase();
+    let head = head.trim_start();
+    if ["<?xml", "<!doctype", "<!--"].iter().any(|start| head.starts_with(start)) {
+        return true;
+    }
+    let Some((attributes, rest)) = opening_tag(head) else { return false };
+    let rest = rest.trim_start();
+    let is_nested = rest.starts_with("<!") || opening_tag(rest).is_some();
+    // A header such as `<puzzle> <solution>` closes nothing.
+    let has_markup = ["</", "/>", "=\"", "='"].iter().any(|mark| head.contains(mark));
+    (attributes.contains('=') || is_nested) && has_markup
+}
+
+/// The attributes of the tag that starts `text`, and what follows it. A model's tag is none.
+fn opening_tag(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('<').filter(|text| text.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
+    let (tag, rest) = text.split_once('>').unwrap_or((text, ""));
+    let (name, attributes) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
+    (!MODEL_TAGS.contains(&name)).then_some((attributes, rest))
+}

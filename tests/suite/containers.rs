@@ -1,0 +1,167 @@
+//! Containers are read as their formats allow, and what cannot be read is refused by name.
+
+use std::io::{self, Read};
+
+use sudoku_check::{Event, Input, Options, Summary, Validator, Verdict, validate};
+
+use crate::support::containers::{Container, utf16, zip};
+use crate::support::grids::fill;
+
+fn check(reader: impl Read + Send) -> Summary {
+    validate([Input::reader("in", reader)], &Options::default(), &mut ()).unwrap()
+}
+
+fn says(summary: &Summary, words: &str) -> bool {
+    summary.errors.iter().any(|error| error.message.contains(words))
+}
+
+#[test]
+fn gzip_may_end_in_zeros_and_nothing_else() {
+    let packed = Container::Gzip.pack(fill("$S\n$T\n").as_bytes());
+    let with_tail = |tail: &[u8]| check(&[&packed, tail].concat()[..]);
+    for zeros in [1, 9, 512, 300_000] {
+        let summary = with_tail(&vec![0; zeros]);
+        assert_eq!((summary.verdict(), summary.records), (Verdict::Valid, 2));
+    }
+    for tail in [b"\n".to_vec(), b"\0\0\0x".to_vec(), fill("$W\n").into_bytes(), [&[0; 512], &packed[..]].concat()] {
+        assert!(says(&with_tail(&tail), "gzip"));
+    }
+}
+
+#[test]
+fn an_interrupted_read_is_tried_again() {
+    struct Interrupted<'a>(&'a [u8], bool);
+    impl Read for Interrupted<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.1 = !self.1;
+            if self.1 { Err(io::ErrorKind::Interrupted.into()) } else { (&mut self.0).take(7).read(buffer) }
+        }
+    }
+    for container in Container::ALL {
+        let summary = check(Interrupted(&container.pack(fill("$S\n$T\n").as_bytes()), false));
+        assert_eq!((summary.verdict(), summary.records), (Verdict::Valid, 2), "{container:?}");
+    }
+}
+
+#[test]
+fn encrypted_parquet_is_told_from_a_header() {
+    for start in [&b"PARE\x15\x04"[..], b"PARE\x2e\0\0\0nonce", b"PARE\n\x01\0\0"] {
+        assert!(says(&check(start), "encrypted"));
+    }
+    assert_eq!(check(fill("PARENT,solution\n1,$S\n").as_bytes()).verdict(), Verdict::Valid);
+}
+
+#[test]
+fn xml_is_told_from_text_that_starts_with_a_tag() {
+    for xml in [
+        "<?xml version=\"1.0\"?>\n<a>\n$S\n</a>",
+        "<!-- A bank -->\n<a>\n$S\n</a>",
+        "<bank>\n  <game data=\"$S\"/>\n</bank>",
+        "<bank><game><grid>$S</grid></game></bank>",
+        "<game level='easy'>\n$S\n</game>",
+    ] {
+        let xml = fill(xml);
+        let marked = format!("\u{FEFF} \r\n{xml}");
+        for bytes in [xml.as_bytes(), marked.as_bytes(), &utf16(&xml, u16::to_le_bytes)] {
+            assert!(says(&check(bytes), "XML"), "{xml}");
+        }
+    }
+    for text in [
+        "<answer>$S</answer>\n",
+        "<think>\n<step>Row 1</step>\n</think>\n$S\n",
+        "<output><answer>$S</answer></output>\n",
+        "<puzzle> <solution>\n$P $S\n",
+    ] {
+        assert!(!says(&check(fill(text).as_bytes()), "XML"), "{text}");
+    }
+}
+
+#[test]
+fn an_xml_member_is_refused_only_if_it_has_grids() {
+    let with = |xml: &str| check(&zip(&[("a.txt", fill("$S").as_bytes()), ("b.xml", fill(xml).as_bytes())])[..]);
+    assert_eq!(with("<?xml version=\"1.0\"?><about year=\"2024\"/>").skipped_members, ["in/b.xml"]);
+    assert!(says(&with("<?xml version=\"1.0\"?><game data=\"$W\"/>"), "XML"));
+}
+
+#[test]
+fn hidden_members_are_named_and_litter_is_not() {
+    let (good, bad) = (fill("$S"), fill("$W"));
+    let hidden = [".b.txt", "set/.cache/b.txt", ".gitignore", "__MACOSX/._a.txt", "set/.DS_Store", ".git/HEAD"];
+    let members: Vec<_> =
+        hidden.map(|name| (name, bad.as_bytes())).into_iter().chain([("a", good.as_bytes())]).collect();
+    let summary = check(&zip(&members)[..]);
+    assert_eq!(summary.verdict(), Verdict::Valid);
+    assert_eq!(summary.skipped_members, ["in/.b.txt", "in/set/.cache/b.txt", "in/.gitignore"]);
+}
+
+#[test]
+fn an_archive_that_changes_size_is_no_proof() {
+    let text = fill("$S\n");
+    let bytes = zip(&[("a.txt", text.as_bytes()), ("b.txt", text.as_bytes())]);
+    for length in [10, bytes.len() - 1, bytes.len() + 1] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, &bytes).unwrap();
+        let resize = |event: Event<'_>| {
+            if matches!(event, Event::Reading { .. }) {
+                file.as_file().set_len(length as u64).unwrap();
+            }
+        };
+        let summary = Validator::new(&Options::default()).on_event(resize).run([Input::path(&file)], &mut ()).unwrap();
+        assert!(says(&summary, "changed size") && !says(&summary, "corrupt"), "{summary:?}");
+    }
+}
+
+#[test]
+#[cfg(all(feature = "cli", unix))]
+#[ignore = "needs python3, sqlite3 and xlsx2csv"]
+fn the_advice_to_convert_a_file_works() {
+    use crate::support::command::Folder;
+
+    let folder = Folder::with(&[
+        ("attributes.xml", "<bank><game puzzle='$P' solution='$S'/><game puzzle='$P' solution='$W'/></bank>"),
+        (
+            "children.xml",
+            "<bank xmlns='urn:a'><game><solution>$S</solution></game><game><solution>$W</solution></game></bank>",
+        ),
+        ("text.xml", "<bank><easy><game>$S</game></easy><hard><game>$W</game></hard></bank>"),
+    ]);
+    folder.shell(&fill("sqlite3 bank.db \"create table game(solution text); insert into game values ('$S'), ('$W')\""));
+    std::fs::write(folder.path("bank.xlsx"), workbook(&["solution", &fill("$S"), &fill("$W")])).unwrap();
+    for file in ["attributes.xml", "children.xml", "text.xml", "bank.db", "bank.xlsx"] {
+        let refusal = folder.run(file);
+        refusal.fails_saying("`");
+        let advice = refusal.stderr.split('`').nth(1).unwrap();
+        let advice = advice.replace("FILE", file).replace("TABLE", "game").replace("TAG", "game");
+        let outcome = folder.shell(&format!("{advice} && check {}", advice.rsplit(' ').next().unwrap()));
+        assert!(outcome.stdout.contains("2 records: 1 valid, 1 invalid"), "{file}: {}", outcome.stderr);
+    }
+
+    /// An Excel workbook with one column of text.
+    fn workbook(cells: &[&str]) -> Vec<u8> {
+        const SCHEMAS: &str = "http://schemas.openxmlformats.org";
+        let row = |(n, text)| format!("<row r='{n}'><c r='A{n}' t='inlineStr'><is><t>{text}</t></is></c></row>");
+        let rows: String = (1..).zip(cells).map(row).collect();
+        let (main, links) =
+            (format!("{SCHEMAS}/spreadsheetml/2006/main"), format!("{SCHEMAS}/officeDocument/2006/relationships"));
+        let kind = "application/vnd.openxmlformats-officedocument.spreadsheetml";
+        let types = format!(
+            "<Types xmlns='{SCHEMAS}/package/2006/content-types'>\
+             <Override PartName='/xl/workbook.xml' ContentType='{kind}.sheet.main+xml'/>\
+             <Override PartName='/xl/worksheets/sheet1.xml' ContentType='{kind}.worksheet+xml'/></Types>"
+        );
+        let book = format!(
+            "<workbook xmlns='{main}' xmlns:r='{links}'><sheets><sheet name='a' sheetId='1' r:id='rId1'/></sheets></workbook>"
+        );
+        let book_links = format!(
+            "<Relationships xmlns='{SCHEMAS}/package/2006/relationships'>\
+             <Relationship Id='rId1' Type='{links}/worksheet' Target='worksheets/sheet1.xml'/></Relationships>"
+        );
+        let sheet = format!("<worksheet xmlns='{main}'><sheetData>{rows}</sheetData></worksheet>");
+        zip(&[
+            ("[Content_Types].xml", types.as_bytes()),
+            ("xl/workbook.xml", book.as_bytes()),
+            ("xl/_rels/workbook.xml.rels", book_links.as_bytes()),
+            ("xl/worksheets/sheet1.xml", sheet.as_bytes()),
+        ])
+    }
+}
