@@ -147,6 +147,9 @@ pub struct MachineArgs {
     /// The instruction set; one that the CPU lacks is an error
     #[arg(long, global = true, default_value = "auto", value_parser = ["auto", "portable", "avx2", "avx512", "neon"])]
     kernel: String,
+    /// Read files instead of mapping them into memory
+    #[arg(long, global = true)]
+    pub no_mmap: bool,
     /// Print no progress or totals on standard error, only errors and hints
     #[arg(short, long, global = true)]
     pub quiet: bool,

@@ -37,6 +37,10 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let console = Console::new(machine.quiet);
     let mut report = Unfinished { report: report(args.report.format(), &mut out, &console), can_finish: false };
 
+    let input = |path: &Path| {
+        let input = if path == Path::new(STANDARD) { Input::stdin() } else { Input::path(path) };
+        if machine.no_mmap { input } else { input.mapped() }
+    };
     let mut validator = Validator::new(&options).on_event(|event| console.show(event));
     for reference in &args.audit.against {
         validator = validator.against(input(reference));
@@ -82,10 +86,6 @@ fn report<'a>(format: ReportFormat, out: &'a mut Output, console: &'a Console) -
         ReportFormat::Text => Report::for_screen(out, if is_stdout { stdout_paint() } else { Paint::Plain }, watching),
         format => Report::new(format, out),
     }
-}
-
-fn input(path: &Path) -> Input<'static> {
-    if path == Path::new(STANDARD) { Input::stdin() } else { Input::path(path) }
 }
 
 impl Outputs {

@@ -26,6 +26,7 @@ pub struct Input<'a> {
 #[derive(Clone, Default)]
 struct Manner {
     impatient: bool,
+    mapped: bool,
 }
 
 enum Handle<'a> {
@@ -53,6 +54,17 @@ impl<'a> Input<'a> {
 
     fn new(name: String, handle: Handle<'a>) -> Input<'a> {
         Input { name, handle, manner: Manner::default() }
+    }
+
+    /// Lets a large plain file be mapped into memory, which spares a copy. Only Linux does so, and
+    /// the results are the same.
+    ///
+    /// The first such file installs a handler of SIGBUS for the whole process, so that a file that
+    /// shrinks is an error and not a crash. Any other SIGBUS goes to the handler that was there before.
+    #[must_use]
+    pub fn mapped(mut self) -> Input<'a> {
+        self.manner.mapped = true;
+        self
     }
 
     /// Lets the stream of a pipe or socket stall, instead of waiting until a block is full.
@@ -157,6 +169,7 @@ impl<'a> Opened<'a> {
         match &mut self.bytes {
             Bytes::AtRest { file, start, end, .. } => {
                 let region = Region::new(Arc::clone(file), *start..*end, meter.clone());
+                let region = if self.manner.mapped { region.mapped() } else { region };
                 Content { stream: Stream::new(region.reader()), region: Some(region) }
             }
             Bytes::Piped { reader, tape, failure } => {

@@ -8,11 +8,14 @@ mod decompress;
 mod directory;
 mod input;
 mod magic;
+#[cfg(target_os = "linux")]
+mod mapping;
 mod member;
 mod meter;
 mod region;
 mod stall;
 mod stream;
+mod window;
 mod xml;
 
 use std::ops::ControlFlow;
@@ -25,6 +28,7 @@ pub(crate) use region::Region;
 #[cfg(feature = "parquet")]
 pub(crate) use region::RegionReader;
 pub(crate) use stream::{Ending, Stream};
+pub(crate) use window::Window;
 
 use crate::error::{Error, ErrorCode};
 use crate::lines::BOM;

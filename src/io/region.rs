@@ -1,14 +1,12 @@
 //! Bytes at rest in a file, which any thread can read at any offset.
-//!
-//! They are read, not mapped: a map is no faster, and dies with SIGBUS if the file shrinks.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::buffer::Buffer;
 use super::meter::Meter;
+use super::window::{Mapping, Window};
 use crate::error::{Error, ErrorCode};
 use crate::lines::{line_at, whole_lines};
 
@@ -16,7 +14,10 @@ use crate::lines::{line_at, whole_lines};
 const FIRST_OVERSHOOT: usize = 512;
 const MOST_OVERSHOOT: usize = 1 << 20;
 
-/// Whole lines in a buffer.
+/// A smaller file is read before a mapping could gain anything.
+const LARGE_FILE: u64 = 8 << 20;
+
+/// Whole lines in a window.
 pub struct Lines {
     pub place: Range<usize>,
     /// Where they start in the region.
@@ -30,11 +31,22 @@ pub struct Region {
     file: Arc<File>,
     span: Range<u64>,
     meter: Meter,
+    is_mapped: bool,
 }
 
 impl Region {
     pub(super) fn new(file: Arc<File>, span: Range<u64>, meter: Meter) -> Region {
-        Region { file, span, meter }
+        Region { file, span, meter, is_mapped: false }
+    }
+
+    /// Lets views be mapped, if the file is large and the system can do it.
+    pub(super) fn mapped(self) -> Region {
+        Region { is_mapped: self.len() >= LARGE_FILE && Mapping::is_possible(&self.file), ..self }
+    }
+
+    /// Whether large views are mapped. They then do best at a few MiB, and reads at 256 KiB.
+    pub fn is_mapped(&self) -> bool {
+        self.is_mapped
     }
 
     pub fn len(&self) -> u64 {
@@ -60,19 +72,41 @@ impl Region {
         self.meter.set(self.span.start + offset);
     }
 
-    /// Reads the lines that start within `range`. Those of neighbouring ranges meet exactly.
-    pub fn read_lines(&self, range: Range<u64>, buffer: &mut Buffer) -> Result<Lines, Error> {
+    /// The bytes of `range`, as far as the region has them. To ask again with the same start and a
+    /// later end costs only the added bytes.
+    ///
+    /// Mapped bytes turn to zeros if the file shrinks, even between two looks at them. So trust
+    /// nothing that was made of them until [`Region::verify_view`] has passed.
+    pub fn view<'w>(&self, range: Range<u64>, window: &'w mut Window) -> Result<&'w [u8], Error> {
+        let end = range.end.min(self.len());
+        let span = self.span.start + range.start.min(end)..self.span.start + end;
+        let reader = |offset| RegionReader { position: offset - self.span.start, ..self.quiet_reader() };
+        window.show(&self.file, span, self.is_mapped, reader).map_err(Error::reading)?;
+        Ok(window.bytes())
+    }
+
+    /// Fails if the view in `window` may have shown other bytes than the file's.
+    pub fn verify_view(&self, window: &Window) -> Result<(), Error> {
+        let Some((end, has_faulted)) = window.mapped() else { return Ok(()) };
+        if has_faulted {
+            self.verify_unchanged()?;
+            let message = "cannot read: the device failed, or the file changed size while it was being read";
+            return Err(Error::new(ErrorCode::Unreadable, message));
+        }
+        // The rest of the page in which a file now ends reads as zeros, with no fault.
+        if self.file.metadata().map_err(Error::reading)?.len() < end { Err(changed()) } else { Ok(()) }
+    }
+
+    /// Views the lines that start within `range`. Those of neighbouring ranges meet exactly.
+    pub fn read_lines(&self, range: Range<u64>, window: &mut Window) -> Result<Lines, Error> {
         // The byte before the range tells whether a line starts with it.
         let origin = range.start.saturating_sub(1);
         let (inside, available) = ((range.end - origin) as usize, self.len() - origin);
-        let mut reader = RegionReader { position: origin, ..self.quiet_reader() };
-        buffer.reset(self.span.start + origin, inside);
         let mut overshoot = FIRST_OVERSHOOT;
         let end = loop {
-            let wanted = available.min((inside + overshoot) as u64) as usize;
-            buffer.read_from(&mut reader, wanted - buffer.len()).map_err(Error::reading)?;
-            let last = &buffer[inside - 1..];
-            if wanted as u64 == available || !whole_lines(last).is_empty() {
+            let view = self.view(origin..range.end + overshoot as u64, window)?;
+            let last = &view[inside - 1..];
+            if view.len() as u64 == available || !whole_lines(last).is_empty() {
                 break Some(inside - 1 + line_at(last, 0).next);
             }
             overshoot *= 4;
@@ -80,9 +114,9 @@ impl Region {
                 break None;
             }
         };
-        let start = if range.start == 0 { 0 } else { line_at(buffer, 0).next };
+        let start = if range.start == 0 { 0 } else { line_at(window.bytes(), 0).next };
         Ok(Lines {
-            place: start..end.unwrap_or(start),
+            place: start..end.unwrap_or(start).max(start),
             offset: origin + start as u64,
             gave_up: end.is_none() && start < inside,
         })
@@ -148,5 +182,62 @@ impl Seek for RegionReader {
         };
         self.position = position.filter(|&position| position <= i64::MAX as u64).ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    const MIB: u64 = 1 << 20;
+
+    /// A file in which no byte is zero, and a region of all but its start.
+    fn large(is_mapped: bool) -> (Vec<u8>, Region) {
+        let bytes: Vec<u8> = (1..=251).cycle().take(9 << 20).collect();
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&bytes).unwrap();
+        let region = Region::new(Arc::new(file), 3..bytes.len() as u64, Meter::default());
+        (bytes[3..].to_vec(), if is_mapped { region.mapped() } else { region })
+    }
+
+    #[test]
+    fn a_view_has_the_bytes_of_its_range_whatever_came_before() {
+        let regions = [large(false), large(true), large(true)];
+        let (mut random, mut window) = (fastrand::Rng::with_seed(1), Window::default());
+        for _ in 0..150 {
+            let (bytes, region) = &regions[random.usize(..3)];
+            let start = random.u64(..10) * MIB + random.u64(..2) * 4093;
+            for _ in 0..3 {
+                let end = start + (random.u64(..4 * MIB) >> random.choice([0, 2, 8, 22]).unwrap());
+                let expected = &bytes[bytes.len().min(start as usize)..bytes.len().min(end as usize)];
+                assert!(region.view(start..end, &mut window).unwrap() == expected, "{start}..{end}");
+                assert!(window.bytes() == expected && region.verify_view(&window).is_ok());
+            }
+        }
+    }
+
+    #[test]
+    fn zeros_in_place_of_the_file_never_pass() {
+        // Whole pages are lost, or only the end of the view's last page.
+        for length in [0, MIB + 5, 2 * MIB + 50] {
+            let ((_, region), mut window) = (large(true), Window::default());
+            region.view(MIB..2 * MIB + 100, &mut window).unwrap();
+            region.file.set_len(length).unwrap();
+            assert_eq!(window.bytes().iter().min() == Some(&0), region.is_mapped());
+            assert_eq!(region.verify_view(&window).err(), region.is_mapped().then(changed));
+            assert_eq!(region.view(4 * MIB..5 * MIB, &mut window).err(), Some(changed()));
+        }
+    }
+
+    #[test]
+    fn a_fault_is_remembered_when_the_file_has_its_size_again() {
+        let ((_, region), mut window) = (large(true), Window::default());
+        region.view(0..MIB, &mut window).unwrap();
+        region.file.set_len(0).unwrap();
+        assert_eq!(window.bytes()[9] == 0, region.is_mapped());
+        region.file.set_len(region.span.end).unwrap();
+        assert_eq!(region.verify_view(&window).is_err(), region.is_mapped());
     }
 }

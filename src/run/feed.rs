@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::io::{Buffer, Ending, Region, Stream};
+use crate::io::{Buffer, Ending, Region, Stream, Window};
 use crate::read::{Batch, TextFormat};
 
 pub trait Feed: Sync {
@@ -43,16 +43,16 @@ pub struct TextDecoder<'a> {
 pub struct TextWorker {
     format: Box<dyn TextFormat>,
     buffer: Buffer,
+    window: Window,
 }
 
 impl TextDecoder<'_> {
     fn worker(&self) -> TextWorker {
-        TextWorker { format: self.format.fork(), buffer: Buffer::default() }
+        TextWorker { format: self.format.fork(), buffer: Buffer::default(), window: Window::default() }
     }
 
-    fn decode(&self, worker: &mut TextWorker, place: Range<usize>, last: bool, batch: &mut Batch) -> Decoded {
-        let chunk = &worker.buffer[place];
-        let size = if self.reads_only { chunk.len() } else { worker.format.decode(chunk, last, batch) };
+    fn decode(&self, format: &mut dyn TextFormat, chunk: &[u8], last: bool, batch: &mut Batch) -> Decoded {
+        let size = if self.reads_only { chunk.len() } else { format.decode(chunk, last, batch) };
         Decoded { size, text: if self.keep_text { chunk.to_vec() } else { Vec::new() }, ..Decoded::default() }
     }
 }
@@ -82,7 +82,7 @@ impl Feed for Ranges<'_> {
     }
 
     fn decode(&self, worker: &mut TextWorker, range: Range<u64>, batch: &mut Batch) -> Decoded {
-        let lines = match self.region.read_lines(range, &mut worker.buffer) {
+        let lines = match self.region.read_lines(range, &mut worker.window) {
             Ok(lines) => lines,
             Err(error) => {
                 batch.failure = Some(error);
@@ -90,7 +90,17 @@ impl Feed for Ranges<'_> {
             }
         };
         let end = lines.offset + lines.place.len() as u64;
-        let decoded = self.decoder.decode(worker, lines.place, end == self.region.len(), batch);
+        let decoded = self.decoder.decode(
+            &mut *worker.format,
+            &worker.window.bytes()[lines.place],
+            end == self.region.len(),
+            batch,
+        );
+        if let Err(error) = self.region.verify_view(&worker.window) {
+            *batch = Batch::new(batch.screen);
+            batch.failure = Some(error);
+            return Decoded::default();
+        }
         let reached = lines.offset + decoded.size as u64;
         Decoded { resume: (reached < end || lines.gave_up).then_some(reached), reached: Some(reached), ..decoded }
     }
@@ -125,7 +135,7 @@ impl<'s> Feed for Chunks<'_, 's> {
             batch.failure = Some(worker.format.overflow(&worker.buffer));
             return Decoded::default();
         }
-        let decoded = self.decoder.decode(worker, 0..worker.buffer.len(), matches!(ending, Ending::Last), batch);
+        let decoded = self.decoder.decode(&mut *worker.format, &worker.buffer, matches!(ending, Ending::Last), batch);
         if let Ending::Broken(cause) = ending {
             batch.failure.get_or_insert(cause);
         }

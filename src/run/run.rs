@@ -216,6 +216,8 @@ impl<'a> Run<'a> {
         // A small file of hard puzzles needs many jobs, or one thread ends up with the last large one.
         let largest =
             if is_costly { length / 16 } else { u64::MAX }.clamp(*TEXT_JOBS.start() as u64, *TEXT_JOBS.end() as u64);
+        let is_mapped = !is_costly && format.has_line_records() && region.as_ref().is_some_and(Region::is_mapped);
+        let largest = if is_mapped { 4 << 20 } else { largest };
         let pace = Pace::new(*TEXT_JOBS.start()..=largest as usize, self.options.chunk_size);
         let decoder = TextDecoder { format, keep_text, reads_only: self.probe.is_some_and(|probe| probe.reads_only) };
 

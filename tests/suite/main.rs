@@ -12,6 +12,8 @@ mod damage;
 mod docs;
 mod layers;
 mod layouts;
+#[cfg(feature = "cli")]
+mod mapping;
 mod one_answer;
 mod oracle;
 #[cfg(all(feature = "cli", unix))]
