@@ -61,6 +61,10 @@ impl Error {
         Error::new(ErrorCode::Limit, format!("a record is longer than the limit of {limit} MiB ({causes})"))
     }
 
+    pub(crate) fn opening(error: io::Error) -> Error {
+        Error::new(ErrorCode::Unreadable, format!("cannot open: {error}"))
+    }
+
     /// A failed read. A layer that knows the cause passes its own `Error` through `io::Error`.
     pub(crate) fn reading(error: io::Error) -> Error {
         error.downcast().unwrap_or_else(|error| Error::new(ErrorCode::Unreadable, format!("cannot read: {error}")))

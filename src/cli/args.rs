@@ -9,6 +9,8 @@ use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 use sudoku_check::{Column, Error, Matching, Options, ReportFormat, Role};
 
+use super::output::format_extension;
+
 const EXAMPLES: &str = "\
 Examples:
   sudoku-check sudoku.csv                      Check solutions and clues
@@ -294,14 +296,19 @@ impl CheckArgs {
 
 impl ReportArgs {
     pub fn format(&self) -> ReportFormat {
-        let by_extension = || FormatArg::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
-        match self.format.or_else(by_extension) {
-            None | Some(FormatArg::Text) => ReportFormat::Text,
-            Some(FormatArg::Csv) => ReportFormat::Csv,
-            Some(FormatArg::Jsonl) => ReportFormat::Jsonl,
-            Some(FormatArg::Json) => ReportFormat::Json,
-            Some(FormatArg::Html) => ReportFormat::Html,
-        }
+        self.chosen_format().unwrap_or_default()
+    }
+
+    /// The format that the flag or the report's name asks for.
+    pub fn chosen_format(&self) -> Option<ReportFormat> {
+        let by_extension = || FormatArg::from_str(&format_extension(self.output.as_ref()?)?, true).ok();
+        Some(match self.format.or_else(by_extension)? {
+            FormatArg::Text => ReportFormat::Text,
+            FormatArg::Csv => ReportFormat::Csv,
+            FormatArg::Jsonl => ReportFormat::Jsonl,
+            FormatArg::Json => ReportFormat::Json,
+            FormatArg::Html => ReportFormat::Html,
+        })
     }
 }
 

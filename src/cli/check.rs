@@ -9,7 +9,7 @@ use sudoku_check::{Error, Event, Finding, Input, Report, ReportFormat, Sink, Sum
 
 use super::args::{CheckArgs, Cli, MachineArgs};
 use super::console::{BesideBar, Console, print_error, stdout_paint};
-use super::output::{self, Destination, Output, Written};
+use super::output::{self, Destination, Output, Promise, Written};
 use super::status::{Failure, Status};
 
 const STANDARD: &str = "-";
@@ -33,12 +33,16 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     };
     let Outputs { report: mut out, summary: summary_out, mut valid, mut invalid } =
         Outputs::open(args, files.iter().chain(&args.audit.against))?;
+    let outputs = [&summary_out, &valid, &invalid].into_iter().flatten().chain([&out]);
+    // The shell may have sent these two into a folder that is read.
+    let standard = ["/dev/stdout", "/dev/stderr"].map(Path::new);
+    let own_files: Vec<PathBuf> = outputs.flat_map(Output::paths).chain(standard).map(PathBuf::from).collect();
     let counts_shown = args.report.format() == ReportFormat::Text && out.is_where_errors_go();
     let console = Console::new(machine.quiet);
     let mut report = Unfinished { report: report(args.report.format(), &mut out, &console), can_finish: false };
 
     let input = |path: &Path| {
-        let input = if path == Path::new(STANDARD) { Input::stdin() } else { Input::path(path) };
+        let input = if path == Path::new(STANDARD) { Input::stdin() } else { Input::path(path).except(&own_files) };
         if machine.no_mmap { input } else { input.mapped() }
     };
     let mut validator = Validator::new(&options).on_event(|event| console.show(event));
@@ -57,7 +61,7 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let mut outcome = Outcome { summary, console: &console };
     let splits: Vec<Output> = [valid, invalid].into_iter().flatten().collect();
     let split_names: Vec<String> = splits.iter().filter_map(Output::staged_name).map(String::from).collect();
-    let mut written: Vec<Written> = splits.into_iter().filter_map(|split| outcome.note(split.close())).collect();
+    let mut written: Vec<Written> = splits.into_iter().map_while(|split| outcome.close_split(split)).collect();
     let mut summary_out = summary_out.and_then(|out| outcome.write_summary(Ok(out)));
     let finished = report.end(&outcome.summary);
     let report = outcome.note(finished.and_then(|()| out.close()));
@@ -94,6 +98,11 @@ impl Outputs {
         if inputs.clone().filter(|path| *path == Path::new(STANDARD)).count() > 1 {
             return Err(Failure::Message("standard input (-) can be read only once".to_owned()));
         }
+        if args.report.chosen_format().is_none() {
+            let truth = "a report is text, csv, jsonl, json or html; rename it, or choose one with --format";
+            output::refuse_false_name(args.report.output.as_deref(), None, truth)?;
+        }
+        output::refuse_false_name(args.report.summary.as_deref(), Some(Promise::Json), "the summary is JSON")?;
         let report = Destination::of(args.report.output.as_deref())?;
         let optional = |path: &Option<PathBuf>| path.as_deref().map(|path| Destination::of(Some(path))).transpose();
         let (summary, valid, invalid) =
@@ -120,6 +129,10 @@ impl Outcome<'_> {
             self.summary.complete = false;
         };
         written.map_err(fail).ok()
+    }
+
+    fn close_split(&mut self, split: Output) -> Option<Written> {
+        if self.summary.complete { self.note(split.close()) } else { None }
     }
 
     fn write_summary(&mut self, out: io::Result<Output>) -> Option<Written> {

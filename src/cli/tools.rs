@@ -8,7 +8,7 @@ use sudoku_check::unstable::{self, Recipe};
 
 use super::args::{Cli, ExplainArgs, GenerateArgs, MachineArgs};
 use super::console::stdout_paint;
-use super::output::{self, Destination};
+use super::output::{self, Destination, Promise};
 use super::status::{Failure, Status};
 
 /// Far more than any spelling of one grid takes.
@@ -34,6 +34,7 @@ pub fn explain(args: &ExplainArgs) -> Result<Status, Failure> {
 }
 
 pub fn generate(args: &GenerateArgs, machine: &MachineArgs) -> Result<Status, Failure> {
+    output::refuse_false_name(args.output.as_deref(), Some(Promise::Table), "generated records are lines or CSV")?;
     let mut out = Destination::of(args.output.as_deref())?.open()?;
     let recipe = Recipe { records: args.records, seed: args.seed, pairs: args.pairs, invalid: args.invalid };
     unless_pipe_closed(recipe.write(machine.threads(), &mut out))?;

@@ -9,10 +9,10 @@ use zip::result::ZipError;
 use super::decompress::Blamed;
 use super::directory::count_members;
 use super::input::Content;
-use super::{Provenance, Region, Visitor, member};
+use super::{Found, Provenance, Region, Visitor, member};
 use crate::error::{Error, ErrorCode};
 
-pub fn walk(region: Region, from: &Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
+pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
     let mut archive = ZipArchive::new(BufReader::with_capacity(64 << 10, region.reader())).map_err(unreadable)?;
     let names: Vec<String> =
         archive.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>().map_err(unreadable)?;
@@ -35,10 +35,16 @@ pub fn walk(region: Region, from: &Provenance, visit: &mut Visitor<'_>) -> Resul
             "the zip archive is corrupt, or joined to other data: its directory does not cover the whole file";
         return Err(Error::new(ErrorCode::Corrupt, message));
     }
+    // In an npz file the members are the columns of one dataset.
+    if !names.is_empty() && names.iter().all(|name| name.ends_with(".npy")) {
+        return Ok(visit(Found::Dataset(from, Content::at_rest(region))));
+    }
+    let from = from.within("zip")?;
     for (index, path) in names.iter().enumerate().filter(|(_, path)| !path.ends_with(['/', '\\'])) {
         let archive = &mut archive;
-        let flow = member::walk(from, path, visit, move || {
-            Ok(Content::stream(Blamed { decoder: archive.by_index(index).map_err(unreadable)?, container: "zip" }))
+        let flow = member::walk(&from, path, visit, move || {
+            let decoder = archive.by_index(index).map_err(unreadable)?;
+            Ok(Some(Content::stream(Blamed { decoder, container: "zip" })))
         });
         if flow.is_break() {
             return Ok(flow);

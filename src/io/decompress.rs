@@ -85,21 +85,19 @@ pub struct Blamed<R> {
 impl<R: Read> Read for Blamed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.decoder.read(buffer).map_err(|error| {
-            if error.kind() == io::ErrorKind::Interrupted || is_stall(&error) {
-                return error;
-            }
-            let container = self.container;
-            let cause = error.downcast().unwrap_or_else(|error| {
-                let (code, state) = match error.kind() {
-                    io::ErrorKind::Unsupported => (ErrorCode::Unsupported, format!("cannot be read: {error}")),
-                    io::ErrorKind::UnexpectedEof => {
-                        (ErrorCode::Corrupt, "is truncated: it ends unexpectedly".to_owned())
-                    }
-                    _ => (ErrorCode::Corrupt, format!("is corrupt or truncated: {error}")),
-                };
-                Error::new(code, format!("the {container} data {state}"))
-            });
-            io::Error::other::<Error>(cause)
+            let is_passing = error.kind() == io::ErrorKind::Interrupted || is_stall(&error);
+            if is_passing { error } else { io::Error::other(blame(error, self.container)) }
         })
     }
+}
+
+pub fn blame(error: io::Error, container: &str) -> Error {
+    error.downcast().unwrap_or_else(|error| {
+        let (code, state) = match error.kind() {
+            io::ErrorKind::Unsupported => (ErrorCode::Unsupported, format!("cannot be read: {error}")),
+            io::ErrorKind::UnexpectedEof => (ErrorCode::Corrupt, "is truncated: it ends unexpectedly".to_owned()),
+            _ => (ErrorCode::Corrupt, format!("is corrupt or truncated: {error}")),
+        };
+        Error::new(code, format!("the {container} data {state}"))
+    })
 }

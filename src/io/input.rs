@@ -3,13 +3,15 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempfile::SpooledTempFile;
 
+use super::exclusions::Exclusions;
 use super::stall::{impatient, is_stall};
-use super::{Meter, Region, Stream};
+use super::{Meter, Provenance, Region, Stream, Visitor, folder, pattern, unwrap};
 use crate::error::{Error, ErrorCode};
 
 /// What a preview reads of a pipe is kept in memory up to this, and in a temporary file beyond.
@@ -27,6 +29,7 @@ pub struct Input<'a> {
 struct Manner {
     impatient: bool,
     mapped: bool,
+    exclusions: Exclusions,
 }
 
 enum Handle<'a> {
@@ -37,6 +40,9 @@ enum Handle<'a> {
 
 impl<'a> Input<'a> {
     /// The file at `path`. This is the fastest kind of input: each thread reads its own part.
+    ///
+    /// A folder stands for the files in and below it, in sorted order. A path that names no file
+    /// and has `*`, `?` or `[` is a pattern, and stands for what it matches.
     pub fn path(path: impl AsRef<Path>) -> Input<'a> {
         let path = path.as_ref();
         Input::new(path.to_string_lossy().into_owned(), Handle::Path(path.to_owned()))
@@ -67,6 +73,30 @@ impl<'a> Input<'a> {
         self
     }
 
+    /// Leaves `files` out of a folder or a pattern's matches, as a run must do with its own outputs.
+    /// An input that names one of them itself is still read.
+    #[must_use]
+    pub fn except(mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Input<'a> {
+        self.manner.exclusions.0.extend(files.into_iter().map(Into::into));
+        self
+    }
+
+    /// The inputs that a pattern matches, or else this one.
+    pub(crate) fn expand(self) -> Result<Vec<Input<'a>>, Error> {
+        let mut paths = match &self.handle {
+            Handle::Path(path) if pattern::is_pattern(path) => {
+                pattern::expand(path).map_err(|error| error.in_file(&self.name))?
+            }
+            _ => return Ok(vec![self]),
+        };
+        let is_excluded = self.manner.exclusions.matcher();
+        paths.retain(|path| !is_excluded(path));
+        if paths.is_empty() {
+            return Err(Error::new(ErrorCode::Unreadable, "no file matches this pattern").in_file(&self.name));
+        }
+        Ok(paths.into_iter().map(|path| Input { manner: self.manner.clone(), ..Input::path(path) }).collect())
+    }
+
     /// Lets the stream of a pipe or socket stall, instead of waiting until a block is full.
     pub(crate) fn impatient(mut self) -> Input<'a> {
         self.manner.impatient = true;
@@ -76,46 +106,40 @@ impl<'a> Input<'a> {
     /// The size in bytes, if it can be known before reading. One that cannot be opened has none to read.
     pub(crate) fn size(&self) -> Option<u64> {
         let metadata = match &self.handle {
+            Handle::Path(path) if path.is_dir() => return Some(folder::size(path, &self.manner.exclusions)),
             Handle::Path(path) => path.metadata(),
             Handle::Stdin => stdin_file().and_then(|file| file.metadata()),
             Handle::Reader(_) => return None,
         };
-        metadata.map_or(Some(0), |metadata| (metadata.is_file() || metadata.is_dir()).then_some(metadata.len()))
+        metadata.map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
     }
 
     /// With `replayable`, a pipe keeps what is read from it, so that [`Opened::close`] can give
     /// back an input that starts from the beginning.
     pub(crate) fn open(self, replayable: bool) -> Result<Opened<'a>, Error> {
-        let cannot_open = |error| Error::new(ErrorCode::Unreadable, format!("cannot open: {error}"));
         let piped = |reader| Bytes::Piped {
             reader,
             tape: replayable.then(|| SpooledTempFile::new(TAPE_IN_MEMORY)),
             failure: None,
         };
         let from_file = |file: io::Result<File>, again: Handle<'a>| {
-            let mut file = file.map_err(cannot_open)?;
-            let metadata = file.metadata().map_err(cannot_open)?;
-            if metadata.is_dir() {
-                return Err(directory());
-            }
+            let mut file = file.map_err(Error::opening)?;
+            let metadata = file.metadata().map_err(Error::opening)?;
             // Files in /proc and the like claim to be empty.
             if !metadata.is_file() || metadata.len() == 0 {
                 widen_pipe(&file);
                 return Ok(piped(if self.manner.impatient { impatient(file) } else { Box::new(file) }));
             }
-            let start = file.stream_position().map_err(cannot_open)?.min(metadata.len());
+            let start = file.stream_position().map_err(Error::opening)?.min(metadata.len());
             Ok(Bytes::AtRest { file: Arc::new(file), start, end: metadata.len(), again })
         };
         let bytes = match self.handle {
-            Handle::Path(path) => match File::open(&path) {
-                // Windows cannot open a directory at all.
-                Err(_) if path.is_dir() => Err(directory()),
-                file => from_file(file, Handle::Path(path)),
-            },
+            Handle::Path(path) if path.is_dir() => Ok(Bytes::Folder(path)),
+            Handle::Path(path) => from_file(File::open(&path), Handle::Path(path)),
             Handle::Stdin => from_file(stdin_file(), Handle::Stdin),
             Handle::Reader(reader) => Ok(piped(reader)),
         };
-        let bytes = bytes.map_err(|error| error.in_file(&self.name))?;
+        let bytes = bytes.map_err(|error: Error| error.in_file(&self.name))?;
         Ok(Opened { name: self.name, bytes, manner: self.manner })
     }
 }
@@ -124,10 +148,6 @@ impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Input").field(&self.name).finish()
     }
-}
-
-fn directory() -> Error {
-    Error::new(ErrorCode::Unsupported, "this is a directory; name the files in it, as in `folder/*`")
 }
 
 /// Standard input without the standard library's buffer and lock.
@@ -156,6 +176,7 @@ pub struct Opened<'a> {
 }
 
 enum Bytes<'a> {
+    Folder(PathBuf),
     AtRest { file: Arc<File>, start: u64, end: u64, again: Handle<'a> },
     Piped { reader: Box<dyn Read + Send + 'a>, tape: Option<SpooledTempFile>, failure: Option<io::ErrorKind> },
 }
@@ -165,22 +186,27 @@ impl<'a> Opened<'a> {
         &self.name
     }
 
-    pub(super) fn raw(&mut self, meter: &Meter) -> Content<'_> {
-        match &mut self.bytes {
+    /// Shows `visit` everything in the input, until it breaks.
+    pub fn walk(&mut self, meter: &Meter, visit: &mut Visitor<'_>) -> ControlFlow<()> {
+        let from = Provenance { name: self.name.clone(), layers: Vec::new(), is_member: false };
+        let Manner { mapped, ref exclusions, .. } = self.manner;
+        let raw = match &mut self.bytes {
+            Bytes::Folder(path) => return folder::walk(path, exclusions, mapped, &from, meter, visit),
             Bytes::AtRest { file, start, end, .. } => {
                 let region = Region::new(Arc::clone(file), *start..*end, meter.clone());
-                let region = if self.manner.mapped { region.mapped() } else { region };
-                Content { stream: Stream::new(region.reader()), region: Some(region) }
+                Content::at_rest(if mapped { region.mapped() } else { region })
             }
             Bytes::Piped { reader, tape, failure } => {
                 Content::stream(Tapped { reader, tape, failure, position: 0, meter: meter.clone() })
             }
-        }
+        };
+        unwrap(raw, from, visit)
     }
 
     /// The input again, to be read from its start.
     pub fn close(self) -> Result<Input<'a>, Error> {
         let handle = match self.bytes {
+            Bytes::Folder(path) => Ok(Handle::Path(path)),
             // On Windows a read at an offset moves the cursor, which standard input shares.
             Bytes::AtRest { file, start, again, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| again),
             Bytes::Piped { failure: Some(kind), .. } => Err(kind.into()),
@@ -226,6 +252,10 @@ pub struct Content<'a> {
 impl<'a> Content<'a> {
     pub fn stream(reader: impl Read + Send + 'a) -> Content<'a> {
         Content { stream: Stream::new(reader), region: None }
+    }
+
+    pub(super) fn at_rest(region: Region) -> Content<'a> {
+        Content { stream: Stream::new(region.reader()), region: Some(region) }
     }
 
     /// Zip and Parquet keep their index at the end, so a stream is first copied to a temporary file.

@@ -9,6 +9,7 @@ const LENGTH: usize = 512;
 pub enum Kind {
     Compressed(Codec),
     Zip,
+    Tar,
     Text(Encoding),
     /// Something for people to look at, which an archive may carry beside its data.
     Picture(&'static str),
@@ -51,6 +52,10 @@ fn is_settled(start: &[u8]) -> bool {
 }
 
 pub fn recognise(head: &[u8]) -> Kind {
+    // First, since it starts with a member's name, which may look like any signature.
+    if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) && head[..257].contains(&0) {
+        return Kind::Tar;
+    }
     if let Some((_, cause)) = FOREIGN.iter().find(|(signature, _)| head.starts_with(signature)) {
         return Kind::Foreign(cause);
     }
@@ -74,9 +79,6 @@ pub fn recognise(head: &[u8]) -> Kind {
             Kind::Foreign("this Parquet file is encrypted")
         }
         [0x80, 2..=5, ..] => Kind::Foreign("this is a binary Python pickle; export the grids as CSV or Parquet"),
-        _ if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) && head[..257].contains(&0) => {
-            Kind::Foreign("this is a tar archive; unpack it, or pipe one member in with `tar -xO`")
-        }
         [0xEF, 0xBB, 0xBF, ..] => Kind::Text(Encoding::Utf8WithBom),
         [0xFF, 0xFE, ..] => Kind::Text(Encoding::Utf16Le),
         [0xFE, 0xFF, ..] => Kind::Text(Encoding::Utf16Be),

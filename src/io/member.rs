@@ -1,4 +1,4 @@
-//! Which members of an archive are read, which are named as skipped, and which go unmentioned.
+//! Which members of an archive or folder are read, which are named as skipped, and which go unmentioned.
 
 use std::ops::ControlFlow;
 
@@ -14,26 +14,34 @@ const CODE_EXTENSIONS: [&str; 13] =
     ["py", "ipynb", "r", "js", "c", "cpp", "h", "rs", "java", "sh", "html", "svg", "docx"];
 
 /// Shows `visit` the member at `path` in `parent`. It is opened only if its name allows for data.
+/// `open` gives `None` for what is no file, such as a FIFO.
 pub fn walk<'a>(
     parent: &Provenance,
     path: &str,
     visit: &mut Visitor<'_>,
-    open: impl FnOnce() -> Result<Content<'a>, Error>,
+    open: impl FnOnce() -> Result<Option<Content<'a>>, Error>,
 ) -> ControlFlow<()> {
     if is_litter(path) {
         return ControlFlow::Continue(());
     }
     let name = format!("{}/{path}", parent.name);
-    if is_hidden(path) || is_document(path) {
+    if !may_be_data(path) {
         return visit(Found::Skipped(name));
     }
     match open() {
-        Ok(content) => unwrap(content, Provenance { name, layers: parent.layers.clone(), in_archive: true }, visit),
+        Ok(None) => visit(Found::Skipped(name)),
+        Ok(Some(content)) => {
+            unwrap(content, Provenance { name, layers: parent.layers.clone(), is_member: true }, visit)
+        }
         Err(error) => visit(Found::Failed(error.in_file(&name))),
     }
 }
 
-fn is_litter(path: &str) -> bool {
+pub fn may_be_data(path: &str) -> bool {
+    !(is_litter(path) || is_hidden(path) || is_document(path))
+}
+
+pub fn is_litter(path: &str) -> bool {
     path.split(['/', '\\']).any(|part| LITTER.contains(&part))
 }
 

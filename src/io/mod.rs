@@ -1,4 +1,4 @@
-//! From an input to named streams of bytes: open, sniff, decompress, unzip, decode.
+//! From an input to named streams of bytes: open, sniff, decompress, unpack, decode.
 //!
 //! This layer knows containers and encodings, and nothing of records.
 
@@ -6,15 +6,19 @@ mod archive;
 mod buffer;
 mod decompress;
 mod directory;
+mod exclusions;
+mod folder;
 mod input;
 mod magic;
 #[cfg(target_os = "linux")]
 mod mapping;
 mod member;
 mod meter;
+mod pattern;
 mod region;
 mod stall;
 mod stream;
+mod tar;
 mod window;
 mod xml;
 
@@ -32,7 +36,6 @@ pub(crate) use window::Window;
 
 use crate::error::{Error, ErrorCode};
 use crate::lines::BOM;
-use input::Opened;
 use magic::Kind;
 
 /// Real data has one or two containers. More is a mistake or a bomb.
@@ -77,7 +80,8 @@ pub(crate) struct Provenance {
     pub name: String,
     /// The containers around it, outermost first.
     pub layers: Vec<&'static str>,
-    pub in_archive: bool,
+    /// It was found in an archive or folder, not named by the caller.
+    pub is_member: bool,
 }
 
 impl Provenance {
@@ -94,20 +98,12 @@ impl Provenance {
 /// One thing that an input turned out to hold.
 pub(crate) enum Found<'a> {
     Dataset(Provenance, Content<'a>),
-    /// A member of an archive that is no data.
+    /// A member of an archive or folder that is no data.
     Skipped(String),
     Failed(Error),
 }
 
 pub(crate) type Visitor<'v> = dyn FnMut(Found<'_>) -> ControlFlow<()> + 'v;
-
-impl Opened<'_> {
-    /// Shows `visit` everything in the input, until it breaks.
-    pub fn walk(&mut self, meter: &Meter, visit: &mut Visitor<'_>) -> ControlFlow<()> {
-        let from = Provenance { name: self.name().to_owned(), layers: Vec::new(), in_archive: false };
-        unwrap(self.raw(meter), from, visit)
-    }
-}
 
 fn unwrap(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> ControlFlow<()> {
     let name = from.name.clone();
@@ -120,8 +116,9 @@ fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Resu
         Kind::Compressed(codec) => {
             unwrap(Content::stream(codec.decoder(raw.stream)?), from.within(codec.name())?, visit)
         }
-        Kind::Zip => archive::walk(raw.into_region()?, &from.within("zip")?, visit)?,
-        Kind::Picture(_) if from.in_archive => visit(Found::Skipped(from.name)),
+        Kind::Zip => archive::walk(raw.into_region()?, from, visit)?,
+        Kind::Tar => tar::walk(raw.stream, &from.within("tar")?, visit)?,
+        Kind::Picture(_) if from.is_member => visit(Found::Skipped(from.name)),
         _ => visit(Found::Dataset(from, raw)),
     })
 }
@@ -132,7 +129,9 @@ impl<'a> Content<'a> {
         match magic::recognise(magic::head(&mut self.stream)) {
             Kind::Picture(cause) | Kind::Foreign(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
             Kind::Text(encoding) => Ok(decode(self, encoding)),
-            Kind::Compressed(_) | Kind::Zip => Ok(decode(self, Encoding::Bytes)),
+            // Any other zip archive has been walked.
+            Kind::Zip => Err(Error::new(ErrorCode::Unsupported, "this is a NumPy archive (npz), not text")),
+            Kind::Compressed(_) | Kind::Tar => Ok(decode(self, Encoding::Bytes)),
         }
     }
 }

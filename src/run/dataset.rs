@@ -34,13 +34,13 @@ impl<'a> Dataset<'a> {
         }
         let mut text = content.into_text()?;
         if let Err(xml) = text.refuse_xml() {
-            return if from.in_archive && is_free_of_grids(text.stream)? { Ok(None) } else { Err(xml) };
+            return if from.is_member && is_free_of_grids(text.stream)? { Ok(None) } else { Err(xml) };
         }
         match read::detect(&mut text.stream, request) {
             Ok(TextPlan { layout, opening, format }) => {
                 Ok(Some(Dataset { layout, opening, body: Body::Text(text, format) }))
             }
-            Err(error) if from.in_archive && is_no_data(&error, &from.name) && is_free_of_grids(text.stream)? => {
+            Err(error) if from.is_member && is_no_data(&error, &from.name) && is_free_of_grids(text.stream)? => {
                 Ok(None)
             }
             Err(error) => Err(error),

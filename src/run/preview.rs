@@ -15,7 +15,14 @@ pub struct Queue<'a>(pub Vec<(Result<Input<'a>, Error>, Option<u64>)>);
 
 impl<'a> Queue<'a> {
     pub fn new(inputs: impl IntoIterator<Item = Input<'a>>) -> Queue<'a> {
-        Queue(inputs.into_iter().map(|input| (input.size(), input)).map(|(size, input)| (Ok(input), size)).collect())
+        let mut queue = Vec::new();
+        for input in inputs {
+            match input.expand() {
+                Ok(inputs) => queue.extend(inputs.into_iter().map(|i| (i.size(), i)).map(|(size, i)| (Ok(i), size))),
+                Err(error) => queue.push((Err(error), Some(0))),
+            }
+        }
+        Queue(queue)
     }
 
     pub fn is_empty(&self) -> bool {

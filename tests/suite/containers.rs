@@ -165,3 +165,57 @@ fn the_advice_to_convert_a_file_works() {
         ])
     }
 }
+
+fn tar(members: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, template) in members {
+        let (mut header, data) = (tar::Header::new_gnu(), fill(template));
+        header.set_size(data.len() as u64);
+        archive.append_data(&mut header, name, data.as_bytes()).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+#[test]
+fn a_tar_is_read_by_the_rules_of_a_zip() {
+    let (long, large) = (format!("{}b.csv", "deep/".repeat(40)), "$S\n".repeat(4096));
+    let members =
+        [("BM", "$S\n"), ("README", "$W"), (".git/x", "$W"), (".a", &large), (&long, "$S\n$W"), ("c", &large)];
+    let filled = members.map(|(name, template)| (name, fill(template)));
+    let expected = check(&zip(&filled.each_ref().map(|(name, data)| (*name, data.as_bytes())))[..]);
+    assert_eq!((expected.records, expected.invalid, expected.complete), (4099, 1, true));
+    assert_eq!(check(&tar(&members)[..]), expected);
+    for container in [Container::Gzip, Container::Zstd, Container::Xz, Container::Bzip2] {
+        assert_eq!(check(&container.pack(&tar(&members))[..]), expected);
+    }
+}
+
+#[test]
+fn a_tar_cut_anywhere_fails_and_its_tail_is_no_finding() {
+    let whole = tar(&[("a.txt", "$S\n$T\n"), ("README", "Hello"), (&"b".repeat(120), "$S\n$T\n")]);
+    assert_eq!(check(&whole[..]).verdict(), Verdict::Valid);
+    for length in 0..whole.len() {
+        let summary = check(&whole[..length]);
+        assert_eq!((summary.verdict(), summary.invalid), (Verdict::Failed, 0), "cut to {length}");
+        assert!(length < 263 || says(&summary, "truncated"), "cut to {length}: {summary:?}");
+    }
+}
+
+#[test]
+fn nothing_hides_behind_the_end_of_a_tar() {
+    let (good, bad) = (tar(&[("a.txt", "$S\n")]), tar(&[("b.txt", "$W\n")]));
+    assert_eq!(check(&[&good[..], &[0; 9000]].concat()[..]).verdict(), Verdict::Valid);
+    for tail in [bad, fill("$W").into_bytes()] {
+        assert!(says(&check(&[&good[..], &tail].concat()[..]), "end marker"));
+    }
+    let mut packed = Container::Gzip.pack_stream(&good);
+    *packed.last_mut().unwrap() ^= 1;
+    assert!(says(&check(&packed[..]), "gzip"));
+}
+
+#[test]
+fn a_zip_of_arrays_is_one_dataset() {
+    let summary = check(&zip(&[("a.npy", b"\x93NUMPY"), ("b.npy", b"\x93NUMPY")])[..]);
+    let failed: Vec<_> = summary.errors.iter().map(|error| error.file.as_deref()).collect();
+    assert_eq!(failed, [Some("in")]);
+}

@@ -159,11 +159,10 @@ fn an_archive_is_read_member_by_member() {
 #[test]
 fn an_unreadable_input_does_not_stop_the_others() {
     let text = fill("$W\n");
-    let inputs = [Input::path("no/such/file"), Input::path("src"), Input::reader("in", text.as_bytes())];
+    let inputs = [Input::path("no/such/file"), Input::reader("in", text.as_bytes())];
     let summary = validate(inputs, &Options::default(), &mut ()).unwrap();
     assert_eq!((summary.verdict(), summary.invalid, summary.complete), (Verdict::Failed, 1, false));
     assert!(summary.errors[0].to_string().starts_with("no/such/file: cannot open"));
-    assert!(summary.errors[1].message.contains("directory"));
 }
 
 #[test]

@@ -10,6 +10,8 @@ mod containers;
 mod damage;
 #[cfg(feature = "cli")]
 mod docs;
+#[cfg(all(feature = "cli", unix))]
+mod folders;
 mod layers;
 mod layouts;
 #[cfg(feature = "cli")]

@@ -167,3 +167,46 @@ fn links_fifos_and_permissions_are_respected() {
         [0o600, 0o644]
     );
 }
+
+#[test]
+fn a_name_that_ends_in_gz_or_zst_compresses_any_output() {
+    let folder = folder();
+    let outputs =
+        |end: &str| format!("in.txt -o r.csv{end} --summary s.json{end} --valid-out v{end} --invalid-out i{end}");
+    for end in ["", ".gz", ".ZST"] {
+        assert_eq!(folder.run(&outputs(end)).status, 1);
+        assert_eq!(folder.run(&format!("generate -n 5000 -o g.txt{end}")).status, 0);
+    }
+    assert!(folder.read("r.csv").starts_with("file,line"));
+    for name in ["r.csv", "s.json", "v", "i", "g.txt"] {
+        let open = |end: &str| std::fs::File::open(folder.path(&format!("{name}{end}"))).unwrap();
+        assert!(std::io::read_to_string(flate2::read::GzDecoder::new(open(".gz"))).unwrap() == folder.read(name));
+        assert!(zstd::decode_all(open(".ZST")).unwrap() == folder.read(name).as_bytes());
+    }
+}
+
+#[test]
+fn a_full_disk_under_a_compressor_leaves_no_file() {
+    for name in ["new.gz", "new.zst"] {
+        let folder = folder();
+        // So little is written that the compressor holds it all back until its end.
+        let outcome = folder.shell(&format!("ulimit -f 0; check in.txt -f json --max-findings 0 --valid-out {name}"));
+        outcome.fails_saying(&format!("cannot write: {name}"));
+        assert!(outcome.stdout.contains("\"complete\":false"));
+        assert_untouched(&folder);
+    }
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let folder = folder();
+    let reports = ["xlsx", "parquet", "csv.xz", "zip", "PDF", "tsv", "npy.gz"].map(|end| format!("in.txt -o r.{end}"));
+    for args in reports.iter().map(String::as_str).chain(["in.txt --summary s.csv", "generate -n 1 -o g.parquet"]) {
+        let outcome = folder.run(args);
+        outcome.fails_saying("the name promises");
+        assert_eq!(outcome.stderr.lines().count(), 1);
+        assert_untouched(&folder);
+    }
+    assert_eq!(folder.run("in.txt -o r.xlsx --format csv").status, 1);
+    assert!(folder.read("r.xlsx").starts_with("file,line"));
+}

@@ -3,7 +3,9 @@
 //! A regular file is written under a temporary name beside its destination, and renamed at the end.
 //! FIFOs, devices and standard output cannot be replaced, so they are written in place.
 
+mod encoder;
 mod identity;
+mod name;
 mod signals;
 mod staging;
 
@@ -12,7 +14,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::status::Failure;
+use encoder::Encoder;
 use identity::Identity;
+use name::Compression;
+pub use name::{Promise, format_extension, refuse_false_name};
 pub use staging::Scratch;
 use staging::Staged;
 
@@ -22,6 +27,7 @@ pub struct Destination {
     name: String,
     place: Place,
     identity: Option<Identity>,
+    compression: Option<Compression>,
 }
 
 #[derive(PartialEq)]
@@ -41,11 +47,12 @@ impl Destination {
                 name: "standard output".to_owned(),
                 place: Place::Stdout,
                 identity: Identity::of_stdout(),
+                compression: None,
             });
         };
         let name = path.display().to_string();
         let place = place_of(path).map_err(|error| named(&name, &error))?;
-        Ok(Destination { name, place, identity: Identity::of_path(path) })
+        Ok(Destination { name, place, identity: Identity::of_path(path), compression: Compression::of(path) })
     }
 
     pub fn open(self) -> io::Result<Output> {
@@ -54,8 +61,9 @@ impl Destination {
             Place::Special(path) => OpenOptions::new().append(true).open(path).map(|file| (file, None)),
             Place::Regular(path) => Staged::create(path).map(|(file, staged)| (file, Some(staged))),
         };
-        let (file, staged) = opened.map_err(|error| named(&self.name, &error))?;
-        Ok(Output { file, staged, destination: self, failed: false })
+        let opened = opened.and_then(|(file, staged)| Ok((Encoder::new(file, self.compression)?, staged)));
+        let (encoder, staged) = opened.map_err(|error| named(&self.name, &error))?;
+        Ok(Output { encoder, staged, destination: self, failed: false })
     }
 }
 
@@ -127,7 +135,7 @@ pub fn refuse_clashes<'a>(outputs: &[&Destination], inputs: impl Iterator<Item =
 /// An open output. If it is dropped before [`commit`], an earlier file of its name stays as it was.
 pub struct Output {
     /// Declared first, so that it is closed before its temporary name is removed.
-    file: File,
+    encoder: Encoder,
     staged: Option<Staged>,
     destination: Destination,
     failed: bool,
@@ -140,10 +148,24 @@ impl Output {
 
     /// Ends the writing. On a network or under a quota, a write may fail as late as this.
     pub fn close(self) -> io::Result<Written> {
-        let Output { file, staged, destination, failed } = self;
-        let synced = if staged.is_some() && !failed { sync(&file) } else { Ok(()) };
-        synced.and(close(file)).map_err(|error| named(&destination.name, &error))?;
-        Ok(Written { staged: staged.filter(|_| !failed), destination })
+        let Output { encoder, staged, destination, failed } = self;
+        if failed {
+            drop(encoder);
+            return Ok(Written { staged: None, destination });
+        }
+        let closed =
+            encoder.finish().and_then(|file| if staged.is_some() { sync(&file) } else { Ok(()) }.and(close(file)));
+        closed.map_err(|error| named(&destination.name, &error))?;
+        Ok(Written { staged, destination })
+    }
+
+    /// The paths by which a folder or a pattern could come upon it.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let own = match &self.destination.place {
+            Place::Stdout => None,
+            Place::Special(path) | Place::Regular(path) => Some(path.as_path()),
+        };
+        own.into_iter().chain(self.staged.as_ref().map(Staged::temporary_path))
     }
 
     /// Its name, if nothing appears there until the commit.
@@ -152,7 +174,7 @@ impl Output {
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.file.is_terminal()
+        self.encoder.file().is_terminal()
     }
 
     /// Whether this and standard error reach the same screen or log.
@@ -166,7 +188,7 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // A Windows console takes text only through the standard library's conversion.
         let to_console = cfg!(windows) && self.is_stdout() && self.is_terminal();
-        let written = if to_console { io::stdout().write(bytes) } else { self.file.write(bytes) };
+        let written = if to_console { io::stdout().write(bytes) } else { self.encoder.write(bytes) };
         written.map_err(|error| {
             self.failed |= error.kind() != io::ErrorKind::Interrupted;
             named(&self.destination.name, &error)

@@ -77,6 +77,10 @@ impl Staged {
         Ok((file, Staged { scratch, destination: destination.to_owned() }))
     }
 
+    pub fn temporary_path(&self) -> &Path {
+        self.scratch.path()
+    }
+
     pub fn rename(&self) -> io::Result<()> {
         fs::rename(self.scratch.path(), &self.destination)
     }

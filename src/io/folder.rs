@@ -1,0 +1,71 @@
+//! The files in a folder and below it, in sorted order.
+
+use std::fs::File;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::exclusions::Exclusions;
+use super::{Content, Meter, Provenance, Region, Visitor, member};
+use crate::error::{Error, ErrorCode};
+
+/// The bytes that [`walk`] would read.
+pub fn size(root: &Path, exclusions: &Exclusions) -> u64 {
+    let to_read = entries(root, exclusions).filter(|(path, _)| member::may_be_data(path));
+    to_read.filter_map(|(_, entry)| entry.ok()?.metadata().ok()).map(|metadata| metadata.len()).sum()
+}
+
+pub fn walk(
+    root: &Path,
+    exclusions: &Exclusions,
+    mapped: bool,
+    from: &Provenance,
+    meter: &Meter,
+    visit: &mut Visitor<'_>,
+) -> ControlFlow<()> {
+    let from = Provenance { name: from.name.trim_end_matches(std::path::is_separator).to_owned(), ..from.clone() };
+    let mut done = 0;
+    entries(root, exclusions).try_for_each(|(path, entry)| {
+        member::walk(&from, &path, visit, || {
+            let entry = entry.map_err(unreachable_entry)?;
+            // A FIFO or a device might never end, or never begin.
+            if !entry.file_type().is_file() {
+                return Ok(None);
+            }
+            let file = File::open(entry.path()).map_err(Error::opening)?;
+            let length = file.metadata().map_err(Error::opening)?.len();
+            let region = Region::new(Arc::new(file), 0..length, meter.after(done));
+            done += length;
+            Ok(Some(Content::at_rest(if mapped { region.mapped() } else { region })))
+        })
+    })
+}
+
+/// Everything but the folders themselves, each with its path from `root`.
+fn entries(root: &Path, exclusions: &Exclusions) -> impl Iterator<Item = (String, walkdir::Result<DirEntry>)> {
+    let is_excluded = exclusions.matcher();
+    let is_wanted = move |entry: &DirEntry| {
+        let is_litter = member::is_litter(&entry.file_name().to_string_lossy());
+        entry.depth() == 0 || !(is_litter || is_excluded(entry.path()))
+    };
+    let all = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    all.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir())).map(move |entry| {
+        let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(root), DirEntry::path);
+        let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        (path, entry)
+    })
+}
+
+fn unreachable_entry(error: walkdir::Error) -> Error {
+    let is_link = error.path().is_some_and(Path::is_symlink);
+    let cause = match error.into_io_error() {
+        Some(error) if !is_link => return Error::opening(error),
+        Some(error) if error.kind() == io::ErrorKind::NotFound => "it leads to no file".to_owned(),
+        Some(error) => error.to_string(),
+        None => "it loops back to a folder that holds it".to_owned(),
+    };
+    Error::new(ErrorCode::Unreadable, format!("cannot follow the link: {cause}"))
+}

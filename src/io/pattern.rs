@@ -1,0 +1,77 @@
+//! Expands a pattern such as `shards/train-*.csv`, as a shell would.
+//!
+//! The `glob` crate only matches the names. Its own search passes over any that are not UTF-8, and
+//! a shard must not go unseen for that.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+use walkdir::WalkDir;
+
+use crate::error::{Error, ErrorCode};
+
+pub fn is_pattern(path: &Path) -> bool {
+    has_wildcard(&path.to_string_lossy()) && path.symlink_metadata().is_err()
+}
+
+fn has_wildcard(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+/// The paths that match, in sorted order.
+pub fn expand(pattern: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = vec![PathBuf::new()];
+    let mut parts = pattern.iter().peekable();
+    while let Some(part) = parts.next() {
+        let (text, mut next) = (part.to_string_lossy(), Vec::new());
+        for path in &paths {
+            let unlisted = |error| {
+                Error::new(ErrorCode::Unreadable, format!("cannot list the folder {}: {error}", path.display()))
+            };
+            match &*text {
+                // At the end it is `*`, since the folders that match are read to any depth anyway.
+                "**" if parts.peek().is_none() => next.extend(children(path, "*").map_err(unlisted)?),
+                "**" => next.extend(folders(path).map_err(unlisted)?),
+                // A folder's real name may have brackets, as in `set [v2]/*.csv`.
+                _ if has_wildcard(&text) && !path.join(part).exists() => {
+                    next.extend(children(path, &text).map_err(unlisted)?);
+                }
+                _ => next.push(path.join(part)),
+            }
+        }
+        paths = next;
+    }
+    // What cannot be looked at is kept, so that opening it tells why.
+    paths.retain(|path| !path.symlink_metadata().is_err_and(|error| is_absent(&error)));
+    paths.sort();
+    paths.dedup();
+    Ok(paths)
+}
+
+fn children(folder: &Path, pattern: &str) -> io::Result<Vec<PathBuf>> {
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let Ok(pattern) = Pattern::new(pattern) else { return Ok(Vec::new()) };
+    let mut names = match Path::new(".").join(folder).read_dir() {
+        Err(error) if is_absent(&error) => return Ok(Vec::new()),
+        entries => entries?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?,
+    };
+    names.retain(|name| pattern.matches_with(&name.to_string_lossy(), options));
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
+/// `folder` and those below it, without hidden ones and links.
+fn folders(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let root = Path::new(".").join(folder);
+    if root.metadata().is_err_and(|error| is_absent(&error)) {
+        return Ok(Vec::new());
+    }
+    let below = WalkDir::new(&root).into_iter().filter_entry(|entry| {
+        entry.depth() == 0 || (entry.file_type().is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b"."))
+    });
+    below.map(|entry| Ok(folder.join(entry?.path().strip_prefix(&root).map_err(io::Error::other)?))).collect()
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
