@@ -8,7 +8,7 @@ mod single;
 
 use std::sync::Arc;
 
-pub(crate) use repeats::{Key, Register};
+pub(crate) use repeats::{Entry, Key, Register};
 pub(crate) use single::problems_of;
 pub use single::{check_batch, check_grid, check_pair};
 
@@ -174,8 +174,8 @@ impl Examiner<'_> {
 
 fn key(grid: &ClassicGrid, matching: Matching) -> Key {
     match matching {
-        Matching::Exact => Key::of(grid),
-        Matching::Equivalent => Key::of(&canonical(grid)),
+        Matching::Exact => Key::of(&grid.0),
+        Matching::Equivalent => Key::of(&canonical(grid).0),
     }
 }
 

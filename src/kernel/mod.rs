@@ -12,6 +12,7 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod prefetch;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod tables;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
 use crate::grid::{Plain, low_bits};
+pub(crate) use prefetch::prefetch;
 
 /// The checks of one instruction set. A value exists only if the CPU can run them.
 pub(crate) trait Core: Copy {

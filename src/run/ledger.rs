@@ -132,24 +132,28 @@ impl Ledger {
         examined: &Examined,
         places: impl Iterator<Item = (Option<u64>, u64)>,
     ) -> Vec<(usize, Problem)> {
-        let mut repeats = Vec::new();
+        let (mut owners, mut entries) = (Vec::new(), Vec::new());
         for (owner, (&key, (line, record))) in examined.keys.iter().zip(places).enumerate() {
-            match (key, account.purpose) {
-                (None, Purpose::Check) => {}
-                (None, Purpose::Reference(_)) => account.incomparable.get_or_insert((0, line, record)).0 += 1,
-                (Some(key), Purpose::Reference(_)) => {
-                    drop(self.references.as_mut().map(|all| all.enter(key, line, record)))
-                }
-                (Some(key), Purpose::Check) => {
-                    let duplicate = self.seen.as_mut().and_then(|seen| seen.enter(key, line, record));
-                    let overlap = self.references.as_ref().and_then(|references| references.find(key));
-                    let duplicate = duplicate.map(|first| Fault::Duplicate(Box::new(first), matching));
-                    let faults =
-                        duplicate.into_iter().chain(overlap.map(|first| Fault::Overlap(Box::new(first), matching)));
-                    repeats.extend(faults.map(|fault| (owner, Problem::new(role, fault, CellSet::NONE))));
-                }
+            if let Some(key) = key {
+                owners.push(owner);
+                entries.push(crate::check::Entry { key, line, record });
+            } else if account.purpose != Purpose::Check {
+                account.incomparable.get_or_insert((0, line, record)).0 += 1;
             }
         }
+        let mut repeats = Vec::new();
+        let mut add = |at: usize, fault| repeats.push((owners[at], Problem::new(role, fault, CellSet::NONE)));
+        if let Some(seen) = self.seen.as_mut().filter(|_| account.purpose == Purpose::Check) {
+            seen.enter_all(&entries, |at, first| add(at, Fault::Duplicate(Box::new(first), matching)));
+        }
+        match (&mut self.references, account.purpose) {
+            (Some(all), Purpose::Check) => {
+                all.find_all(&entries, |at, first| add(at, Fault::Overlap(Box::new(first), matching)))
+            }
+            (Some(all), Purpose::Reference(_)) => all.enter_all(&entries, |_, _| ()),
+            (None, _) => {}
+        }
+        repeats.sort_by_key(|&(owner, _)| owner);
         repeats
     }
 
