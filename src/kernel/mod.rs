@@ -5,6 +5,8 @@
 //! which takes eight cells and leaves the ninth no choice but 9. That holds only if every byte is
 //! range-checked too, because byte shuffles look at the low bits alone and take `A` for `1`.
 
+#[allow(dead_code)]
+pub(crate) mod any_size;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
