@@ -1,6 +1,6 @@
 //! Grids that the unit tests share.
 
-use crate::generate::grids::fresh;
+use crate::generate::grids::{Shuffle, fresh};
 use crate::generate::random::Random;
 use crate::grid::symmetry::Symmetry;
 use crate::grid::{BoxShape, ClassicGrid, Plain};
@@ -17,11 +17,20 @@ pub fn grid(text: &str) -> ClassicGrid {
 }
 
 pub fn random_solution(seed: u64) -> ClassicGrid {
-    fresh(&mut Random::new(seed, 0))
+    let mut grid = ClassicGrid::EMPTY;
+    fresh(BoxShape::CLASSIC, &mut grid.0, &mut Random::new(seed, 0));
+    grid
 }
 
 pub fn random_symmetry(random: &mut fastrand::Rng) -> Symmetry {
-    Random::new(random.u64(..), 0).symmetry()
+    let Shuffle { transpose, rows, columns, digits } =
+        Shuffle::new(BoxShape::CLASSIC, &mut Random::new(random.u64(..), 0));
+    Symmetry {
+        transpose,
+        rows: *rows.first_chunk().unwrap(),
+        columns: *columns.first_chunk().unwrap(),
+        digits: *digits.first_chunk().unwrap(),
+    }
 }
 
 /// Every shape that a box can have.

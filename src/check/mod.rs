@@ -120,10 +120,14 @@ impl Examiner<'_> {
         for (index, held) in batch.held.iter().enumerate().filter(|(index, _)| unsound.next_if_eq(index).is_none()) {
             if let Some(puzzle) = batch.grid(held, Role::Puzzle) {
                 owners.push(index);
-                puzzles.push(puzzle);
+                puzzles.push(puzzle.0);
             }
         }
-        let answers = owners.into_iter().zip(solver::count(batch.screen.kernel, &puzzles));
+        let answers = owners.into_iter().zip(solver::count(
+            batch.screen.kernel,
+            crate::BoxShape::CLASSIC,
+            puzzles.as_flattened(),
+        ));
         self.add_problems(
             batch,
             findings,
@@ -183,7 +187,9 @@ fn solving_problem(solutions: Solutions) -> Option<Problem> {
     match solutions {
         Solutions::One => None,
         Solutions::None => Some(Problem::new(Role::Puzzle, Fault::NoSolution, CellSet::NONE)),
+        Solutions::OverBudget => unreachable!("a 9x9 search has no budget"),
         Solutions::Several(both) => {
+            let both = Box::new(both.map(|cells| ClassicGrid(std::array::from_fn(|cell| cells[cell]))));
             let differences = both[0].cells_where(|cell, digit| digit != both[1].digit(cell));
             Some(Problem::new(Role::Puzzle, Fault::Solutions(both), differences))
         }

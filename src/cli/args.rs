@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
-use sudoku_check::{Column, Error, Matching, Options, ReportFormat, Role};
+use sudoku_check::{BoxShape, Column, Error, Matching, Options, ReportFormat, Role};
 
 use super::output::format_extension;
 
@@ -181,6 +181,9 @@ pub struct GenerateArgs {
     /// Write `puzzle,solution` CSV instead of one solution a line
     #[arg(long)]
     pub pairs: bool,
+    /// The rows and columns of one box, such as 2x2 for 4x4 grids or 4x4 for 16x16 ones
+    #[arg(long = "box", value_name = "RxC", default_value_t)]
+    pub shape: BoxShape,
     /// The share of records to damage, from 0 to 1
     #[arg(long, value_name = "RATE", default_value_t = 0.0, value_parser = rate, allow_negative_numbers = true)]
     pub invalid: f64,

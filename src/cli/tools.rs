@@ -1,9 +1,11 @@
 //! The small subcommands.
 
 use std::ffi::OsStr;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
+use std::time::Duration;
 
 use clap::CommandFactory;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use sudoku_check::unstable::{self, Recipe};
 
 use super::args::{Cli, ExplainArgs, GenerateArgs, MachineArgs};
@@ -36,10 +38,52 @@ pub fn explain(args: &ExplainArgs) -> Result<Status, Failure> {
 pub fn generate(args: &GenerateArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     output::refuse_false_name(args.output.as_deref(), Some(Promise::Table), "generated records are lines or CSV")?;
     let mut out = Destination::of(args.output.as_deref())?.open()?;
-    let recipe = Recipe { records: args.records, seed: args.seed, pairs: args.pairs, invalid: args.invalid };
-    unless_pipe_closed(recipe.write(machine.threads(), &mut out))?;
+    let &GenerateArgs { records, seed, pairs, invalid, shape, .. } = args;
+    let recipe = Recipe { records, seed, pairs, invalid, shape };
+    let written = if machine.quiet || !io::stderr().is_terminal() || out.is_where_errors_go() {
+        recipe.write(machine.threads(), &mut out)
+    } else {
+        recipe.write(machine.threads(), &mut WithBar::new(&mut out, records))
+    };
+    unless_pipe_closed(written)?;
     output::commit(&[out.close()?])?;
     Ok(Status::Valid)
+}
+
+/// Shows how many lines have been written, until it is dropped.
+struct WithBar<W> {
+    out: W,
+    bar: ProgressBar,
+}
+
+impl<W> WithBar<W> {
+    const BAR: &str = "{wide_bar} {percent:>3}% {human_pos}/{human_len} records, {eta} left";
+
+    /// In `generate -n 10M | head`, the data reaches the terminal too, and is over by then.
+    const DELAY: Duration = Duration::from_millis(100);
+
+    fn new(out: W, records: u64) -> Self {
+        let bar = ProgressBar::with_draw_target(Some(records), ProgressDrawTarget::hidden());
+        if let Ok(style) = ProgressStyle::with_template(Self::BAR) {
+            bar.set_style(style);
+        }
+        WithBar { out, bar: bar.with_finish(ProgressFinish::AndClear) }
+    }
+}
+
+impl<W: Write> Write for WithBar<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(bytes)?;
+        if self.bar.is_hidden() && self.bar.elapsed() > Self::DELAY {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.inc(memchr::memchr_iter(b'\n', &bytes[..written]).count() as u64);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {

@@ -1,32 +1,51 @@
 //! Random solutions, and puzzles that have only them.
+//!
+//! What runs for each record is inlined, so that a caller's constant shape folds into it.
 
 use super::random::Random;
-use crate::grid::{CELLS, ClassicGrid, Unit};
+use crate::grid::{BoxShape, CELLS, Unit};
 
-/// Fills an empty grid by backtracking.
-pub fn fresh(random: &mut Random) -> ClassicGrid {
-    fn fill(grid: &mut ClassicGrid, used: &mut [u16; 27], cell: usize, random: &mut Random) -> bool {
-        if cell == CELLS {
+const MOST_LINES: usize = BoxShape::LARGEST_SIDE;
+pub const MOST_CELLS: usize = MOST_LINES * MOST_LINES;
+
+/// Fills `grid` with a solution that owes nothing to what it held.
+pub fn fresh(shape: BoxShape, grid: &mut [u8], random: &mut Random) {
+    if shape == BoxShape::CLASSIC {
+        backtrack(grid, &mut [0; 27], 0, random);
+        return;
+    }
+    // Backtracking can take for ever in a large grid. So each row starts as a rotation of the
+    // first, and trades mix the pattern away.
+    let side = shape.side();
+    for (row, cells) in grid.chunks_exact_mut(side).enumerate() {
+        let turn = row % shape.rows() * shape.columns() + row / shape.rows();
+        (turn..).zip(cells).for_each(|(digit, cell)| *cell = (digit % side + 1) as u8);
+    }
+    for turn in 0..2 * side {
+        Shuffle::new(shape, random).apply(shape, &Vec::from(&*grid), grid);
+        vary(shape, grid, turn, random);
+    }
+}
+
+/// Fills a 9x9 grid from `cell` on.
+fn backtrack(grid: &mut [u8], used: &mut [u16; 27], cell: usize, random: &mut Random) -> bool {
+    if cell == CELLS {
+        return true;
+    }
+    let units = Unit::indexes_of(cell);
+    let mut options = units.iter().fold(0x3FE, |options: u16, &unit| options & !used[unit]);
+    while options != 0 {
+        let rest = (0..random.below(options.count_ones() as usize)).fold(options, |rest, _| rest & (rest - 1));
+        let digit = rest.trailing_zeros();
+        options ^= 1 << digit;
+        grid[cell] = digit as u8;
+        units.iter().for_each(|&unit| used[unit] ^= 1 << digit);
+        if backtrack(grid, used, cell + 1, random) {
             return true;
         }
-        let units = Unit::indexes_of(cell);
-        let mut options = units.iter().fold(0x3FE, |options: u16, &unit| options & !used[unit]);
-        while options != 0 {
-            let rest = (0..random.below(options.count_ones() as usize)).fold(options, |rest, _| rest & (rest - 1));
-            let digit = rest.trailing_zeros();
-            options ^= 1 << digit;
-            grid.0[cell] = digit as u8;
-            units.iter().for_each(|&unit| used[unit] ^= 1 << digit);
-            if fill(grid, used, cell + 1, random) {
-                return true;
-            }
-            units.iter().for_each(|&unit| used[unit] ^= 1 << digit);
-        }
-        false
+        units.iter().for_each(|&unit| used[unit] ^= 1 << digit);
     }
-    let mut grid = ClassicGrid::EMPTY;
-    fill(&mut grid, &mut [0; 27], 0, random);
-    grid
+    false
 }
 
 /// Turns a solution into one that no symmetry gives, many times faster than [`fresh`].
@@ -34,54 +53,113 @@ pub fn fresh(random: &mut Random) -> ClassicGrid {
 /// Two lines of a band can trade any cells that hold the same digits between them. Each line keeps
 /// its digits, and so does every crossing line and box.
 /// Successive calls take different lines, by `turn`, so that one cannot undo the one before.
-pub fn vary(grid: &mut ClassicGrid, turn: usize, random: &mut Random) {
-    const TRADES: usize = 5;
-    let mut trades = 0;
-    for (turn, band) in (turn..turn + 4).flat_map(|turn| [0, 3, 1, 4, 2, 5].map(|band| (turn, band))) {
-        let (line, step) = if band < 3 { (9, 1) } else { (1, 9) };
-        let (first, mut at) = (turn % 3, random.below(9));
-        let [one, other] = [first, (first + 1) % 3].map(|nth| (band % 3 * 3 + nth) * line);
-        let mut place_in_one = [0; 10];
-        (0..9).for_each(|place| place_in_one[usize::from(grid.0[one + place * step])] = place);
-        let (start, mut cells) = (at, 0);
-        loop {
-            grid.0.swap(one + at * step, other + at * step);
-            at = place_in_one[usize::from(grid.0[one + at * step])];
-            cells += 1;
-            if at == start {
-                break;
+#[inline(always)]
+pub fn vary(shape: BoxShape, grid: &mut [u8], turn: usize, random: &mut Random) {
+    let (side, rows, columns) = (shape.side(), shape.rows(), shape.columns());
+    let mut trades_left = rows + columns - 1;
+    for turn in turn..turn + 4 {
+        // Bands and stacks alternate.
+        for nth in 0..2 * rows.max(columns) {
+            let (band, (line, step, lines)) =
+                (nth / 2, if nth % 2 == 0 { (side, 1, rows) } else { (1, side, columns) });
+            if band * lines >= side {
+                continue;
             }
-        }
-        // To trade whole lines is only a symmetry.
-        trades += usize::from(cells < 9);
-        if trades == TRADES {
-            return;
+            let (one, other) = ((band * lines + turn % lines) * line, (band * lines + (turn + 1) % lines) * line);
+            let mut place_in_one = [0; MOST_LINES + 1];
+            (0..side).for_each(|place| place_in_one[usize::from(grid[one + place * step])] = place as u8);
+            let start = random.below(side);
+            let (mut at, mut cells) = (start, 0);
+            loop {
+                grid.swap(one + at * step, other + at * step);
+                at = usize::from(place_in_one[usize::from(grid[one + at * step])]);
+                cells += 1;
+                if at == start {
+                    break;
+                }
+            }
+            // To trade whole lines is only a symmetry.
+            trades_left -= usize::from(cells < side);
+            if trades_left == 0 {
+                return;
+            }
         }
     }
 }
 
-/// Takes out each clue that the remaining ones force at once. The solution stays the only one,
-/// with no need to search.
-pub fn puzzle_for(solution: &ClassicGrid, random: &mut Random) -> ClassicGrid {
-    let mut order: [u8; CELLS] = std::array::from_fn(|cell| cell as u8);
-    random.shuffle(&mut order);
-    let mut puzzle = *solution;
+/// A random symmetry of a grid of any size.
+pub struct Shuffle {
+    pub transpose: bool,
+    /// For each new row, the row that it comes from.
+    pub rows: [u8; MOST_LINES],
+    pub columns: [u8; MOST_LINES],
+    /// The new name of each digit.
+    pub digits: [u8; MOST_LINES + 1],
+}
+
+impl Shuffle {
+    #[inline(always)]
+    pub fn new(shape: BoxShape, random: &mut Random) -> Shuffle {
+        let rows = shuffled_lines(shape.columns(), shape.rows(), random);
+        let columns = shuffled_lines(shape.rows(), shape.columns(), random);
+        let mut digits = std::array::from_fn(|digit| digit as u8);
+        random.shuffle(&mut digits[1..=shape.side()]);
+        Shuffle { transpose: shape.rows() == shape.columns() && random.below(2) == 1, rows, columns, digits }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, shape: BoxShape, grid: &[u8], image: &mut [u8]) {
+        let side = shape.side();
+        let (down, across) = if self.transpose { (1, side) } else { (side, 1) };
+        for (cells, row) in image.chunks_exact_mut(side).zip(self.rows) {
+            for (cell, column) in cells.iter_mut().zip(self.columns) {
+                *cell = self.digits[usize::from(grid[usize::from(row) * down + usize::from(column) * across])];
+            }
+        }
+    }
+}
+
+/// An order of the lines that keeps each band together.
+#[inline(always)]
+fn shuffled_lines(bands: usize, lines_each: usize, random: &mut Random) -> [u8; MOST_LINES] {
+    let (mut order, mut lines): ([u8; MOST_LINES], _) = (std::array::from_fn(|band| band as u8), [0; MOST_LINES]);
+    random.shuffle(&mut order[..bands]);
+    for (lines, &band) in lines.chunks_exact_mut(lines_each).zip(&order[..bands]) {
+        (band * lines_each as u8..).zip(&mut *lines).for_each(|(from, line)| *line = from);
+        random.shuffle(lines);
+    }
+    lines
+}
+
+/// Takes each clue out of a solution that the remaining ones force at once. The solution stays the
+/// only one, with no need to search.
+#[inline(always)]
+pub fn remove_clues(shape: BoxShape, grid: &mut [u8], random: &mut Random) {
+    let (side, width) = (shape.side(), shape.columns());
+    let mut order = [0; MOST_CELLS];
+    let order = &mut order[..shape.cells()];
+    (0_u16..).zip(&mut *order).for_each(|(cell, place)| *place = cell);
+    random.shuffle(order);
+    let all: u32 = (1 << side) - 1;
     // The digits in each unit; each digit's columns; the empty columns of each row.
-    let (mut digits, mut columns, mut holes) = ([0x1FF_u32; 27], [0x1FF_u32; 10], [0_u32; 9]);
-    for cell in order.map(usize::from) {
-        let (digit, units) = (usize::from(solution.0[cell]), Unit::indexes_of(cell));
-        let (bit, row, column) = (1 << (digit - 1), cell / 9, cell % 9);
-        let is_only_digit = digits[units[0]] | digits[units[1]] | digits[units[2]] == 0x1FF;
-        let barred = |stack: usize| {
-            u32::from(digits[18 + row / 3 * 3 + stack] & bit != 0 && stack != column / 3) * (7 << (3 * stack))
-        };
-        let is_only_place = holes[row] & !(columns[digit] | barred(0) | barred(1) | barred(2)) == 0;
+    let ([mut in_row, mut in_column, mut in_box, mut columns], mut holes) = ([[all; MOST_LINES]; 4], [0; MOST_LINES]);
+    for cell in order.iter().map(|&cell| usize::from(cell)) {
+        let (digit, row, column) = (usize::from(grid[cell]) - 1, cell / side, cell % side);
+        let (bit, block) = (1 << digit, shape.box_of(row, column));
+        let is_only_digit = in_row[row] | in_column[column] | in_box[block] == all;
+        let mut barred = columns[digit];
+        for stack in 0..shape.rows() {
+            let other = shape.box_of(row, 0) + stack;
+            barred |=
+                u32::from((in_box[other] & bit != 0) & (other != block)) * (((1 << width) - 1) << (width * stack));
+        }
         // Without a branch, which would be a coin toss.
-        let goes = u32::from(is_only_digit | is_only_place);
-        units.iter().for_each(|&unit| digits[unit] ^= goes * bit);
+        let goes = u32::from(is_only_digit | (holes[row] & !barred == 0));
+        in_row[row] ^= goes * bit;
+        in_column[column] ^= goes * bit;
+        in_box[block] ^= goes * bit;
         columns[digit] ^= goes << column;
         holes[row] |= goes << column;
-        puzzle.0[cell] *= 1 - goes as u8;
+        grid[cell] *= 1 - goes as u8;
     }
-    puzzle
 }

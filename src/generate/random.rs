@@ -1,7 +1,5 @@
 //! A small generator of our own, so that a seed gives the same file in every version and on every machine.
 
-use crate::grid::symmetry::Symmetry;
-
 /// SplitMix64.
 pub struct Random(u64);
 
@@ -36,17 +34,5 @@ impl Random {
             bits = product as u64;
             items.swap(last, (product >> 64) as usize);
         }
-    }
-
-    pub fn symmetry(&mut self) -> Symmetry {
-        let mut lines = || {
-            let mut bands = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
-            self.shuffle(&mut bands);
-            bands.iter_mut().for_each(|band| self.shuffle(band));
-            std::array::from_fn(|line| bands[line / 3][line % 3])
-        };
-        let (rows, columns, mut digits) = (lines(), lines(), [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
-        self.shuffle(&mut digits[1..]);
-        Symmetry { transpose: self.below(2) == 1, rows, columns, digits }
     }
 }

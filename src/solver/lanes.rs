@@ -2,10 +2,9 @@
 //!
 //! Lanes share instructions but no state, so a puzzle's search is the same in any company.
 
-use super::Solutions;
 use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
 use super::sweep::{LANES, Lanes};
-use crate::grid::ClassicGrid;
+use crate::kernel::{Core, Kernel, Task};
 
 /// Many times what the hardest known puzzles take. Past it, the search has lost its way.
 const MOST_GUESSES: u32 = 8192;
@@ -15,19 +14,48 @@ const MOST_GUESSES: u32 = 8192;
 struct Search {
     puzzle: usize,
     untried: Vec<Node>,
-    found: Option<Node>,
+    found: Vec<Node>,
     guesses: u32,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy)]
+pub enum End<'a> {
+    /// It found these solutions: all that there are, or as many as were wanted.
+    Found(&'a [Node]),
+    GaveUp,
 }
 
 enum Progress {
     Continues,
-    Ends(Option<Solutions>),
+    Ends,
+    GivesUp,
 }
 
-/// The answer for each puzzle, or `None` where the search gave up.
+/// Looks for `wanted` solutions to each of `puzzles`, and tells `ended` of each search by its index.
+/// They end in any order. `start` should be `#[inline(always)]`, to gain the kernel's instructions.
+pub fn search<P>(
+    kernel: Kernel,
+    puzzles: &[P],
+    start: impl Fn(&P) -> Node,
+    wanted: usize,
+    ended: impl FnMut(usize, End<'_>),
+) {
+    struct Searches<'a, P, S, E>(&'a [P], S, usize, E);
+    impl<P, S: Fn(&P) -> Node, E: FnMut(usize, End<'_>)> Task for Searches<'_, P, S, E> {
+        type Output = ();
+
+        /// The kernel's instruction set is all that this needs of it.
+        #[inline(always)]
+        fn run<C: Core>(self, _: C) {
+            search_in_lanes(self.0, self.1, self.2, self.3);
+        }
+    }
+    kernel.run(Searches(puzzles, start, wanted, ended));
+}
+
 #[inline(always)]
-pub fn search(puzzles: &[ClassicGrid]) -> Vec<Option<Solutions>> {
-    let mut answers = vec![None; puzzles.len()];
+fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: usize, mut ended: impl FnMut(usize, End<'_>)) {
     let mut lanes = Lanes::default();
     let mut searches: [Search; LANES] = Default::default();
     let mut waiting = puzzles.iter().enumerate();
@@ -37,29 +65,33 @@ pub fn search(puzzles: &[ClassicGrid]) -> Vec<Option<Solutions>> {
         for (lane, (index, puzzle)) in bits(std::mem::take(&mut idle)).zip(&mut waiting) {
             let search = &mut searches[lane];
             search.untried.clear();
-            (search.puzzle, search.found, search.guesses) = (index, None, 0);
-            lanes.set(lane, &Node::of(puzzle));
+            search.found.clear();
+            (search.puzzle, search.guesses) = (index, 0);
+            lanes.set(lane, &start(puzzle));
             busy |= 1 << lane;
         }
         if busy == 0 {
-            return answers;
+            return;
         }
         let outcome = lanes.sweep();
         for lane in bits((outcome.dead | outcome.stuck) & busy) {
             let search = &mut searches[lane];
             let is_dead = outcome.dead >> lane & 1 == 1;
-            let progress = if is_dead { search.backtrack(&mut lanes, lane) } else { search.advance(&mut lanes, lane) };
-            if let Progress::Ends(answer) = progress {
-                answers[search.puzzle] = answer;
-                busy &= !(1 << lane);
-                idle |= 1 << lane;
+            let progress =
+                if is_dead { search.backtrack(&mut lanes, lane) } else { search.advance(&mut lanes, lane, wanted) };
+            match progress {
+                Progress::Continues => continue,
+                Progress::Ends => ended(search.puzzle, End::Found(&search.found)),
+                Progress::GivesUp => ended(search.puzzle, End::GaveUp),
             }
+            busy &= !(1 << lane);
+            idle |= 1 << lane;
         }
     }
 }
 
 #[inline(always)]
-fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
         set &= set - 1;
@@ -75,24 +107,21 @@ impl Search {
                 lanes.set(lane, &node);
                 Progress::Continues
             }
-            None => Progress::Ends(Some(if self.found.is_some() { Solutions::One } else { Solutions::None })),
+            None => Progress::Ends,
         }
     }
 
     /// Records a solution, or makes a guess.
     #[inline(always)]
-    fn advance(&mut self, lanes: &mut Lanes, lane: usize) -> Progress {
+    fn advance(&mut self, lanes: &mut Lanes, lane: usize, wanted: usize) -> Progress {
         let mut node = lanes.get(lane);
         if node.lone == [BAND; 3] {
-            if let Some(first) = &self.found {
-                return Progress::Ends(Some(Solutions::Several(Box::new([first.solution(), node.solution()]))));
-            }
-            self.found = Some(node);
-            return self.backtrack(lanes, lane);
+            self.found.push(node);
+            return if self.found.len() == wanted { Progress::Ends } else { self.backtrack(lanes, lane) };
         }
         self.guesses += 1;
         if self.guesses > MOST_GUESSES {
-            return Progress::Ends(None);
+            return Progress::GivesUp;
         }
         let pairs = [0, 1, 2].map(|band| lanes.pairs[band].0[lane]);
         let (band, cell) = choose(&node, pairs);

@@ -1,8 +1,11 @@
 //! Counts a puzzle's solutions, up to two.
 //!
-//! Sixteen puzzles are searched at once, one in each vector lane: [`sweep`] propagates all lanes
+//! Sixteen 9x9 puzzles are searched at once, one in each vector lane: [`sweep`] propagates all lanes
 //! with the same instructions, and [`lanes`] guesses and backtracks for each lane that is stuck.
-//! A rare puzzle that leads this search astray goes to the slower but steadier [`weighted`] one.
+//! A rare puzzle that leads this search astray goes to the slower but steadier [`weighted`] one,
+//! as do puzzles of other sizes.
+//!
+//! A grid is its cells row by row, each from 0 for a blank up to the side.
 
 mod lanes;
 mod node;
@@ -11,29 +14,75 @@ mod sweep;
 mod tests;
 mod weighted;
 
-use crate::grid::ClassicGrid;
-use crate::kernel::{Core, Kernel, Task};
+use crate::grid::{BoxShape, CELLS};
+use crate::kernel::Kernel;
+use lanes::End;
+use node::Node;
+
+/// No larger puzzle is searched.
+pub(crate) const LARGEST_SIDE: usize = 16;
+
+/// How many digits the search may place for one puzzle, unless it is 9x9. That takes a few seconds.
+pub(crate) const BUDGET: u64 = 4_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Solutions {
     None,
     One,
     /// Always the same two for a puzzle, whatever the kernel and its neighbours in the batch.
-    Several(Box<[ClassicGrid; 2]>),
+    Several(Box<[Vec<u8>; 2]>),
+    /// Nothing is proved: the puzzle needs more than [`BUDGET`], or is beyond [`LARGEST_SIDE`].
+    OverBudget,
 }
 
-/// The answer for each of `puzzles`.
-pub(crate) fn count(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<Solutions> {
-    struct Search<'a>(&'a [ClassicGrid]);
-    impl Task for Search<'_> {
-        type Output = Vec<Option<Solutions>>;
+/// The answer for each of `puzzles`, which lie end to end.
+pub(crate) fn count(kernel: Kernel, shape: BoxShape, puzzles: &[u8]) -> Vec<Solutions> {
+    let mut answers = vec![Solutions::OverBudget; puzzles.len() / shape.cells()];
+    solve(kernel, shape, puzzles, &mut |index, found| answers[index] = found.into());
+    answers
+}
 
-        /// The kernel's instruction set is all that this needs of it.
-        #[inline(always)]
-        fn run<C: Core>(self, _: C) -> Self::Output {
-            lanes::search(self.0)
+/// The puzzle's solution, if it is proved to have no other.
+pub(crate) fn only_solution(kernel: Kernel, shape: BoxShape, puzzle: &[u8]) -> Option<Vec<u8>> {
+    let mut only = None;
+    solve(kernel, shape, puzzle, &mut |_, found| {
+        if let Found::One(solution) = found {
+            only = Some(solution());
+        }
+    });
+    only
+}
+
+enum Found<'a> {
+    None,
+    /// Most callers never ask for the grid, so it is spelt out on demand.
+    One(&'a dyn Fn() -> Vec<u8>),
+    Several([&'a [u8]; 2]),
+    OverBudget,
+}
+
+impl From<Found<'_>> for Solutions {
+    fn from(found: Found<'_>) -> Solutions {
+        match found {
+            Found::None => Solutions::None,
+            Found::One(_) => Solutions::One,
+            Found::Several(both) => Solutions::Several(Box::new(both.map(<[u8]>::to_vec))),
+            Found::OverBudget => Solutions::OverBudget,
         }
     }
-    let answers = kernel.run(Search(puzzles)).into_iter().zip(puzzles);
-    answers.map(|(answer, puzzle)| answer.unwrap_or_else(|| weighted::count(puzzle))).collect()
+}
+
+/// Tells `answer` of each puzzle by its index, in any order.
+fn solve(kernel: Kernel, shape: BoxShape, puzzles: &[u8], answer: &mut dyn FnMut(usize, Found<'_>)) {
+    assert!(puzzles.len().is_multiple_of(shape.cells()), "a grid has the cells of its shape");
+    if shape != BoxShape::CLASSIC {
+        return weighted::solve(shape, puzzles, BUDGET, answer);
+    }
+    let puzzles = puzzles.as_chunks::<CELLS>().0;
+    lanes::search(kernel, puzzles, Node::of, 2, |index, end| match end {
+        End::Found([]) => answer(index, Found::None),
+        End::Found([only]) => answer(index, Found::One(&|| only.solution().to_vec())),
+        End::Found([first, second, ..]) => answer(index, Found::Several([&first.solution(), &second.solution()])),
+        End::GaveUp => weighted::solve(shape, &puzzles[index], u64::MAX, &mut |_, found| answer(index, found)),
+    });
 }

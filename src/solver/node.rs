@@ -3,7 +3,7 @@
 //! A band is a 32-bit word. Its three rows take ten bits each: nine cells, and a spare bit that
 //! catches carries, so that one addition serves all three rows.
 
-use crate::grid::{ClassicGrid, low_bits};
+use crate::grid::{CELLS, low_bits};
 
 pub const ROW_STRIDE: u32 = 10;
 
@@ -22,10 +22,10 @@ pub struct Node {
 
 impl Node {
     #[inline(always)]
-    pub fn of(puzzle: &ClassicGrid) -> Node {
+    pub fn of(puzzle: &[u8; CELLS]) -> Node {
         // Four bit planes of the digits.
         let mut planes = [[0; 4]; 3];
-        for (row, cells) in puzzle.0.as_chunks::<9>().0.iter().enumerate() {
+        for (row, cells) in puzzle.as_chunks::<9>().0.iter().enumerate() {
             let [first @ .., last] = *cells;
             for (bit, plane) in planes[row / 3].iter_mut().enumerate() {
                 let eight = low_bits(u64::from_le_bytes(first) >> bit);
@@ -45,10 +45,14 @@ impl Node {
     }
 
     /// The grid of a node that has one candidate in each cell.
-    pub fn solution(&self) -> ClassicGrid {
-        ClassicGrid(std::array::from_fn(|cell| {
-            let bit = 1 << (cell as u32 % 27 / 9 * ROW_STRIDE + cell as u32 % 9);
-            (1..).zip(&self.candidates).find(|(_, bands)| bands[cell / 27] & bit != 0).map_or(0, |(digit, _)| digit)
-        }))
+    pub fn solution(&self) -> [u8; CELLS] {
+        let mut grid = [0; CELLS];
+        for (digit, bands) in (1..).zip(&self.candidates) {
+            for row in 0..9 {
+                let column = (bands[row / 3] >> (ROW_STRIDE * (row % 3) as u32)).trailing_zeros();
+                grid[9 * row + column as usize] = digit;
+            }
+        }
+        grid
     }
 }

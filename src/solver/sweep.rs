@@ -129,7 +129,7 @@ fn zero_lanes(words: &Words) -> u32 {
 
 /// All cells of the rows whose spare bit is set.
 #[inline(always)]
-fn rows_flagged(word: u32) -> u32 {
+pub fn rows_flagged(word: u32) -> u32 {
     let flags = word & SPARES;
     flags.wrapping_sub(flags >> 9)
 }
@@ -176,12 +176,17 @@ fn fit_band(cells: u32) -> u32 {
 /// The columns that the digit can still use in each band, as the three rows of a word.
 #[inline(always)]
 fn fit_stacks(bands: [u32; 3]) -> u32 {
-    let columns = |cells: u32| (cells | cells >> ROW_STRIDE | cells >> (2 * ROW_STRIDE)) & 0x1FF;
-    let used = columns(bands[0]) | columns(bands[1]) << ROW_STRIDE | columns(bands[2]) << (2 * ROW_STRIDE);
+    let used =
+        columns_used(bands[0]) | columns_used(bands[1]) << ROW_STRIDE | columns_used(bands[2]) << (2 * ROW_STRIDE);
     completable::<1>(used, TRIPLE_STARTS)
 }
 
 #[inline(always)]
-fn spread_down(row: u32) -> u32 {
+pub fn columns_used(cells: u32) -> u32 {
+    (cells | cells >> ROW_STRIDE | cells >> (2 * ROW_STRIDE)) & 0x1FF
+}
+
+#[inline(always)]
+pub fn spread_down(row: u32) -> u32 {
     row | row << ROW_STRIDE | row << (2 * ROW_STRIDE)
 }

@@ -1,81 +1,167 @@
 //! Both searches, on every kernel, against a plain backtracking counter.
 
 use super::*;
-use crate::grid::Unit;
-use crate::testing::{grid, random_solution, random_symmetry};
+use crate::generate::grids::fresh;
+use crate::generate::random::Random;
+use crate::grid::ClassicGrid;
+use crate::testing::{grid, random_solution, random_symmetry, shapes};
 
-fn allows(grid: &ClassicGrid, cell: usize, digit: u8) -> bool {
-    let holds = |unit: usize| Unit::CELLS[unit].iter().any(|&peer| peer.index() != cell && grid.digit(peer) == digit);
-    !Unit::indexes_of(cell).into_iter().any(holds)
+const CLASSIC: BoxShape = BoxShape::CLASSIC;
+
+fn allows(shape: BoxShape, grid: &[u8], cell: usize, digit: u8) -> bool {
+    let (side, rows, columns) = (shape.side(), shape.rows(), shape.columns());
+    let (row, column) = (cell / side, cell % side);
+    let corner = (row - row % rows) * side + column - column % columns;
+    let peers = |nth: usize| [row * side + nth, nth * side + column, corner + nth / columns * side + nth % columns];
+    (0..side).flat_map(peers).all(|peer| peer == cell || grid[peer] != digit)
 }
 
-/// How many solutions there are, up to `most`.
-fn backtrack(grid: &mut ClassicGrid, most: usize) -> usize {
-    let options = |cell: usize| (1..=9).filter(|&digit| allows(grid, cell, digit)).collect::<Vec<u8>>();
-    let blanks = (0..81).filter(|&cell| grid.0[cell] == 0);
+/// How many solutions there are, up to `most`. The clues must not conflict.
+fn backtrack(shape: BoxShape, grid: &mut [u8], most: usize) -> usize {
+    let options = |cell: usize| (1..=shape.side() as u8).filter(|&d| allows(shape, grid, cell, d)).collect::<Vec<u8>>();
+    let blanks = (0..grid.len()).filter(|&cell| grid[cell] == 0);
     let Some((cell, digits)) = blanks.map(|cell| (cell, options(cell))).min_by_key(|(_, digits)| digits.len()) else {
         return 1;
     };
     let mut found = 0;
     for digit in digits {
         if found < most {
-            grid.0[cell] = digit;
-            found += backtrack(grid, most - found);
+            grid[cell] = digit;
+            found += backtrack(shape, grid, most - found);
         }
     }
-    grid.0[cell] = 0;
+    grid[cell] = 0;
     found
 }
 
+fn assert_solves(shape: BoxShape, puzzle: &[u8], solution: &[u8]) {
+    assert_eq!(solution.len(), puzzle.len());
+    for (cell, (&clue, &digit)) in puzzle.iter().zip(solution).enumerate() {
+        assert!((1..=shape.side() as u8).contains(&digit) && allows(shape, solution, cell, digit));
+        assert!(clue == 0 || clue == digit);
+    }
+}
+
 /// The number that an answer stands for, once its two solutions are shown to be real.
-fn verified(puzzle: &ClassicGrid, answer: &Solutions) -> usize {
+fn verified(shape: BoxShape, puzzle: &[u8], answer: &Solutions) -> usize {
     match answer {
         Solutions::None => 0,
         Solutions::One => 1,
         Solutions::Several(both) => {
             assert_ne!(both[0], both[1]);
-            for solution in both.iter() {
-                assert!((0..81).all(|cell| solution.0[cell] > 0 && allows(solution, cell, solution.0[cell])));
-                assert!((0..81).all(|cell| puzzle.0[cell] == 0 || puzzle.0[cell] == solution.0[cell]));
-            }
+            both.iter().for_each(|solution| assert_solves(shape, puzzle, solution));
             2
         }
+        Solutions::OverBudget => panic!("over budget: {puzzle:?}"),
+    }
+}
+
+fn count_weighted(shape: BoxShape, puzzle: &[u8], budget: u64) -> Solutions {
+    let mut answer = None;
+    weighted::solve(shape, puzzle, budget, &mut |_, found| answer = Some(found.into()));
+    answer.unwrap()
+}
+
+fn assert_counts_in(shape: BoxShape, puzzles: &[u8], expected: &[usize]) {
+    let first = count(Kernel::default(), shape, puzzles);
+    assert_eq!(first.len(), expected.len());
+    for ((puzzle, answer), &expected) in puzzles.chunks(shape.cells()).zip(&first).zip(expected) {
+        assert_eq!(verified(shape, puzzle, answer), expected, "{shape}: {puzzle:?}");
+        assert_eq!(verified(shape, puzzle, &count_weighted(shape, puzzle, u64::MAX)), expected, "weighted: {puzzle:?}");
+        let only = only_solution(Kernel::default(), shape, puzzle);
+        assert_eq!(only.inspect(|solution| assert_solves(shape, puzzle, solution)).is_some(), expected == 1);
+    }
+    for kernel in Kernel::available() {
+        let in_other_company = puzzles.chunks(7 * shape.cells()).flat_map(|few| count(kernel, shape, few));
+        assert_eq!(in_other_company.collect::<Vec<_>>(), first, "{kernel}");
     }
 }
 
 fn assert_counts(puzzles: &[ClassicGrid], expected: &[usize]) {
-    let first = count(Kernel::default(), puzzles);
-    for ((puzzle, answer), &expected) in puzzles.iter().zip(&first).zip(expected) {
-        assert_eq!(verified(puzzle, answer), expected, "{puzzle}");
-        assert_eq!(verified(puzzle, &weighted::count(puzzle)), expected, "weighted: {puzzle}");
-    }
-    for kernel in Kernel::available() {
-        let in_other_company: Vec<Solutions> = puzzles.chunks(7).flat_map(|few| count(kernel, few)).collect();
-        assert_eq!(in_other_company, first, "{kernel}");
+    assert_counts_in(CLASSIC, &puzzles.iter().flat_map(|puzzle| puzzle.0).collect::<Vec<u8>>(), expected);
+}
+
+fn solution_in(shape: BoxShape, seed: u64) -> Vec<u8> {
+    let mut solution = vec![0; shape.cells()];
+    fresh(shape, &mut solution, &mut Random::new(seed, 0));
+    solution
+}
+
+#[test]
+fn seeded_puzzles_of_every_shape_with_none_one_and_several() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for shape in shapes().filter(|shape| shape.side() <= LARGEST_SIDE) {
+        // The plain counter is lost in a large grid with few clues.
+        let (seeds, percentages) = match shape.side() {
+            ..9 => (300, 25..70),
+            9 => (1500, 32..62),
+            _ => (45, 55..80),
+        };
+        let (mut puzzles, mut expected) = (Vec::new(), Vec::new());
+        for seed in 0..seeds {
+            let (solution, percent) = (solution_in(shape, seed), random.u8(percentages.clone()));
+            let mut puzzle: Vec<u8> =
+                solution.iter().map(|&digit| digit * u8::from(random.u8(..100) < percent)).collect();
+            // A wrong clue that conflicts with no other usually leaves no solution.
+            let any = (0..200).map(|_| (random.usize(..shape.cells()), random.u8(1..=shape.side() as u8)));
+            let mut wrong = any.filter(|&(cell, digit)| seed % 3 == 0 && digit != solution[cell]);
+            if let Some((cell, digit)) = wrong.find(|&(cell, digit)| allows(shape, &puzzle, cell, digit)) {
+                puzzle[cell] = digit;
+            }
+            expected.push(backtrack(shape, &mut puzzle, 2));
+            puzzles.extend(puzzle);
+        }
+        for solutions in 0..=2 {
+            let found = expected.iter().filter(|&&found| found == solutions).count();
+            assert!(found as u64 > seeds / 15, "{shape}: {found} with {solutions}");
+        }
+        assert_counts_in(shape, &puzzles, &expected);
     }
 }
 
 #[test]
-fn seeded_puzzles_with_none_one_and_several() {
-    let mut random = fastrand::Rng::with_seed(5);
-    let make = |seed: u64| {
-        let (solution, clues) = (random_solution(seed), random.usize(26..50));
-        let mut puzzle = ClassicGrid(solution.0.map(|digit| if random.usize(..81) < clues { digit } else { 0 }));
-        // A wrong clue that conflicts with no other usually leaves no solution.
-        let wrong = (0..81 * 9).map(|n| (n / 9, n as u8 % 9 + 1)).filter(|&(cell, digit)| digit != solution.0[cell]);
-        if let Some((cell, digit)) =
-            wrong.filter(|&(cell, digit)| allows(&puzzle, cell, digit)).nth(random.usize(..150))
-        {
-            puzzle.0[cell] = digit;
-        }
-        puzzle
-    };
-    let puzzles: Vec<ClassicGrid> = (0..1500).map(make).collect();
-    let expected: Vec<usize> = puzzles.iter().map(|puzzle| backtrack(&mut puzzle.clone(), 2)).collect();
-    for solutions in 0..=2 {
-        assert!(expected.iter().filter(|&&found| found == solutions).count() > 100, "too few with {solutions}");
+fn empty_nearly_empty_full_and_conflicting_grids() {
+    for shape in shapes().filter(|shape| shape.side() <= LARGEST_SIDE) {
+        let (side, cells) = (shape.side(), shape.cells());
+        let with = |places: &[usize]| (0..cells).map(|cell| side as u8 * u8::from(places.contains(&cell))).collect();
+        let puzzles: [Vec<u8>; 7] = [
+            with(&[]),
+            with(&[cells / 2]),
+            solution_in(shape, 1),
+            with(&[0, cells - side]),
+            with(&[0, side - 1]),
+            with(&[0, side + 1]),
+            vec![3; cells],
+        ];
+        assert_counts_in(shape, &puzzles.concat(), &[2, 2, 1, 0, 0, 0, 0]);
     }
-    assert_counts(&puzzles, &expected);
+}
+
+/// Takes out each clue in turn that the solver can do without, and returns every puzzle on the way.
+fn ever_fewer_clues(shape: BoxShape, seed: u64) -> Vec<Vec<u8>> {
+    let mut puzzles = vec![solution_in(shape, seed)];
+    for cell in (0..shape.cells()).map(|n| n * 37 % shape.cells()) {
+        let mut fewer = puzzles[puzzles.len() - 1].clone();
+        fewer[cell] = 0;
+        if count(Kernel::default(), shape, &fewer) == [Solutions::One] {
+            puzzles.push(fewer);
+        }
+    }
+    puzzles
+}
+
+#[test]
+fn a_search_that_is_cut_short_proves_nothing() {
+    let shape = BoxShape::new(3, 4).unwrap();
+    let unique = ever_fewer_clues(shape, 0).pop().unwrap();
+    for puzzle in [unique, vec![0; shape.cells()]] {
+        let whole = count_weighted(shape, &puzzle, BUDGET);
+        let enough = (0..).find(|&budget| count_weighted(shape, &puzzle, budget) != Solutions::OverBudget).unwrap();
+        assert!(enough > 90 && count_weighted(shape, &puzzle, enough) == whole, "{enough}");
+    }
+    let largest = BoxShape::new(5, 5).unwrap();
+    assert_eq!(count(Kernel::default(), largest, &solution_in(largest, 0)), [Solutions::OverBudget]);
+    assert_eq!(only_solution(Kernel::default(), largest, &solution_in(largest, 0)), None);
 }
 
 /// Puzzles from which no clue can go need real search, and each clue taken out makes them ambiguous.
@@ -88,29 +174,13 @@ fn minimal_puzzles() {
             let mut fewer = puzzle;
             fewer.0[cell] = 0;
             puzzles.push(fewer);
-            expected.push(backtrack(&mut fewer, 2));
+            expected.push(backtrack(CLASSIC, &mut fewer.0, 2));
             if expected.last() == Some(&1) {
                 puzzle = fewer;
             }
         }
     }
     assert_counts(&puzzles, &expected);
-}
-
-#[test]
-fn empty_nearly_empty_full_and_conflicting_grids() {
-    let with = |clues: &[(usize, u8)]| {
-        ClassicGrid(std::array::from_fn(|cell| clues.iter().find(|c| c.0 == cell).map_or(0, |c| c.1)))
-    };
-    let puzzles = [
-        with(&[]),
-        with(&[(40, 9)]),
-        random_solution(1),
-        with(&[(0, 3), (72, 3)]),
-        with(&[(0, 3), (8, 3)]),
-        ClassicGrid([5; 81]),
-    ];
-    assert_counts(&puzzles, &[2, 2, 1, 0, 0, 0]);
 }
 
 /// The clues leave 1, 2 and 3 only two cells of the first box, and the rest of the grid wide open.

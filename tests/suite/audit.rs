@@ -54,7 +54,7 @@ fn a_wrong_solution_does_not_hide_an_ambiguous_puzzle() {
 
 #[test]
 fn generated_puzzles_are_unique_and_their_solutions_vary() {
-    let text = generated(Recipe { records: 20_000, seed: 9, pairs: true, invalid: 0.0 });
+    let text = generated(Recipe { records: 20_000, seed: 9, pairs: true, invalid: 0.0, ..Recipe::default() });
     let strict = options(|options| {
         (options.unique, options.duplicates) = (true, true);
         (options.matching, options.match_on) = (Matching::Equivalent, Some(Role::Solution));

@@ -101,7 +101,7 @@ fn every_chunk_size() {
 
 #[test]
 fn every_format_is_the_same_bytes_on_every_kernel() {
-    let text = generated(Recipe { records: 6000, seed: 2, pairs: true, invalid: 0.05 });
+    let text = generated(Recipe { records: 6000, seed: 2, pairs: true, invalid: 0.05, ..Recipe::default() });
     let audit = options(|options| (options.unique, options.duplicates, options.max_findings) = (true, true, Some(250)));
     for format in [ReportFormat::Text, ReportFormat::Csv, ReportFormat::Jsonl, ReportFormat::Json, ReportFormat::Html] {
         for options in [Options::default(), audit.clone()] {

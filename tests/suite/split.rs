@@ -46,7 +46,7 @@ fn records_keep_their_bytes_under_the_header() {
 
 #[test]
 fn a_large_compressed_input_comes_out_plain_and_in_order() {
-    let text = generated(Recipe { records: 20_000, seed: 1, pairs: true, invalid: 0.1 });
+    let text = generated(Recipe { records: 20_000, seed: 1, pairs: true, invalid: 0.1, ..Recipe::default() });
     let is_valid =
         |line: &str| line.split_once(',').is_some_and(|(puzzle, solution)| check_pair(puzzle, solution).is_empty());
     let part = |wanted: bool| {

@@ -13,7 +13,8 @@ use super::timing::{Spread, race, verify};
 use crate::cli::status::Failure;
 
 /// The generated file repeats one block: 328 MB, which no CPU cache holds.
-const BLOCK: Recipe = Recipe { records: 250_000, seed: 0, pairs: false, invalid: 0.001 };
+const BLOCK: Recipe =
+    Recipe { records: 250_000, seed: 0, pairs: false, invalid: 0.001, shape: sudoku_check::BoxShape::CLASSIC };
 const REPEATS: u64 = 16;
 
 #[derive(Serialize)]

@@ -19,7 +19,7 @@ pub fn generated(recipe: Recipe) -> String {
 
 /// Valid pairs, no two of them equivalent.
 pub fn pairs(count: usize, seed: u64) -> Vec<Pair> {
-    let text = generated(Recipe { records: count as u64, seed, pairs: true, invalid: 0.0 });
+    let text = generated(Recipe { records: count as u64, seed, pairs: true, invalid: 0.0, ..Recipe::default() });
     text.lines().skip(1).map(|line| Pair { puzzle: line[..81].to_owned(), solution: line[82..].to_owned() }).collect()
 }
 
