@@ -8,6 +8,8 @@
 //! A grid is its cells row by row, each from 0 for a blank up to the side.
 
 mod lanes;
+#[allow(dead_code)]
+mod minimal;
 mod node;
 mod sweep;
 #[cfg(test)]
@@ -17,6 +19,8 @@ mod weighted;
 use crate::grid::{BoxShape, CELLS};
 use crate::kernel::Kernel;
 use lanes::End;
+#[allow(unused_imports)]
+pub(crate) use minimal::redundant_clues;
 use node::Node;
 
 /// No larger puzzle is searched.

@@ -164,6 +164,32 @@ fn a_search_that_is_cut_short_proves_nothing() {
     assert_eq!(only_solution(Kernel::default(), largest, &solution_in(largest, 0)), None);
 }
 
+#[test]
+fn redundant_clues_are_those_that_can_go_alone() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut puzzles = Vec::new();
+    for seed in 0..80 {
+        let all = ever_fewer_clues(CLASSIC, seed);
+        let some = all.iter().rev().take(6).chain([&all[0], &all[random.usize(..all.len())]]);
+        puzzles
+            .extend(some.map(|cells| random_symmetry(&mut random).apply(&ClassicGrid(cells[..].try_into().unwrap()))));
+    }
+    let plainly = |puzzle: &ClassicGrid| {
+        let can_go = |&cell: &usize| {
+            let mut fewer = puzzle.0;
+            std::mem::take(&mut fewer[cell]) > 0 && count_weighted(CLASSIC, &fewer, u64::MAX) == Solutions::One
+        };
+        (0..81).filter(can_go).map(|cell| 1 << cell).sum()
+    };
+    let mut expected: Vec<u128> = puzzles.iter().map(plainly).collect();
+    assert!((80..100).contains(&expected.iter().filter(|&&cells| cells == 0).count()));
+    puzzles.extend([ClassicGrid::EMPTY, ClassicGrid([5; 81])]);
+    expected.extend([0, 0]);
+    for kernel in Kernel::available() {
+        assert_eq!(redundant_clues(kernel, &puzzles), expected, "{kernel}");
+    }
+}
+
 /// Puzzles from which no clue can go need real search, and each clue taken out makes them ambiguous.
 #[test]
 fn minimal_puzzles() {
