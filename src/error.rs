@@ -20,7 +20,7 @@ pub enum ErrorCode {
     Corrupt,
     /// A quoted field runs to the end of the input.
     UnclosedQuote,
-    /// The input is not a dataset of 9x9 grids in a known format.
+    /// The input is not a dataset of grids in a known format.
     Unsupported,
     /// It is not safe to guess which grids to check.
     Ambiguous,
@@ -34,6 +34,10 @@ pub enum ErrorCode {
     WriteFailed,
     /// Whoever was reading an output went away.
     ClosedPipe,
+    /// A strict run passed over grids.
+    Unchecked,
+    /// The caller stopped the run.
+    Cancelled,
 }
 
 /// A failure of a run, with its place where it has one.
@@ -65,13 +69,16 @@ impl Error {
         Error::new(ErrorCode::Unreadable, format!("cannot open: {error}"))
     }
 
+    pub(crate) fn no_records() -> Error {
+        Error::new(ErrorCode::NoRecords, "no records: there is nothing but a header, comments or blank lines")
+    }
+
     /// A failed read. A layer that knows the cause passes its own `Error` through `io::Error`.
     pub(crate) fn reading(error: io::Error) -> Error {
         error.downcast().unwrap_or_else(|error| Error::new(ErrorCode::Unreadable, format!("cannot read: {error}")))
     }
 
-    #[doc(hidden)]
-    pub fn writing(error: &io::Error) -> Error {
+    pub(crate) fn writing(error: &io::Error) -> Error {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Error::new(ErrorCode::ClosedPipe, "the output was closed by its reader"),
             _ => Error::new(ErrorCode::WriteFailed, format!("cannot write: {error}")),

@@ -25,20 +25,28 @@
 //!
 //! The `cli` feature builds the command, and `parquet` reads Parquet. Both are on by default.
 
+mod bytes;
 mod canon;
 mod check;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod columns;
 mod error;
 mod finding;
 mod generate;
 mod grid;
 mod io;
+mod json;
 mod kernel;
 mod lines;
 mod options;
 mod parallel;
+mod prose;
 mod read;
+mod records;
 mod report;
 mod run;
+mod setting;
 mod solver;
 #[cfg(test)]
 mod testing;
@@ -46,20 +54,19 @@ mod text;
 
 pub use check::{check_batch, check_grid, check_pair};
 pub use error::{Error, ErrorCode};
-pub use finding::{Check, Code, Finding, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Summary, Verdict};
+pub use finding::{
+    Check, Code, Finding, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Stats, Summary, Verdict,
+};
 pub use grid::{BoxShape, Cell, Matching, Role};
 pub use io::Input;
 pub use kernel::Kernel;
 pub use options::{Column, Options};
-pub use report::{Report, ReportFormat, Sink};
+pub use report::{Findings, Needs, Report, ReportFormat, Sink};
 pub use run::{Event, Progress, Validator, validate};
+pub use setting::Setting;
 
-/// What the command, the benchmarks and the tests need beyond the library's promise. Anything here
-/// may change in any release.
+/// What the benchmarks and the tests need beyond the library's promise. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::generate::Recipe;
-    pub use crate::report::{Paint, Renderer, explain, totals};
-    pub use crate::run::Probe;
-    pub use crate::text::{thousands, visible};
 }

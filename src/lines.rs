@@ -43,8 +43,8 @@ pub(crate) fn whole_lines(bytes: &[u8]) -> &[u8] {
 }
 
 pub(crate) fn count_line_ends(bytes: &[u8]) -> u64 {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
-    ends.filter(|&at| line_end_length(&bytes[at..]) == 1).count() as u64
+    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|&at| line_end_length(&bytes[at..]) == 1);
+    (memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64
 }
 
 /// `line` without the byte order marks that `cat` leaves at the start of a joined file.

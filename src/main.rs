@@ -1,7 +1,5 @@
 //! The `sudoku-check` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main().into()
+    sudoku_check::cli::main(std::env::args_os()).into()
 }

@@ -3,11 +3,13 @@
 use std::convert::Infallible;
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
-use crate::grid::{Matching, Role, is_cell};
+use crate::grid::{BoxShape, Matching, Role, is_cell};
 use crate::kernel::Kernel;
+use crate::setting::Setting;
 
 /// The settings of a run. Start from the default and change what you need.
 ///
@@ -29,8 +31,22 @@ pub struct Options {
     pub only: Option<Role>,
     /// The byte between columns. A space stands for any run of spaces and tabs.
     pub delimiter: Option<u8>,
+    /// The shape of the boxes, and so the size of the grids, where detection should not choose.
+    pub box_shape: Option<BoxShape>,
+    /// Each stored number is its digit plus this, and a blank is this.
+    pub offset: i32,
+    /// Look for the grids among words, even in a column where most stand alone.
+    pub extract: bool,
+    /// Fail the run if it passed over grids, which otherwise gives a hint.
+    pub strict: bool,
     /// Prove that each puzzle has exactly one solution.
     pub unique: bool,
+    /// Prove that too, and that no clue of a puzzle could be removed.
+    pub minimal: bool,
+    /// Flag each puzzle whose number of clues is outside this range.
+    pub clues: Option<RangeInclusive<u32>>,
+    /// Count the puzzles that have each number of clues, for [`Summary::stats`](crate::Summary::stats).
+    pub stats: bool,
     /// Flag each record that repeats an earlier one, across all inputs.
     pub duplicates: bool,
     /// What counts as the same grid, for duplicates and overlaps.
@@ -45,10 +61,15 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// The kernel to use. By default, the fastest that this CPU has.
     pub kernel: Kernel,
+    /// How errors and hints word a setting that they advise. By default, as the setting displays.
+    pub wording: Option<fn(Setting) -> String>,
     /// Fixes the bytes (for Parquet, rows) in a unit of work. It cannot change a report, and is
     /// there for the tests that show so.
     #[doc(hidden)]
     pub chunk_size: Option<NonZeroUsize>,
+    /// Sends every record the slow way, past all shortcuts. Nor can this change a report.
+    #[doc(hidden)]
+    pub no_fast_paths: bool,
 }
 
 impl Options {
@@ -59,20 +80,44 @@ impl Options {
         }
     }
 
+    /// A setting in the caller's words.
+    pub(crate) fn word(&self, setting: Setting) -> String {
+        self.wording.map_or_else(|| setting.to_string(), |wording| wording(setting))
+    }
+
+    pub(crate) fn solves(&self) -> bool {
+        self.unique || self.minimal
+    }
+
+    /// The first of the settings that are about puzzles, and so need some.
+    pub(crate) fn puzzle_audit(&self) -> Option<Setting> {
+        let audits = [
+            (self.minimal, Setting::Minimal),
+            (self.unique, Setting::Unique),
+            (self.clues.is_some(), Setting::Clues),
+            (self.stats, Setting::Stats),
+        ];
+        audits.into_iter().find_map(|(is_on, setting)| is_on.then_some(setting))
+    }
+
+    pub(crate) fn contradiction(&self, one: Setting, other: Setting) -> Error {
+        Error::new(ErrorCode::Usage, format!("{} cannot be used with {}", self.word(one), self.word(other)))
+    }
+
     /// Refuses settings that contradict each other.
     pub(crate) fn verify(&self) -> Result<(), Error> {
         let refuse = |message: String| Err(Error::new(ErrorCode::Usage, message));
         if let Some(only) = self.only {
             let other = only.other();
-            if self.column(other).is_some() {
-                return refuse(format!("--{other} cannot be used with --{only}s-only"));
+            let needs_other = (self.column(other).map(|_| Setting::Column(other)))
+                .or((self.match_on == Some(other)).then_some(Setting::MatchOn(other)))
+                .or(self.puzzle_audit().filter(|_| other == Role::Puzzle));
+            if let Some(setting) = needs_other {
+                return Err(self.contradiction(setting, Setting::Only(only)));
             }
-            if self.match_on == Some(other) {
-                return refuse(format!("--match-on {other} cannot be used with --{only}s-only"));
-            }
-            if self.unique && only == Role::Solution {
-                return refuse("--unique needs puzzles, so it cannot be used with --solutions-only".to_owned());
-            }
+        }
+        if self.clues.as_ref().is_some_and(RangeInclusive::is_empty) {
+            return refuse(format!("the range of {} ends before it starts", self.word(Setting::Clues)));
         }
         match self.delimiter {
             Some(byte) if is_cell(byte) || !byte.is_ascii() || b"\"#\r\n".contains(&byte) => {

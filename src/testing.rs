@@ -37,3 +37,14 @@ pub fn random_symmetry(random: &mut fastrand::Rng) -> Symmetry {
 pub fn shapes() -> impl Iterator<Item = BoxShape> {
     (0..=25).flat_map(|rows| (0..=25).filter_map(move |columns| BoxShape::new(rows, columns)))
 }
+
+/// `text` in groups of `size`, with `separator` between them.
+pub fn grouped(text: &str, size: usize, separator: &str) -> String {
+    let groups: Vec<&str> = (0..text.len()).step_by(size).map(|at| &text[at..text.len().min(at + size)]).collect();
+    groups.join(separator)
+}
+
+pub fn nested(text: &str) -> String {
+    let rows: Vec<String> = (0..9).map(|row| grouped(&text[9 * row..][..9], 1, ", ")).collect();
+    format!("[[{}]]", rows.join("], ["))
+}

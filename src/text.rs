@@ -12,6 +12,15 @@ pub(crate) fn excerpt(bytes: &[u8], limit: usize) -> String {
     format!("{}… (cut from {} bytes)", String::from_utf8_lossy(&bytes[..end]), bytes.len())
 }
 
+/// Puts the excerpt of `bytes` in `text`, reusing its memory.
+#[inline]
+pub(crate) fn set_excerpt(text: &mut Option<String>, bytes: Option<&[u8]>, limit: usize) {
+    match (text.as_mut(), bytes.filter(|bytes| bytes.len() <= limit).map(str::from_utf8)) {
+        (Some(text), Some(Ok(whole))) => whole.clone_into(text),
+        _ => *text = bytes.map(|bytes| excerpt(bytes, limit)),
+    }
+}
+
 /// A short excerpt in quotes, for messages.
 pub(crate) fn quoted(bytes: impl AsRef<[u8]>) -> String {
     format!("\"{}\"", excerpt(bytes.as_ref(), 60))

@@ -89,7 +89,7 @@ fn unchanged_under_random_symmetries() {
 fn agrees_with_the_minimum_over_the_whole_group() {
     let mut random = fastrand::Rng::with_seed(4);
     let mut grids = symmetric_grids();
-    grids.retain(|grid| grid.blanks().is_empty());
+    grids.retain(|grid| !grid.0.contains(&0));
     grids.truncate(2);
     grids.extend([random_solution(1), random_solution(2), thinned(random_solution(1), 30, &mut random)]);
     grids.push(random_symmetry(&mut random).apply(&grids[4]));

@@ -1,99 +1,108 @@
 //! Says what is wrong with a record's grids. Only records that a kernel did not pass come here.
 
-use crate::finding::{Fault, Problem};
-use crate::grid::spelling::Reading;
-use crate::grid::{ByRole, CellSet, ClassicGrid, Role, Unit};
+use crate::finding::{Code, CodeSet, Fault, Problem};
+use crate::grid::{BoxShape, ByRole, Cell, Cells, Grid, Reading, Role, STRAY, Spelling, Unit};
+use crate::kernel::{Kernel, any_size};
 use crate::text::quoted;
 
-/// Every problem of the grids that are `Some`: the solution's, the puzzle's, then their mismatches.
-pub fn problems_in(readings: &ByRole<Option<Reading<'_>>>) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    let grids = [Role::Solution, Role::Puzzle].map(|role| {
-        let (grid, strays) = spelling_problems(readings[role].as_ref()?, role, &mut problems)?;
-        rule_problems(grid, strays, role, &mut problems);
-        Some(grid)
-    });
-    if let [Some(solution), Some(puzzle)] = grids {
-        let changed =
-            puzzle.cells_where(|cell, clue| (clue != 0) & (solution.digit(cell) != 0) & (solution.digit(cell) != clue));
-        problems.extend(changed.iter().map(|cell| {
-            let fault = Fault::Mismatch { clue: puzzle.digit(cell), digit: solution.digit(cell) };
-            Problem::new(Role::Solution, fault, CellSet::of(cell))
-        }));
-    }
-    problems
+/// The codes that [`explain`] would give, without the cells and the messages.
+#[inline]
+pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut Vec<Problem>) -> CodeSet {
+    let Some(faults) = any_size::faults_in(kernel, readings) else {
+        scratch.clear();
+        explain(readings, ByRole::default(), scratch);
+        return scratch.iter().map(Problem::code).collect();
+    };
+    let mut codes = CodeSet::default();
+    codes.add_if(Code::RowRepeat, faults.row);
+    codes.add_if(Code::ColumnRepeat, faults.column);
+    codes.add_if(Code::BoxRepeat, faults.boxed);
+    codes.add_if(Code::BlankCell, faults.blank);
+    codes.add_if(Code::ClueMismatch, faults.mismatch);
+    codes.add_if(Code::ClueConflict, faults.conflict);
+    codes
 }
 
-/// Returns the grid and its unreadable cells, if the value has 81 cells to go on with.
-fn spelling_problems<'r>(
-    reading: &'r Reading<'_>,
-    role: Role,
-    problems: &mut Vec<Problem>,
-) -> Option<(&'r ClassicGrid, CellSet)> {
-    let mut report = |fault| problems.push(Problem::new(role, fault, CellSet::NONE));
+/// Adds every problem of the grids that are `Some`: the solution's, the puzzle's, then their mismatches.
+pub(crate) fn explain(readings: &ByRole<Option<Reading>>, spellings: ByRole<Spelling>, problems: &mut Vec<Problem>) {
+    for role in [Role::Solution, Role::Puzzle] {
+        let Some(reading) = &readings[role] else { continue };
+        let mut report = |fault, cells| problems.push(Problem::new(role, spellings[role], fault, cells));
+        spelling_problems(reading, &mut report);
+        if let Some(grid) = reading.shaped() {
+            // A constant shape unrolls the loops and turns their divisions into multiplications.
+            let has_blanks = match grid.shape {
+                BoxShape::CLASSIC => repeats(&grid.cells, BoxShape::CLASSIC, &mut report),
+                shape => repeats(&grid.cells, shape, &mut report),
+            };
+            if has_blanks && role == Role::Solution {
+                report(Fault::Blanks, grid.cells_where(|_, value| value == 0));
+            }
+        }
+    }
+    if let [Some(puzzle), Some(solution)] = Role::BOTH.map(|role| readings[role].as_ref().and_then(Reading::shaped)) {
+        mismatches(puzzle, solution, |fault, cells| {
+            problems.push(Problem::new(Role::Solution, spellings.solution, fault, cells))
+        });
+    }
+}
+
+fn spelling_problems(reading: &Reading, report: &mut impl FnMut(Fault, Cells)) {
     match reading {
-        Reading::Grid(grid) => return Some((grid, CellSet::NONE)),
-        Reading::Stained { grid, strays, first } => {
-            problems.push(Problem::new(role, Fault::Stray(quoted(first)), *strays));
-            return Some((grid, *strays));
+        Reading::Grid(_) => {}
+        Reading::Stained { grid, first_stray } => {
+            report(Fault::Stray(quoted(first_stray)), grid.cells_where(|_, value| value == STRAY));
         }
         Reading::WrongLength { cells, first_stray } => {
-            report(Fault::Length(*cells));
-            first_stray.iter().for_each(|stray| report(Fault::Stray(quoted(stray))));
+            report(Fault::Length(*cells), Cells::new());
+            first_stray.iter().for_each(|stray| report(Fault::Stray(quoted(stray)), Cells::new()));
         }
-        Reading::Missing => report(Fault::Missing),
-        Reading::Ragged => report(Fault::Ragged),
-        Reading::Misgrouped => report(Fault::Misgrouped),
+        Reading::Missing => report(Fault::Missing, Cells::new()),
+        Reading::Ragged => report(Fault::Ragged, Cells::new()),
+        Reading::Misgrouped => report(Fault::Misgrouped, Cells::new()),
     }
-    None
 }
 
-fn rule_problems(grid: &ClassicGrid, strays: CellSet, role: Role, problems: &mut Vec<Problem>) {
-    const MORE_THAN_ONCE: u64 = 0xEE_EEEE_EEE0;
-    let counts = count_digits(grid);
-    let mut places = [CellSet::NONE; 10];
-    // Which units are at fault is hard to predict, so they are gathered before any branch.
-    let mut faulty = counts.iter().rfold(0, |set, count| set << 1 | u32::from(count & MORE_THAN_ONCE != 0));
-    while faulty != 0 {
-        let index = faulty.trailing_zeros() as usize;
-        faulty &= faulty - 1;
-        let (unit, mut repeats) = (Unit::ALL[index], counts[index] & MORE_THAN_ONCE);
-        while repeats != 0 {
-            let digit = repeats.trailing_zeros() as u8 / 4;
-            repeats &= !(0xF << (4 * digit));
-            let cells = &mut places[usize::from(digit)];
-            if cells.is_empty() {
-                *cells = grid.cells_where(|_, held| held == digit);
+/// Reports each digit that a unit has more than once, and returns whether any cell is blank.
+#[inline(always)]
+fn repeats(cells: &[u8], shape: BoxShape, report: &mut impl FnMut(Fault, Cells)) -> bool {
+    const DIGITS: u32 = !(1 | 1 << STRAY);
+    let (side, cells) = (shape.side(), &cells[..shape.cells()]);
+    // For rows, columns and boxes: each unit's values, and those that it has twice.
+    let mut units = [[(0_u32, 0_u32); BoxShape::LARGEST_SIDE]; 3];
+    for row in 0..side {
+        for column in 0..side {
+            let bit = 1_u32.wrapping_shl(cells[row * side + column].into());
+            for (kind, number) in [row, column, shape.box_of(row, column)].into_iter().enumerate() {
+                let (seen, twice) = &mut units[kind][number];
+                *twice |= *seen & bit;
+                *seen |= bit;
             }
-            problems.push(Problem::new(role, Fault::Repeat { digit, unit }, cells.within(unit)));
         }
     }
-    if role == Role::Solution && counts[..9].iter().fold(0, |all, count| all | count) & 0xF != 0 {
-        let blanks = grid.blanks().without(strays);
-        problems.extend((!blanks.is_empty()).then(|| Problem::new(role, Fault::Blanks, blanks)));
+    for (units, unit_of) in units.iter().zip([Unit::Row, Unit::Column, Unit::Box]) {
+        for (number, &(_, twice)) in (0..).zip(&units[..side]) {
+            let mut digits = twice & DIGITS;
+            while digits != 0 {
+                let (digit, unit) = (digits.trailing_zeros() as u8, unit_of(number));
+                digits &= digits - 1;
+                let places = (0..side).map(|nth| unit.cell(nth, shape));
+                report(
+                    Fault::Repeat { digit, unit },
+                    places.filter(|cell| cells[cell.index(shape)] == digit).collect(),
+                );
+            }
+        }
     }
+    units[0][..side].iter().any(|(seen, _)| seen & 1 == 1)
 }
 
-/// For each of [`Unit::ALL`], a four-bit counter for blanks and one for each digit.
-fn count_digits(grid: &ClassicGrid) -> [u64; 27] {
-    const ONE_OF: [u64; 256] = {
-        let (mut table, mut digit) = ([0; 256], 0);
-        while digit < 10 {
-            table[digit] = 1 << (4 * digit);
-            digit += 1;
+fn mismatches(puzzle: &Grid, solution: &Grid, mut report: impl FnMut(Fault, Cells)) {
+    let differ = |(&clue, &digit): (&u8, &u8)| (clue != digit) & (clue.min(digit) != 0) & (clue.max(digit) != STRAY);
+    let pairs = puzzle.cells.iter().zip(&solution.cells);
+    if pairs.clone().fold(false, |any, pair| any | differ(pair)) {
+        for (index, (&clue, &digit)) in pairs.enumerate().filter(|&(_, pair)| differ(pair)) {
+            report(Fault::Mismatch { clue, digit }, Cells::from_slice(&[Cell::at(index, puzzle.shape)]));
         }
-        table
-    };
-    let mut counts = [0; 27];
-    for (band, rows) in grid.0.as_chunks::<27>().0.iter().enumerate() {
-        let mut down = [0; 9];
-        for (nth, row) in rows.as_chunks::<9>().0.iter().enumerate() {
-            let ones = row.map(|digit| ONE_OF[usize::from(digit)]);
-            counts[3 * band + nth] = ones.iter().sum();
-            down = std::array::from_fn(|column| down[column] + ones[column]);
-        }
-        (0..9).for_each(|column| counts[9 + column] += down[column]);
-        (0..3).for_each(|stack| counts[18 + 3 * band + stack] = down[3 * stack..][..3].iter().sum());
     }
-    counts
 }

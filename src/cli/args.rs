@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use crate::{BoxShape, Column, Error, Matching, Options, ReportFormat, Role, Setting};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
-use sudoku_check::{BoxShape, Column, Error, Matching, Options, ReportFormat, Role};
 
 use super::output::format_extension;
 
@@ -27,10 +28,11 @@ Exit status:
 
 /// Validate Sudoku datasets, and report every invalid record
 ///
-/// Reads one grid a line, CSV and other tables, nine-line grids, JSON Lines, JSON and Parquet; plain,
-/// or in gzip, zstd, xz, bzip2 or zip. The format and the columns are recognised from the content.
+/// Reads one grid a line, CSV and other tables, nine-line grids, JSON, Parquet, Arrow and NumPy
+/// arrays; plain, compressed, or in archives and folders. The format, the columns and the size of
+/// the grids are recognised from the content.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "sudoku-check", version, after_help = EXAMPLES, max_term_width = 100)]
 #[command(override_usage = "sudoku-check [OPTIONS] [FILE]...\n       sudoku-check <COMMAND>")]
 pub struct Cli {
     #[command(subcommand)]
@@ -60,7 +62,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// Datasets to check; `-`, or none with input piped, reads standard input
+    /// Datasets, folders or patterns to check; `-`, or none with input piped, reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -69,6 +71,8 @@ pub struct CheckArgs {
     pub audit: AuditArgs,
     #[command(flatten)]
     pub report: ReportArgs,
+    #[arg(skip)]
+    pub after_reference: Option<(usize, usize)>,
 }
 
 #[derive(Args)]
@@ -92,6 +96,21 @@ pub struct ColumnArgs {
     /// The separator between columns: one character, `tab` or `space`
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
     delimiter: Option<u8>,
+    /// Take each record's puzzle from the record of the same number in FILE
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub puzzles_from: Option<PathBuf>,
+    /// Each stored number is its digit plus N, and a blank is N
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, hide_default_value = true)]
+    offset: i16,
+    /// The rows and columns of one box, such as 3x2 [default: from the grids' size]
+    #[arg(long = "box", value_name = "RxC", value_parser = |text: &str| text.parse::<BoxShape>())]
+    box_shape: Option<BoxShape>,
+    /// Look for the grids among words, even where most stand alone
+    #[arg(long)]
+    extract: bool,
+    /// Exit 2 if any grid was passed over, as in a column with no role
+    #[arg(long)]
+    strict: bool,
 }
 
 #[derive(Args)]
@@ -100,6 +119,15 @@ pub struct AuditArgs {
     /// Prove that each puzzle has exactly one solution
     #[arg(long)]
     unique: bool,
+    /// Prove that too, and that no clue could be removed
+    #[arg(long)]
+    minimal: bool,
+    /// Flag a puzzle with fewer or more clues, as in 22..30, 17.. or ..40
+    #[arg(long, value_name = "MIN..MAX", value_parser = clue_range)]
+    clues: Option<RangeInclusive<u32>>,
+    /// Count the puzzles that have each number of clues
+    #[arg(long)]
+    stats: bool,
     /// Flag a record that repeats an earlier one, across all inputs
     #[arg(long, group = "comparison")]
     duplicates: bool,
@@ -205,6 +233,8 @@ pub struct BenchArgs {
     pub seconds: u16,
     #[command(flatten)]
     pub columns: ColumnArgs,
+    #[command(flatten)]
+    pub audit: AuditArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -239,9 +269,9 @@ enum RoleArg {
 
 impl Cli {
     /// Exits on `--help`, `--version` and bad usage.
-    pub fn from_command_line() -> Cli {
+    pub fn from_command_line(args: Vec<OsString>) -> Cli {
         let mut command = Cli::command();
-        let matches = command.get_matches_mut();
+        let matches = command.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
         // A checking flag before a subcommand would be ignored in silence.
         let is_stray = |arg: &&clap::Arg| {
             let is_known = matches.try_contains_id(arg.get_id().as_str()).is_ok_and(|present| present);
@@ -255,8 +285,24 @@ impl Cli {
                 format!("'{stray}' cannot come before '{name}'; to check a file of that name, say './{name}'");
             command.error(ErrorKind::ArgumentConflict, message).exit();
         }
-        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        cli.check.after_reference = input_after_reference(&matches);
+        cli
     }
+}
+
+/// In `test.csv --against train-*.csv`, the shell makes inputs of all but the first match. Returns
+/// the index of such an input, and that of the reference before it.
+fn input_after_reference(matches: &clap::ArgMatches) -> Option<(usize, usize)> {
+    let places = |id| matches.indices_of(id).into_iter().flatten().enumerate();
+    let mut later_inputs = places("files").skip(1);
+    later_inputs.find_map(|(input, at)| Some((input, places("against").find(|&(_, reference)| reference + 1 == at)?.0)))
+}
+
+/// A setting as a flag: `--puzzles-only`, `--box 3x2` or `--offset=-1`.
+fn as_flag(setting: Setting) -> String {
+    let value = setting.value().map(|value| format!("{}{value}", if value.starts_with('-') { '=' } else { ' ' }));
+    format!("--{}{}", setting.name().replace('_', "-"), value.unwrap_or_default())
 }
 
 impl MachineArgs {
@@ -274,23 +320,37 @@ impl MachineArgs {
         options.only =
             columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution));
         options.delimiter = columns.delimiter;
+        options.offset = columns.offset.into();
+        options.box_shape = columns.box_shape;
+        options.extract = columns.extract;
+        options.strict = columns.strict;
+        options.wording = Some(as_flag);
         Ok(options)
+    }
+}
+
+impl AuditArgs {
+    pub fn apply(&self, options: &mut Options) {
+        options.unique = self.unique;
+        options.minimal = self.minimal;
+        options.clues.clone_from(&self.clues);
+        options.stats = self.stats;
+        options.duplicates = self.duplicates;
+        options.matching = match self.matching {
+            None | Some(MatchArg::Exact) => Matching::Exact,
+            Some(MatchArg::Equivalent) => Matching::Equivalent,
+        };
+        options.match_on = self.match_on.map(|role| match role {
+            RoleArg::Puzzle => Role::Puzzle,
+            RoleArg::Solution => Role::Solution,
+        });
     }
 }
 
 impl CheckArgs {
     pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
         let mut options = machine.options(&self.columns)?;
-        options.unique = self.audit.unique;
-        options.duplicates = self.audit.duplicates;
-        options.matching = match self.audit.matching {
-            None | Some(MatchArg::Exact) => Matching::Exact,
-            Some(MatchArg::Equivalent) => Matching::Equivalent,
-        };
-        options.match_on = self.audit.match_on.map(|role| match role {
-            RoleArg::Puzzle => Role::Puzzle,
-            RoleArg::Solution => Role::Solution,
-        });
+        self.audit.apply(&mut options);
         options.max_findings = self.report.max_findings;
         options.fail_fast = self.report.fail_fast;
         Ok(options)
@@ -335,6 +395,14 @@ fn count(text: &str) -> Result<u64, &'static str> {
         .ok()
         .and_then(|number| number.checked_mul(scale))
         .ok_or("give a whole number, such as 1000, 50k or 10M")
+}
+
+/// One number is a range of that number alone.
+fn clue_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str, open: u32| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = end(least, 0).zip(end(most, u32::MAX)).map(|(least, most)| least..=most);
+    range.filter(|range| !range.is_empty() && !text.is_empty()).ok_or("give a range such as 22..30, 17.. or ..40")
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {

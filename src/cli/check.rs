@@ -3,9 +3,14 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::check::Advice;
+use crate::records::{Dialect, Layout};
+use crate::report::Paint;
+use crate::{
+    Error, ErrorCode, Event, Finding, Findings, Input, InputFormat, Needs, Report, ReportFormat, Sink, Summary,
+    Validator,
+};
 use clap::CommandFactory;
-use sudoku_check::unstable::{Paint, Renderer};
-use sudoku_check::{Error, Event, Finding, Input, Report, ReportFormat, Sink, Summary, Validator};
 
 use super::args::{CheckArgs, Cli, MachineArgs};
 use super::console::{BesideBar, Console, print_error, stdout_paint};
@@ -32,7 +37,7 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         files => files,
     };
     let Outputs { report: mut out, summary: summary_out, mut valid, mut invalid } =
-        Outputs::open(args, files.iter().chain(&args.audit.against))?;
+        Outputs::open(args, files.iter().chain(&args.audit.against).chain(&args.columns.puzzles_from))?;
     let outputs = [&summary_out, &valid, &invalid].into_iter().flatten().chain([&out]);
     // The shell may have sent these two into a folder that is read.
     let standard = ["/dev/stdout", "/dev/stderr"].map(Path::new);
@@ -49,6 +54,19 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     for reference in &args.audit.against {
         validator = validator.against(input(reference));
     }
+    if let Some(puzzles) = &args.columns.puzzles_from {
+        validator = validator.puzzles_from(input(puzzles));
+    }
+    if let Some((file, reference)) = args.after_reference {
+        validator.advise(
+            Advice::AgainstGlob(args.audit.against[reference].display().to_string()),
+            files[file].display().to_string(),
+        );
+    }
+    let split_paths = [&args.report.valid_out, &args.report.invalid_out];
+    validator.approve_splits(Box::new(move |file, layout| {
+        split_paths.into_iter().flatten().try_for_each(|path| verify_split_name(path, file, layout))
+    }));
     if let Some(out) = &mut valid {
         validator = validator.valid_out(out);
     }
@@ -81,6 +99,30 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     written.extend(summary_out.into_iter().chain(report));
     output::commit(&written)?;
     Ok(summary.verdict().into())
+}
+
+/// A split keeps its input's format, so its name must not promise another.
+fn verify_split_name(path: &Path, input: &str, layout: &Layout) -> Result<(), Error> {
+    let (written, name) = match (layout.dialect.format(), &layout.dialect) {
+        (InputFormat::Table | InputFormat::Blocks, _) => (Promise::Table, "a table of text"),
+        (InputFormat::Jsonl, _) => (Promise::Jsonl, "JSON Lines"),
+        (InputFormat::Json, _) => (Promise::Json, "JSON"),
+        (InputFormat::Parquet, _) => (Promise::Parquet, "Parquet"),
+        (InputFormat::Arrow, _) => (Promise::Arrow, "Arrow"),
+        (InputFormat::Npy, Dialect::Npz) => (Promise::Npz, "npz"),
+        (InputFormat::Npy, _) => (Promise::Npy, "npy"),
+    };
+    let extension = output::format_extension(path);
+    let is_false_tsv =
+        extension.as_deref() == Some("tsv") && matches!(layout.dialect, Dialect::Separated(byte) if byte != b'\t');
+    // `datasets` writes JSON Lines to `.json` files, and the split may be named as its input is.
+    let is_named_like_input =
+        layout.dialect.format().has_lines() && extension == output::format_extension(Path::new(input));
+    let truth = format!("the records keep the format of {input}, which is {name}");
+    match output::refuse_false_name(Some(path), (!is_false_tsv).then_some(written), &truth) {
+        Err(Failure::Message(message)) if !is_named_like_input => Err(Error::new(ErrorCode::Usage, message)),
+        _ => Ok(()),
+    }
 }
 
 fn report<'a>(format: ReportFormat, out: &'a mut Output, console: &'a Console) -> Report<impl Write + Send + 'a> {
@@ -168,19 +210,11 @@ impl<S: Sink> Sink for Unfinished<S> {
         Ok(())
     }
 
-    fn renderer(&self) -> Option<Renderer> {
-        self.report.renderer()
+    fn needs(&self) -> Needs {
+        self.report.needs()
     }
 
-    fn rendered(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.report.rendered(bytes)
-    }
-
-    fn unlisted(&mut self, finding: &Finding) {
-        self.report.unlisted(finding);
-    }
-
-    fn default_limit(&self) -> Option<u64> {
-        self.report.default_limit()
+    fn findings(&mut self, findings: &Findings) -> io::Result<()> {
+        self.report.findings(findings)
     }
 }

@@ -6,13 +6,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use crate::report::{Paint, Tone, totals};
+use crate::text::{counted, thousands, visible};
+use crate::{ErrorCode, Event, Kernel, Progress, Summary};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{DecimalBytes, ProgressBar, ProgressState, ProgressStyle};
-use sudoku_check::unstable::{Paint, thousands, totals, visible};
-use sudoku_check::{ErrorCode, Event, Kernel, Progress, Summary};
 
 const BAR: &str = "{wide_bar} {percent:>3}% {decimal_bytes}/{decimal_total_bytes} {tally}, {eta} left";
 const SPINNER: &str = "{spinner} {decimal_bytes} {tally}, {elapsed}";
+
+/// How many skipped members are named as they are met. The summary has them all.
+const MOST_SKIPPED: u64 = 10;
 
 pub fn choose_colours(choice: clap::ColorChoice) {
     match choice {
@@ -37,7 +41,7 @@ fn print(text: &str) {
 }
 
 pub fn print_error(message: &str) {
-    print(&format!("\x1b[1;31merror\x1b[0m: {}\n", visible(message)));
+    print(&format!("{}: {}\n", Paint::Colour.apply(Tone::Bad, "error"), visible(message)));
 }
 
 /// `12.3M`, for rates.
@@ -64,19 +68,25 @@ pub struct Console {
     bar: Option<ProgressBar>,
     tally: Arc<Tally>,
     started: Instant,
+    /// How many inputs were read like an earlier one, and how many members were skipped.
+    repeats: AtomicU64,
+    skipped: AtomicU64,
 }
 
 impl Console {
     pub fn new(quiet: bool) -> Console {
         let bar = (!quiet && io::stderr().is_terminal()).then(ProgressBar::no_length);
-        Console { quiet, bar, tally: Arc::default(), started: Instant::now() }
+        Console { quiet, bar, tally: Arc::default(), started: Instant::now(), repeats: 0.into(), skipped: 0.into() }
     }
 
     pub fn show(&self, event: Event<'_>) {
         match event {
             Event::Progress(progress) => self.advance(progress),
+            Event::Reading { is_repeat: true, .. } => drop(self.repeats.fetch_add(1, Relaxed)),
             Event::Reading { file, how, .. } => self.note(&format!("{file}: {how}")),
-            Event::Skipped { file, .. } => self.note(&format!("{file}: skipped, since it is no dataset")),
+            Event::Skipped { file, .. } if self.skipped.fetch_add(1, Relaxed) < MOST_SKIPPED => {
+                self.note(&format!("{file}: skipped, since it is no dataset"));
+            }
             Event::Failed(error) if error.code != ErrorCode::ClosedPipe => {
                 self.around_bar(|| print_error(&error.to_string()))
             }
@@ -111,7 +121,7 @@ impl Console {
 
     fn note(&self, text: &str) {
         if !self.quiet {
-            self.around_bar(|| print(&format!("\x1b[2m{}\x1b[0m\n", visible(text))));
+            self.around_bar(|| print(&(Paint::Colour.apply(Tone::Faint, &visible(text)) + "\n")));
         }
     }
 
@@ -129,8 +139,14 @@ impl Console {
         if summary.errors.iter().any(|error| error.code == ErrorCode::ClosedPipe) {
             return;
         }
+        if let repeats @ 1.. = self.repeats.load(Relaxed) {
+            self.note(&format!("{} read in the same way as one above", counted(repeats, "more input")));
+        }
+        if let more @ 1.. = self.skipped.load(Relaxed).saturating_sub(MOST_SKIPPED) {
+            self.note(&format!("{} skipped", counted(more, "more member")));
+        }
         for hint in &summary.hints {
-            print(&format!("\x1b[1;33mhint\x1b[0m: {}\n", visible(&hint.to_string())));
+            print(&format!("{}: {}\n", Paint::Colour.apply(Tone::Warning, "hint"), visible(&hint.to_string())));
         }
         if self.quiet || summary.records == 0 {
             return;

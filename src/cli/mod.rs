@@ -8,17 +8,23 @@ mod output;
 mod status;
 mod tools;
 
+use std::ffi::OsString;
 use std::sync::Mutex;
 
 use args::{Cli, Command};
 use status::{Failure, Status};
 
-pub fn main() -> Status {
+/// Runs the command with `args`, of which the first is its own name, and returns its exit status.
+///
+/// It is for a process that is the command and nothing else: it takes over signals and the panic
+/// hook, and exits by itself after `--help` or bad usage.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let args: Vec<OsString> = args.into_iter().collect();
     // The library catches the panics that a corrupt Parquet file can cause, and reports an error
     // instead. So a panic is printed only if it gets this far.
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
     std::panic::set_hook(Box::new(|panic| drop(LAST_PANIC.lock().map(|mut last| *last = panic.to_string()))));
-    let outcome = std::panic::catch_unwind(|| run(Cli::from_command_line())).unwrap_or_else(|_| {
+    let outcome = std::panic::catch_unwind(|| run(Cli::from_command_line(args))).unwrap_or_else(|_| {
         let panic = LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default();
         Err(Failure::Message(format!("internal error, please report it: {panic}")))
     });
@@ -27,7 +33,7 @@ pub fn main() -> Status {
             console::print_error(&message);
         }
         Status::Failed
-    })
+    }) as u8
 }
 
 fn run(cli: Cli) -> Result<Status, Failure> {

@@ -1,9 +1,8 @@
 //! How a command ends.
 
 use std::io;
-use std::process::ExitCode;
 
-use sudoku_check::Verdict;
+use crate::Verdict;
 
 #[derive(Clone, Copy)]
 pub enum Status {
@@ -22,12 +21,6 @@ impl From<Verdict> for Status {
     }
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> ExitCode {
-        ExitCode::from(status as u8)
-    }
-}
-
 /// Something that ends a command with status 2.
 pub enum Failure {
     Message(String),
@@ -35,8 +28,8 @@ pub enum Failure {
     ClosedPipe,
 }
 
-impl From<sudoku_check::Error> for Failure {
-    fn from(error: sudoku_check::Error) -> Failure {
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Failure {
         Failure::Message(error.to_string())
     }
 }

@@ -4,9 +4,9 @@ use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Read, Write};
 use std::time::Duration;
 
+use crate::generate::Recipe;
 use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use sudoku_check::unstable::{self, Recipe};
 
 use super::args::{Cli, ExplainArgs, GenerateArgs, MachineArgs};
 use super::console::stdout_paint;
@@ -31,7 +31,7 @@ pub fn explain(args: &ExplainArgs) -> Result<Status, Failure> {
         Ok(bytes)
     };
     let (solution, puzzle) = (read(&args.grid)?, args.puzzle.as_deref().map(read).transpose()?);
-    let (text, is_valid) = unstable::explain(&solution, puzzle.as_deref(), stdout_paint());
+    let (text, is_valid) = crate::report::explain(&solution, puzzle.as_deref(), stdout_paint());
     print(text.as_bytes()).map(|status| if is_valid { status } else { Status::Invalid })
 }
 
@@ -88,7 +88,7 @@ impl<W: Write> Write for WithBar<W> {
 
 pub fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
     print(&script)
 }
 

@@ -18,9 +18,9 @@ pub enum Code {
     ClueMismatch,
     /// The puzzle's own clues repeat in a unit.
     ClueConflict,
-    /// The grid does not have 81 cells.
+    /// The grid has the wrong number of cells.
     BadLength,
-    /// A cell is neither 1-9 nor a blank.
+    /// A cell is neither a digit nor a blank.
     BadCharacter,
     /// The field is empty, only padding, null or absent.
     MissingGrid,
@@ -34,10 +34,14 @@ pub enum Code {
     Duplicate,
     /// The record also occurs in a reference input.
     Overlap,
+    /// The puzzle would still have one solution without one of its clues.
+    RedundantClue,
+    /// The puzzle has fewer or more clues than it should.
+    ClueCount,
 }
 
 impl Code {
-    pub(crate) const ALL: [Code; 14] = [
+    pub(crate) const ALL: [Code; 16] = [
         Code::RowRepeat,
         Code::ColumnRepeat,
         Code::BoxRepeat,
@@ -52,6 +56,8 @@ impl Code {
         Code::MultipleSolutions,
         Code::Duplicate,
         Code::Overlap,
+        Code::RedundantClue,
+        Code::ClueCount,
     ];
 
     /// The name that reports use.
@@ -71,6 +77,8 @@ impl Code {
             Code::MultipleSolutions => "multiple-solutions",
             Code::Duplicate => "duplicate",
             Code::Overlap => "overlap",
+            Code::RedundantClue => "redundant-clue",
+            Code::ClueCount => "clue-count",
         }
     }
 }
@@ -92,6 +100,19 @@ impl serde::Serialize for Code {
 pub(crate) struct CodeSet(u32);
 
 impl CodeSet {
+    #[inline]
+    pub fn add_if(&mut self, code: Code, applies: bool) {
+        self.0 |= u32::from(applies) << code as u32;
+    }
+
+    pub fn contains(self, code: Code) -> bool {
+        self.0 >> code as u32 & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Code> {
         let mut left = self.0;
         std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! Likely causes of damage. A hint never changes a verdict.
+//! Likely causes of damage, and grids that were passed over. Only a strict run fails on a hint.
 
 use std::fmt;
 
@@ -25,36 +25,28 @@ pub enum HintCode {
     PuzzlesOnly,
     /// A column of grids was not checked.
     UncheckedColumn,
+    /// A grid in a comment or a title was not checked.
+    SkippedGrid,
+    /// One input has puzzles and another as many solutions, and they were not checked together.
+    Unpaired,
+    /// Inputs follow a reference on the command line, as a shell's pattern leaves them.
+    AgainstGlob,
+    /// The numbers are the digits plus a constant.
+    Offset,
+    /// The grids obey the rules with boxes of another shape.
+    Box,
+    /// A grid has another size than its input's.
+    MixedSizes,
 }
 
 impl HintCode {
-    pub(crate) fn advice(self) -> &'static str {
-        match self {
-            HintCode::ScientificNotation => {
-                "a grid is in scientific notation: a spreadsheet or a float type took it for a number and lost \
-                 its digits; export it again from the original, with the column as text"
-            }
-            HintCode::FloatSuffix => {
-                "a grid has a trailing .0: a spreadsheet or a float type took it for a number; \
-                 load the column as text (dtype=str in pandas)"
-            }
-            HintCode::LeadingZeros => {
-                "a short puzzle fits its solution once zeros are put back in front: it was read as a number and \
-                 lost its leading zeros; load the column as text (dtype=str in pandas)"
-            }
-            HintCode::ZeroBased => "the digits seem to run 0-8 instead of 1-9, as class indexes do; add 1 to each",
-            HintCode::Swapped => {
-                "puzzle and solution seem to be swapped; choose the columns with --puzzle and --solution"
-            }
-            HintCode::PuzzlesOnly => {
-                "these grids all have blanks, but were checked as solutions; if they are puzzles, use --puzzles-only"
-            }
-            HintCode::UncheckedColumn => "a column of grids was not checked",
-        }
+    /// Whether the hint says that some grids were not checked as they should be.
+    pub(crate) fn names_unchecked_grids(self) -> bool {
+        matches!(self, HintCode::UncheckedColumn | HintCode::SkippedGrid | HintCode::Unpaired)
     }
 }
 
-/// Advice on the likely cause of some findings. Each kind is given once in a run.
+/// Advice on the likely cause of some findings. Each is given once in a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Hint {

@@ -4,7 +4,6 @@ mod code;
 mod hint;
 mod problem;
 mod summary;
-mod value;
 mod wording;
 
 use std::sync::Arc;
@@ -16,11 +15,10 @@ pub(crate) use code::CodeSet;
 pub use hint::{Hint, HintCode};
 pub(crate) use problem::{Damage, Fault};
 pub use problem::{Origin, Problem};
-pub use summary::{Check, InputFormat, InputSummary, Summary, Verdict};
+pub use summary::{Check, InputFormat, InputSummary, Stats, Summary, Verdict};
 pub(crate) use summary::{Comparison, Reference};
-pub(crate) use value::{KeptValue, VALUE_LIMIT};
 
-use crate::grid::ByRole;
+use crate::grid::{ByRole, Grid};
 
 /// The version of the JSON report. Fields may be added without changing it.
 pub(crate) const REPORT_VERSION: u32 = 1;
@@ -37,8 +35,22 @@ pub struct Finding {
     pub(crate) line: Option<u64>,
     pub(crate) record: u64,
     pub(crate) id: Option<String>,
-    pub(crate) values: ByRole<Option<KeptValue>>,
+    pub(crate) values: ByRole<Option<String>>,
+    /// The values that have a grid's shape, for drawing.
+    pub(crate) grids: ByRole<Option<Grid>>,
     pub(crate) problems: Vec<Problem>,
+    pub(crate) puzzle_from: Option<Origin>,
+    pub(crate) correct: Option<Grid>,
+    pub(crate) listing: Listing,
+}
+
+/// Where a finding stands to the limit that the options set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listing {
+    /// They set none, so a report keeps to its own.
+    Open,
+    Within,
+    Past,
 }
 
 impl Finding {
@@ -47,7 +59,7 @@ impl Finding {
         &self.file
     }
 
-    /// The physical line on which the record starts, from 1. Parquet has none.
+    /// The physical line on which the record starts, from 1. Binary formats have none.
     pub fn line(&self) -> Option<u64> {
         self.line
     }
@@ -64,12 +76,12 @@ impl Finding {
 
     /// The puzzle as it was found. A very long value is cut, and says so.
     pub fn puzzle(&self) -> Option<&str> {
-        self.values.puzzle.as_ref().map(KeptValue::as_str)
+        self.values.puzzle.as_deref()
     }
 
     /// The solution as it was found. A very long value is cut, and says so.
     pub fn solution(&self) -> Option<&str> {
-        self.values.solution.as_ref().map(KeptValue::as_str)
+        self.values.solution.as_deref()
     }
 
     /// Everything that is wrong with the record. Never empty.
@@ -77,8 +89,14 @@ impl Finding {
         &self.problems
     }
 
-    pub(crate) fn texts(&self) -> ByRole<Option<&[u8]>> {
-        ByRole::from_fn(|role| self.values[role].as_ref().map(|value| value.as_str().as_bytes()))
+    /// Where the puzzle stands, if another input supplied it.
+    pub fn puzzle_from(&self) -> Option<&Origin> {
+        self.puzzle_from.as_ref()
+    }
+
+    /// The puzzle's one solution, on one line, if the run solved puzzles and this one has exactly one.
+    pub fn correct(&self) -> Option<String> {
+        self.correct.as_ref().map(Grid::to_line)
     }
 
     /// About `most` problems, with at least one of each code, and how many others there are.
@@ -103,15 +121,21 @@ impl Finding {
 
 impl Serialize for Finding {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeStruct;
-        let mut entry = serializer.serialize_struct("Finding", 7)?;
-        entry.serialize_field("file", self.file())?;
-        entry.serialize_field("line", &self.line)?;
-        entry.serialize_field("record", &self.record)?;
-        entry.serialize_field("id", &self.id)?;
-        entry.serialize_field("puzzle", &self.puzzle())?;
-        entry.serialize_field("solution", &self.solution())?;
-        entry.serialize_field("problems", &self.problems)?;
+        use serde::ser::SerializeMap;
+        let mut entry = serializer.serialize_map(None)?;
+        entry.serialize_entry("file", self.file())?;
+        entry.serialize_entry("line", &self.line)?;
+        entry.serialize_entry("record", &self.record)?;
+        entry.serialize_entry("id", &self.id)?;
+        entry.serialize_entry("puzzle", &self.puzzle())?;
+        entry.serialize_entry("solution", &self.solution())?;
+        entry.serialize_entry("problems", &self.problems)?;
+        if let Some(origin) = &self.puzzle_from {
+            entry.serialize_entry("puzzle_from", origin)?;
+        }
+        if let Some(correct) = self.correct() {
+            entry.serialize_entry("correct", &correct)?;
+        }
         entry.end()
     }
 }

@@ -1,13 +1,14 @@
 //! One thing that is wrong with a record.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Code;
-use crate::grid::{Cell, CellSet, ClassicGrid, Matching, Role, Unit};
+use crate::grid::{Cell, Cells, Grid, Matching, Role, Spelling, Unit};
 
-/// Where the first of several equal records stands.
+/// Where another record stands: the first of several equal ones, or the one that supplied a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub(crate) file: Arc<str>,
@@ -21,7 +22,7 @@ impl Origin {
         &self.file
     }
 
-    /// The physical line on which the record starts, from 1. Parquet has none.
+    /// The physical line on which the record starts, from 1. Binary formats have none.
     pub fn line(&self) -> Option<u64> {
         self.line
     }
@@ -38,9 +39,10 @@ pub(crate) enum Damage {
     TextAfterQuote,
     /// The field's position, from 1.
     SurplusGrid(usize),
-    LateKey(String),
     /// The column's name.
     LateGrid(String),
+    GluedGrid(String),
+    Nuls,
     RepeatedKey(String),
     /// The parser's complaint.
     Syntax(String),
@@ -68,7 +70,9 @@ pub(crate) enum Fault {
     Missing,
     Malformed(Box<Damage>),
     NoSolution,
-    Solutions(Box<[ClassicGrid; 2]>),
+    Solutions(Box<[Grid; 2]>),
+    Redundant,
+    ClueCount(usize, RangeInclusive<u32>),
     Duplicate(Box<Origin>, Matching),
     Overlap(Box<Origin>, Matching),
 }
@@ -79,17 +83,21 @@ pub(crate) enum Fault {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub(crate) field: Option<Role>,
-    pub(crate) cells: CellSet,
+    pub(crate) cells: Cells,
     pub(crate) fault: Fault,
+    /// How the grid is written, for the message.
+    pub(crate) spelling: Spelling,
 }
 
 impl Problem {
-    pub(crate) fn new(field: Role, fault: Fault, cells: CellSet) -> Problem {
-        Problem { field: Some(field), cells, fault }
+    #[inline]
+    pub(crate) fn new(field: Role, spelling: Spelling, fault: Fault, cells: Cells) -> Problem {
+        Problem { field: Some(field), cells, fault, spelling }
     }
 
     pub(crate) fn malformed(damage: Damage) -> Problem {
-        Problem { field: None, cells: CellSet::NONE, fault: Fault::Malformed(Box::new(damage)) }
+        let fault = Fault::Malformed(Box::new(damage));
+        Problem { field: None, cells: Cells::new(), fault, spelling: Spelling::default() }
     }
 
     /// The kind of problem.
@@ -107,6 +115,8 @@ impl Problem {
             Fault::Malformed(_) => Code::MalformedRecord,
             Fault::NoSolution => Code::NoSolution,
             Fault::Solutions(_) => Code::MultipleSolutions,
+            Fault::Redundant => Code::RedundantClue,
+            Fault::ClueCount(..) => Code::ClueCount,
             Fault::Duplicate(..) => Code::Duplicate,
             Fault::Overlap(..) => Code::Overlap,
         }
@@ -119,13 +129,13 @@ impl Problem {
 
     /// The cells at fault, in reading order. For two solutions, the cells where they differ.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        self.cells.iter()
+        self.cells.clone().into_iter()
     }
 
-    /// Two different solutions of 81 digits each, for [`Code::MultipleSolutions`].
+    /// Two different solutions, each on one line, for [`Code::MultipleSolutions`].
     pub fn solutions(&self) -> Option<[String; 2]> {
         match &self.fault {
-            Fault::Solutions(grids) => Some(grids.map(|grid| grid.to_string())),
+            Fault::Solutions(grids) => Some(grids.each_ref().map(Grid::to_line)),
             _ => None,
         }
     }
@@ -141,8 +151,8 @@ impl Problem {
 
 impl Serialize for Problem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Cells(CellSet);
-        impl Serialize for Cells {
+        struct Places<'a>(&'a [Cell]);
+        impl Serialize for Places<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_seq(self.0.iter().map(|cell| [cell.row(), cell.column()]))
             }
@@ -151,7 +161,7 @@ impl Serialize for Problem {
         entry.serialize_entry("code", &self.code())?;
         entry.serialize_entry("field", &self.field)?;
         entry.serialize_entry("message", &format_args!("{self}"))?;
-        entry.serialize_entry("cells", &Cells(self.cells))?;
+        entry.serialize_entry("cells", &Places(&self.cells))?;
         if let Some(solutions) = self.solutions() {
             entry.serialize_entry("solutions", &solutions)?;
         }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Code, Hint, REPORT_VERSION};
 use crate::error::Error;
-use crate::grid::{Matching, Role};
+use crate::grid::{BoxShape, Matching, Role};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,10 +43,21 @@ pub struct Summary {
     pub hints: Vec<Hint>,
     /// How each input was read.
     pub inputs: Vec<InputSummary>,
-    /// The members of archives that are no data, such as a README.
+    /// The members of archives and folders that are no data, such as a README.
     pub skipped_members: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) comparison: Option<Comparison>,
+    /// What the inputs hold, if [`Options::stats`](crate::Options::stats) asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+}
+
+/// What a run's puzzles are like.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// For each number of clues, how many of the readable puzzles have it.
+    pub clues: BTreeMap<u32, u64>,
 }
 
 /// What a search for duplicates or overlap compared.
@@ -65,7 +76,7 @@ pub(crate) struct Reference {
 }
 
 impl Summary {
-    pub(crate) fn new() -> Summary {
+    pub(crate) fn new(stats: Option<Stats>) -> Summary {
         Summary {
             version: REPORT_VERSION,
             records: 0,
@@ -79,6 +90,7 @@ impl Summary {
             inputs: Vec::new(),
             skipped_members: Vec::new(),
             comparison: None,
+            stats,
         }
     }
 
@@ -101,6 +113,9 @@ pub struct InputSummary {
     pub file: String,
     /// How its records are laid out.
     pub format: InputFormat,
+    /// The shape of its grids' boxes.
+    #[serde(rename = "box")]
+    pub box_shape: BoxShape,
     /// What was proved of its valid records.
     pub checks: Vec<Check>,
     /// The column or key that held the puzzles. One with no name is `#2`.
@@ -124,7 +139,7 @@ pub struct InputSummary {
 pub enum InputFormat {
     /// One record a line, in one or more columns.
     Table,
-    /// Nine lines a grid.
+    /// A line for each row of a grid.
     Blocks,
     /// JSON Lines.
     Jsonl,
@@ -132,6 +147,10 @@ pub enum InputFormat {
     Json,
     /// Apache Parquet.
     Parquet,
+    /// A NumPy array, or an archive of them.
+    Npy,
+    /// Apache Arrow, as a file or a stream.
+    Arrow,
 }
 
 /// Something that a run proves of each valid record.
@@ -149,16 +168,21 @@ pub enum Check {
     Duplicates,
     /// No record of a reference input is the same.
     Overlap,
+    /// No clue of the puzzle could be removed.
+    Minimal,
+    /// The number of clues is in the range that was asked for.
+    #[serde(rename = "clue-count")]
+    ClueCount,
 }
 
 impl InputFormat {
     pub(crate) fn has_lines(self) -> bool {
-        self != InputFormat::Parquet
+        self.is_line_based() || self == InputFormat::Json
     }
 
     /// Whether each record has lines of its own, so that a line identifies it.
     pub(crate) fn is_line_based(self) -> bool {
-        !matches!(self, InputFormat::Json | InputFormat::Parquet)
+        matches!(self, InputFormat::Table | InputFormat::Blocks | InputFormat::Jsonl)
     }
 }
 

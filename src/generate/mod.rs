@@ -46,7 +46,7 @@ impl Recipe {
         let stages = Stages {
             worker: &|| (),
             take: &mut |()| starts.next(),
-            work: &|(), start| self.block(start..self.records.min(start.saturating_add(BLOCK))),
+            work: &|(), start| (self.block(start..self.records.min(start.saturating_add(BLOCK))), None),
             commit: &mut ControlFlow::Continue,
             render: &|text| text,
             deliver: &mut |text: Vec<u8>| {

@@ -1,29 +1,46 @@
-//! Positions in a grid: cells, sets of cells, and the 27 units.
+//! Positions in a grid: cells and units.
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
+use super::BoxShape;
+
 /// A position in the grid. It displays as `r4c3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cell(u8);
+pub struct Cell {
+    row: u8,
+    column: u8,
+}
+
+/// Cells in reading order. Those of a repeat need no allocation.
+pub(crate) type Cells = SmallVec<[Cell; 12]>;
 
 impl Cell {
-    pub(crate) fn at(index: usize) -> Cell {
-        debug_assert!(index < 81);
-        Cell(index as u8)
+    /// Both count from 0.
+    #[inline]
+    pub(crate) fn new(row: usize, column: usize) -> Cell {
+        Cell { row: row as u8, column: column as u8 }
     }
 
-    pub(crate) fn index(self) -> usize {
-        usize::from(self.0)
+    #[inline]
+    pub(crate) fn at(index: usize, shape: BoxShape) -> Cell {
+        Cell::new(index / shape.side(), index % shape.side())
     }
 
-    /// The row, from 1 at the top to 9.
+    #[inline]
+    pub(crate) fn index(self, shape: BoxShape) -> usize {
+        usize::from(self.row) * shape.side() + usize::from(self.column)
+    }
+
+    /// The row, from 1 at the top.
     pub fn row(self) -> u8 {
-        self.0 / 9 + 1
+        self.row + 1
     }
 
-    /// The column, from 1 on the left to 9.
+    /// The column, from 1 on the left.
     pub fn column(self) -> u8 {
-        self.0 % 9 + 1
+        self.column + 1
     }
 }
 
@@ -33,75 +50,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// Gathers the lowest bit of each of eight bytes.
-#[inline(always)]
-pub(crate) fn low_bits(bytes: u64) -> u8 {
-    ((bytes & (u64::MAX / 0xFF)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-}
-
-/// A set of cells, which iterates in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct CellSet(u128);
-
-impl CellSet {
-    pub const NONE: CellSet = CellSet(0);
-
-    pub fn of(cell: Cell) -> CellSet {
-        CellSet(1 << cell.0)
-    }
-
-    /// The cells that `keep` likes. Asking first and packing afterwards lets both steps vectorise.
-    #[inline]
-    pub fn from_fn(mut keep: impl FnMut(Cell) -> bool) -> CellSet {
-        let mut flags = [0; 88];
-        (0..81).for_each(|cell| flags[cell] = u8::from(keep(Cell(cell as u8))));
-        let eights = flags.as_chunks().0.iter().rev();
-        CellSet(eights.fold(0, |set, &eight| set << 8 | u128::from(low_bits(u64::from_le_bytes(eight)))))
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn len(self) -> usize {
-        self.0.count_ones() as usize
-    }
-
-    pub fn contains(self, cell: Cell) -> bool {
-        self.0 >> cell.0 & 1 == 1
-    }
-
-    pub fn union(self, other: CellSet) -> CellSet {
-        CellSet(self.0 | other.0)
-    }
-
-    pub fn without(self, other: CellSet) -> CellSet {
-        CellSet(self.0 & !other.0)
-    }
-
-    pub fn within(self, unit: Unit) -> CellSet {
-        const COLUMN: u128 = ((1 << 81) - 1) / 0x1FF;
-        CellSet(
-            self.0
-                & match unit {
-                    Unit::Row(n) => 0x1FF << (9 * n),
-                    Unit::Column(n) => COLUMN << n,
-                    Unit::Box(n) => 0o007_007_007 << (n / 3 * 27 + n % 3 * 3),
-                },
-        )
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Cell> {
-        let mut left = self.0;
-        std::iter::from_fn(move || {
-            let lowest = (left != 0).then(|| Cell(left.trailing_zeros() as u8))?;
-            left &= left - 1;
-            Some(lowest)
-        })
-    }
-}
-
-/// Nine cells that must hold nine different digits. The number counts from 0.
+/// Cells that must all hold different digits. The number counts from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unit {
     Row(u8),
@@ -109,37 +58,33 @@ pub(crate) enum Unit {
     Box(u8),
 }
 
-impl Unit {
-    /// Rows, then columns, then boxes.
-    pub const ALL: [Unit; 27] = {
-        let mut all = [Unit::Row(0); 27];
-        let mut n = 0;
-        while n < 9 {
-            all[n as usize] = Unit::Row(n);
-            all[n as usize + 9] = Unit::Column(n);
-            all[n as usize + 18] = Unit::Box(n);
-            n += 1;
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Unit::Row(number) => write!(f, "row {}", number + 1),
+            Unit::Column(number) => write!(f, "column {}", number + 1),
+            Unit::Box(number) => write!(f, "box {}", number + 1),
         }
-        all
-    };
+    }
+}
 
-    /// Where a cell's row, column and box stand in [`Unit::ALL`].
+impl Unit {
+    /// The unit's cell that comes `nth` in reading order.
+    #[inline(always)]
+    pub fn cell(self, nth: usize, shape: BoxShape) -> Cell {
+        match self {
+            Unit::Row(row) => Cell::new(row.into(), nth),
+            Unit::Column(column) => Cell::new(nth, column.into()),
+            Unit::Box(number) => {
+                let (band, stack) = (usize::from(number) / shape.rows(), usize::from(number) % shape.rows());
+                Cell::new(band * shape.rows() + nth / shape.columns(), stack * shape.columns() + nth % shape.columns())
+            }
+        }
+    }
+
+    /// Where the row, column and box of a 9x9 grid's cell stand among its 27 units.
     #[inline(always)]
     pub const fn indexes_of(cell: usize) -> [usize; 3] {
         [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
     }
-
-    /// The cells of each of [`Unit::ALL`].
-    #[cfg(test)]
-    pub const CELLS: [[Cell; 9]; 27] = {
-        let (mut cells, mut filled) = ([[Cell(0); 9]; 27], [0; 27]);
-        let mut i = 0;
-        while i < 3 * 81 {
-            let unit = Unit::indexes_of(i / 3)[i % 3];
-            cells[unit][filled[unit]] = Cell((i / 3) as u8);
-            filled[unit] += 1;
-            i += 1;
-        }
-        cells
-    };
 }

@@ -1,17 +1,63 @@
 //! Whether text is meant to be a grid, however damaged. Detection relies on this; verdicts never do.
 
-use super::spelling::{row_cells, unguard};
-use super::tokens::{Quotes, tokens};
-use super::{BLANKS, CELLS, ClassicGrid, is_cell};
+use super::tokens::{Quotes, tokens, unguard};
+use super::{BLANKS, Blank, BoxShape, CELLS, ClassicGrid, Grid, Notation, Reading, STRAY, Spelling, Value, is_cell};
 
-/// The fewest characters that look like a grid.
-pub(crate) const SHORTEST: usize = 40;
+/// The fewest characters that look like a 9x9 grid.
+const SHORTEST: usize = 40;
 
-/// No proper puzzle has fewer.
+/// No proper 9x9 puzzle has fewer.
 pub(crate) const FEWEST_CLUES: usize = 17;
 
+/// No spelling takes more bytes for a cell, so the start of a longer value is enough to judge it.
+const MOST_BYTES_A_CELL: usize = 64;
+
+/// Whether the whole of `value` is one grid, perhaps cut, padded, stained or made into a float.
+pub(crate) fn looks_like_grid(value: Value<'_>, spelling: Spelling) -> bool {
+    let (text, cells) = (value.text, spelling.shape.cells());
+    if spelling.shape == BoxShape::CLASSIC && is_mostly_cells(&text[..text.len().min(MOST_BYTES_A_CELL * cells)]) {
+        return true;
+    }
+    if text.len() < cells - cells / 8 || text.len() > MOST_BYTES_A_CELL * cells || has_many_words(text) {
+        return false;
+    }
+    match read_leniently(value, spelling).0 {
+        Reading::Grid(grid) => grid.clues() > 0 || text.contains(&b'0'),
+        Reading::Stained { grid, .. } => 8 * grid.count(STRAY) <= cells,
+        Reading::WrongLength { cells: found, first_stray: None } => {
+            spelling.shape != BoxShape::CLASSIC
+                && 8 * found.abs_diff(cells) <= cells
+                && text.iter().any(u8::is_ascii_alphanumeric)
+        }
+        _ => false,
+    }
+}
+
+/// Spares a reading of prose. These letters are in no symbol set's usual case, and in no word for a blank.
+fn has_many_words(text: &[u8]) -> bool {
+    text.iter().filter(|byte| matches!(byte, b'r' | b's' | b't' | b'w' | b'y')).nth(8).is_some()
+}
+
+/// Reads `value` with the symbols that it seems to use, and with whichever rare blank makes a
+/// puzzle of it. A lone `x` among zeros is a stain, not a blank.
+pub(crate) fn read_leniently(value: Value<'_>, spelling: Spelling) -> (Reading, Option<Blank>) {
+    let spelling = if value.notation == Notation::Decoded { spelling } else { spelling.suited_to(value.text) };
+    let reading = value.read(spelling);
+    let blank = match &reading {
+        Reading::Stained { grid, first_stray } if grid.count(0) == 0 => Blank::of(first_stray),
+        Reading::WrongLength { first_stray: None, .. } if value.text.contains(&b',') => Some(Blank::Empty),
+        _ => None,
+    };
+    match blank.map(|_| value.read(Spelling { blank, ..spelling })) {
+        Some(Reading::Grid(grid)) if 2 * grid.count(0) >= grid.shape.side() && grid.clues() > 0 => {
+            (Reading::Grid(grid), blank)
+        }
+        _ => (reading, None),
+    }
+}
+
 /// Whether `text` is long and nearly all digits or blanks, or is a number like `8.64E+80`.
-pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
+fn is_mostly_cells(text: &[u8]) -> bool {
     if text.len() < SHORTEST {
         return is_scientific(text);
     }
@@ -19,6 +65,9 @@ pub(crate) fn looks_like_grid(text: &[u8]) -> bool {
         return true;
     }
     let text = unguard(text);
+    if 5 * text.iter().filter(|byte| byte.is_ascii_alphabetic()).count() > text.len() {
+        return false;
+    }
     let census = Census::of(text);
     let is_rule = !text.iter().any(|&byte| is_digit_or_dot(byte));
     let is_mostly_cells = census.characters >= SHORTEST && census.cells * 10 >= census.characters * 9;
@@ -65,7 +114,7 @@ impl Census {
     }
 }
 
-fn is_decimal(group: &[u8]) -> bool {
+pub(crate) fn is_decimal(group: &[u8]) -> bool {
     let mut parts = group.strip_prefix(b"-").unwrap_or(group).split(|&byte| byte == b'.');
     parts.clone().count() == 2 && parts.all(|part| !part.is_empty() && part.iter().all(u8::is_ascii_digit))
 }
@@ -86,10 +135,12 @@ pub(crate) fn is_scientific(text: &[u8]) -> bool {
     fraction.iter().chain(&exponent).all(u8::is_ascii_digit) && exponent >= *b"39"
 }
 
-/// Whether `text` has 17 digits or dots in a row, however they are spelled: a part of a grid, and so no title.
-pub(crate) fn has_grid_run(text: &[u8]) -> bool {
-    text.split(|&byte| !is_digit_or_dot(byte)).any(|run| run.len() >= FEWEST_CLUES)
-        || longest_spelled_run(text) >= FEWEST_CLUES
+/// Whether `text` has so many digits or dots in a row, however they are spelled, that they are a
+/// part of a grid. A first record that was cut short is then no title.
+pub(crate) fn has_grid_run(text: &[u8], shape: BoxShape) -> bool {
+    let least = FEWEST_CLUES.min(3 * shape.cells() / 4);
+    text.split(|&byte| !is_digit_or_dot(byte)).any(|run| run.len() >= least)
+        || longest_spelled_run(text, shape) >= least
         || tokens(text, Quotes::Separate).any(has_unknown_blanks)
 }
 
@@ -99,38 +150,23 @@ pub(crate) fn is_digit_or_dot(byte: u8) -> bool {
     byte.is_ascii_digit() | (byte == b'.')
 }
 
-/// The most cells that follow each other, one or nine at a time, with only separators between.
-pub(crate) fn longest_spelled_run(text: &[u8]) -> usize {
+/// The most cells that follow each other, singly or a row at a time, with only separators between.
+pub(crate) fn longest_spelled_run(text: &[u8], shape: BoxShape) -> usize {
     let runs = tokens(text, Quotes::Separate).scan(0, |run, group| {
-        let is_cells = matches!(group.len(), 1 | 9) && group.iter().all(|&byte| is_digit_or_dot(byte));
+        let is_cells =
+            (group.len() == 1 || group.len() == shape.side()) && group.iter().all(|&byte| is_digit_or_dot(byte));
         *run = if is_cells { *run + group.len() } else { 0 };
         Some(*run)
     });
     runs.max().unwrap_or(0)
 }
 
-/// Whether `word` could be a puzzle that has another blank than ours, such as `x`.
+/// Whether `word` could be a 9x9 puzzle with a blank of its own, such as `o`.
 pub(crate) fn has_unknown_blanks(word: &[u8]) -> bool {
     let mut others = word.iter().filter(|byte| !byte.is_ascii_digit());
     word.len() == CELLS
         && others.clone().count() <= CELLS - FEWEST_CLUES
         && others.next().is_some_and(|blank| others.all(|other| other == blank))
-}
-
-/// Whether `line` is nine digits and blanks, where the blank may be any one character.
-pub(crate) fn is_row_with_any_blanks(line: &[u8]) -> bool {
-    let mut others = row_cells(line).filter(|cell| !cell[0].is_ascii_digit());
-    row_cells(line).count() == 9 && others.next().is_none_or(|blank| others.all(|other| other == blank))
-}
-
-/// Whether any part of `line` might be a grid.
-pub(crate) fn may_hold_grid(line: &[u8]) -> bool {
-    let is_grid = |text: &[u8]| looks_like_grid(text) && text.iter().any(u8::is_ascii_digit);
-    let mut words = line.split(|byte| b",;|: \t\"".contains(byte));
-    line.split(|&byte| byte == b'"').any(is_grid)
-        || words.any(|word| is_grid(word) || has_unknown_blanks(word))
-        || longest_spelled_run(line) >= SHORTEST
-        || tokens(line, Quotes::Separate).filter(|group| group[0].is_ascii_digit()).count() >= CELLS
 }
 
 /// About how many blanks a damaged grid has.
@@ -144,35 +180,54 @@ pub(crate) fn count_blanks(text: &[u8]) -> usize {
 }
 
 /// Whether `grid` would be a finished grid if its digits counted from 1, not from 0.
-pub(crate) fn is_zero_based(grid: &ClassicGrid) -> bool {
-    grid.0.iter().fold(true, |all, &digit| all & (digit < 9)) && (6..=12).contains(&grid.blanks().len())
+pub(crate) fn is_zero_based(grid: &Grid) -> bool {
+    let side = grid.shape.side();
+    let has_no_highest = grid.cells.iter().fold(true, |all, &digit| all & (usize::from(digit) < side));
+    has_no_highest && grid.count(0).abs_diff(side) <= side / 3 && (side > 8 || has_few_repeats(&grid.cells, side))
 }
 
-/// The side of the grid that `text` spells, if it is a Sudoku of another size than 9x9.
-pub(crate) fn other_side(text: &[u8]) -> Option<usize> {
-    let text = unguard(text);
-    let groups = || tokens(text, Quotes::within(text));
-    let within =
-        |highest: u8| groups().flatten().all(|&byte| BLANKS.contains(&byte) || (b'1'..=highest).contains(&byte));
-    let is_symbol = |&byte: &u8| is_cell(byte) || byte.is_ascii_alphabetic();
-    match (groups().count(), groups().map(<[u8]>::len).sum::<usize>()) {
-        (_, 16) if within(b'4') => Some(4),
-        (_, 36) if within(b'6') => Some(6),
-        (256, _) | (1 | 16, 256) if groups().flatten().all(is_symbol) => Some(16),
-        (625, _) | (1 | 25, 625) if groups().flatten().all(is_symbol) => Some(25),
-        _ => None,
+/// Whether `cells` have enough different digits, in enough rows, to be more than a mask of ones
+/// and zeros or a padded number.
+pub(crate) fn is_varied(cells: &[u8], side: usize) -> bool {
+    let is_clue = |&cell: &u8| cell != 0 && cell != STRAY;
+    let digits = cells.iter().filter(|cell| is_clue(cell)).fold(0_u32, |digits, &cell| digits | 1 << cell);
+    let rows = cells.chunks(side).filter(|row| row.iter().any(is_clue)).count();
+    3 * digits.count_ones() as usize >= 2 * side && 2 * rows > cells.len() / side
+}
+
+/// Whether the rows and columns of `cells` repeat as rarely as a Sudoku with a mistake or two.
+/// Random digits, as in a hash, repeat five times as often.
+pub(crate) fn has_few_repeats(cells: &[u8], side: usize) -> bool {
+    let (mut columns, mut clues, mut repeats) = ([0_u32; BoxShape::LARGEST_SIDE], 0, 0);
+    for row in cells.chunks(side) {
+        let mut seen = 0;
+        for (&cell, column) in row.iter().zip(&mut columns).filter(|&(&cell, _)| cell != 0) {
+            repeats +=
+                usize::from(cell == STRAY) + usize::from(seen >> cell & 1 == 1) + usize::from(*column >> cell & 1 == 1);
+            (seen, *column, clues) = (seen | 1 << cell, *column | 1 << cell, clues + 1);
+        }
+        if 10 * repeats > cells.len() {
+            return false;
+        }
     }
+    10 * repeats <= clues
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::SOLVED;
+    use crate::testing::{PUZZLE, SOLVED, nested};
+
+    fn is_like(text: &str) -> bool {
+        looks_like_grid(Value::text(text.as_bytes()), Spelling::default())
+    }
 
     #[test]
-    fn damaged_grids_look_like_grids() {
-        for text in [&SOLVED[..40], &format!("xx{}", &SOLVED[2..]), "8.64E+80", "4,3e78", "6E+80"] {
-            assert!(looks_like_grid(text.as_bytes()), "{text}");
+    fn damaged_grids_and_rare_blanks_look_like_grids() {
+        let (stained, crosses, nulls) =
+            (format!("xx{}", &SOLVED[2..]), PUZZLE.replace('0', "x"), nested(PUZZLE).replace('0', "null"));
+        for text in [&SOLVED[..40], &stained, "8.64E+80", "4,3e78", "6E+80", &crosses, &nulls] {
+            assert!(is_like(text), "{text}");
         }
     }
 
@@ -180,27 +235,9 @@ mod tests {
     fn other_numbers_do_not() {
         let moves = "11,25,14,".repeat(20);
         let (losses, few, ids) = ("0.1122, ".repeat(20), "-0.123456789012345, ".repeat(3), "101,".repeat(60));
-        for text in [
-            &SOLVED[..39],
-            &moves,
-            &losses,
-            &few,
-            &ids,
-            &ids[..60],
-            &"-".repeat(79),
-            "1.5E+10",
-            "da39a3ee5e6b4b0d3255bfef95601890afd80709",
-            "",
-        ] {
-            assert!(!looks_like_grid(text.as_bytes()), "{text}");
+        let hash = "da39a3ee5e6b4b0d3255bfef95601890afd80709";
+        for text in [&SOLVED[..39], &moves, &losses, &few, &ids, &ids[..60], &"-".repeat(79), "1.5E+10", hash, ""] {
+            assert!(!is_like(text), "{text}");
         }
-    }
-
-    #[test]
-    fn other_sizes_are_recognised() {
-        assert_eq!(other_side(b"3102200002100320"), Some(4));
-        assert_eq!(other_side("0123456789ABCDEF".repeat(16).as_bytes()), Some(16));
-        assert_eq!(other_side("10 2 16 0 ".repeat(64).as_bytes()), Some(16));
-        assert_eq!(other_side(SOLVED.as_bytes()), None);
     }
 }

@@ -18,9 +18,18 @@ pub(crate) fn trim(mut text: &[u8]) -> &[u8] {
     }
 }
 
+/// Takes off padding, and the guards that keep a spreadsheet from reading a grid as a number.
+pub(crate) fn unguard(text: &[u8]) -> &[u8] {
+    trim(match trim(text) {
+        [b'=', b'"', inner @ .., b'"'] | [b'"', inner @ .., b'"'] => inner,
+        [b'\'', inner @ .., b'\''] | [b'\'', inner @ ..] => inner,
+        bare => bare,
+    })
+}
+
 /// Whether quotes separate cells, as in `['1', '2']`, or are stray characters.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Quotes {
+pub(crate) enum Quotes {
     Separate,
     Stray,
 }
@@ -31,9 +40,9 @@ impl Quotes {
     }
 }
 
-/// The length of the separator that starts `text`, or 0.
-#[inline]
-fn separator_length(text: &[u8], quotes: Quotes) -> usize {
+/// The length of the separator that starts `text`, or 0. These are the only separators of cells.
+#[inline(always)]
+pub(crate) fn separator_length(text: &[u8], quotes: Quotes) -> usize {
     match text {
         [b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'/', ..] => 1,
         [b'[' | b']' | b'(' | b')' | b'{' | b'}', ..] => 1,
@@ -45,7 +54,8 @@ fn separator_length(text: &[u8], quotes: Quotes) -> usize {
     }
 }
 
-pub(super) fn tokens(mut text: &[u8], quotes: Quotes) -> impl Iterator<Item = &[u8]> {
+#[inline]
+pub(crate) fn tokens(mut text: &[u8], quotes: Quotes) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || {
         while let skip @ 1.. = separator_length(text, quotes) {
             text = &text[skip..];
@@ -59,7 +69,8 @@ pub(super) fn tokens(mut text: &[u8], quotes: Quotes) -> impl Iterator<Item = &[
 }
 
 /// The characters of a token. A byte that is not UTF-8 is one character.
-pub(super) fn characters(mut token: &[u8]) -> impl Iterator<Item = &[u8]> {
+#[inline]
+pub(crate) fn characters(mut token: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let length = if token.first()?.is_ascii() {
             1

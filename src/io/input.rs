@@ -259,15 +259,24 @@ impl<'a> Content<'a> {
     }
 
     /// Zip and Parquet keep their index at the end, so a stream is first copied to a temporary file.
-    pub fn into_region(mut self) -> Result<Region, Error> {
+    pub fn into_region(self) -> Result<Region, Error> {
+        let (region, broken) = self.into_partial_region()?;
+        broken.map_or(Ok(region), Err)
+    }
+
+    /// The same for a stream that may break off: what came before the break, and its cause.
+    pub fn into_partial_region(mut self) -> Result<(Region, Option<Error>), Error> {
         if let Some(region) = self.region {
-            return Ok(region);
+            return Ok((region, None));
         }
         let cannot_spool =
             |error| Error::new(ErrorCode::Unreadable, format!("cannot copy to a temporary file: {error}"));
         let mut file = tempfile::tempfile().map_err(cannot_spool)?;
-        let length =
-            io::copy(&mut self.stream, &mut file).map_err(|error| error.downcast().unwrap_or_else(cannot_spool))?;
-        Ok(Region::new(Arc::new(file), 0..length, Meter::default()))
+        let broken = match io::copy(&mut self.stream, &mut file) {
+            Ok(_) => None,
+            Err(error) => Some(error.downcast().map_err(cannot_spool)?),
+        };
+        let length = file.metadata().map_err(cannot_spool)?.len();
+        Ok((Region::new(Arc::new(file), 0..length, Meter::default()), broken))
     }
 }

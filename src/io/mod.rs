@@ -85,6 +85,11 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
+    /// The name of the content, or of one part of it.
+    pub fn name_of(&self, part: Option<&str>) -> String {
+        part.map_or_else(|| self.name.clone(), |part| format!("{}/{part}", self.name))
+    }
+
     fn within(mut self, layer: &'static str) -> Result<Provenance, Error> {
         self.layers.push(layer);
         if self.layers.len() > MOST_LAYERS {

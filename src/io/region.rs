@@ -8,35 +8,26 @@ use std::sync::Arc;
 use super::meter::Meter;
 use super::window::{Mapping, Window};
 use crate::error::{Error, ErrorCode};
-use crate::lines::{line_at, whole_lines};
-
-/// How far past its range a worker reads at first, and at most, to finish its last line.
-const FIRST_OVERSHOOT: usize = 512;
-const MOST_OVERSHOOT: usize = 1 << 20;
 
 /// A smaller file is read before a mapping could gain anything.
 const LARGE_FILE: u64 = 8 << 20;
-
-/// Whole lines in a window.
-pub struct Lines {
-    pub place: Range<usize>,
-    /// Where they start in the region.
-    pub offset: u64,
-    /// The last line was too long to wait for, so there are none.
-    pub gave_up: bool,
-}
 
 #[derive(Clone)]
 pub struct Region {
     file: Arc<File>,
     span: Range<u64>,
+    /// The length that the file had when it was opened.
+    file_length: u64,
     meter: Meter,
     is_mapped: bool,
 }
 
 impl Region {
+    /// What is copied should fill no more than half of the L2 cache.
+    pub const BEST_COPY: usize = 256 << 10;
+
     pub(super) fn new(file: Arc<File>, span: Range<u64>, meter: Meter) -> Region {
-        Region { file, span, meter, is_mapped: false }
+        Region { file, file_length: span.end, span, meter, is_mapped: false }
     }
 
     /// Lets views be mapped, if the file is large and the system can do it.
@@ -44,7 +35,12 @@ impl Region {
         Region { is_mapped: self.len() >= LARGE_FILE && Mapping::is_possible(&self.file), ..self }
     }
 
-    /// Whether large views are mapped. They then do best at a few MiB, and reads at 256 KiB.
+    /// The size of view that is fastest. A mapping costs little more for being large.
+    pub fn best_view(&self) -> usize {
+        if self.is_mapped { 4 << 20 } else { Region::BEST_COPY }
+    }
+
+    /// Whether large views are mapped.
     pub fn is_mapped(&self) -> bool {
         self.is_mapped
     }
@@ -55,7 +51,13 @@ impl Region {
 
     /// The same region without its first `offset` bytes.
     pub fn after(&self, offset: u64) -> Region {
-        Region { span: self.span.end.min(self.span.start.saturating_add(offset))..self.span.end, ..self.clone() }
+        self.part(offset..u64::MAX)
+    }
+
+    /// As much of `range` as the region has.
+    pub fn part(&self, range: Range<u64>) -> Region {
+        let place = |offset: u64| self.span.end.min(self.span.start.saturating_add(offset));
+        Region { span: place(range.start)..place(range.end.max(range.start)), ..self.clone() }
     }
 
     pub fn reader(&self) -> RegionReader {
@@ -97,35 +99,10 @@ impl Region {
         if self.file.metadata().map_err(Error::reading)?.len() < end { Err(changed()) } else { Ok(()) }
     }
 
-    /// Views the lines that start within `range`. Those of neighbouring ranges meet exactly.
-    pub fn read_lines(&self, range: Range<u64>, window: &mut Window) -> Result<Lines, Error> {
-        // The byte before the range tells whether a line starts with it.
-        let origin = range.start.saturating_sub(1);
-        let (inside, available) = ((range.end - origin) as usize, self.len() - origin);
-        let mut overshoot = FIRST_OVERSHOOT;
-        let end = loop {
-            let view = self.view(origin..range.end + overshoot as u64, window)?;
-            let last = &view[inside - 1..];
-            if view.len() as u64 == available || !whole_lines(last).is_empty() {
-                break Some(inside - 1 + line_at(last, 0).next);
-            }
-            overshoot *= 4;
-            if overshoot > MOST_OVERSHOOT {
-                break None;
-            }
-        };
-        let start = if range.start == 0 { 0 } else { line_at(window.bytes(), 0).next };
-        Ok(Lines {
-            place: start..end.unwrap_or(start).max(start),
-            offset: origin + start as u64,
-            gave_up: end.is_none() && start < inside,
-        })
-    }
-
     /// A file that grew while it was read has records that nobody checked.
     pub fn verify_unchanged(&self) -> Result<(), Error> {
         let length = self.file.metadata().map_err(Error::reading)?.len();
-        if length == self.span.end { Ok(()) } else { Err(changed()) }
+        if length == self.file_length { Ok(()) } else { Err(changed()) }
     }
 
     fn read_at(&self, buffer: &mut [u8], position: u64) -> io::Result<usize> {

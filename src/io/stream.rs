@@ -112,7 +112,7 @@ impl<'a> Stream<'a> {
 
     /// Fills `chunk` with about `size` bytes of whole records. `cut` says how many bytes at the
     /// start of a slice are whole records.
-    pub fn next_chunk(&mut self, chunk: &mut Buffer, size: usize, cut: &dyn Fn(&[u8]) -> usize) -> Ending {
+    pub fn next_chunk(&mut self, chunk: &mut Buffer, size: usize, cut: &mut dyn FnMut(&[u8]) -> usize) -> Ending {
         let mut wanted = size.clamp(1, WINDOW);
         chunk.reset(self.blocks.offset - self.buffered().len() as u64, wanted);
         loop {

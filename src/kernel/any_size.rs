@@ -7,7 +7,7 @@
 use std::ops::{Add, BitOr};
 
 use super::Kernel;
-use crate::grid::{BoxShape, Plain};
+use crate::grid::{BoxShape, ByRole, Plain, Reading};
 
 /// What is wrong with a record's grids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +31,19 @@ impl Faults {
     pub fn any(self) -> bool {
         self.row | self.column | self.boxed | self.blank | self.mismatch | self.conflict
     }
+}
+
+/// The faults of a record's grids, if every cell of them could be read.
+#[inline]
+pub(crate) fn faults_in(kernel: Kernel, readings: &ByRole<Option<Reading>>) -> Option<Faults> {
+    let (puzzle, solution) = match (&readings.puzzle, &readings.solution) {
+        (Some(Reading::Grid(puzzle)), Some(Reading::Grid(solution))) => (Some(puzzle), Some(solution)),
+        (Some(Reading::Grid(puzzle)), None) => (Some(puzzle), None),
+        (None, Some(Reading::Grid(solution))) => (None, Some(solution)),
+        _ => return None,
+    };
+    let [puzzle_cells, solution_cells] = [puzzle, solution].map(|grid| Some(&grid?.cells[..]));
+    Some(faults(kernel, puzzle.or(solution)?.shape, puzzle_cells, solution_cells))
 }
 
 /// Each grid must have the shape's number of cells, each from 0 for a blank up to the side. A grid

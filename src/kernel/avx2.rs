@@ -66,12 +66,6 @@ impl Core for Avx2 {
         // SAFETY: `self` exists only after `detect` found AVX2.
         unsafe { is_consistent(puzzle) }
     }
-
-    #[inline(always)]
-    fn positions<const N: usize>(self, text: &[u8; 16], wanted: [u8; N]) -> u32 {
-        // SAFETY: `self` exists only after `detect` found AVX2.
-        unsafe { positions(text, wanted) }
-    }
 }
 
 #[inline]
@@ -142,16 +136,6 @@ fn is_consistent(puzzle: &Plain) -> bool {
     let first = _mm256_permute2x128_si256::<0x20>(digits, nines);
     let second = _mm256_permute2x128_si256::<0x31>(digits, nines);
     faults | shared([first, second, third]) & (COLUMNS | COLUMNS << 16) == 0
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn positions<const N: usize>(text: &[u8; 16], wanted: [u8; N]) -> u32 {
-    let mut found = _mm_setzero_si128();
-    for byte in wanted {
-        found = _mm_or_si128(found, _mm_cmpeq_epi8(load(text), _mm_set1_epi8(byte as i8)));
-    }
-    _mm_movemask_epi8(found) as u32
 }
 
 /// Each byte, and the two that follow it.

@@ -97,12 +97,6 @@ impl Core for Avx512 {
         // SAFETY: `self` exists only after `detect` found the features.
         unsafe { is_consistent(puzzle) }
     }
-
-    #[inline(always)]
-    fn positions<const N: usize>(self, text: &[u8; 16], wanted: [u8; N]) -> u32 {
-        // SAFETY: `self` exists only after `detect` found AVX2.
-        unsafe { super::avx2::positions(text, wanted) }
-    }
 }
 
 #[inline]

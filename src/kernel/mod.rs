@@ -5,7 +5,6 @@
 //! which takes eight cells and leaves the ninth no choice but 9. That holds only if every byte is
 //! range-checked too, because byte shuffles look at the low bits alone and take `A` for `1`.
 
-#[allow(dead_code)]
 pub(crate) mod any_size;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -24,8 +23,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
-use crate::grid::{Plain, low_bits};
-pub(crate) use prefetch::prefetch;
+use crate::grid::Plain;
+pub(crate) use prefetch::{prefetch, prefetch_ahead};
 
 /// The checks of one instruction set. A value exists only if the CPU can run them.
 pub(crate) trait Core: Copy {
@@ -39,15 +38,6 @@ pub(crate) trait Core: Copy {
 
     /// Whether `puzzle` is 81 digits and blanks with no digit repeated in a unit.
     fn is_consistent(self, puzzle: &Plain) -> bool;
-
-    /// A bit for each byte of `text` that is one of `wanted`. With it, a task finds the ends of the
-    /// fields between grids without leaving the vector registers.
-    #[inline(always)]
-    fn positions<const N: usize>(self, text: &[u8; 16], wanted: [u8; N]) -> u32 {
-        let flags = text.map(|byte| wanted.iter().fold(0, |found, &one| found | u8::from(byte == one)));
-        let halves = flags.as_chunks().0.iter().rev();
-        halves.fold(0, |set, &half| set << 8 | u32::from(low_bits(u64::from_le_bytes(half))))
-    }
 }
 
 /// A loop that is compiled once for each instruction set, so that the checks inline into it.

@@ -5,7 +5,12 @@
 /// Starts to fetch the cache line where `value` begins.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
-    let address = std::ptr::from_ref(value);
+    prefetch_address(std::ptr::from_ref(value));
+}
+
+/// Any address will do, since a prefetch never faults.
+#[inline(always)]
+fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can see.
     unsafe {
@@ -17,4 +22,11 @@ pub(crate) fn prefetch<T>(value: &T) {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
+}
+
+/// For a loop that is at `at` in mapped bytes, which come straight from memory. The CPU's own
+/// prefetching stops at the end of each page.
+#[inline(always)]
+pub(crate) fn prefetch_ahead(bytes: &[u8], at: usize) {
+    prefetch_address(bytes.as_ptr().wrapping_add(at + 2048));
 }

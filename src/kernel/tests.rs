@@ -6,10 +6,17 @@ use super::*;
 use crate::grid::{BLANKS, Unit};
 use crate::testing::{PUZZLE, SOLVED, plain, random_solution};
 
+/// The cells of each row, column and box.
+fn units() -> &'static [[usize; 9]; 27] {
+    static UNITS: std::sync::LazyLock<[[usize; 9]; 27]> = std::sync::LazyLock::new(|| {
+        let cells = |unit| (0..81).filter(|&cell| Unit::indexes_of(cell).contains(&unit)).collect::<Vec<_>>();
+        std::array::from_fn(|unit| cells(unit).try_into().unwrap())
+    });
+    &UNITS
+}
+
 fn no_repeats(grid: &Plain) -> bool {
-    Unit::CELLS
-        .iter()
-        .all(|unit| (b'1'..=b'9').all(|digit| unit.iter().filter(|cell| grid[cell.index()] == digit).count() <= 1))
+    units().iter().all(|unit| (b'1'..=b'9').all(|digit| unit.iter().filter(|&&cell| grid[cell] == digit).count() <= 1))
 }
 
 fn reference(puzzle: Option<&Plain>, solution: Option<&Plain>) -> bool {
@@ -129,34 +136,15 @@ fn random_damage_that_spares_one_kind_of_unit() {
         let solution = random_solution(seed % 50).to_plain();
         let (mut damaged, kind) = (solution, random.usize(..3));
         for _ in 0..random.usize(..4) {
-            let cells = Unit::CELLS[9 * kind + random.usize(..9)];
+            let cells = units()[9 * kind + random.usize(..9)];
             let triple = 3 * random.usize(..3);
-            damaged.swap(cells[triple + random.usize(..3)].index(), cells[triple + random.usize(..3)].index());
+            damaged.swap(cells[triple + random.usize(..3)], cells[triple + random.usize(..3)]);
         }
         let puzzle = damaged.map(|digit| if random.bool() { digit } else { BLANKS[random.usize(..4)] });
         assert!(judge(&kernels, &puzzle, &solution));
         valid += usize::from(judge(&kernels, &puzzle, &damaged));
     }
     assert!((2_000..18_000).contains(&valid), "both verdicts must occur");
-}
-
-#[test]
-fn positions_are_found_in_every_lane() {
-    struct Commas<'a>(&'a [u8; 16]);
-    impl Task for Commas<'_> {
-        type Output = u32;
-        fn run<C: Core>(self, core: C) -> u32 {
-            core.positions(self.0, *b",\n")
-        }
-    }
-    for kernel in Kernel::available() {
-        for (lane, byte) in (0..16).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
-            let mut text = [b'-'; 16];
-            (text[(lane + 15) % 16], text[lane]) = (b',', byte);
-            let expected = 1 << ((lane + 15) % 16) | u32::from(b",\n".contains(&byte)) << lane;
-            assert_eq!(kernel.run(Commas(&text)), expected, "{kernel}");
-        }
-    }
 }
 
 #[test]

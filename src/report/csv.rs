@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use memchr::memchr;
 
-use super::{Renderer, Writer};
-use crate::finding::{Finding, KeptValue, Summary};
+use super::{Needs, Writer};
+use crate::finding::{Finding, Summary};
 use crate::grid::is_cell;
 
 const HEADER: &[u8] = b"file,line,record,id,codes,message,puzzle,solution\n";
@@ -16,11 +16,11 @@ pub struct Csv {
 }
 
 impl Writer for Csv {
-    fn renderer(&self) -> Option<Renderer> {
-        Some(Renderer(render))
+    fn needs(&self) -> Needs {
+        Needs::text(render)
     }
 
-    fn rendered(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    fn text(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
         if !std::mem::replace(&mut self.has_header, true) {
             out.write_all(HEADER)?;
         }
@@ -28,38 +28,27 @@ impl Writer for Csv {
     }
 
     fn finish(&mut self, _: &Summary, out: &mut dyn Write) -> io::Result<()> {
-        self.rendered(&[], out)
+        self.text(&[], out)
     }
 }
 
 /// Written by hand: through `csv::Writer`, rendering was a third of the time on all-invalid input.
-fn render(findings: &[Finding], out: &mut Vec<u8>) -> io::Result<()> {
-    let (mut file, mut number) = (Vec::new(), itoa::Buffer::new());
-    for findings in findings.chunk_by(|a, b| a.input == b.input) {
-        file.clear();
-        write_text(findings[0].file(), &mut file);
-        for finding in findings {
-            out.extend_from_slice(&file);
-            out.push(b',');
-            out.extend_from_slice(finding.line.map_or("", |line| number.format(line)).as_bytes());
-            out.push(b',');
-            out.extend_from_slice(number.format(finding.record).as_bytes());
-            out.push(b',');
-            finding.id().inspect(|id| write_text(id, out));
-            out.push(b',');
-            write_problems(finding, out);
-            for value in [&finding.values.puzzle, &finding.values.solution] {
-                out.push(b',');
-                match value {
-                    Some(KeptValue::Plain(grid)) => out.extend_from_slice(grid),
-                    Some(KeptValue::Other(text)) => write_text(text, out),
-                    None => {}
-                }
-            }
-            out.push(b'\n');
-        }
+fn render(finding: &Finding, out: &mut Vec<u8>) {
+    let mut number = itoa::Buffer::new();
+    write_text(finding.file(), out);
+    out.push(b',');
+    out.extend_from_slice(finding.line.map_or("", |line| number.format(line)).as_bytes());
+    out.push(b',');
+    out.extend_from_slice(number.format(finding.record).as_bytes());
+    out.push(b',');
+    finding.id().inspect(|id| write_text(id, out));
+    out.push(b',');
+    write_problems(finding, out);
+    for value in [finding.puzzle(), finding.solution()] {
+        out.push(b',');
+        value.inspect(|text| write_text(text, out));
     }
-    Ok(())
+    out.push(b'\n');
 }
 
 /// The codes and the message. Nearly every message has a comma, and none starts with the user's text.
@@ -81,7 +70,7 @@ fn write_problems(finding: &Finding, out: &mut Vec<u8>) {
 }
 
 /// Quotes where needed, and puts a `'` before what a spreadsheet would run as a formula.
-fn write_text(text: &str, out: &mut Vec<u8>) {
+pub fn write_text(text: &str, out: &mut Vec<u8>) {
     let is_quoted = text.bytes().fold(false, |any, byte| any | matches!(byte, b'"' | b',' | b'\n' | b'\r'));
     let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.bytes().all(is_cell);
     out.extend(is_quoted.then_some(b'"'));

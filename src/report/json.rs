@@ -2,19 +2,21 @@
 
 use std::io::{self, Write};
 
-use super::{Renderer, Writer};
-use crate::finding::{REPORT_VERSION, Summary};
+use super::{Needs, Writer};
+use crate::finding::{Finding, REPORT_VERSION, Summary};
+
+fn write(finding: &Finding, out: &mut Vec<u8>) {
+    serde_json::to_writer(out, finding).expect("a finding has only text and numbers, and memory takes any bytes");
+}
 
 pub struct JsonLines;
 
 impl Writer for JsonLines {
-    fn renderer(&self) -> Option<Renderer> {
-        Some(Renderer(|findings, out| {
-            findings.iter().try_for_each(|finding| {
-                serde_json::to_writer(&mut *out, finding)?;
-                out.write_all(b"\n")
-            })
-        }))
+    fn needs(&self) -> Needs {
+        Needs::text(|finding, out| {
+            write(finding, out);
+            out.push(b'\n');
+        })
     }
 
     fn finish(&mut self, _: &Summary, _: &mut dyn Write) -> io::Result<()> {
@@ -29,16 +31,14 @@ pub struct Json {
 
 impl Writer for Json {
     /// A worker cannot know which finding is the first, so each comes after a comma.
-    fn renderer(&self) -> Option<Renderer> {
-        Some(Renderer(|findings, out| {
-            findings.iter().try_for_each(|finding| {
-                out.write_all(b",\n  ")?;
-                Ok(serde_json::to_writer(&mut *out, finding)?)
-            })
-        }))
+    fn needs(&self) -> Needs {
+        Needs::text(|finding, out| {
+            out.extend_from_slice(b",\n  ");
+            write(finding, out);
+        })
     }
 
-    fn rendered(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    fn text(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
         if std::mem::replace(&mut self.is_open, true) {
             return out.write_all(bytes);
         }
@@ -47,7 +47,7 @@ impl Writer for Json {
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
-        self.rendered(&[], out)?;
+        self.text(&[], out)?;
         out.write_all(b"],\n \"summary\": ")?;
         serde_json::to_writer(&mut *out, summary)?;
         out.write_all(b"}\n")

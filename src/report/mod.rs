@@ -5,17 +5,19 @@ mod drawing;
 mod html;
 mod json;
 mod sink;
-mod split;
+#[cfg(feature = "cli")]
 mod terminal;
 mod text;
 mod totals;
 
 use std::io::{self, BufWriter, Write};
 
-pub use sink::{Renderer, Sink};
-pub(crate) use split::{Parts, SplitWriter};
-pub use terminal::explain;
-pub use totals::{Paint, totals};
+pub use sink::{Findings, Needs, Sink};
+#[cfg(feature = "cli")]
+pub(crate) use terminal::explain;
+pub(crate) use totals::Paint;
+#[cfg(feature = "cli")]
+pub(crate) use totals::{Tone, totals};
 
 use crate::finding::{Finding, Summary};
 
@@ -50,32 +52,23 @@ pub enum ReportFormat {
 pub struct Report<W: Write> {
     out: BufWriter<W>,
     writer: Box<dyn Writer>,
+    /// One finding's text.
+    scratch: Vec<u8>,
 }
 
 /// One report format. A new one is a file with one of these, and a line in [`Report::new`].
 trait Writer: Send {
     /// A format whose findings render independently of each other lets the workers do it.
-    fn renderer(&self) -> Option<Renderer> {
-        None
+    fn needs(&self) -> Needs;
+
+    /// Takes the text of one or more findings, in a format that has a way to render them.
+    fn text(&mut self, text: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(text)
     }
 
-    /// Takes what the renderer made of one or more findings.
-    fn rendered(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(bytes)
-    }
-
-    fn finding(&mut self, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        if let Some(Renderer(render)) = self.renderer() {
-            render(std::slice::from_ref(finding), &mut bytes)?;
-        }
-        self.rendered(&bytes, out)
-    }
-
-    fn unlisted(&mut self, _finding: &Finding) {}
-
-    fn default_limit(&self) -> Option<u64> {
-        None
+    /// Takes a finding, in a format that has none.
+    fn finding(&mut self, _: &Finding, _: &mut dyn Write) -> io::Result<()> {
+        Ok(())
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()>;
@@ -91,12 +84,12 @@ impl<W: Write + Send> Report<W> {
             ReportFormat::Json => Box::new(json::Json::default()),
             ReportFormat::Html => Box::new(html::Html::default()),
         };
-        Report { out: BufWriter::with_capacity(32 << 10, out), writer }
+        Report { out: BufWriter::with_capacity(32 << 10, out), writer, scratch: Vec::new() }
     }
 
     /// The text report as the command prints it: drawn and short if a person is `watching`.
-    #[doc(hidden)]
-    pub fn for_screen(out: W, paint: Paint, watching: bool) -> Report<W> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_screen(out: W, paint: Paint, watching: bool) -> Report<W> {
         let writer: Box<dyn Writer> =
             if watching { Box::new(terminal::Terminal::new(paint)) } else { Box::new(text::Text(paint)) };
         Report { writer, ..Report::new(ReportFormat::Text, out) }
@@ -105,7 +98,10 @@ impl<W: Write + Send> Report<W> {
 
 impl<W: Write + Send> Sink for Report<W> {
     fn finding(&mut self, finding: &Finding) -> io::Result<()> {
-        self.writer.finding(finding, &mut self.out)
+        let Some(render) = self.needs().render else { return self.writer.finding(finding, &mut self.out) };
+        self.scratch.clear();
+        render(finding, &mut self.scratch);
+        self.writer.text(&self.scratch, &mut self.out)
     }
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
@@ -113,20 +109,19 @@ impl<W: Write + Send> Sink for Report<W> {
         self.out.flush()
     }
 
-    fn renderer(&self) -> Option<Renderer> {
-        self.writer.renderer()
+    fn needs(&self) -> Needs {
+        self.writer.needs()
     }
 
-    fn rendered(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.writer.rendered(bytes, &mut self.out)
-    }
-
-    fn unlisted(&mut self, finding: &Finding) {
-        self.writer.unlisted(finding);
-    }
-
-    fn default_limit(&self) -> Option<u64> {
-        self.writer.default_limit()
+    fn findings(&mut self, findings: &Findings) -> io::Result<()> {
+        // A wrapper round two reports can have asked for the text of only one.
+        match findings.render.zip(self.needs().render) {
+            Some((theirs, ours)) if findings.rendered > 0 && std::ptr::fn_addr_eq(theirs, ours) => {
+                self.writer.text(&findings.text, &mut self.out)?;
+                findings.try_for_each_from(findings.rendered, |finding| self.finding(finding))
+            }
+            _ => findings.try_for_each(|finding| self.finding(finding)),
+        }
     }
 }
 

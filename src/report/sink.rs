@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::check::Verdicts;
 use crate::finding::{Finding, Summary};
 
 /// Receives a run's findings in input order, and then its summary.
@@ -36,31 +37,127 @@ pub trait Sink: Send {
         Ok(())
     }
 
-    /// With a renderer, findings are turned to bytes on the workers and arrive through `rendered`.
-    #[doc(hidden)]
-    fn renderer(&self) -> Option<Renderer> {
-        None
+    /// What the run should prepare for this sink. A wrapper round a [`Report`](crate::Report)
+    /// returns the report's.
+    fn needs(&self) -> Needs {
+        Needs::default()
     }
 
-    #[doc(hidden)]
-    fn rendered(&mut self, _bytes: &[u8]) -> io::Result<()> {
-        Ok(())
-    }
-
-    /// Without a renderer, takes each finding past the limit.
-    #[doc(hidden)]
-    fn unlisted(&mut self, _finding: &Finding) {}
-
-    /// The limit on findings if the options set none.
-    #[doc(hidden)]
-    fn default_limit(&self) -> Option<u64> {
-        None
+    /// Takes the next few findings. The run calls this, and by default it calls [`Sink::finding`]
+    /// for each. A wrapper round a [`Report`](crate::Report) passes them on as they are, which
+    /// lets the report use the text that the run's threads have written for it.
+    fn findings(&mut self, findings: &Findings) -> io::Result<()> {
+        findings.try_for_each(|finding| self.finding(finding))
     }
 }
 
-/// Turns findings into a report's bytes, on any thread.
-#[derive(Clone, Copy, Debug)]
-pub struct Renderer(pub(crate) fn(&[Finding], &mut Vec<u8>) -> io::Result<()>);
+/// Appends one finding in a report's format.
+pub(super) type Render = fn(&Finding, &mut Vec<u8>);
+
+/// What a [`Sink`] wants of a run. By default that is every finding, up to the limit in the options.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Needs {
+    /// How many findings it lists if the options set no limit.
+    pub(crate) limit: Option<u64>,
+    /// It takes those past the limit too, to chart them or to choose among them.
+    takes_all: bool,
+    takes_none: bool,
+    pub(super) render: Option<Render>,
+}
+
+impl Needs {
+    pub(super) fn text(render: Render) -> Needs {
+        Needs { render: Some(render), ..Needs::default() }
+    }
+
+    pub(super) fn at_most(limit: u64) -> Needs {
+        Needs { limit: Some(limit), ..Needs::default() }
+    }
+
+    pub(super) fn and_the_rest(self) -> Needs {
+        Needs { takes_all: true, ..self }
+    }
+}
+
+/// About how much memory one batch's findings may take ahead of their turn.
+const MOST_PREPARED: usize = 256 << 10;
+
+/// Findings that follow each other in one input.
+pub struct Findings {
+    pub(crate) verdicts: Verdicts,
+    count: usize,
+    /// The first few were made ready on a worker: as text, or else as data.
+    pub(super) text: Vec<u8>,
+    pub(super) rendered: usize,
+    pub(super) render: Option<Render>,
+    explained: Vec<Finding>,
+}
+
+impl Findings {
+    /// The first `listed` of `verdicts`, unless the sink takes all. Also returns about how many
+    /// bytes they come to.
+    pub(crate) fn prepare(verdicts: Verdicts, listed: usize, needs: Needs) -> (Findings, usize) {
+        let count = match needs {
+            Needs { takes_all: true, .. } => verdicts.invalid.len(),
+            Needs { takes_none: true, .. } => 0,
+            _ => listed,
+        };
+        let (mut text, mut explained, mut size, mut done) = (Vec::new(), Vec::new(), 0, 0);
+        let mut finding = verdicts.blank();
+        text.reserve(if needs.render.is_some() { MOST_PREPARED.min(256 * count) } else { 0 });
+        while done < count && size < MOST_PREPARED {
+            verdicts.explain(done, &mut finding);
+            done += 1;
+            if let Some(render) = needs.render {
+                render(&finding, &mut text);
+                size = text.len();
+            } else {
+                size += size_of::<Finding>() + size_of_val(finding.problems());
+                explained.push(finding.clone());
+            }
+        }
+        let rendered = done - explained.len();
+        (Findings { verdicts, count, text, rendered, render: needs.render, explained }, size * count / done.max(1))
+    }
+
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// Shows each to `visit` in order, until that fails.
+    ///
+    /// # Errors
+    ///
+    /// The first that `visit` returns.
+    pub fn try_for_each(&self, mut visit: impl FnMut(&Finding) -> io::Result<()>) -> io::Result<()> {
+        self.explained.iter().try_for_each(&mut visit)?;
+        self.try_for_each_from(self.explained.len(), visit)
+    }
+
+    pub(super) fn try_for_each_from(
+        &self,
+        first: usize,
+        mut visit: impl FnMut(&Finding) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut finding = self.verdicts.blank();
+        (first..self.count).try_for_each(|nth| {
+            self.verdicts.explain(nth, &mut finding);
+            visit(&finding)
+        })
+    }
+}
+
+impl std::fmt::Debug for Findings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Findings").field("len", &self.count).finish_non_exhaustive()
+    }
+}
 
 impl Sink for Vec<Finding> {
     fn finding(&mut self, finding: &Finding) -> io::Result<()> {
@@ -72,5 +169,9 @@ impl Sink for Vec<Finding> {
 impl Sink for () {
     fn finding(&mut self, _: &Finding) -> io::Result<()> {
         Ok(())
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { takes_none: true, ..Needs::default() }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::Writer;
 use super::drawing::{Panel, panels, undrawn};
 use super::text::{write_lines, write_problem};
 use super::totals::{Paint, Tone, totals};
-use crate::check::problems_of;
+use super::{Needs, Writer};
 use crate::finding::{Finding, Summary};
-use crate::grid::ByRole;
+use crate::grid::{ByRole, Spelling, Value};
 use crate::text::{counted, visible};
 
 const LISTED: u64 = 20;
@@ -38,7 +37,7 @@ impl Terminal {
 
 impl Writer for Terminal {
     fn finding(&mut self, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
-        let panels = if self.drawn < DRAWN { panels(finding.texts(), &finding.problems) } else { Vec::new() };
+        let panels = if self.drawn < DRAWN { panels(&finding.grids, &finding.problems) } else { Vec::new() };
         let (shown, hidden) =
             finding.first_problems(if panels.is_empty() { PROBLEMS_ALONE } else { PROBLEMS_BESIDE_DRAWING });
         let (mut lines, mut text) = (Vec::new(), String::new());
@@ -69,8 +68,8 @@ impl Writer for Terminal {
         out.flush()
     }
 
-    fn default_limit(&self) -> Option<u64> {
-        Some(LISTED)
+    fn needs(&self) -> Needs {
+        Needs::at_most(LISTED)
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
@@ -89,9 +88,11 @@ impl Writer for Terminal {
 /// Draws one record and lists its problems. Also says whether it is valid.
 pub fn explain(solution: &[u8], puzzle: Option<&[u8]>, paint: Paint) -> (String, bool) {
     let values = ByRole { puzzle, solution: Some(solution) };
-    let problems = problems_of(values);
+    let readings = ByRole::from_fn(|role| Some(Value::text(values[role]?).read(Spelling::default())));
+    let mut problems = Vec::new();
+    crate::check::explain(&readings, ByRole::default(), &mut problems);
     let mut text = String::new();
-    draw(&panels(values, &problems), paint, &mut text);
+    draw(&panels(&ByRole::from_fn(|role| readings[role].as_ref()?.shaped().cloned()), &problems), paint, &mut text);
     let mut lines = Vec::new();
     for problem in &problems {
         write_problem(problem, paint, &mut lines);
@@ -137,7 +138,7 @@ fn lines_of(panel: &Panel, paint: Paint) -> Vec<String> {
             for cell in triple {
                 match cell.marked {
                     true => paint.write(Tone::Bad, &format!("[{}]", cell.symbol), &mut line),
-                    false => line.extend([' ', cell.symbol, ' ']),
+                    false => line.extend([" ", cell.symbol, " "]),
                 }
             }
             line += &faint("│");

@@ -3,17 +3,17 @@
 use std::io::{self, Write};
 
 use super::totals::{Paint, Tone, totals};
-use super::{Renderer, Writer};
+use super::{Needs, Writer};
 use crate::finding::{Finding, Problem, Summary};
 use crate::text::{is_printable_ascii, visible};
 
 pub struct Text(pub Paint);
 
 impl Writer for Text {
-    fn renderer(&self) -> Option<Renderer> {
-        Some(match self.0 {
-            Paint::Plain => Renderer(|findings, out| render(findings, Paint::Plain, out)),
-            Paint::Colour => Renderer(|findings, out| render(findings, Paint::Colour, out)),
+    fn needs(&self) -> Needs {
+        Needs::text(match self.0 {
+            Paint::Plain => |finding, out| write_lines(finding, &finding.problems, Paint::Plain, out),
+            Paint::Colour => |finding, out| write_lines(finding, &finding.problems, Paint::Colour, out),
         })
     }
 
@@ -22,21 +22,19 @@ impl Writer for Text {
     }
 }
 
-fn render(findings: &[Finding], paint: Paint, out: &mut Vec<u8>) -> io::Result<()> {
-    findings.iter().for_each(|finding| write_lines(finding, &finding.problems, paint, out));
-    Ok(())
-}
-
 /// A line for each of `problems`.
 pub fn write_lines(finding: &Finding, problems: &[Problem], paint: Paint, out: &mut Vec<u8>) {
-    let mut number = itoa::Buffer::new();
-    let file = visible(finding.file());
-    let place = finding.line.map_or_else(|| file.to_string(), |line| [&file, ":", number.format(line)].concat());
-    for problem in problems {
-        append(paint.wrap(Tone::Strong, &place), out);
+    let (mut number, start) = (itoa::Buffer::new(), out.len());
+    let line = finding.line.map(|line| [":", number.format(line)]);
+    paint.append(Tone::Strong, [&*visible(finding.file())].into_iter().chain(line.into_iter().flatten()), out);
+    let place = start..out.len();
+    for (nth, problem) in problems.iter().enumerate() {
+        if nth > 0 {
+            out.extend_from_within(place.clone());
+        }
         out.extend_from_slice(b": ");
         write_problem(problem, paint, out);
-        if !finding.format.is_line_based() {
+        if !finding.format.is_line_based() || finding.line.is_none() {
             append([" (record ", number.format(finding.record), ")"], out);
         }
         out.push(b'\n');
@@ -45,7 +43,7 @@ pub fn write_lines(finding: &Finding, problems: &[Problem], paint: Paint, out: &
 
 /// `code: message`.
 pub fn write_problem(problem: &Problem, paint: Paint, out: &mut Vec<u8>) {
-    append(paint.wrap(Tone::Bad, problem.code().name()), out);
+    paint.append(Tone::Bad, [problem.code().name()], out);
     out.extend_from_slice(b": ");
     let start = out.len();
     problem.write_message(out);

@@ -1,7 +1,10 @@
 //! The counts of a run, to be read at a glance.
 
+use anstyle::{AnsiColor, Style};
+
+use crate::columns::list;
 use crate::finding::{Summary, Verdict};
-use crate::text::{counted, percent, thousands};
+use crate::text::{counted, percent, quoted, thousands, visible};
 
 /// Whether text may carry ANSI colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,24 +21,37 @@ pub enum Tone {
     Faint,
     Good,
     Bad,
+    Warning,
+}
+
+impl Tone {
+    fn style(self) -> Style {
+        match self {
+            Tone::Strong => Style::new().bold(),
+            Tone::Faint => Style::new().dimmed(),
+            Tone::Good => AnsiColor::Green.on_default().bold(),
+            Tone::Bad => AnsiColor::Red.on_default().bold(),
+            Tone::Warning => AnsiColor::Yellow.on_default().bold(),
+        }
+    }
 }
 
 impl Paint {
-    /// `text` between the sequences that start and end `tone`.
+    pub fn apply(self, tone: Tone, text: &str) -> String {
+        let style = if self == Paint::Colour { tone.style() } else { Style::new() };
+        format!("{style}{text}{style:#}")
+    }
+
     #[inline]
-    pub(super) fn wrap(self, tone: Tone, text: &str) -> impl Iterator<Item = &str> {
-        let start = match tone {
-            Tone::Strong => "\x1b[1m",
-            Tone::Faint => "\x1b[2m",
-            Tone::Good => "\x1b[1;32m",
-            Tone::Bad => "\x1b[1;31m",
-        };
-        let if_colour = |sequence| (self == Paint::Colour).then_some(sequence);
-        if_colour(start).into_iter().chain([text]).chain(if_colour("\x1b[0m"))
+    pub(super) fn append<'a>(self, tone: Tone, parts: impl IntoIterator<Item = &'a str>, out: &mut Vec<u8>) {
+        match self {
+            Paint::Plain => parts.into_iter().for_each(|part| out.extend_from_slice(part.as_bytes())),
+            Paint::Colour => out.extend_from_slice(self.apply(tone, &parts.into_iter().collect::<String>()).as_bytes()),
+        }
     }
 
     pub(super) fn write(self, tone: Tone, text: &str, out: &mut String) {
-        out.extend(self.wrap(tone, text));
+        out.push_str(&self.apply(tone, text));
     }
 }
 
@@ -62,6 +78,14 @@ pub fn totals(summary: &Summary, paint: Paint) -> String {
         (summary.codes.keys().map(|code| code.name().len()).max().unwrap_or(0), thousands(invalid).len());
     for (code, &count) in &summary.codes {
         out += &format!("  {code:names$}  {:>counts$}\n", thousands(count));
+    }
+    let mut unchecked: Vec<String> = Vec::new();
+    for name in summary.inputs.iter().flat_map(|input| &input.unchecked_columns).map(quoted) {
+        unchecked.extend((!unchecked.contains(&name)).then_some(name));
+    }
+    if !unchecked.is_empty() {
+        paint.write(Tone::Warning, "not checked", &mut out);
+        out += &format!(": the grids in {}\n", visible(&list(&unchecked)));
     }
     if listed < invalid {
         out += &format!("{} not listed", counted(invalid - listed, "more finding"));

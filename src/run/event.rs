@@ -13,8 +13,10 @@ pub enum Event<'a> {
         file: &'a str,
         /// How it is read, in words for a person: the format, the columns, the lines skipped.
         how: &'a str,
+        /// An earlier input had the same format and columns.
+        is_repeat: bool,
     },
-    /// A member of an archive is no data, and was skipped.
+    /// A member of an archive or folder is no data, and was skipped.
     #[non_exhaustive]
     Skipped {
         /// The member's name.

@@ -1,29 +1,34 @@
 //! The library's entry point: wires sources, formats, checks and sinks into a run.
 
-mod dataset;
+mod check;
 mod event;
-mod feed;
-mod ledger;
-mod outlet;
-mod pace;
-mod preview;
-mod probe;
-mod run;
+mod hints;
+mod pairing;
+mod pump;
+mod queue;
+mod reference;
+mod session;
+mod splits;
+mod tally;
 
 use std::io::Write;
+use std::sync::atomic::AtomicBool;
 
 pub use event::{Event, Progress};
-pub use probe::Probe;
 
-use crate::error::{Error, ErrorCode};
+use crate::check::Advice;
+use crate::columns::{Purpose, Request};
+use crate::error::Error;
 use crate::finding::Summary;
+use crate::grid::{ByRole, Role};
 use crate::io::Input;
 use crate::options::Options;
-use crate::report::{Sink, SplitWriter};
-use ledger::Ledger;
-use outlet::Outlet;
-use preview::Queue;
-use run::Run;
+use crate::parallel::Threads;
+use crate::report::Sink;
+use pairing::Inputs;
+use queue::Queue;
+use session::{Listener, Session};
+use splits::Splits;
 
 /// Checks `inputs` and sends the findings to `sink`, in input order.
 ///
@@ -52,7 +57,7 @@ pub fn validate<'a>(
     Validator::new(options).run(inputs, sink)
 }
 
-/// A run with more to it than [`validate`] takes: reference inputs, split outputs or progress.
+/// A run with more to it than [`validate`] takes: reference inputs, puzzles in a second input, split outputs or progress.
 ///
 /// ```
 /// use sudoku_check::{Code, Input, Options, Validator};
@@ -70,24 +75,26 @@ pub fn validate<'a>(
 pub struct Validator<'a> {
     options: Options,
     references: Vec<Input<'a>>,
-    valid_out: Option<&'a mut (dyn Write + Send)>,
-    invalid_out: Option<&'a mut (dyn Write + Send)>,
-    listener: Box<dyn FnMut(Event<'_>) + Send + 'a>,
-    probe: Option<&'a Probe>,
+    puzzles: Option<Input<'a>>,
+    splits: Splits<'a>,
+    listener: Box<Listener<'a>>,
+    cancel: Option<&'a AtomicBool>,
+    /// Hints that the caller knows of before the run, each with its input.
+    advice: Vec<(Advice, String)>,
 }
 
 impl<'a> Validator<'a> {
     /// A run with these options.
     pub fn new(options: &Options) -> Validator<'a> {
-        let listener = Box::new(|_: Event<'_>| {});
-        Validator {
-            options: options.clone(),
-            references: Vec::new(),
-            valid_out: None,
-            invalid_out: None,
-            listener,
-            probe: None,
-        }
+        let (references, puzzles, splits, cancel, advice) = Default::default();
+        Validator { options: options.clone(), references, puzzles, splits, listener: Box::new(|_| {}), cancel, advice }
+    }
+
+    /// Takes each record's puzzle from the record of the same number in `puzzles`, which may have
+    /// any format. The run must then have one input.
+    pub fn puzzles_from(mut self, puzzles: Input<'a>) -> Self {
+        self.puzzles = Some(puzzles);
+        self
     }
 
     /// Flags each record that also occurs in `reference`, whose own records are not reported on.
@@ -97,15 +104,15 @@ impl<'a> Validator<'a> {
         self
     }
 
-    /// Copies each valid record to `out`, byte for byte, under the input's header.
+    /// Copies each valid record to `out`, in the input's format and with all of its columns.
     pub fn valid_out(mut self, out: &'a mut (dyn Write + Send)) -> Self {
-        self.valid_out = Some(out);
+        self.splits.waiting[0] = Some(out);
         self
     }
 
-    /// Copies each invalid record to `out`, byte for byte, under the input's header.
+    /// Copies each invalid record to `out`, in the input's format and with all of its columns.
     pub fn invalid_out(mut self, out: &'a mut (dyn Write + Send)) -> Self {
-        self.invalid_out = Some(out);
+        self.splits.waiting[1] = Some(out);
         self
     }
 
@@ -115,10 +122,20 @@ impl<'a> Validator<'a> {
         self
     }
 
-    #[doc(hidden)]
-    pub fn probe(mut self, probe: &'a Probe) -> Self {
-        self.probe = Some(probe);
+    /// Ends the run soon after `flag` is set, with the error [`Cancelled`](crate::ErrorCode::Cancelled).
+    pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
+        self.cancel = Some(flag);
         self
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn advise(&mut self, advice: Advice, file: String) {
+        self.advice.push((advice, file));
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn approve_splits(&mut self, approval: Box<splits::Approval<'a>>) {
+        self.splits.approval = Some(approval);
     }
 
     /// Checks `inputs`, as [`validate`] does.
@@ -126,24 +143,35 @@ impl<'a> Validator<'a> {
     /// # Errors
     ///
     /// Only if the run is refused before any work: the options contradict each other, or the
-    /// inputs cannot be split.
+    /// inputs cannot be split or paired.
     pub fn run<'i>(self, inputs: impl IntoIterator<Item = Input<'i>>, sink: &mut dyn Sink) -> Result<Summary, Error> {
-        let Validator { options, references, valid_out, invalid_out, mut listener, probe } = self;
+        let threads = Threads::new(self.options.threads);
+        self.run_on(&threads, inputs, sink)
+    }
+
+    pub(crate) fn run_on<'i>(
+        self,
+        threads: &Threads,
+        inputs: impl IntoIterator<Item = Input<'i>>,
+        sink: &mut dyn Sink,
+    ) -> Result<Summary, Error> {
+        let Validator { options, references, puzzles, splits, mut listener, cancel, advice } = self;
         options.verify()?;
-        let inputs = inputs.into_iter().map(|input| if options.fail_fast { input.impatient() } else { input });
-        let (mut inputs, references) = (Queue::new(inputs), Queue::new(references));
-        if inputs.is_empty() {
-            return Err(Error::new(ErrorCode::Usage, "there is no input to check"));
+        let request = Request {
+            supplied: ByRole { puzzle: puzzles.is_some(), solution: false },
+            ..Request::new(&options, Purpose::Check)
+        };
+        let main =
+            Queue::new(inputs.into_iter().map(|input| if options.fail_fast { input.impatient() } else { input }));
+        let mut inputs =
+            Inputs { main, partners: puzzles.map(|it| (Role::Puzzle, Queue::new([it]))).into_iter().collect() };
+        inputs.verify(request)?;
+        if splits.are_wanted() {
+            splits.verify(&mut inputs.main, request)?;
         }
-        if valid_out.is_some() || invalid_out.is_some() {
-            inputs.verify_splittable(&options)?;
-        }
-        let total_bytes = inputs.size().zip(references.size()).map(|(ours, theirs)| ours + theirs);
-        let limit = options.max_findings.or(sink.default_limit());
-        let ledger = Ledger::new(&options, limit, !references.is_empty());
-        let [valid, invalid] = [valid_out, invalid_out].map(|out| Some(SplitWriter::new(out?)));
-        let outlet = Outlet::new(sink, valid, invalid, &mut listener, total_bytes);
-        Ok(Run::new(&options, ledger, outlet, probe).check(inputs, references))
+        let mut session = Session::new(&options, threads, &mut listener, cancel);
+        advice.into_iter().for_each(|(advice, file)| session.hints.give(advice, &file, None));
+        Ok(check::run(session, inputs, Queue::new(references), request, splits, sink))
     }
 }
 

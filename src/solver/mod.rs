@@ -8,7 +8,6 @@
 //! A grid is its cells row by row, each from 0 for a blank up to the side.
 
 mod lanes;
-#[allow(dead_code)]
 mod minimal;
 mod node;
 mod sweep;
@@ -19,7 +18,6 @@ mod weighted;
 use crate::grid::{BoxShape, CELLS};
 use crate::kernel::Kernel;
 use lanes::End;
-#[allow(unused_imports)]
 pub(crate) use minimal::redundant_clues;
 use node::Node;
 

@@ -3,9 +3,9 @@
 use std::hint::black_box;
 use std::time::Duration;
 
+use crate::Kernel;
+use crate::generate::Recipe;
 use serde::Serialize;
-use sudoku_check::Kernel;
-use sudoku_check::unstable::Recipe;
 
 use super::timing::{Spread, race, verify};
 use crate::cli::status::Failure;

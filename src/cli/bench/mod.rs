@@ -1,20 +1,21 @@
 //! `sudoku-check bench`: throughput on this machine.
 
+mod ceiling;
 mod kernels;
 mod pipeline;
 mod timing;
 
 use std::time::Duration;
 
+use crate::text::{thousands, visible};
 use serde::Serialize;
-use sudoku_check::unstable::{thousands, visible};
 
 use super::args::{BenchArgs, BenchFormat, MachineArgs};
 use super::console::abbreviated;
 use super::output::Scratch;
 use super::status::{Failure, Status};
 use super::tools::print;
-use pipeline::Subject;
+use pipeline::{Job, Subject};
 use timing::Spread;
 
 #[derive(Serialize)]
@@ -27,10 +28,13 @@ struct Results {
     dataset: pipeline::Dataset,
     pipeline: Vec<pipeline::Figures>,
     serial_share: Spread,
+    /// Why the pipeline's figures may not be those of a real dataset.
+    caveats: Vec<&'static str>,
 }
 
 pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
-    let options = machine.options(&args.columns)?;
+    let mut options = machine.options(&args.columns)?;
+    args.audit.apply(&mut options);
     let threads = options.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
     let mut thread_counts: Vec<usize> = (0..).map(|power| 1 << power).take_while(|&count| count < threads).collect();
     thread_counts.push(threads);
@@ -39,19 +43,31 @@ pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let path = match &args.file {
         Some(path) => path,
         None => {
-            scratch = Scratch::with(pipeline::generate)?;
+            scratch = Scratch::with(|out| pipeline::generate(options.puzzle_audit().is_some(), out))?;
             scratch.path()
         }
     };
-    let subject = Subject::new(path, args.file.is_none(), &options)?;
+    let job = Job {
+        path,
+        puzzles: args.columns.puzzles_from.as_deref(),
+        references: &args.audit.against,
+        maps: !machine.no_mmap,
+    };
+    // The generated file repeats one block, so an audit finds more in it than the recipe says.
+    let is_known =
+        args.file.is_none() && options.puzzle_audit().is_none() && !options.duplicates && job.references.is_empty();
+    let mut subject = Subject::new(job, is_known, &options)?;
+    subject.dataset.file = args.file.as_ref().map(|path| path.display().to_string());
     let budget = Duration::from_secs(args.seconds.into());
+    let pipeline = subject.measure(&thread_counts, budget * 2 / 3)?;
     let results = Results {
         version: 1,
         cpu: cpu_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
         threads,
         kernel: options.kernel.name(),
         kernels: kernels::measure(budget / 3)?,
-        pipeline: subject.measure(&thread_counts, budget * 2 / 3)?,
+        caveats: caveats(&subject.dataset, &pipeline),
+        pipeline,
         serial_share: subject.serial_share()?,
         dataset: subject.dataset,
     };
@@ -60,6 +76,23 @@ pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         BenchFormat::Json => serde_json::to_string_pretty(&results).map_err(std::io::Error::from)? + "\n",
     };
     print(text.as_bytes())
+}
+
+fn caveats(dataset: &pipeline::Dataset, figures: &[pipeline::Figures]) -> Vec<&'static str> {
+    /// In a shorter run, detection and starting the threads take a good part of the time.
+    const SHORTEST: f64 = 0.01;
+    let is_brief = figures.iter().any(|row| dataset.records as f64 / row.records_per_second.median < SHORTEST);
+    let caveats = [
+        (
+            is_brief || dataset.records < 1000,
+            "The file is too small to time: these figures are mostly the cost of starting a run.",
+        ),
+        (
+            dataset.invalid == dataset.records,
+            "Every record is invalid, so this times the reporting. Were the right columns read?",
+        ),
+    ];
+    caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect()
 }
 
 fn cpu_name() -> Option<String> {
@@ -106,8 +139,9 @@ fn table(results: &Results) -> String {
     }
     lines.push(format!("  serial share (cutting, committing, writing): {:.1}%", 100.0 * results.serial_share.median));
     lines.push(String::new());
+    lines.extend(results.caveats.iter().map(|&caveat| caveat.to_owned()));
     lines.push("Medians after a warm-up; the spread is half the interquartile range.".to_owned());
-    lines.push("The ceiling is the same reads with no checking. Every run verified its counts.\n".to_owned());
+    lines.push("The ceiling is the same way of reading, with no checking. Every run verified its counts.\n".to_owned());
     lines.join("\n")
 }
 

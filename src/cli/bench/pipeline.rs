@@ -2,19 +2,20 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::generate::Recipe;
+use crate::parallel::Threads;
+use crate::{BoxShape, Input, Options, Report, ReportFormat, Summary, Validator};
 use serde::Serialize;
-use sudoku_check::unstable::{Probe, Recipe};
-use sudoku_check::{Input, InputFormat, Options, Report, ReportFormat, Summary, Validator};
 
+use super::ceiling;
 use super::timing::{Spread, race, verify};
 use crate::cli::status::Failure;
 
 /// The generated file repeats one block: 328 MB, which no CPU cache holds.
-const BLOCK: Recipe =
-    Recipe { records: 250_000, seed: 0, pairs: false, invalid: 0.001, shape: sudoku_check::BoxShape::CLASSIC };
+const BLOCK: Recipe = Recipe { records: 250_000, seed: 0, pairs: false, invalid: 0.001, shape: BoxShape::CLASSIC };
 const REPEATS: u64 = 16;
 
 #[derive(Serialize)]
@@ -31,37 +32,47 @@ pub struct Figures {
     pub threads: usize,
     pub records_per_second: Spread,
     pub gb_per_second: Spread,
-    /// Parquet cannot be read without decoding it, so it has no ceiling.
+    /// A binary format cannot be read without decoding it, so it has no ceiling.
     pub ceiling_gb_per_second: Option<Spread>,
     pub share_of_ceiling: Option<Spread>,
 }
 
-pub struct Subject<'a> {
-    path: &'a Path,
-    options: &'a Options,
-    pub dataset: Dataset,
-    covered: u64,
-    has_ceiling: bool,
+/// What to run, as the command line gave it.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub path: &'a Path,
+    pub puzzles: Option<&'a Path>,
+    pub references: &'a [PathBuf],
+    pub maps: bool,
 }
 
-pub fn generate(out: &mut impl Write) -> io::Result<()> {
+pub struct Subject<'a> {
+    job: Job<'a>,
+    options: &'a Options,
+    pub dataset: Dataset,
+    /// How many bytes reading alone goes through, unless the format has to be decoded to be read.
+    text_length: Option<u64>,
+}
+
+pub fn generate(pairs: bool, out: &mut impl Write) -> io::Result<()> {
     let mut block = Vec::new();
-    BLOCK.write(None, &mut block)?;
+    Recipe { pairs, ..BLOCK }.write(None, &mut block)?;
     (0..REPEATS).try_for_each(|_| out.write_all(&block))
 }
 
 impl<'a> Subject<'a> {
     /// Takes the right counts from a run on the portable kernel, and for a generated file from its recipe too.
-    pub fn new(path: &'a Path, is_generated: bool, options: &'a Options) -> Result<Subject<'a>, Failure> {
+    pub fn new(job: Job<'a>, is_generated: bool, options: &'a Options) -> Result<Subject<'a>, Failure> {
+        let path = job.path;
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new("-") {
             return Err(Failure::Message(format!(
                 "{}: bench needs a regular file, to read it many times",
                 path.display()
             )));
         }
-        let (mut reference, probe) = (options.clone(), Probe::default());
+        let mut reference = options.clone();
         reference.kernel = "portable".parse()?;
-        let summary = check(path, &reference, &probe)?;
+        let summary = job.check(&reference, &Threads::new(options.threads))?;
         if let Some(error) = summary.errors.first() {
             return Err(error.clone().into());
         }
@@ -73,33 +84,30 @@ impl<'a> Subject<'a> {
                 (REPEATS * BLOCK.records, REPEATS * BLOCK.invalid_among(BLOCK.records)),
             )?;
         }
-        let has_ceiling = summary.inputs.iter().all(|input| input.format != InputFormat::Parquet);
-        let file = (!is_generated).then(|| path.display().to_string());
-        let dataset = Dataset { file, bytes: path.metadata()?.len(), records, invalid };
-        Ok(Subject { path, options, dataset, covered: probe.covered(), has_ceiling })
+        let is_text = summary.inputs.iter().all(|input| input.format.has_lines());
+        let text_length =
+            is_text.then(|| ceiling::read(job.input(path), &Threads::new(options.threads))).transpose()?;
+        let dataset = Dataset { file: None, bytes: path.metadata()?.len(), records, invalid };
+        Ok(Subject { job, options, dataset, text_length })
     }
 
-    fn run(&self, threads: usize, probe: &Probe) -> Result<Summary, Failure> {
-        let mut options = self.options.clone();
-        options.threads = NonZeroUsize::new(threads);
-        check(self.path, &options, probe)
-    }
-
-    fn run_in_full(&self, threads: usize, probe: &Probe) -> Result<(), Failure> {
-        let Summary { records, invalid, complete, .. } = self.run(threads, probe)?;
+    fn run_in_full(&self, threads: &Threads) -> Result<(), Failure> {
+        let Summary { records, invalid, complete, .. } = self.job.check(self.options, threads)?;
         verify("the pipeline", (records, invalid, complete), (self.dataset.records, self.dataset.invalid, true))
     }
 
     pub fn measure(&self, thread_counts: &[usize], budget: Duration) -> Result<Vec<Figures>, Failure> {
-        let kinds = 1 + usize::from(self.has_ceiling);
+        let kinds = 1 + usize::from(self.text_length.is_some());
         let seconds = race(kinds * thread_counts.len(), budget, |contender| {
-            let threads = thread_counts[contender / kinds];
-            if contender % kinds == 0 {
-                return self.run_in_full(threads, &Probe::default());
+            let threads = Threads::new(NonZeroUsize::new(thread_counts[contender / kinds]));
+            match contender % kinds {
+                0 => self.run_in_full(&threads),
+                _ => verify(
+                    "reading alone",
+                    Some(ceiling::read(self.job.input(self.job.path), &threads)?),
+                    self.text_length,
+                ),
             }
-            let probe = Probe::reads_only();
-            self.run(threads, &probe)?;
-            verify("reading alone", probe.covered(), self.covered)
         })?;
         let per_second = |amount: f64, seconds: &[f64]| Spread::of(seconds.iter().map(|seconds| amount / seconds));
         let gigabytes = self.dataset.bytes as f64 / 1e9;
@@ -118,16 +126,22 @@ impl<'a> Subject<'a> {
     /// The share of a one-thread run that more threads could not take part in.
     pub fn serial_share(&self) -> Result<Spread, Failure> {
         let share = |_| {
-            let (probe, start) = (Probe::default(), Instant::now());
-            self.run_in_full(1, &probe).map(|()| probe.serial_time().as_secs_f64() / start.elapsed().as_secs_f64())
+            let (threads, start) = (Threads::new(NonZeroUsize::new(1)), Instant::now());
+            self.run_in_full(&threads).map(|()| threads.serial_time().as_secs_f64() / start.elapsed().as_secs_f64())
         };
         Ok(Spread::of((0..3).map(share).collect::<Result<Vec<f64>, Failure>>()?.into_iter()))
     }
 }
 
-/// The full job, with a CSV report that goes nowhere.
-fn check(path: &Path, options: &Options, probe: &Probe) -> Result<Summary, Failure> {
-    Ok(Validator::new(options)
-        .probe(probe)
-        .run([Input::path(path)], &mut Report::new(ReportFormat::Csv, io::sink()))?)
+impl Job<'_> {
+    fn input(&self, path: &Path) -> Input<'static> {
+        if self.maps { Input::path(path).mapped() } else { Input::path(path) }
+    }
+
+    /// The full job, with a CSV report that goes nowhere.
+    fn check(&self, options: &Options, threads: &Threads) -> Result<Summary, Failure> {
+        let validator = self.references.iter().fold(Validator::new(options), |all, path| all.against(self.input(path)));
+        let validator = self.puzzles.into_iter().fold(validator, |all, path| all.puzzles_from(self.input(path)));
+        Ok(validator.run_on(threads, [self.input(self.path)], &mut Report::new(ReportFormat::Csv, io::sink()))?)
+    }
 }

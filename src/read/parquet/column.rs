@@ -10,9 +10,7 @@ use parquet::file::metadata::RowGroupMetaData;
 use super::pages::{File, Spent};
 use super::scalar::{Logical, Scalar};
 use crate::error::{Error, RECORD_LIMIT};
-use crate::grid::CELLS;
-use crate::grid::spelling::Notation;
-use crate::read::batch::Value;
+use crate::grid::{CELLS, Notation, Value};
 
 /// Rows are decoded this many at a time, counted from their group's start. A damaged page then
 /// ends the run at the same row however the work was divided.

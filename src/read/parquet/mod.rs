@@ -1,57 +1,53 @@
-//! Apache Parquet. Workers take runs of rows, and read only the columns that have a role.
+//! Apache Parquet. Workers take runs of rows, and read only the columns that could hold a grid.
 
 mod column;
 mod pages;
 mod scalar;
 mod seam;
 
+use std::io::{self, Write};
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use csv::ByteRecord;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
-use parquet::file::reader::Length;
-
-use super::batch::{Batch, Record, Value};
-use super::columns::{self, Profile, Request, SAMPLE, Watched, cells};
-use super::plan::Layout;
-use super::refusal;
+use crate::columns::{Name, Profile, Refusal, Request, SAMPLE, Sample, choose_size};
 use crate::error::{Error, ErrorCode};
-use crate::finding::InputFormat;
-use crate::grid::spelling::{Notation, join_cells};
-use crate::grid::{ByRole, Role};
-use crate::io::Region;
+use crate::grid::{Spelling, Value};
+use crate::io::{Content, Region};
+use crate::records::{Batch, Binding, Dataset, Dialect, Fields, Frame, Pace, Reader, Source, Splitter};
 use column::{Column, SLAB, too_few_rows, verify_lengths};
 use pages::{File, guarded};
 
-/// A batch ends early once it holds this much, which bounds memory when a long run of rows is bad.
-const MOST_HELD: usize = 8192;
-const MOST_STORED: usize = 8 << 20;
-
-/// Detection needs no more of a value than this.
-const SAMPLED_LENGTH: usize = 4096;
-
-pub struct Dataset {
+struct Table {
+    region: Region,
     file: File,
     metadata: ParquetMetaData,
     /// The first row of each group, and then the number of rows.
     starts: Vec<u64>,
-    grids: ByRole<Option<Range<usize>>>,
-    id: Option<usize>,
-    watched: Vec<Watched>,
 }
 
-/// A worker's open columns. It keeps them from job to job, and skips what other workers took.
-pub struct Cursor {
-    group: usize,
-    row: u64,
-    grids: ByRole<Vec<Box<dyn Column>>>,
-    id: Option<Box<dyn Column>>,
-    watched: Vec<Box<dyn Column>>,
+struct ParquetSource {
+    table: Table,
+    binding: Binding,
+    next_row: AtomicU64,
+    pace: Pace,
 }
 
-impl Dataset {
-    pub fn detect(region: Region, request: Request<'_>) -> Result<(Dataset, Layout), Error> {
+pub fn open<'a>(content: Content<'a>, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
+    let table = Table::open(content.into_region()?)?;
+    if table.rows() == 0 {
+        return Err(Refusal::Empty);
+    }
+    let sample = table.sample()?;
+    let ((), profiles, request) = choose_size(request, |request| Ok(((), Profile::of_all(&sample, request))))?;
+    let (binding, layout) = Binding::new(&sample, &profiles, Dialect::Parquet, request)?;
+    let pace = Pace::new(SLAB..=256 << 10, Some(32 * table.rows()), request.options.chunk_size);
+    Ok(Dataset { layout, source: Box::new(ParquetSource { table, binding, next_row: 0.into(), pace }) })
+}
+
+impl Table {
+    fn open(region: Region) -> Result<Table, Error> {
         let file = File::new(region.clone());
         let metadata = guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
         if guarded(|| seam::has_seam(&region, &metadata))? {
@@ -62,158 +58,171 @@ impl Dataset {
         for group in metadata.row_groups() {
             starts.push(starts[starts.len() - 1].saturating_add(group.num_rows().unsigned_abs()));
         }
-        let mut dataset = Dataset { file, metadata, starts, grids: ByRole::default(), id: None, watched: Vec::new() };
-        if u64::try_from(dataset.metadata.file_metadata().num_rows()) != Ok(dataset.rows()) {
+        let table = Table { region, file, metadata, starts };
+        if u64::try_from(table.metadata.file_metadata().num_rows()) != Ok(table.rows()) {
             let message = "the Parquet file is corrupt: its row groups do not add up to its rows";
             return Err(Error::new(ErrorCode::Corrupt, message));
         }
-        if dataset.rows() == 0 {
-            return Err(refusal::empty());
-        }
-        let profiles = dataset.profiles()?;
-        let roles = columns::assign(&profiles, request)?;
-        dataset.grids = ByRole::from_fn(|role| roles.grids[role].map(|column| profiles[column].fields.clone()));
-        dataset.id = roles.id.map(|column| profiles[column].fields.start);
-        dataset.watched.clone_from(&roles.watched);
-        Ok((dataset, Layout::new(InputFormat::Parquet, "Parquet", &profiles, &roles)))
+        Ok(table)
     }
 
-    fn profiles(&self) -> Result<Vec<Profile>, Error> {
-        let schema = self.metadata.file_metadata().schema_descr();
-        let width = schema.num_columns();
-        let has_siblings = |leaf: usize| {
-            let root = |leaf: usize| (leaf < width).then(|| schema.get_column_root_idx(leaf));
-            root(leaf.wrapping_sub(1)) == root(leaf) || root(leaf + 1) == root(leaf)
-        };
-        let name = |leaf| {
-            if has_siblings(leaf) {
-                schema.column(leaf).path().string()
-            } else {
-                schema.get_column_root(leaf).name().to_owned()
-            }
-        };
-        let names: ByteRecord = (0..width).map(name).collect();
+    fn width(&self) -> usize {
+        self.metadata.file_metadata().schema_descr().num_columns()
+    }
 
-        let mut rows = vec![ByteRecord::new(); self.rows().min(SAMPLE as u64) as usize];
-        for leaf in 0..width {
-            let mut unfilled = &mut rows[..];
-            for group in self.metadata.row_groups() {
-                let wanted = group.num_rows().unsigned_abs().min(unfilled.len() as u64) as usize;
-                let Some(rows) = unfilled.split_off_mut(..wanted).filter(|rows| !rows.is_empty()) else { continue };
+    fn name(&self, leaf: usize) -> Name {
+        let column = self.metadata.file_metadata().schema_descr().column(leaf);
+        let (root, inner) =
+            column.path().parts().split_first().map_or(("", &[][..]), |(root, inner)| (root.as_str(), inner));
+        let inner = inner.iter().filter(|part| !["list", "element", "item", "bag", "array"].contains(&part.as_str()));
+        inner.fold(Name::of(root.as_bytes()), |name, part| name.child(part.as_bytes()))
+    }
+
+    fn sample(&self) -> Result<Sample, Error> {
+        let mut sample = Sample::new((0..self.width()).map(|leaf| self.name(leaf)).collect());
+        (0..self.rows().min(SAMPLE as u64)).for_each(|_| sample.add_record(None));
+        for leaf in 0..self.width() {
+            for (group, &start) in self.metadata.row_groups().iter().zip(&self.starts) {
+                let wanted = group.num_rows().unsigned_abs().min((sample.len() as u64).saturating_sub(start)) as usize;
+                if wanted == 0 {
+                    continue;
+                }
                 let column = guarded(|| {
                     let mut column = column::open(&self.file, group, leaf)?;
                     if column.load(wanted)? == wanted { Ok(column) } else { Err(too_few_rows()) }
                 })?;
-                for (number, row) in rows.iter_mut().enumerate() {
-                    let text = column.value(number).map_or(&[][..], |value| value.text);
-                    row.push_field(&text[..text.len().min(SAMPLED_LENGTH)]);
+                for row in 0..wanted {
+                    column.value(row).into_iter().for_each(|value| sample.set(start as usize + row, leaf, value));
                 }
             }
         }
-        let mut joined = Vec::new();
-        let profile = |fields: Range<usize>| {
-            let mut profile = Profile::new(names.get(fields.start), fields.clone(), rows.len());
-            for row in &rows {
-                let cells = fields.clone().map(|field| &row[field]);
-                let notation = if fields.len() > 1 { join_cells(cells, &mut joined) } else { Notation::Text };
-                profile.observe(Value { text: if fields.len() > 1 { &joined } else { &row[fields.start] }, notation });
-            }
-            profile
-        };
-        Ok(cells::columns(width, Some(&names), &rows.iter().collect::<Vec<_>>()).into_iter().map(profile).collect())
+        Ok(sample)
     }
 
-    pub fn rows(&self) -> u64 {
+    fn rows(&self) -> u64 {
         self.starts[self.starts.len() - 1]
-    }
-
-    /// About where `row` lies in the file, for the progress bar.
-    pub fn offset_of(&self, row: u64) -> u64 {
-        (self.file.len() as f64 * row as f64 / self.rows() as f64) as u64
     }
 
     fn group_of(&self, row: u64) -> usize {
         self.starts.partition_point(|&start| start <= row) - 1
     }
+}
 
-    /// About `size` rows from `start` on: whole slabs of one group.
-    pub fn run_from(&self, start: u64, size: usize) -> Range<u64> {
-        start..self.starts[self.group_of(start) + 1].min(start + size.next_multiple_of(SLAB) as u64)
+impl Source for ParquetSource {
+    fn reader(&self) -> Box<dyn Reader + Send + '_> {
+        Box::new(ParquetReader { source: self, binding: self.binding.clone(), rows: 0..0, cursor: None })
     }
 
-    /// Adds the rows of a run to `batch`, or as many of them as it has room for.
-    pub fn read(&self, rows: Range<u64>, kept: &mut Option<Cursor>, batch: &mut Batch) -> Result<(), Error> {
-        let group = self.group_of(rows.start);
-        let mut cursor = match kept.take() {
+    fn pace(&self) -> &Pace {
+        &self.pace
+    }
+
+    fn accept(&self, batch: &Batch) -> bool {
+        let Table { region, .. } = &self.table;
+        region.mark((region.len() as f64 * batch.extent.end as f64 / self.table.rows() as f64) as u64);
+        true
+    }
+
+    fn resume(&self) -> Result<bool, Error> {
+        self.table.region.verify_unchanged().map(|()| false)
+    }
+
+    fn splitter<'o>(&self, _: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
+        Err(io::Error::other("Parquet cannot be split"))
+    }
+}
+
+struct ParquetReader<'a> {
+    source: &'a ParquetSource,
+    binding: Binding,
+    /// What is left of its job: whole slabs of one group.
+    rows: Range<u64>,
+    cursor: Option<Cursor>,
+}
+
+/// A worker's open columns. It keeps them from job to job, and skips what other workers took.
+struct Cursor {
+    group: usize,
+    row: u64,
+    columns: Vec<Box<dyn Column>>,
+}
+
+impl Reader for ParquetReader<'_> {
+    fn claim(&mut self) -> bool {
+        let ParquetSource { table, next_row, pace, .. } = self.source;
+        let start = next_row.load(Relaxed);
+        if start < table.rows() {
+            self.rows =
+                start..table.starts[table.group_of(start) + 1].min(start + pace.size().next_multiple_of(SLAB) as u64);
+            next_row.store(self.rows.end, Relaxed);
+        }
+        start < table.rows()
+    }
+
+    fn read(&mut self, batch: &mut Batch) -> bool {
+        let start = self.rows.start;
+        batch.failure = self.read_rows(batch).err();
+        batch.extent = start..self.rows.start;
+        batch.failure.is_none() && !self.rows.is_empty()
+    }
+}
+
+impl ParquetReader<'_> {
+    fn read_rows(&mut self, batch: &mut Batch) -> Result<(), Error> {
+        let (table, rows) = (&self.source.table, &mut self.rows);
+        let group = table.group_of(rows.start);
+        let mut cursor = match self.cursor.take() {
             Some(cursor) if cursor.group == group && cursor.row <= rows.start => cursor,
-            _ => guarded(|| self.open(group))?,
+            _ => {
+                let open = |leaf| column::open(&table.file, table.metadata.row_group(group), leaf);
+                Cursor { group, row: table.starts[group], columns: guarded(|| (0..table.width()).map(open).collect())? }
+            }
         };
         let passed = (rows.start - cursor.row) as usize;
-        guarded(|| cursor.columns().try_for_each(|column| column.skip(passed)))?;
-        cursor.row = rows.start;
-        while cursor.row < rows.end && batch.held.len() < MOST_HELD && batch.stored_bytes() < MOST_STORED {
-            let slab = (rows.end - cursor.row).min(SLAB as u64) as usize;
+        guarded(|| cursor.columns.iter_mut().try_for_each(|column| column.skip(passed)))?;
+        while !rows.is_empty() && !batch.is_full() {
+            let slab = (rows.end - rows.start).min(SLAB as u64) as usize;
             cursor.load(slab, slab)?;
-            cursor.push(slab, &self.watched, batch)?;
+            for row in 0..slab {
+                let place = rows.start as usize + row;
+                self.binding.read(
+                    &Row(&cursor.columns, row),
+                    Frame { span: place..place + 1, ..Frame::default() },
+                    batch,
+                );
+            }
+            rows.start += slab as u64;
         }
-        if cursor.row == self.starts[group + 1] {
+        cursor.row = rows.start;
+        if cursor.row == table.starts[group + 1] {
             // Rows that the metadata does not count would otherwise go unchecked.
             cursor.load(1, 0)?;
         }
-        *kept = Some(cursor);
+        self.cursor = Some(cursor);
         Ok(())
-    }
-
-    fn open(&self, group: usize) -> parquet::errors::Result<Cursor> {
-        let open = |leaf| column::open(&self.file, self.metadata.row_group(group), leaf);
-        let open_all = |role: Role| self.grids[role].clone().into_iter().flatten().map(open).collect::<Result<_, _>>();
-        let grids = ByRole { puzzle: open_all(Role::Puzzle)?, solution: open_all(Role::Solution)? };
-        let watched = self.watched.iter().map(|column| open(column.field)).collect::<Result<_, _>>()?;
-        Ok(Cursor { group, row: self.starts[group], grids, id: self.id.map(open).transpose()?, watched })
     }
 }
 
 impl Cursor {
-    fn columns(&mut self) -> impl Iterator<Item = &mut Box<dyn Column>> {
-        self.grids.puzzle.iter_mut().chain(&mut self.grids.solution).chain(&mut self.id).chain(&mut self.watched)
-    }
-
     fn load(&mut self, rows: usize, expected: usize) -> Result<(), Error> {
-        self.row += expected as u64;
-        guarded(|| {
-            self.columns()
-                .try_for_each(|column| if column.load(rows)? == expected { Ok(()) } else { Err(too_few_rows()) })
-        })
-    }
-
-    fn push(&mut self, rows: usize, watched: &[Watched], batch: &mut Batch) -> Result<(), Error> {
-        for column in self.columns() {
-            verify_lengths((0..rows).filter_map(|row| column.value(row)).map(|value| value.text.len()))?;
-        }
-        let mut joined = ByRole::<Vec<u8>>::default();
-        for row in 0..rows {
-            let values = ByRole {
-                puzzle: grid_in(&self.grids.puzzle, row, &mut joined.puzzle),
-                solution: grid_in(&self.grids.solution, row, &mut joined.solution),
-            };
-            let id = self.id.as_ref().and_then(|column| column.value(row)).map(|id| id.text);
-            let damage =
-                watched.iter().zip(&self.watched).find_map(|(watch, column)| watch.damage(column.value(row)?.text));
-            batch.push(Record { id, values, damage, ..Record::default() }, 0);
+        for column in &mut self.columns {
+            guarded(|| if column.load(rows)? == expected { Ok(()) } else { Err(too_few_rows()) })?;
+            verify_lengths((0..expected).filter_map(|row| column.value(row)).map(|value| value.text.len()))?;
         }
         Ok(())
     }
 }
 
-#[inline]
-fn grid_in<'a>(columns: &'a [Box<dyn Column>], row: usize, joined: &'a mut Vec<u8>) -> Option<Value<'a>> {
-    match columns {
-        [] => None,
-        [column] => column.value(row),
-        cells => {
-            let notation =
-                join_cells(cells.iter().map(|cell| cell.value(row).map_or(&[][..], |value| value.text)), joined);
-            Some(Value { text: joined, notation })
-        }
+struct Row<'a>(&'a [Box<dyn Column>], usize);
+
+impl Fields for Row<'_> {
+    #[inline]
+    fn stored(&self, field: usize) -> Option<&[u8]> {
+        Some(self.0[field].value(self.1).map_or(&[], |value| value.text))
+    }
+
+    #[inline]
+    fn value<'a>(&'a self, field: usize, _: Spelling, _: &'a mut Vec<u8>) -> Option<Value<'a>> {
+        self.0[field].value(self.1)
     }
 }

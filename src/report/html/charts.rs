@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::finding::{Code, Finding, InputSummary, Summary};
-use crate::grid::{CELLS, Cell, CellSet};
+use crate::grid::{BoxShape, CELLS, Cell};
 use crate::text::{percent, thousands};
 
 /// An input's length is unknown until it ends, so its bins merge in pairs as it grows.
@@ -70,8 +70,9 @@ impl Default for Tally {
 
 impl Tally {
     pub fn add(&mut self, finding: &Finding) {
-        let cells = finding.problems.iter().fold(CellSet::NONE, |cells, problem| cells.union(problem.cells));
-        cells.iter().for_each(|cell| self.heat[cell.index()] += 1);
+        let classic = finding.problems.iter().filter(|problem| problem.spelling.shape == BoxShape::CLASSIC);
+        let cells: std::collections::BTreeSet<Cell> = classic.flat_map(|problem| problem.cells()).collect();
+        cells.iter().for_each(|cell| self.heat[cell.index(BoxShape::CLASSIC)] += 1);
         let spread = self.spreads.entry(finding.input).or_insert(Spread { width: 1, bins: [0; MOST_BINS] });
         spread.widen_to(finding.record);
         spread.bins[((finding.record - 1) / spread.width) as usize] += 1;
@@ -82,7 +83,7 @@ impl Tally {
         let Some(&most) = self.heat.iter().max().filter(|&&most| most > 0) else { return Vec::new() };
         let cell = |index: usize| HeatCell {
             label: abbreviated(self.heat[index]),
-            title: format!("{}: {}", Cell::at(index), thousands(self.heat[index])),
+            title: format!("{}: {}", Cell::at(index, BoxShape::CLASSIC), thousands(self.heat[index])),
             level: (5 * self.heat[index]).div_ceil(most),
         };
         (0..9).map(|row| (9 * row..9 * row + 9).map(cell).collect()).collect()

@@ -7,9 +7,9 @@ use std::io::{self, BufWriter, Seek, Write};
 use askama::Template;
 use tempfile::SpooledTempFile;
 
-use super::Writer;
 use super::drawing::{Panel, panels, undrawn};
-use crate::finding::{CodeSet, Finding, InputSummary, Problem, Summary, Verdict};
+use super::{Needs, Writer};
+use crate::finding::{CodeSet, Finding, InputSummary, Listing, Problem, Summary, Verdict};
 use crate::grid::Role;
 use crate::text::{counted, excerpt, percent, thousands, visible};
 use charts::{CodeBar, HeatCell, Strip, Tally};
@@ -25,6 +25,7 @@ const NOTES_SHOWN: usize = 100;
 /// The totals come first on the page and last in a run, so the cards wait here.
 pub struct Html {
     cards: BufWriter<SpooledTempFile>,
+    listed: u64,
     listed_codes: CodeSet,
     tally: Tally,
 }
@@ -33,6 +34,7 @@ impl Default for Html {
     fn default() -> Html {
         Html {
             cards: BufWriter::new(SpooledTempFile::new(4 << 20)),
+            listed: 0,
             listed_codes: CodeSet::default(),
             tally: Tally::default(),
         }
@@ -56,6 +58,7 @@ struct Card<'a> {
 struct Page<'a> {
     summary: &'a Summary,
     verdict: Verdict,
+    listed: u64,
     inputs: Vec<&'a InputSummary>,
     codes: Vec<CodeBar>,
     listed_codes: CodeSet,
@@ -67,8 +70,12 @@ struct Page<'a> {
 impl Writer for Html {
     fn finding(&mut self, finding: &Finding, _: &mut dyn Write) -> io::Result<()> {
         self.tally.add(finding);
+        if finding.listing == Listing::Past || (finding.listing == Listing::Open && self.listed == LISTED) {
+            return Ok(());
+        }
+        self.listed += 1;
         self.listed_codes = self.listed_codes.iter().chain(finding.codes().iter()).collect();
-        let panels = panels(finding.texts(), &finding.problems);
+        let panels = panels(&finding.grids, &finding.problems);
         let (problems, hidden_problems) = finding.first_problems(PROBLEMS_SHOWN);
         let file = finding.file();
         let card = Card {
@@ -84,12 +91,8 @@ impl Writer for Html {
         card.write_into(&mut self.cards)
     }
 
-    fn unlisted(&mut self, finding: &Finding) {
-        self.tally.add(finding);
-    }
-
-    fn default_limit(&self) -> Option<u64> {
-        Some(LISTED)
+    fn needs(&self) -> Needs {
+        Needs::at_most(LISTED).and_the_rest()
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
@@ -97,6 +100,7 @@ impl Writer for Html {
         let page = Page {
             summary,
             verdict: summary.verdict(),
+            listed: self.listed,
             inputs: charts::table_rows(summary),
             codes: charts::code_bars(summary),
             listed_codes: self.listed_codes,

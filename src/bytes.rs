@@ -1,0 +1,99 @@
+//! Finds classes of bytes, 64 at a time, with the vectors that every CPU of an architecture has.
+
+pub(crate) use wide::u8x16 as Lanes;
+
+pub(crate) const BLOCK: usize = 64;
+
+/// Flags the lanes that hold one of `wanted`.
+#[inline(always)]
+pub(crate) fn any_of<const N: usize>(lanes: Lanes, wanted: [u8; N]) -> Lanes {
+    let mut found = Lanes::splat(0);
+    for byte in wanted {
+        found |= lanes.simd_eq(Lanes::splat(byte));
+    }
+    found
+}
+
+/// Flags the lanes from `least` to `most`.
+#[inline(always)]
+pub(crate) fn between(lanes: Lanes, least: u8, most: u8) -> Lanes {
+    let above = lanes - Lanes::splat(least);
+    above.min(Lanes::splat(most - least)).simd_eq(above)
+}
+
+/// A bit for each of 16 bytes that `class` flags.
+#[inline(always)]
+pub(crate) fn bits(bytes: &[u8; 16], class: impl Fn(Lanes) -> Lanes) -> u32 {
+    class(Lanes::from_array(*bytes)).to_bitmask()
+}
+
+/// A bit for each of the first 64 bytes of `text` that `class` flags.
+#[inline(always)]
+pub(crate) fn block_bits(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> u64 {
+    #[inline(always)]
+    fn whole(block: &[u8; BLOCK], class: impl Fn(Lanes) -> Lanes + Copy) -> u64 {
+        let quarters = block.as_chunks().0;
+        let [a, b, c, d] = [
+            bits(&quarters[0], class),
+            bits(&quarters[1], class),
+            bits(&quarters[2], class),
+            bits(&quarters[3], class),
+        ];
+        u64::from(a | b << 16) | u64::from(c | d << 16) << 32
+    }
+    match text.first_chunk() {
+        Some(block) => whole(block, class),
+        None => {
+            let mut padded = [0; BLOCK];
+            padded[..text.len()].copy_from_slice(text);
+            whole(&padded, class) & ((1 << text.len()) - 1)
+        }
+    }
+}
+
+/// The positions of the bytes that a class flags, such as a format's quotes, separators and line
+/// ends. A reader looks at these alone, and so jumps over the text between them.
+pub(crate) struct Marks<'a, F> {
+    text: &'a [u8],
+    class: F,
+    block: usize,
+    left: u64,
+}
+
+impl<'a, F: Fn(Lanes) -> Lanes + Copy> Marks<'a, F> {
+    #[inline(always)]
+    pub fn new(text: &'a [u8], start: usize, class: F) -> Self {
+        Marks { text, class, block: start, left: block_bits(&text[start..], class) }
+    }
+}
+
+impl<F: Fn(Lanes) -> Lanes + Copy> Iterator for Marks<'_, F> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.left == 0 {
+            self.block += BLOCK;
+            self.left = block_bits(self.text.get(self.block..)?, self.class);
+        }
+        let at = self.block + self.left.trailing_zeros() as usize;
+        self.left &= self.left - 1;
+        Some(at)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_are_found_at_every_length_and_start() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        for length in 0..200 {
+            let text: Vec<u8> = (0..length).map(|_| *random.choice(b"\0,5:\xFF").unwrap()).collect();
+            let start = random.usize(..=length);
+            let marks = Marks::new(&text, start, |lanes| any_of(lanes, [0, b',']) | between(lanes, b'0', b'9'));
+            assert!(marks.eq((start..length).filter(|&at| b"\0,5".contains(&text[at]))));
+        }
+    }
+}

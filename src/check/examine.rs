@@ -1,0 +1,149 @@
+//! The workers' part of a check: each record's codes, its audits, and its key for comparing.
+//!
+//! Cells and messages wait until it is known which findings are listed.
+
+use super::advice::{Case, may_have_cause};
+use super::audits::Puzzles;
+use super::explain::codes;
+use super::{Advice, Key};
+use crate::canon::canonical;
+use crate::error::{Error, ErrorCode};
+use crate::finding::{Code, CodeSet, Fault, Problem};
+use crate::grid::{BoxShape, ByRole, Cells, Grid, Matching, Reading, Role};
+use crate::kernel::any_size;
+use crate::options::Options;
+use crate::records::{Batch, Held};
+use crate::setting::Setting;
+use crate::solver;
+
+/// What the workers do with one input's records.
+#[derive(Clone, Copy)]
+pub(crate) struct Examiner<'a> {
+    pub options: &'a Options,
+    /// The grid that is compared with those of other records.
+    pub compared: Option<Role>,
+}
+
+/// What became of a batch. Records are known by their index among the held ones.
+#[derive(Default)]
+pub(crate) struct Examined {
+    /// Empty for a valid record.
+    pub codes: Vec<CodeSet>,
+    /// The problems that a second look at the record alone would not show.
+    pub audited: Vec<(usize, Problem)>,
+    pub keys: Vec<(usize, Key)>,
+    /// The number of clues in each readable puzzle, for statistics.
+    pub clues: Vec<(usize, u32)>,
+    /// The first record to suggest each kind of hint.
+    pub advice: Vec<(usize, Advice)>,
+}
+
+impl Examined {
+    pub fn add_problem(&mut self, record: usize, problem: Problem) {
+        self.codes[record].add_if(problem.code(), true);
+        self.audited.push((record, problem));
+    }
+
+    /// Forgets all but the first `records`.
+    pub fn truncate(&mut self, records: usize) {
+        self.codes.truncate(records);
+        self.audited.retain(|(record, _)| *record < records);
+        self.keys.retain(|(record, _)| *record < records);
+        self.clues.retain(|(record, _)| *record < records);
+        self.advice.retain(|(record, _)| *record < records);
+    }
+}
+
+impl Examiner<'_> {
+    /// Whether valid records have to be looked at too.
+    pub fn needs_all(&self) -> bool {
+        self.compared.is_some() || self.options.puzzle_audit().is_some()
+    }
+
+    /// Refuses an audit that grids of this size cannot have.
+    pub fn verify(&self, shape: BoxShape) -> Result<(), Error> {
+        let options = self.options;
+        let (audit, sizes) = match shape.side() {
+            9 => return Ok(()),
+            _ if options.minimal => (options.word(Setting::Minimal), "9x9"),
+            _ if self.compared.is_some() && options.matching == Matching::Equivalent => {
+                ("matching up to symmetry".to_owned(), "9x9")
+            }
+            side if options.unique && side > solver::LARGEST_SIDE => {
+                (options.word(Setting::Unique), "16x16 and smaller")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(
+            ErrorCode::Unsupported,
+            format!("these are {} grids, and {audit} works only on {sizes} ones", shape.size()),
+        ))
+    }
+
+    /// A puzzle that is too hard to solve ends the batch, and the input.
+    pub fn examine(&self, batch: &mut Batch) -> Examined {
+        let (options, kernel) = (self.options, batch.handling.kernel);
+        let mut examined = Examined { codes: vec![CodeSet::default(); batch.held.len()], ..Examined::default() };
+        let (mut puzzles, mut scratch) = (Puzzles::default(), Vec::new());
+        let spelling = batch.handling.spellings[Role::Puzzle].unwrap_or_default();
+        let audits_puzzles = options.puzzle_audit().is_some();
+        examined.keys.reserve(if self.compared.is_some() { batch.held.len() } else { 0 });
+        for (index, held) in batch.held.iter().enumerate() {
+            let is_needed =
+                |role| !held.proved || self.compared == Some(role) || (audits_puzzles && role == Role::Puzzle);
+            let readings = ByRole::from_fn(|role| if is_needed(role) { batch.read(held, role) } else { None });
+            if !held.proved {
+                examined.codes[index] = codes(kernel, &readings, &mut scratch);
+                examined.codes[index].add_if(Code::MalformedRecord, held.damage.is_some());
+                diagnose(batch, held, &readings, index, &mut examined);
+            }
+            if let Some(grid) = self.compared.and_then(|role| readings[role].as_ref()?.grid()) {
+                examined.keys.push((index, key_of(grid, options.matching)));
+            }
+            let Some(puzzle) = readings.puzzle.as_ref().and_then(Reading::grid).filter(|_| audits_puzzles) else {
+                continue;
+            };
+            if options.solves()
+                && (held.proved || !any_size::faults(kernel, puzzle.shape, Some(&puzzle.cells), None).any())
+            {
+                puzzles.push(index, puzzle);
+            }
+            examined.clues.extend(options.stats.then(|| (index, puzzle.clues() as u32)));
+            if let Some(range) = options.clues.as_ref().filter(|range| !range.contains(&(puzzle.clues() as u32))) {
+                let fault = Fault::ClueCount(puzzle.clues(), range.clone());
+                examined.add_problem(index, Problem::new(Role::Puzzle, spelling, fault, Cells::new()));
+            }
+        }
+        if options.solves()
+            && let Err((index, error)) =
+                puzzles.solve(kernel, spelling, options.minimal, |index, it| examined.add_problem(index, it))
+        {
+            examined.truncate(index);
+            batch.fail_at(index, error);
+        }
+        examined
+    }
+}
+
+#[inline]
+fn diagnose(batch: &Batch, held: &Held, readings: &ByRole<Option<Reading>>, index: usize, examined: &mut Examined) {
+    let (spellings, codes) = (&batch.handling.spellings, examined.codes[index]);
+    let spelling = spellings[Role::Solution].or(spellings[Role::Puzzle]).unwrap_or_default();
+    if !codes.is_empty() && may_have_cause(codes, spelling.shape) {
+        let values = ByRole::from_fn(|role| batch.value(held, role));
+        for advice in (Case { values, readings, spelling, kernel: batch.handling.kernel }).diagnose() {
+            if examined.advice.iter().all(|(_, known)| known.code() != advice.code()) {
+                examined.advice.push((index, advice));
+            }
+        }
+    }
+}
+
+/// Grids that are the same under `matching` have the same key.
+#[inline]
+pub(crate) fn key_of(grid: &Grid, matching: Matching) -> Key {
+    match (matching == Matching::Equivalent).then(|| grid.to_classic()).flatten() {
+        Some(classic) => Key::of(&canonical(&classic).0),
+        None => Key::of(&grid.cells),
+    }
+}

@@ -1,0 +1,125 @@
+//! What the names of columns and keys say, and the words that stand in for a value.
+
+use crate::grid::Role;
+use crate::grid::tokens::trim;
+use crate::text::excerpt;
+
+const PUZZLE: [&str; 11] =
+    ["puzzle", "puzzles", "quiz", "quizzes", "question", "problem", "unsolved", "clues", "givens", "sudoku", "input"];
+const SOLUTION: [&str; 6] = ["solution", "solutions", "answer", "solved", "output", "target"];
+const PREDICTION: [&str; 5] = ["prediction", "pred", "response", "completion", "result"];
+
+/// These often name something else: a `board` may be finished, and a `label` may be a difficulty.
+const LIKELY_PUZZLE: [&str; 3] = ["inputs", "board", "prompt"];
+const LIKELY_SOLUTION: [&str; 5] = ["label", "labels", "ground_truth", "expected_answer", "ideal"];
+
+/// The names by which a score knows the column to score.
+const SCORED: [&str; 7] = ["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
+
+fn is_among(name: &[u8], names: &[&str]) -> bool {
+    names.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(name.trim_ascii()))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Role(Role),
+    /// A model's or solver's output: never the puzzle, and the solution only if nothing else is.
+    Prediction,
+    Id,
+}
+
+impl Meaning {
+    pub fn of(name: &[u8]) -> Option<Meaning> {
+        [
+            (&PUZZLE[..], Meaning::Role(Role::Puzzle)),
+            (&SOLUTION, Meaning::Role(Role::Solution)),
+            (&PREDICTION, Meaning::Prediction),
+            (&["id"], Meaning::Id),
+        ]
+        .into_iter()
+        .find_map(|(names, meaning)| is_among(name, names).then_some(meaning))
+    }
+}
+
+/// A field's name. One that is nested has its parents' names in front: `metadata.puzzle`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Name {
+    pub text: Option<String>,
+    /// How many parents it has.
+    pub depth: usize,
+    pub meaning: Option<Meaning>,
+    /// A role that the name only suggests. It breaks ties, and gives prose a role.
+    pub likely: Option<Role>,
+    pub is_scored: bool,
+}
+
+impl Name {
+    pub fn of(name: &[u8]) -> Name {
+        let name = trim(name);
+        Name { text: (!name.is_empty()).then(|| excerpt(name, 200)), ..Name::saying(name) }
+    }
+
+    fn saying(name: &[u8]) -> Name {
+        let likely = [(&LIKELY_PUZZLE[..], Role::Puzzle), (&LIKELY_SOLUTION, Role::Solution)];
+        Name {
+            text: None,
+            depth: 0,
+            meaning: Meaning::of(name),
+            likely: likely.into_iter().find_map(|(names, role)| is_among(name, names).then_some(role)),
+            is_scored: is_among(name, &SCORED),
+        }
+    }
+
+    /// The name of a field inside this one. If its own says nothing, as in `solution.grid`, this one's holds.
+    pub fn child(&self, name: &[u8]) -> Name {
+        let own = Name::saying(name);
+        let says_nothing = own == Name::default() && self.meaning != Some(Meaning::Id);
+        let path = format!("{}.{}", self.text.as_deref().unwrap_or_default(), excerpt(name, 200));
+        Name { text: Some(path), depth: self.depth + 1, ..if says_nothing { self.clone() } else { own } }
+    }
+
+    /// The name of a grid whose first cell has this one: `puzzle_0` to `puzzle_80` hold the puzzle.
+    pub fn of_cells(&self) -> Name {
+        let stem = self.text.as_deref().and_then(|text| text.split(|c: char| !c.is_ascii_alphabetic()).next());
+        Name { text: self.text.clone(), depth: self.depth, ..Name::saying(stem.unwrap_or_default().as_bytes()) }
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        match self.meaning {
+            Some(Meaning::Role(role)) => Some(role),
+            _ => None,
+        }
+    }
+}
+
+/// What programs and spreadsheets write where they have no value.
+pub(crate) fn is_null_word(text: &[u8]) -> bool {
+    const WORDS: [&str; 19] = [
+        "none", "null", "nan", "na", "n/a", "<na>", "inf", "error", "[]", "#n/a", "#num!", "#value!", "#ref!",
+        "#div/0!", "#name?", "#null!", "#spill!", "#calc!", "#error!",
+    ];
+    is_among(text, &WORDS)
+}
+
+/// What a solver prints in place of a grid, such as `timeout` or `(No solution)`.
+pub(crate) fn is_failure_word(text: &[u8]) -> bool {
+    const WORDS: [&str; 14] = [
+        "timeout",
+        "timed out",
+        "no solution",
+        "no solutions",
+        "no solution found",
+        "no solution exists",
+        "unsolvable",
+        "unsat",
+        "error",
+        "failed",
+        "failure",
+        "none",
+        "null",
+        "nan",
+    ];
+    let is_kept = |byte: &u8| !(b"()[]{}<>\"'.!".contains(byte) || byte.is_ascii_whitespace());
+    let word = text.iter().position(is_kept).zip(text.iter().rposition(is_kept)).map(|(start, end)| &text[start..=end]);
+    word.is_some_and(|word| is_among(word, &WORDS))
+}

@@ -1,0 +1,159 @@
+//! What a run wants of an input.
+
+use super::Meaning;
+use crate::grid::{BoxShape, ByRole, Role, Spelling};
+use crate::options::{Column, Options};
+use crate::setting::Setting;
+
+/// The grids that a record can have. In a score, the solution is the label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Puzzle,
+    Solution,
+    Prediction,
+}
+
+impl Slot {
+    pub const ALL: [Slot; 3] = [Slot::Puzzle, Slot::Solution, Slot::Prediction];
+
+    /// What its grids are: puzzles, or meant to be finished.
+    pub fn role(self) -> Role {
+        if self == Slot::Puzzle { Role::Puzzle } else { Role::Solution }
+    }
+}
+
+impl From<Role> for Slot {
+    #[inline]
+    fn from(role: Role) -> Slot {
+        match role {
+            Role::Puzzle => Slot::Puzzle,
+            Role::Solution => Slot::Solution,
+        }
+    }
+}
+
+/// One value for each slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BySlot<T>(pub [T; 3]);
+
+impl<T> BySlot<T> {
+    #[inline(always)]
+    pub fn from_fn(mut make: impl FnMut(Slot) -> T) -> Self {
+        BySlot([make(Slot::Puzzle), make(Slot::Solution), make(Slot::Prediction)])
+    }
+}
+
+impl<T, S: Into<Slot>> std::ops::Index<S> for BySlot<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, slot: S) -> &T {
+        &self.0[slot.into() as usize]
+    }
+}
+
+impl<T, S: Into<Slot>> std::ops::IndexMut<S> for BySlot<T> {
+    #[inline]
+    fn index_mut(&mut self, slot: S) -> &mut T {
+        &mut self.0[slot.into() as usize]
+    }
+}
+
+/// Why an input is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Check,
+    Score,
+    /// Only to compare this kind of grid with the inputs' own.
+    Reference(Role),
+    /// To supply this kind of grid to another input's records.
+    Partner(Role),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub options: &'a Options,
+    pub purpose: Purpose,
+    /// The grids that a partner supplies.
+    pub supplied: ByRole<bool>,
+    /// The choices that only a score has. It also calls its solutions labels.
+    pub scoring: Option<Scoring<'a>>,
+    /// The size of the grids, once it is chosen or while it is tried.
+    pub shape: Option<BoxShape>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scoring<'a> {
+    pub prediction: Option<&'a Column>,
+    pub by: Option<&'a Column>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(options: &'a Options, purpose: Purpose) -> Request<'a> {
+        Request { options, purpose, supplied: ByRole::default(), scoring: None, shape: options.box_shape }
+    }
+
+    pub fn scoring(self, prediction: Option<&'a Column>, by: Option<&'a Column>) -> Request<'a> {
+        Request { scoring: Some(Scoring { prediction, by }), ..self }
+    }
+
+    /// How cells are written, as far as the options tell.
+    pub fn spelling(&self) -> Spelling {
+        Spelling { offset: self.options.offset, ..Spelling::of(self.shape.unwrap_or_default()) }
+    }
+
+    pub fn wants(&self, role: Role) -> bool {
+        match self.purpose {
+            Purpose::Check | Purpose::Score => self.options.only != Some(role.other()) && !self.supplied[role],
+            Purpose::Reference(kind) | Purpose::Partner(kind) => kind == role,
+        }
+    }
+
+    /// The kind of grid without which the input is of no use.
+    pub fn needs(&self) -> Option<Role> {
+        match self.purpose {
+            Purpose::Reference(kind) | Purpose::Partner(kind) => Some(kind),
+            Purpose::Check if self.options.puzzle_audit().is_some() && !self.supplied.puzzle => Some(Role::Puzzle),
+            Purpose::Check => Some(self.options.only.unwrap_or(Role::Solution)),
+            Purpose::Score => None,
+        }
+    }
+
+    /// The column that the user chose for `slot`. A choice for a partner's grids applies to the partner.
+    pub fn choice(&self, slot: Slot) -> Option<&'a Column> {
+        match (slot, self.purpose) {
+            (Slot::Prediction, Purpose::Score) => self.scoring?.prediction,
+            (Slot::Prediction, _) => None,
+            (_, Purpose::Reference(_)) => self.options.column(slot.role()),
+            _ => self.options.column(slot.role()).filter(|_| self.wants(slot.role())),
+        }
+    }
+
+    /// The setting that chooses the column for `slot`.
+    pub fn setting(&self, slot: Slot) -> Setting {
+        match slot {
+            Slot::Prediction => Setting::Prediction,
+            Slot::Solution if self.scoring.is_some() => Setting::Label,
+            _ => Setting::Column(slot.role()),
+        }
+    }
+
+    /// The delimiter that the user chose. A second file that lacks it must have another.
+    pub fn delimiter(&self, head: &[u8]) -> Option<u8> {
+        let is_main = matches!(self.purpose, Purpose::Check | Purpose::Score);
+        self.options.delimiter.filter(|byte| is_main || head.contains(byte))
+    }
+
+    /// The names of the columns that the user chose.
+    pub fn chosen_names(&self) -> impl Iterator<Item = &'a str> {
+        let (options, scoring) = (self.options, self.scoring);
+        let own = [&options.solution, &options.puzzle, &options.id].into_iter().flatten();
+        let chosen = own.chain(scoring.into_iter().flat_map(|scoring| [scoring.prediction, scoring.by]).flatten());
+        chosen.filter(|column| column.position.is_none()).filter_map(|column| column.name.as_deref())
+    }
+
+    /// Whether `name` marks a line as a header: it has a meaning, or the user chose it.
+    pub fn knows(&self, name: &[u8]) -> bool {
+        Meaning::of(name).is_some() || self.chosen_names().any(|chosen| chosen.as_bytes().eq_ignore_ascii_case(name))
+    }
+}

@@ -1,0 +1,67 @@
+//! The 9x9 grid in fixed arrays, for the kernels, the solver and the canonical form.
+
+use std::fmt;
+
+pub(crate) const CELLS: usize = 81;
+
+/// A 9x9 grid as it stands in a plain file: one byte a cell, row by row.
+pub(crate) type Plain = [u8; CELLS];
+
+/// The spellings of an empty cell that every column may use.
+pub(crate) const BLANKS: [u8; 4] = *b"0._-";
+
+#[inline(always)]
+pub(crate) const fn is_cell(byte: u8) -> bool {
+    // No short circuits, so that loops over a grid vectorise.
+    (byte.wrapping_sub(b'0') < 10) | (byte == b'.') | (byte == b'_') | (byte == b'-')
+}
+
+/// Whether each byte is a digit or a blank.
+#[inline]
+pub(crate) fn is_plain(text: &Plain) -> bool {
+    text.iter().fold(true, |all, &byte| all & is_cell(byte))
+}
+
+/// Gathers the lowest bit of each of eight bytes.
+#[inline(always)]
+pub(crate) fn low_bits(bytes: u64) -> u8 {
+    ((bytes & (u64::MAX / 0xFF)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
+/// 81 cells, each a digit or 0 for a blank. It need not obey the rules.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ClassicGrid(pub [u8; CELLS]);
+
+impl ClassicGrid {
+    pub const EMPTY: ClassicGrid = ClassicGrid([0; CELLS]);
+
+    /// Reads exactly 81 digits and blanks.
+    #[inline]
+    pub fn from_plain(text: &[u8]) -> Option<ClassicGrid> {
+        let plain: &Plain = text.try_into().ok()?;
+        let well_formed = is_plain(plain);
+        let mut grid = ClassicGrid::EMPTY;
+        for (digit, &byte) in grid.0.iter_mut().zip(plain) {
+            let value = byte.wrapping_sub(b'0');
+            *digit = if value < 10 { value } else { 0 };
+        }
+        well_formed.then_some(grid)
+    }
+
+    /// The plain spelling, with `0` for blanks.
+    pub fn to_plain(self) -> Plain {
+        self.0.map(|digit| b'0' + digit)
+    }
+}
+
+impl fmt::Display for ClassicGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.to_plain()))
+    }
+}
+
+impl fmt::Debug for ClassicGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

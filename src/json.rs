@@ -1,0 +1,249 @@
+//! JSON's grammar: where a value ends, and whether it is sound. Nothing is built or copied, and a
+//! bare 81-digit number stays text. Python's `NaN` and `Infinity` are accepted.
+
+use crate::bytes::{Marks, any_of, between, bits};
+
+pub(crate) const DEPTH_LIMIT: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    /// The text ends inside the value.
+    Unfinished,
+    /// What should have stood there.
+    Expected(&'static str),
+    /// The position of the bracket that is one too many.
+    TooDeep(usize),
+}
+
+/// A text to parse.
+#[derive(Clone, Copy)]
+pub(crate) struct Json<'a> {
+    pub text: &'a [u8],
+    /// In JSON Lines, a line end is no space.
+    pub spans_lines: bool,
+}
+
+impl Json<'_> {
+    /// The first position from `at` on that is no space, and its byte.
+    #[inline(always)]
+    pub fn next(self, mut at: usize) -> Result<(usize, u8), Flaw> {
+        loop {
+            match *self.text.get(at).ok_or(Flaw::Unfinished)? {
+                byte @ b'!'.. => return Ok((at, byte)),
+                b' ' | b'\t' => at += 1,
+                b'\n' | b'\r' if self.spans_lines => at += 1,
+                b'\n' | b'\r' => return Err(Flaw::Unfinished),
+                byte => return Ok((at, byte)),
+            }
+        }
+    }
+
+    /// The end of the value that starts at `at`, inside `depth` brackets.
+    #[inline(always)]
+    pub fn value_end(self, at: usize, depth: usize) -> Result<usize, Flaw> {
+        match self.text.get(at) {
+            Some(b'[') => self.array(at, depth, |json, at| json.nested_value_end(at, depth + 1)),
+            Some(b'{') => self.object(at, depth, |json, _, at| json.nested_value_end(at, depth + 1)),
+            _ => scalar_end(self.text, at),
+        }
+    }
+
+    #[inline]
+    fn nested_value_end(self, at: usize, depth: usize) -> Result<usize, Flaw> {
+        match self.text[at..] {
+            // Most values in a dataset's lists are cells.
+            [b'0'..=b'9', b',' | b']' | b'\n', ..] => Ok(at + 1),
+            _ => self.value_end(at, depth),
+        }
+    }
+
+    /// Walks the array that starts at `at`. `element` gets each one's start, and returns its end.
+    #[inline(always)]
+    pub fn array(
+        self,
+        at: usize,
+        depth: usize,
+        mut element: impl FnMut(Self, usize) -> Result<usize, Flaw>,
+    ) -> Result<usize, Flaw> {
+        self.items(at, depth, b']', |start| element(self, start))
+    }
+
+    /// Walks the object that starts at `at`. `member` gets each key's place inside its quotes and
+    /// its value's start, and returns the value's end.
+    #[inline(always)]
+    pub fn object(
+        self,
+        at: usize,
+        depth: usize,
+        mut member: impl FnMut(Self, std::ops::Range<usize>, usize) -> Result<usize, Flaw>,
+    ) -> Result<usize, Flaw> {
+        self.items(at, depth, b'}', |start| {
+            let key_end = if self.text[start] == b'"' {
+                string_end(self.text, start)?
+            } else {
+                Err(Flaw::Expected("a key in double quotes"))?
+            };
+            let (colon, b':') = self.next(key_end)? else { return Err(Flaw::Expected("`:`")) };
+            member(self, start + 1..key_end - 1, self.next(colon + 1)?.0)
+        })
+    }
+
+    #[inline(always)]
+    fn items(
+        self,
+        open: usize,
+        depth: usize,
+        close: u8,
+        mut item: impl FnMut(usize) -> Result<usize, Flaw>,
+    ) -> Result<usize, Flaw> {
+        if depth >= DEPTH_LIMIT {
+            return Err(Flaw::TooDeep(open));
+        }
+        let (mut at, first) = self.next(open + 1)?;
+        if first == close {
+            return Ok(at + 1);
+        }
+        loop {
+            match self.next(item(at)?)? {
+                (comma, b',') => at = self.next(comma + 1)?.0,
+                (end, byte) if byte == close => return Ok(end + 1),
+                _ => return Err(Flaw::Expected(if close == b']' { "`,` or `]`" } else { "`,` or `}`" })),
+            }
+        }
+    }
+}
+
+/// The end of the string, number or word that starts at `at`.
+#[inline(always)]
+pub(crate) fn scalar_end(text: &[u8], at: usize) -> Result<usize, Flaw> {
+    match text.get(at).ok_or(Flaw::Unfinished)? {
+        b'"' => string_end(text, at),
+        b'0'..=b'9' => number_end(text, at),
+        b'-' if text.get(at + 1) != Some(&b'I') => number_end(text, at + 1),
+        _ => {
+            let (rest, words) =
+                (&text[at..], ["null", "true", "false", "NaN", "Infinity", "-Infinity"].map(str::as_bytes));
+            let flaw = if words.iter().any(|word| word.starts_with(rest)) {
+                Flaw::Unfinished
+            } else {
+                Flaw::Expected("a value")
+            };
+            words.iter().find(|word| rest.starts_with(word)).map(|word| at + word.len()).ok_or(flaw)
+        }
+    }
+}
+
+#[inline(always)]
+fn number_end(text: &[u8], start: usize) -> Result<usize, Flaw> {
+    let digits_end = |at: usize| match text[at..].iter().position(|byte| !byte.is_ascii_digit()) {
+        Some(0) => Err(Flaw::Expected("a digit")),
+        None if at == text.len() => Err(Flaw::Unfinished),
+        length => Ok(length.map_or(text.len(), |length| at + length)),
+    };
+    let mut at = digits_end(start)?;
+    if text[start] == b'0' && at > start + 1 {
+        return Err(Flaw::Expected("no zero in front of a number"));
+    }
+    if text.get(at) == Some(&b'.') {
+        at = digits_end(at + 1)?;
+    }
+    match text[at..] {
+        [b'e' | b'E', b'+' | b'-', ..] => digits_end(at + 2),
+        [b'e' | b'E', ..] => digits_end(at + 1),
+        _ => Ok(at),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn string_end(text: &[u8], quote: usize) -> Result<usize, Flaw> {
+    let special = |lanes| any_of(lanes, *b"\"\\") | between(lanes, 0, 0x1F);
+    // Keys and ids end within one vector.
+    if let Some(start) = text[quote + 1..].first_chunk()
+        && let found @ 1.. = bits(start, special)
+        && start[found.trailing_zeros() as usize] == b'"'
+    {
+        return Ok(quote + 2 + found.trailing_zeros() as usize);
+    }
+    let mut marks = Marks::new(text, quote + 1, special);
+    loop {
+        let at = marks.next().ok_or(Flaw::Unfinished)?;
+        match text[at..] {
+            [b'"', ..] => return Ok(at + 1),
+            [b'\\', b'"' | b'\\', ..] => drop(marks.next()),
+            [b'\\', b'n' | b'/' | b'b' | b'f' | b'r' | b't', ..] => {}
+            [b'\\', b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit) => {}
+            [b'\\'] | [b'\\', b'u'] | [b'\\', b'u', _] | [b'\\', b'u', _, _] | [b'\\', b'u', _, _, _] => {
+                return Err(Flaw::Unfinished);
+            }
+            [b'\\', ..] => return Err(Flaw::Expected("a known escape")),
+            _ => return Err(Flaw::Expected("no control character in a string")),
+        }
+    }
+}
+
+/// The text inside a sound string's quotes, with its escapes undone. Bytes that are not UTF-8 stay.
+#[inline]
+pub(crate) fn unescape<'a>(inside: &'a [u8], out: &'a mut Vec<u8>) -> &'a [u8] {
+    if memchr::memchr(b'\\', inside).is_none() {
+        return inside;
+    }
+    let unit_at =
+        |at: usize| u16::from_str_radix(str::from_utf8(inside.get(at..at + 6)?.strip_prefix(b"\\u")?).ok()?, 16).ok();
+    let mut done = 0;
+    out.clear();
+    for at in Marks::new(inside, 0, |lanes| any_of(lanes, *b"\\")) {
+        let Some(before) = inside.get(done..at) else { continue };
+        out.extend_from_slice(before);
+        done = at + 2;
+        match inside[at + 1] {
+            b'u' => {
+                let first = char::decode_utf16([unit_at(at), unit_at(at + 6)].into_iter().flatten()).next();
+                let character = first.and_then(Result::ok).unwrap_or(char::REPLACEMENT_CHARACTER);
+                out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+                done = at + 6 * character.len_utf16();
+            }
+            b'n' => out.push(b'\n'),
+            b'r' => out.push(b'\r'),
+            b't' => out.push(b'\t'),
+            b'b' => out.push(8),
+            b'f' => out.push(12),
+            other => out.push(other),
+        }
+    }
+    out.extend_from_slice(&inside[done..]);
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grammar_is_that_of_serde_json() {
+        let sound = br#"{"a\"\\": [1, -0.5e+3, "\u00e9\ud83d\ude00\n", {"": null}], "long enough for a vector": [true, false]}"#;
+        let (random, mut accepted) = (&mut fastrand::Rng::with_seed(1), 0);
+        for _ in 0..20_000 {
+            let mut text = sound.to_vec();
+            for _ in 0..random.usize(..3) {
+                let (at, byte) = (random.usize(1..text.len()), *random.choice(b"{}[]\",:\\ \n0-.eu\0").unwrap());
+                if random.bool() { text[at] = byte } else { drop(text.remove(at)) }
+            }
+            let end = Json { text: &text, spans_lines: true }.value_end(0, 0);
+            let is_sound = end.is_ok_and(|end| text[end..].trim_ascii().is_empty());
+            assert_eq!(
+                is_sound,
+                serde_json::from_slice::<serde::de::IgnoredAny>(&text).is_ok(),
+                "{}",
+                text.escape_ascii()
+            );
+            accepted += usize::from(is_sound);
+        }
+        assert!((5000..15_000).contains(&accepted));
+    }
+
+    #[test]
+    fn escapes_are_undone() {
+        let inside = br#"a\\\"\\n\n\u00e9\ud83d\ude00\ud83d!\/"#;
+        assert_eq!(unescape(inside, &mut Vec::new()), "a\\\"\\n\né😀\u{FFFD}!/".as_bytes());
+    }
+}

@@ -1,0 +1,81 @@
+//! Picks the puzzle out of a prompt, and the answer out of a response.
+
+use std::ops::Range;
+
+use super::chat::{Speaker, messages};
+use super::runs::{Run, for_each_run};
+use crate::grid::{Role, Spelling};
+
+/// Puts the grid that has `role` in `text` into `cells`, decoded, and says whether there is one.
+/// The text may be a list of chat messages in JSON.
+pub(crate) fn extract(text: &[u8], role: Role, spelling: Spelling, cells: &mut Vec<u8>) -> bool {
+    cells.clear();
+    let Some(messages) = messages(text) else {
+        return match role {
+            Role::Puzzle => puzzle(text, spelling, cells),
+            Role::Solution => answer(text, spelling, cells),
+        };
+    };
+    let said_by =
+        |speaker| messages.iter().rev().filter(move |(by, _)| *by == speaker).map(|(_, text)| text.as_bytes());
+    match role {
+        Role::Puzzle => said_by(Speaker::User).any(|text| puzzle(text, spelling, cells)),
+        Role::Solution => said_by(Speaker::Assistant).next().is_some_and(|text| answer(text, spelling, cells)),
+    }
+}
+
+/// The last whole grid that has both clues and blanks. A worked example comes before it.
+fn puzzle(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
+    let has = |run: &Run, blank: bool| run.values().any(|value| (value == 0) == blank);
+    last_run(text, spelling, cells, |run| run.len() == spelling.shape.cells() && has(run, true) && has(run, false))
+}
+
+/// The last run of at least half a grid, whole or not: an earlier draft must not stand in for it.
+fn answer(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
+    let is_answer = |run: &Run| 2 * run.len() >= spelling.shape.cells();
+    parts_that_count(text).into_iter().rev().any(|part| last_run(&text[part], spelling, cells, is_answer))
+}
+
+fn last_run(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>, suits: impl Fn(&Run) -> bool) -> bool {
+    for_each_run(text, spelling, &mut |run| {
+        if suits(run) {
+            cells.clear();
+            cells.extend(run.decoded());
+        }
+    });
+    !cells.is_empty()
+}
+
+/// The text outside `<think>`, and inside the last `<answer>` if there is one. A chat template may
+/// have opened the `<think>` already, so a lone `</think>` hides all before it.
+fn parts_that_count(text: &[u8]) -> Vec<Range<usize>> {
+    #[derive(PartialEq)]
+    enum Answer {
+        Untagged,
+        Open,
+        Closed,
+    }
+    let (mut parts, mut start, mut is_thinking, mut answer) = (Vec::new(), 0, false, Answer::Untagged);
+    for at in memchr::memchr_iter(b'<', text) {
+        let end_of = |tag: &[u8]| text.get(at..at + tag.len())?.eq_ignore_ascii_case(tag).then_some(at + tag.len());
+        if let Some(end) = end_of(b"</think>") {
+            if !std::mem::take(&mut is_thinking) {
+                parts.clear();
+                answer = Answer::Untagged;
+            }
+            start = end;
+        } else if is_thinking {
+        } else if end_of(b"<think>").is_some() {
+            parts.extend((answer != Answer::Closed).then_some(start..at));
+            is_thinking = true;
+        } else if let Some(end) = end_of(b"<answer>") {
+            parts.clear();
+            (start, answer) = (end, Answer::Open);
+        } else if end_of(b"</answer>").is_some() && answer == Answer::Open {
+            parts.push(start..at);
+            answer = Answer::Closed;
+        }
+    }
+    parts.extend((!is_thinking && answer != Answer::Closed).then_some(start..text.len()));
+    parts
+}

@@ -1,0 +1,315 @@
+//! Cuts text into runs of cells.
+//!
+//! A run ends at a word. It also ends with the line on which it has a whole grid, unless the next
+//! line is one more row. Drawn rules, row labels, emphasis and the full stop of a sentence are no cells.
+
+use crate::grid::drawn::is_rule;
+use crate::grid::likeness::is_decimal;
+use crate::grid::{Blank, STRAY, Spelling, Symbols, whole_number};
+use crate::lines::lines;
+
+/// Cells that follow each other.
+#[derive(Default)]
+pub struct Run {
+    /// `1-9` and `A-P` for digits, [`OUT_OF_RANGE`] for other numbers, and blanks as they were written.
+    cells: Vec<u8>,
+    /// How many of its groups are neither one cell nor whole rows, and how many of those are not whole boxes either.
+    pub by_boxes: usize,
+    pub irregular: usize,
+    /// It touches a word, with nothing between them.
+    pub is_glued: bool,
+}
+
+const OUT_OF_RANGE: u8 = b'!';
+
+impl Run {
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The cells in [`Notation::Decoded`](crate::grid::Notation::Decoded).
+    pub fn decoded(&self) -> impl Iterator<Item = u8> + Clone {
+        self.cells.iter().map(|&cell| if matches!(cell, b'*' | b'?' | b'x') { b'.' } else { cell })
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = u8> + Clone {
+        self.decoded().map(|cell| match cell {
+            OUT_OF_RANGE => STRAY,
+            _ => char::from(cell).to_digit(36).unwrap_or(0) as u8,
+        })
+    }
+
+    fn take_from(&mut self, other: &mut Run) {
+        self.cells.extend_from_slice(&other.cells);
+        self.by_boxes += other.by_boxes;
+        self.irregular += other.irregular;
+        self.is_glued |= other.is_glued;
+        other.clear();
+    }
+
+    fn clear(&mut self) {
+        self.cells.clear();
+        (self.by_boxes, self.irregular, self.is_glued) = (0, 0, false);
+    }
+}
+
+/// Shows `visit` each run of `text` that has a digit, in order.
+pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)) {
+    let (side, cells) = (spelling.shape.side(), spelling.shape.cells());
+    let mut scanner = Scanner {
+        spelling: Spelling { blank: Some(Blank::MinusOne), ..spelling },
+        side,
+        cells,
+        run: Run::default(),
+        stretch: Run::default(),
+        after_word: false,
+        in_list: false,
+        visit,
+    };
+    scanner.run.cells.reserve(2 * cells);
+    scanner.stretch.cells.reserve(2 * cells);
+    lines(text).for_each(|line| scanner.line(line.text));
+    scanner.end_run();
+}
+
+struct Scanner<'a> {
+    spelling: Spelling,
+    side: usize,
+    cells: usize,
+    run: Run,
+    /// The cells since the last word or the line's start. They may yet turn out to be part of a sentence.
+    stretch: Run,
+    /// A word stands before the stretch on its line.
+    after_word: bool,
+    /// The stretch has opened a bracket.
+    in_list: bool,
+    visit: &'a mut dyn FnMut(&Run),
+}
+
+impl Scanner<'_> {
+    fn line(&mut self, line: &[u8]) {
+        (self.after_word, self.in_list) = (false, false);
+        let is_drawn = !line.iter().any(u8::is_ascii_alphanumeric)
+            && is_rule(line, self.side, self.run.cells.iter().take(self.cells).any(|&cell| cell == b'-'));
+        let mut rest = if is_drawn { &[] } else { without_row_label(line) };
+        let has_commas = rest.contains(&b',');
+        while let Some(&first) = rest.first() {
+            let length = match rest {
+                _ if is_in_token(first) => {
+                    let token = &rest[..token_length(rest)];
+                    self.token(token, &rest[token.len()..], has_commas);
+                    token.len()
+                }
+                // LaTeX: `\hline` and `\mathbf` may stand inside a grid.
+                [b'\\', command @ ..] => {
+                    let length = command.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+                    if matches!(&command[..length], b"begin" | b"end") {
+                        self.word();
+                    }
+                    1 + length
+                }
+                // An empty element, as in `[5, "", 3]` or `5,,3`.
+                [b'"', b'"', b',' | b']', ..] | [b'\'', b'\'', b',' | b']', ..] | [b',', b',', ..] => {
+                    self.stretch.cells.push(b'.');
+                    1
+                }
+                // No-break space, dashes and box drawing.
+                [0xC2, 0xA0, ..] => 2,
+                [0xE2, 0x94 | 0x95, _, ..] | [0xE2, 0x80, 0x90..=0x95, ..] => 3,
+                [b'<' | b'>' | b'%' | b'!' | b'@' | 0x80.., ..] => {
+                    self.word();
+                    1
+                }
+                _ => {
+                    self.in_list |= first == b'[';
+                    1
+                }
+            };
+            rest = &rest[length..];
+        }
+        self.end_stretch(false);
+    }
+
+    /// `rest` is what follows the token on its line.
+    #[inline]
+    fn token(&mut self, token: &[u8], rest: &[u8], has_commas: bool) {
+        if let [byte] = token {
+            return match self.symbol(*byte) {
+                Some(_) if self.is_label(rest) => {}
+                Some(cell) => self.stretch.cells.push(cell),
+                None => self.word(),
+            };
+        }
+        let columns = self.spelling.shape.columns();
+        let has_digit = token.iter().any(u8::is_ascii_digit);
+        let is_grouped = token.len().is_multiple_of(columns) && (self.side <= 9 || token.len() > 2);
+        // `0.25` is a figure, but `1.3` may be a box's row in a puzzle with dots.
+        let is_float = is_decimal(token) && 2 * token.len() < self.cells && token.len() != self.side;
+        let is_number =
+            (token.len() == 2 && !is_grouped) || (is_float && (has_commas || !is_grouped)) || token.contains(&b'+');
+        match whole_number(token).filter(|_| is_number || is_float || token == b"-1") {
+            Some(_) if self.is_label(rest) => {}
+            Some(number) => self.stretch.cells.push(decoded(self.spelling.number(number), b'0')),
+            None if Blank::of(token) == Some(Blank::Null) => self.stretch.cells.push(b'.'),
+            None if is_number && is_float => self.word(),
+            // A rule in the middle of a line.
+            None if !has_digit && token.len() > self.side && token.iter().all(|byte| !byte.is_ascii_alphabetic()) => {}
+            // `3x3` is a word, but `5x3xx7xxx` is a row.
+            None if token.iter().all(|&byte| self.symbol(byte).is_some())
+                && (token.len() >= self.side || !token.iter().any(|byte| byte.eq_ignore_ascii_case(&b'x'))) =>
+            {
+                self.group(token);
+            }
+            None => self.glued(token),
+        }
+    }
+
+    /// Whether the number before `rest` numbers what follows it, as in `Puzzle 2: 4839…`.
+    fn is_label(&self, rest: &[u8]) -> bool {
+        self.stretch.cells.is_empty() && matches!(rest, [b':' | b')'] | [b':' | b')', b' ', ..])
+    }
+
+    fn group(&mut self, group: &[u8]) {
+        // `Attempt 2 4839…`: the number belongs to the sentence.
+        if self.after_word && group.len() >= self.cells && self.stretch.len() < self.side {
+            self.stretch.clear();
+        }
+        let size = group.iter().filter(|&&byte| byte != b'*').count();
+        let is_part = size > 1 && group.len() < self.cells && !group.len().is_multiple_of(self.side);
+        self.stretch.by_boxes += usize::from(is_part);
+        self.stretch.irregular += usize::from(is_part && !group.len().is_multiple_of(self.spelling.shape.columns()));
+        for &byte in group {
+            let cell = self.symbol(byte).unwrap_or(OUT_OF_RANGE);
+            self.stretch.cells.push(cell);
+        }
+    }
+
+    /// A word, which may have a grid stuck to it: `hard4839…`.
+    fn glued(&mut self, word: &[u8]) {
+        self.word();
+        if 2 * word.len() < self.cells {
+            return;
+        }
+        let symbols = self.spelling.symbols;
+        let ends_cells =
+            |byte: &u8| byte.is_ascii_lowercase() || (byte.is_ascii_uppercase() && symbols == Symbols::Numbers);
+        for part in word.split(ends_cells) {
+            if 2 * part.len() >= self.cells {
+                self.group(part);
+                self.stretch.is_glued = true;
+                self.word();
+            }
+        }
+    }
+
+    /// The cell that one character stands for, if it is no part of a word.
+    #[inline]
+    fn symbol(&self, byte: u8) -> Option<u8> {
+        match (byte, self.spelling.symbol(byte)) {
+            (b'.' | b'_' | b'-' | b'*' | b'?', _) => Some(byte),
+            (b'0'..=b'9', value) => Some(decoded(value, b'0')),
+            (b'A'..=b'Z', value @ ..STRAY) => Some(decoded(value, b'0')),
+            (b'x' | b'X', _) => Some(b'x'),
+            _ => None,
+        }
+    }
+
+    fn word(&mut self) {
+        self.end_stretch(true);
+        self.end_run();
+        (self.after_word, self.in_list) = (true, false);
+    }
+
+    #[inline]
+    fn end_stretch(&mut self, before_word: bool) {
+        let (side, among_words) = (self.side, before_word || self.after_word);
+        self.drop_markup();
+        // `needs 4, 5 and 9.` above a grid, or `2 checks done` below it, is no part of the grid.
+        if among_words && self.stretch.len() < side && !self.in_list {
+            self.stretch.clear();
+        }
+        if self.run.len() >= self.cells && (among_words || self.stretch.len() != side) {
+            self.end_run();
+        }
+        self.run.take_from(&mut self.stretch);
+    }
+
+    /// Takes out Markdown's `**`, a bullet before a row, and a full stop after one.
+    #[inline]
+    fn drop_markup(&mut self) {
+        let (cells, side) = (&mut self.stretch.cells, self.side);
+        if cells.contains(&b'*') {
+            let stars = || cells.chunk_by(|a, b| a == b).filter(|same| same[0] == b'*');
+            let others = cells.len() - 2 * stars().count();
+            let reads_better = (others > 0 && others.is_multiple_of(side)) || !cells.len().is_multiple_of(side);
+            if stars().all(|same| same.len() == 2) && reads_better {
+                cells.retain(|&cell| cell != b'*');
+            }
+        }
+        match cells[..] {
+            [.., b'.'] if cells.len() == side + 1 => drop(cells.pop()),
+            [b'-' | b'*', ..] if cells.len() == side + 1 => drop(cells.remove(0)),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn end_run(&mut self) {
+        let cells = &mut self.run.cells;
+        // A last `.` is a blank only among others like it, and then not if it is one cell too many.
+        if let Some(&mark @ (b'.' | b'?' | b'-')) = cells.last() {
+            let body = cells.iter().rposition(|&cell| cell != mark).map_or(0, |last| last + 1);
+            if !cells[..body].contains(&mark) {
+                cells.truncate(body);
+            } else if cells.len() == self.cells + 1 {
+                cells.pop();
+            }
+        }
+        if cells.iter().any(|cell| matches!(cell, b'0'..=b'9' | b'A'..=b'P' | &OUT_OF_RANGE)) {
+            (self.visit)(&self.run);
+        }
+        self.run.clear();
+    }
+}
+
+#[inline]
+fn decoded(value: u8, blank: u8) -> u8 {
+    match value {
+        0 => blank,
+        STRAY => OUT_OF_RANGE,
+        1..=9 => b'0' + value,
+        _ => b'A' + value - 10,
+    }
+}
+
+#[inline]
+fn is_in_token(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'*' | b'?')
+}
+
+/// The `+` of `7.0e+00` is part of its token.
+#[inline]
+fn token_length(text: &[u8]) -> usize {
+    let ends = |&at: &usize| !is_in_token(text[at]) && !(text[at] == b'+' && text[at - 1] == b'e');
+    (1..text.len()).find(ends).unwrap_or(text.len())
+}
+
+/// `line` without a label such as `Row 1:`, `**R2**` or `| row 3 |`.
+fn without_row_label(line: &[u8]) -> &[u8] {
+    let skip = |text: &[u8], keep: fn(&u8) -> bool| text.iter().take_while(|byte| keep(byte)).count();
+    let start = skip(line, |byte| b" \t-*|#".contains(byte));
+    let word = skip(&line[start..], u8::is_ascii_alphabetic);
+    if ![&b"row"[..], b"r"].iter().any(|label| label.eq_ignore_ascii_case(&line[start..start + word])) {
+        return line;
+    }
+    let number = line[start + word..].trim_ascii_start();
+    match skip(number, u8::is_ascii_digit) {
+        digits @ (1 | 2) if number.get(digits).is_some_and(|byte| b":.)*|= ".contains(byte)) => {
+            let rest = &number[digits..];
+            let rest = rest.strip_prefix(b"**").unwrap_or(rest);
+            let rest = &rest[usize::from(matches!(rest, [b':' | b'.' | b')', ..]))..];
+            rest.strip_prefix(b"** ").unwrap_or(rest)
+        }
+        _ => line,
+    }
+}

@@ -1,0 +1,129 @@
+//! Groups lines into grids.
+
+use super::line::{Habits, Kind};
+use crate::lines::{Line, line_at};
+use crate::read::text::format::next_line_start;
+
+/// How one input lays out its grids.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub habits: Habits,
+    /// Blank lines stand between grids, not between the bands or rows of one.
+    pub blank_ends_grid: bool,
+    /// Something stands between any two grids, so ten rows together are one bad 9x9 grid.
+    pub grids_stand_apart: bool,
+    /// How many lines of prose may stand before a grid: as many as stood before the first.
+    pub titles: usize,
+}
+
+/// One record, with the lines that lead up to it.
+pub struct Block<'a> {
+    /// Lines before the record that are part of none.
+    pub skipped: u64,
+    /// The record's own lines, and where they start and end.
+    pub lines: u64,
+    pub start: usize,
+    pub end: usize,
+    pub content: Content<'a>,
+}
+
+pub enum Content<'a> {
+    /// How many of the collected rows are this grid's.
+    Rows(usize),
+    /// Prose where a grid should be.
+    Prose(&'a [u8]),
+    /// Only lines to skip were left.
+    Nothing,
+}
+
+pub struct Row<'a> {
+    pub line: Line<'a>,
+    /// How many lines stand between the block's start and this row.
+    number: u64,
+}
+
+impl Style {
+    /// The block of `text` that starts at `start`. Unless `text` is `complete`, this is `None`
+    /// when the lines after it could change the answer.
+    pub fn block<'a>(
+        &self,
+        text: &'a [u8],
+        start: usize,
+        complete: bool,
+        rows: &mut Vec<Row<'a>>,
+    ) -> Option<Block<'a>> {
+        let shape = self.habits.spelling.shape;
+        let side = shape.side();
+        let enough = if self.grids_stand_apart { 2 * side } else { side };
+        let (mut at, mut number, mut titles, mut last_title) = (start, 0, 0, None);
+        let prose = |line: Line<'a>, skipped| Block {
+            skipped,
+            lines: 1,
+            start: line.start,
+            end: line.next,
+            content: Content::Prose(line.text),
+        };
+        rows.clear();
+        while rows.len() < enough {
+            if at == text.len() {
+                if !complete {
+                    return None;
+                }
+                break;
+            }
+            let line = line_at(text, at);
+            match self.habits.classify(line.text) {
+                // A grid on one line is a bad record of its own, and spoils no neighbour.
+                Kind::Row { cells } if cells >= shape.cells() / 2 && rows.is_empty() => {
+                    rows.push(Row { line, number });
+                    break;
+                }
+                Kind::Row { cells } if cells >= shape.cells() / 2 && rows.len() == side => break,
+                Kind::Row { .. } => rows.push(Row { line, number }),
+                Kind::Stub if !rows.len().is_multiple_of(side) => rows.push(Row { line, number }),
+                Kind::Rule => {}
+                Kind::Blank if !self.blank_ends_grid => {}
+                _ if !rows.is_empty() => break,
+                Kind::Blank | Kind::Aside => {}
+                Kind::Stub | Kind::Prose if titles < self.titles => {
+                    (titles, last_title) = (titles + 1, Some((line, number)))
+                }
+                Kind::Stub | Kind::Prose | Kind::Failure => return Some(prose(line, number)),
+            }
+            (at, number) = (line.next, number + 1);
+        }
+        let taken = if rows.len() == enough { side } else { rows.len() };
+        let Some(last) = rows[..taken].last() else {
+            // A title with no grid under it is what a run that was cut short leaves.
+            let nothing = Block { skipped: number, lines: 0, start: at, end: at, content: Content::Nothing };
+            return Some(last_title.map_or(nothing, |(line, number)| prose(line, number)));
+        };
+        let (skipped, mut end) = (rows[0].number, last.line.next);
+        let mut lines = last.number + 1 - skipped;
+        if end == text.len() && !complete {
+            return None;
+        }
+        // A bottom border or a closing bracket stays with its grid.
+        let below = line_at(text, end);
+        if end < text.len() && self.habits.classify(below.text) == Kind::Rule {
+            (end, lines) = (below.next, lines + 1);
+        }
+        Some(Block { skipped, lines, start: rows[0].line.start, end, content: Content::Rows(taken) })
+    }
+
+    /// A place in `text` where a block ends whatever came before: between a row and a line that
+    /// no grid can have.
+    pub fn sure_end(&self, text: &[u8]) -> Option<usize> {
+        let (mut at, mut earlier) = (next_line_start(text)?, [Kind::Prose; 2]);
+        loop {
+            let next = at + next_line_start(&text[at..])?;
+            let kind = self.habits.classify(line_at(text, at).text);
+            let ends_grid = matches!(kind, Kind::Prose | Kind::Aside | Kind::Failure)
+                || (kind == Kind::Blank && self.blank_ends_grid);
+            if ends_grid && matches!(earlier, [_, Kind::Row { .. }] | [Kind::Row { .. }, Kind::Rule]) {
+                return Some(at);
+            }
+            (at, earlier) = (next, [earlier[1], kind]);
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! JSON that is not one record a line. It is streamed: only one record is whole at a time.
+
+use std::ops::Range;
+
+use super::framing::{TooDeep, container_length, corrupt, item_end};
+use super::lines::is_aside;
+use super::records::Records;
+use super::schema::learn;
+use crate::columns::{Name, Refusal, Request, SAMPLE};
+use crate::error::{Error, ErrorCode};
+use crate::grid::Spelling;
+use crate::json::{Flaw, Json};
+use crate::lines::{count_line_ends, line_at, lines};
+use crate::read::text::format::{ChunkEnd, Draft, Extent, Head, TextFormat};
+use crate::records::{Batch, Dialect};
+use crate::text::quoted;
+
+/// What the records stand in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Array,
+    /// Nothing: one or more values follow each other, as `jq` prints them.
+    Sequence,
+}
+
+pub enum Next {
+    Record(Range<usize>),
+    /// The records end here.
+    End(usize),
+    /// The text ends inside the record that starts here.
+    Unfinished(usize),
+}
+
+fn after_space(text: &[u8], at: usize) -> usize {
+    text.len() - text[at..].trim_ascii_start().len()
+}
+
+impl Holder {
+    /// Where the record after the one that ends at `at` starts. Chunks are cut at such ends, so
+    /// that the gap between two records lies in one chunk.
+    #[inline]
+    fn start(self, text: &[u8], at: usize, spelling: Spelling) -> usize {
+        let mut start = after_space(text, at);
+        loop {
+            start = match (text.get(start), self) {
+                (Some(b','), Holder::Array) => return after_space(text, start + 1),
+                (Some(b','), Holder::Sequence) => after_space(text, start + 1),
+                (None | Some(b'{' | b'['), _) | (_, Holder::Array) => return start,
+                _ if is_aside(line_at(text, start).text, spelling) => after_space(text, line_at(text, start).next),
+                _ => return start,
+            };
+        }
+    }
+
+    /// What follows the record that ends at `at`.
+    pub fn next(self, text: &[u8], at: usize, spelling: Spelling) -> Result<Next, TooDeep> {
+        let start = self.start(text, at, spelling);
+        let rest = &text[start..];
+        let length = match (self, rest.first()) {
+            (Holder::Array, _) => match item_end(rest).map_err(|deep| deep.after(start))? {
+                Some(0) if rest[0] != b',' => return Ok(Next::End(start)),
+                length => length.map(|length| rest[..length].trim_ascii_end().len()),
+            },
+            (_, None) => return Ok(Next::End(start)),
+            (_, Some(b'{' | b'[')) => container_length(rest).map_err(|deep| deep.after(start))?,
+            _ => Some(line_at(rest, 0).text.len()).filter(|&length| length < rest.len()),
+        };
+        Ok(length.map_or(Next::Unfinished(start), |length| Next::Record(start..start + length)))
+    }
+}
+
+/// The records start after `offset`. `columns` are the names of a row's elements, if it has any.
+pub fn draft<'h>(
+    head: Head<'h>,
+    (holder, offset): (Holder, usize),
+    titles: Vec<&'h [u8]>,
+    columns: &[Name],
+    request: Request<'_>,
+) -> Result<Draft<'h>, Refusal> {
+    let (body, mut line_of) = (after_space(head.text, offset), head.line_counter());
+    let (mut places, mut at) = (Vec::new(), body);
+    let here = |error: Error, at: usize| error.at_line(head.line_of(at));
+    while places.len() < SAMPLE {
+        match holder.next(head.text, at, request.spelling()).map_err(|deep| here(deep.into(), deep.0))? {
+            Next::Record(record) => {
+                at = record.end;
+                places.push(record);
+            }
+            Next::End(_) if holder == Holder::Array => break,
+            Next::Unfinished(start) if places.is_empty() && head.extent != Extent::Partial => {
+                let cause =
+                    if head.extent == Extent::Whole { corrupt(Flaw::Unfinished) } else { Error::record_too_long() };
+                return Err(here(cause, start).into());
+            }
+            Next::End(_) | Next::Unfinished(_) => {
+                head.require_sample(places.len())?;
+                break;
+            }
+        }
+    }
+    let records: Vec<(u64, &[u8])> =
+        places.iter().map(|place| (line_of(place.start), &head.text[place.clone()])).collect();
+    let (schema, sample, obstacle) = learn(&records, columns, request)?;
+    let seam = places.first_chunk().and_then(|[first, second]| Seam::between(head.text, first, second));
+    Ok(Draft {
+        dialect: if holder == Holder::Array { Dialect::JsonArray } else { Dialect::JsonSequence },
+        sample,
+        body,
+        header: (holder == Holder::Array).then_some(b"[\n"),
+        titles,
+        obstacle,
+        finish: Box::new(move |binding, request| {
+            let takes_shortcuts = !request.options.no_fast_paths;
+            Box::new(Document { holder, records: Records::new(schema, binding), seam, takes_shortcuts })
+        }),
+    })
+}
+
+/// The text where one record ends and the next begins, such as `}, {"puzzle"`.
+#[derive(Clone)]
+struct Seam {
+    text: Vec<u8>,
+    /// How much of it belongs to the first record.
+    end: usize,
+}
+
+impl Seam {
+    fn between(text: &[u8], first: &Range<usize>, second: &Range<usize>) -> Option<Seam> {
+        let is_mark = |byte: &&u8| b"[]{}\" \t\r\n".contains(byte);
+        let next = &text[second.clone()];
+        let (end, start) = match next.first()? {
+            b'{' => (1, memchr::memchr_iter(b'"', next).nth(1)? + 1),
+            _ => {
+                (text[first.clone()].iter().rev().take_while(is_mark).count(), next.iter().take_while(is_mark).count())
+            }
+        };
+        (end > 0 && end <= first.len())
+            .then(|| Seam { text: text[first.end - end..second.start + start].to_vec(), end })
+    }
+}
+
+#[derive(Clone)]
+struct Document {
+    holder: Holder,
+    records: Records,
+    seam: Option<Seam>,
+    takes_shortcuts: bool,
+}
+
+impl Document {
+    /// Counts the lines between two records. The first line end there ends the earlier record's line.
+    #[inline]
+    fn skip(&self, gap: &[u8], batch: &mut Batch) {
+        for (nth, line) in lines(gap).enumerate().take_while(|_| gap != b", " && gap != b",") {
+            self.records.binding.pass_over_comment(line.text, batch);
+            let ends = u64::from(line.next > line.start + line.text.len());
+            batch.counts.lines += ends;
+            batch.counts.skipped += ends * u64::from(nth > 0);
+        }
+    }
+
+    /// `rest` starts with the bracket that closes the records, if they have one.
+    fn finish(&self, rest: &[u8], is_on_own_line: bool, batch: &mut Batch) -> Result<(), Error> {
+        let after = match (self.holder, rest) {
+            (Holder::Array, [b']', after @ ..]) | (Holder::Sequence, after) => after,
+            (Holder::Array, _) => return Err(corrupt(Flaw::Expected("`,` or `]`"))),
+        };
+        if let Some(line) = lines(after).find(|line| !is_aside(line.text, self.records.binding.spelling())) {
+            return Err(Error::new(
+                ErrorCode::Corrupt,
+                format!("text follows the end of the JSON: {}", quoted(line.text)),
+            ));
+        }
+        batch.counts.skipped += (lines(rest).count() as u64).saturating_sub(u64::from(!is_on_own_line));
+        for line in lines(after) {
+            self.records.binding.pass_over_comment(line.text, batch);
+            batch.counts.lines += 1;
+        }
+        Ok(())
+    }
+
+    /// The end of the record that starts at `start`, if it is sound and is followed as it should be.
+    #[inline]
+    fn parse(&mut self, chunk: &[u8], start: usize, kind: ChunkEnd) -> Option<usize> {
+        let end = self.records.parse(Json { text: chunk, spans_lines: true }, start)?;
+        let is_followed = match chunk[end..].trim_ascii_start().first() {
+            _ if self.holder == Holder::Sequence => matches!(chunk[start], b'{' | b'['),
+            Some(next) => matches!(next, b',' | b']'),
+            None => kind != ChunkEnd::Last && end == chunk.len(),
+        };
+        is_followed.then_some(end)
+    }
+
+    /// Reads the record after `at`, and returns its end, or `None` if decoding stops at `at`.
+    #[inline]
+    fn step(&mut self, chunk: &[u8], at: usize, kind: ChunkEnd, batch: &mut Batch) -> Result<Option<usize>, Error> {
+        let spelling = self.records.binding.spelling();
+        let start = self.holder.start(chunk, at, spelling);
+        if let Some(end) = self.takes_shortcuts.then(|| self.parse(chunk, start, kind)).flatten() {
+            self.skip(&chunk[at..start], batch);
+            self.records.push(chunk, at..end, count_line_ends(&chunk[start..end]), batch);
+            return Ok(Some(end));
+        }
+        let next = self
+            .holder
+            .next(chunk, at, spelling)
+            .inspect_err(|deep| batch.counts.lines += count_line_ends(&chunk[at..deep.0]))?;
+        if kind == ChunkEnd::Guessed && !matches!(next, Next::Record(_)) {
+            return Ok(None);
+        }
+        self.skip(&chunk[at..start], batch);
+        let record = match next {
+            Next::Record(record) => record,
+            Next::Unfinished(_) if kind == ChunkEnd::Cut => start..chunk.len(),
+            Next::Unfinished(_) => return Err(corrupt(Flaw::Unfinished)),
+            Next::End(_) => {
+                return self
+                    .finish(&chunk[start..], count_line_ends(&chunk[at..start]) > 0, batch)
+                    .map(|()| Some(usize::MAX));
+            }
+        };
+        self.records.read(&chunk[record.clone()], at..record.end, count_line_ends(&chunk[record.clone()]), batch)?;
+        Ok(Some(record.end))
+    }
+}
+
+impl TextFormat for Document {
+    fn fork(&self) -> Box<dyn TextFormat> {
+        Box::new(self.clone())
+    }
+
+    fn guess_start(&mut self, text: &[u8]) -> Option<usize> {
+        let seam = self.seam.as_ref()?;
+        memchr::memmem::find(text, &seam.text).map(|at| at + seam.end)
+    }
+
+    fn cut(&mut self, text: &[u8]) -> usize {
+        let (mut at, mut whole) = (0, 0);
+        loop {
+            match self.holder.next(text, at, self.records.binding.spelling()) {
+                Ok(Next::Record(record)) => {
+                    // A cut after a missing element would make it look like the end of a chunk.
+                    whole = if record.is_empty() { whole } else { record.end };
+                    at = record.end;
+                }
+                // The decoder meets the same fault, and ends the input there.
+                Err(TooDeep(_)) => return text.len(),
+                Ok(Next::End(_) | Next::Unfinished(_)) => return whole,
+            }
+        }
+    }
+
+    fn decode(&mut self, chunk: &[u8], kind: ChunkEnd, batch: &mut Batch) -> usize {
+        let mut at = 0;
+        while at < chunk.len() && !batch.is_full() || (at == chunk.len() && kind == ChunkEnd::Last) {
+            match self.step(chunk, at, kind, batch) {
+                Ok(Some(end)) => at = end,
+                Ok(None) => break,
+                Err(failure) => (batch.failure, at) = (Some(failure), usize::MAX),
+            }
+        }
+        at.min(chunk.len())
+    }
+}

@@ -1,0 +1,84 @@
+//! Which JSON values are grids, or records of them.
+
+use super::framing::{items, key_and_value};
+use crate::grid::likeness::looks_like_grid;
+use crate::grid::{Notation, Spelling, Value};
+use crate::json::{string_end, unescape};
+use crate::prose::{is_chat, may_hold_grid, search};
+
+/// How far down a search for grids goes.
+const SEARCH_DEPTH: usize = 8;
+
+/// A JSON value as the text of a grid or an id, or `None` for null. A string must be sound.
+#[inline]
+pub fn decode<'a>(raw: &'a [u8], scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
+    Some(match raw {
+        [b'"', inside @ .., b'"'] => Value::text(unescape(inside, scratch)),
+        b"null" | b"NaN" => return None,
+        // An indented list would be mostly spaces in a report.
+        [b'[' | b'{', ..] if memchr::memchr(b'\n', raw).is_some() => {
+            scratch.clear();
+            raw.split(|&byte| byte == b'\n').for_each(|line| scratch.extend_from_slice(line.trim_ascii()));
+            Value { text: scratch, notation: Notation::List }
+        }
+        [b'[' | b'{', ..] => Value { text: raw, notation: Notation::List },
+        _ => Value::text(raw),
+    })
+}
+
+/// Whether `raw` is an object, or a list of them.
+pub fn is_structure(raw: &[u8]) -> bool {
+    raw.strip_prefix(b"[").unwrap_or(raw).trim_ascii_start().starts_with(b"{")
+}
+
+/// Whether `test` likes the value. It may be cut short.
+fn is_value(raw: &[u8], test: impl Fn(Value<'_>) -> bool) -> bool {
+    let is_sound = !raw.starts_with(b"\"") || string_end(raw, 0) == Ok(raw.len());
+    !is_structure(raw) && if is_sound { decode(raw, &mut Vec::new()).is_some_and(test) } else { test(Value::text(raw)) }
+}
+
+pub fn is_grid(raw: &[u8], spelling: Spelling) -> bool {
+    is_value(raw, |value| looks_like_grid(value, spelling))
+}
+
+/// Whether `raw` is a flat list that has a mark or a flag for each record, not a digit for each cell.
+fn is_series(raw: &[u8], cells: usize) -> bool {
+    let [b'[', inside @ ..] = raw else { return false };
+    let count = items(inside).take_while(|(_, item)| item.len() == 1).count();
+    let highest = if count.abs_diff(cells) > cells / 9 { b'9' } else { b'1' };
+    !count.is_multiple_of(cells) && items(inside).all(|(_, item)| matches!(item, [digit] if *digit <= highest))
+}
+
+/// Whether `raw` is a bare grid or has one inside. It may be cut short.
+pub fn holds_grids(raw: &[u8], spelling: Spelling) -> bool {
+    has_inside(raw, SEARCH_DEPTH, spelling, &|raw| is_grid(raw, spelling))
+}
+
+/// The same for the value of an object's member.
+pub fn member_holds_grids(value: &[u8], spelling: Spelling) -> bool {
+    !is_series(value, spelling.shape.cells()) && holds_grids(value, spelling)
+}
+
+/// Whether `value` is an array of records: some of its first elements have a grid, bare or among words.
+pub fn is_records(value: &[u8], spelling: Spelling) -> bool {
+    let is_worded = |raw: &[u8]| {
+        raw.starts_with(b"\"")
+            && may_hold_grid(raw, spelling.shape)
+            && is_value(raw, |value| search(value, spelling).is_some())
+    };
+    let has_grid =
+        |(_, item)| has_inside(item, SEARCH_DEPTH, spelling, &|raw| is_grid(raw, spelling) || is_worded(raw));
+    value.starts_with(b"[") && items(&value[1..]).take(crate::columns::SAMPLE).any(has_grid) && !is_chat(value)
+}
+
+fn has_inside(raw: &[u8], depth: usize, spelling: Spelling, test: &dyn Fn(&[u8]) -> bool) -> bool {
+    let inside = match raw {
+        [b'[' | b'{', inside @ ..] if depth > 0 => inside,
+        _ => &[],
+    };
+    let passes = |(_, item)| match key_and_value(item) {
+        Some((_, value)) => !is_series(value, spelling.shape.cells()) && has_inside(value, depth - 1, spelling, test),
+        None => has_inside(item, depth - 1, spelling, test),
+    };
+    items(inside).any(passes) || test(raw)
+}

@@ -1,0 +1,152 @@
+//! Reads JSON records whose keys are known, wherever in a file they stand.
+
+use std::ops::Range;
+
+use super::framing::{TooDeep, complaint};
+use super::keys::{JsonRecord, Places, name_of};
+use super::likeness::{decode, is_grid};
+use super::schema::Schema;
+use crate::columns::Name;
+use crate::finding::Damage;
+use crate::grid::{CELLS, ClassicGrid, Role, Value};
+use crate::json::{Flaw, Json};
+use crate::read::text::asides::has_nul_run;
+use crate::read::text::template::{Blanks, Piece, Stencil, Template, Use, Variable};
+use crate::records::{Batch, Binding, Frame};
+use crate::text::quoted;
+
+#[derive(Clone)]
+pub struct Records {
+    schema: Schema,
+    pub binding: Binding,
+    places: Places,
+    scratch: Vec<u8>,
+}
+
+impl Records {
+    pub fn new(schema: Schema, binding: Binding) -> Records {
+        Records { schema, binding, places: Places::default(), scratch: Vec::new() }
+    }
+
+    /// Parses the record that starts at `at`, and returns its end if it is sound and like the others.
+    #[inline]
+    pub fn parse(&mut self, json: Json<'_>, at: usize) -> Option<usize> {
+        let Schema { form, keys, width } = &self.schema;
+        json.text.get(at).filter(|&&first| form.admits(first))?;
+        self.places.find(json, at, *form, keys, *width).ok()
+    }
+
+    /// Adds the record that was just parsed in `text`, and is followed by `lines` line ends.
+    #[inline]
+    pub fn push(&mut self, text: &[u8], span: Range<usize>, lines: u64, batch: &mut Batch) {
+        let Places { extras, repeats, long_keys, .. } = &self.places;
+        let is_plain = extras.is_empty() && repeats.is_empty() && long_keys.is_empty();
+        let damage = if is_plain { None } else { self.pass_over_extras(text, batch) };
+        let record = JsonRecord { text, fields: &self.places.fields };
+        self.binding.read(&record, Frame { span, lines, damage, is_too_wide: false }, batch);
+    }
+
+    fn pass_over_extras(&mut self, text: &[u8], batch: &mut Batch) -> Option<Damage> {
+        let (Records { schema, binding, places, scratch }, mut damage) = (self, None);
+        for key in &places.long_keys {
+            let key = &text[key.clone()];
+            binding.pass_over_field(key, || Some((Name::of(b"(a key)"), Value::text(key))), batch);
+        }
+        for (field, extra) in places.repeats.iter().filter(|(field, _)| binding.has_role(*field)) {
+            let name = name_of(&places.path(extra, text)).text.unwrap_or_else(|| format!("#{}", field + 1));
+            damage.get_or_insert(Damage::RepeatedKey(quoted(name)));
+        }
+        let displaced = places.repeats.iter().filter(|(field, _)| !binding.has_role(*field)).map(|(_, extra)| extra);
+        for (nth, extra) in places.extras.iter().chain(displaced).enumerate() {
+            let raw = &text[extra.value.clone()];
+            let found = if schema.keys.is_empty() && schema.form != super::keys::Form::Object {
+                let holds_grid = is_grid(raw, binding.spelling())
+                    || decode(raw, scratch).is_some_and(|value| binding.finds_grid(value.text));
+                holds_grid.then_some(Damage::SurplusGrid(schema.width + nth + 1))
+            } else {
+                binding.pass_over_field(
+                    raw,
+                    || Some((name_of(&places.path(extra, text)), decode(raw, scratch)?)),
+                    batch,
+                )
+            };
+            damage = damage.or(found);
+        }
+        damage
+    }
+
+    /// Adds `record`, whose end the framing found, whatever is wrong with it.
+    pub fn read(&mut self, record: &[u8], span: Range<usize>, lines: u64, batch: &mut Batch) -> Result<(), TooDeep> {
+        let json = Json { text: record, spans_lines: true };
+        if self.parse(json, 0) == Some(record.len()) {
+            self.push(record, span, lines, batch);
+            return Ok(());
+        }
+        let damage = match json.value_end(0, 0) {
+            Err(Flaw::TooDeep(at)) => return Err(TooDeep(at)),
+            _ if record == b"null" => None,
+            _ if has_nul_run(record) => Some(Damage::Nuls),
+            Ok(end) if end == record.len() => Some(Damage::WrongShape(self.schema.form.describe())),
+            Ok(_) => Some(Damage::Syntax("text follows the value".to_owned())),
+            Err(flaw) => Some(Damage::Syntax(complaint(flaw))),
+        };
+        self.binding.read(
+            &JsonRecord { text: &[], fields: &[] },
+            Frame { span, lines, damage, is_too_wide: false },
+            batch,
+        );
+        Ok(())
+    }
+
+    /// The shape of a line whose values are grids and scalars. `line` has its line end.
+    pub fn template(&mut self, line: &[u8]) -> Option<Template> {
+        let text = crate::lines::line_at(line, 0).text;
+        self.parse(Json { text, spans_lines: false }, 0)
+            .filter(|&end| matches!(text[end..].trim_ascii(), b"" | b","))?;
+        let Records { binding, places, scratch, .. } = self;
+        let is_there = |&role: &Role| {
+            binding.fields_of(role).is_none_or(|grid| grid.len() == 1 && !places.fields[grid.start].is_empty())
+        };
+        let is_plain = places.extras.is_empty() && places.repeats.is_empty() && places.long_keys.is_empty();
+        if !is_plain
+            || !binding.is_simple()
+            || !Role::BOTH.iter().all(is_there)
+            || binding.fields_of(Role::Puzzle) == binding.fields_of(Role::Solution)
+        {
+            return None;
+        }
+        let mut fields: Vec<(usize, &Range<usize>)> =
+            places.fields.iter().enumerate().filter(|(_, place)| !place.is_empty()).collect();
+        fields.sort_by_key(|(_, place)| place.start);
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for (field, place) in fields {
+            let role = Role::BOTH.into_iter().find(|&role| binding.fields_of(role) == Some(field..field + 1));
+            let (piece, place) = match (role, &text[place.clone()]) {
+                (Some(_), _) if binding.id() == Some(field) => return None,
+                (Some(role), [b'"', cells @ .., b'"']) if ClassicGrid::from_plain(cells).is_some() => {
+                    (Piece::Grid(role), place.start + 1..place.end - 1)
+                }
+                // Only a solution is sure to be a number: a puzzle may start with a zero.
+                (Some(Role::Solution), raw) if raw.len() == CELLS && raw.iter().all(u8::is_ascii_digit) => {
+                    (Piece::Grid(Role::Solution), place.clone())
+                }
+                (Some(role), raw) => (Piece::Spelled(role, Box::new(stencil(raw, scratch)?)), place.clone()),
+                (None, [b'[' | b'{', ..]) => return None,
+                (None, _) => (Piece::Variable(Variable::JsonScalar, Use::of(field, binding)), place.clone()),
+            };
+            pieces.extend([Piece::Text(&text[done..place.start]), piece]);
+            done = place.end;
+        }
+        pieces.push(Piece::Text(&text[done..]));
+        Template::new(&pieces, &line[text.len()..])
+    }
+}
+
+fn stencil(raw: &[u8], scratch: &mut Vec<u8>) -> Option<Stencil> {
+    let blanks = match raw {
+        [b'"', ..] => Blanks::ZeroOrDot,
+        [b'[', ..] => Blanks::Zero,
+        _ => return None,
+    };
+    Stencil::of(raw, decode(raw, scratch)?.read(Default::default()).grid()?.to_classic()?, blanks)
+}

@@ -1,0 +1,232 @@
+//! Tells titles from the header, and both from a damaged first record.
+
+use std::collections::BTreeSet;
+
+use csv::ByteRecord;
+
+use super::fields::Delimiter;
+use crate::columns::{Meaning, Request, is_failure_word, is_null_word};
+use crate::grid::likeness::{longest_spelled_run, looks_like_grid};
+use crate::grid::tokens::trim;
+use crate::grid::{BoxShape, Spelling, Value};
+
+/// A line of the sample that is not blank.
+pub struct Line<'a> {
+    pub start: usize,
+    /// With the line end.
+    pub text: &'a [u8],
+    pub fields: ByteRecord,
+    pub is_comment: bool,
+}
+
+impl Line<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    /// Its fields as names, which may stand behind a `#`.
+    fn names(&self) -> ByteRecord {
+        let names = self.fields.iter().map(trim).enumerate();
+        names
+            .map(|(field, name)| if field == 0 { trim(name.strip_prefix(b"#").unwrap_or(name)) } else { name })
+            .collect()
+    }
+}
+
+/// What stands above the records, as indexes into the lines.
+#[derive(Default)]
+pub struct Top {
+    pub header: Option<usize>,
+    pub units: Option<usize>,
+    /// The header's names, each over its column.
+    pub names: Option<ByteRecord>,
+    /// Lines before this one are skipped.
+    pub body: usize,
+}
+
+/// How sure it is that a line is the header, from least to most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    /// `a,b`: it has a word over each column of grids. The last such line wins.
+    Words { line: usize },
+    /// `puzzle,rating` over two columns of grids. Here and below, the most known names win.
+    SomeNames { known: usize },
+    /// `# puzzle,solution`, as `numpy.savetxt` writes it, directly above the records.
+    LastLine,
+    /// `puzzle,solution`: a known name, and a name over each column of grids.
+    Names { known: usize },
+}
+
+/// `lines[first_data]` is the first that plainly holds a grid, or a part of one.
+pub fn find(lines: &[Line<'_>], first_data: usize, delimiter: Delimiter, request: Request<'_>) -> Top {
+    let records = lines[first_data..].iter().filter(|line| !line.is_comment).map(|line| &line.fields);
+    let data = Data::of(records.collect(), delimiter, request);
+    let above = &lines[..lines[..first_data].iter().position(|line| data.is_failure(line)).unwrap_or(first_data)];
+    let scored = (0..above.len()).rev().filter_map(|line| Some((data.evidence(above, line)?, line)));
+    if let Some((_, header)) = scored.max_by(|(a, _), (b, _)| a.cmp(b)) {
+        let is_next = |line: &Line<'_>| line.start == above[header].end() && is_units(&line.fields);
+        let units = above.get(header + 1).filter(|line| is_next(line)).map(|_| header + 1);
+        let names = Some(data.names_over_columns(&above[header]));
+        return Top { header: Some(header), units, names, body: units.unwrap_or(header) + 1 };
+    }
+    let mut titles = (0..above.len()).filter(|&line| !above[line].is_comment);
+    let is_one_of_many =
+        |line: usize| above.get(line + 1).is_some_and(|next| are_alike(&above[line], next, data.spelling.shape));
+    let first_record = titles.clone().find(|&line| data.resembles(&above[line].fields) || is_one_of_many(line));
+    let after_titles = titles.next_back().filter(|_| !data.rows.is_empty()).map_or(0, |title| title + 1);
+    Top { body: first_record.unwrap_or(after_titles), ..Top::default() }
+}
+
+/// Whether the separators in `line` are punctuation, as in `Puzzles: 300` or `Sudoku, 2024 edition`.
+fn is_phrase(line: &Line<'_>) -> bool {
+    let is_no_name = |field: &[u8]| field.first().is_some_and(u8::is_ascii_digit) || field.contains(&b' ');
+    line.fields.len() > 1
+        && (line.text.windows(2).any(|pair| pair == b": ") || line.fields.iter().map(trim).any(is_no_name))
+}
+
+/// Whether two lines are no titles: the same complaint twice, or rows of a grid that has a line for each.
+fn are_alike(a: &Line<'_>, b: &Line<'_>, shape: BoxShape) -> bool {
+    let [a, b] = [a, b].map(|line| trim(line.text));
+    (a == b && a.iter().any(u8::is_ascii_alphanumeric))
+        || [a, b].iter().all(|line| longest_spelled_run(line, shape) >= shape.side())
+}
+
+/// What `name` says, if it is a name for grids.
+fn grid_meaning(name: &[u8]) -> Option<Meaning> {
+    Meaning::of(name).filter(|&meaning| meaning != Meaning::Id)
+}
+
+/// The most common number of fields, and the larger of two that tie.
+pub fn usual_width(rows: &[&ByteRecord]) -> usize {
+    let mut widths: Vec<usize> = rows.iter().map(|row| row.len()).collect();
+    widths.sort_unstable();
+    widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+}
+
+/// Whether each field is a unit in brackets, or the rule under a Markdown table's header.
+fn is_units(fields: &ByteRecord) -> bool {
+    let is_unit = |field: &[u8]| {
+        let text = String::from_utf8_lossy(field);
+        let in_brackets = text.starts_with(['(', '[', '（', '［']) && text.ends_with([')', ']', '）', '］']);
+        (in_brackets && !is_null_word(field)) || (field.len() >= 3 && field.iter().all(|byte| b"-:".contains(byte)))
+    };
+    let mut fields = fields.iter().map(trim);
+    fields.clone().any(is_unit) && fields.all(|field| is_unit(field) || matches!(field, b"" | b"-"))
+}
+
+/// The lines that plainly are records.
+struct Data<'a> {
+    rows: Vec<&'a ByteRecord>,
+    width: usize,
+    grid_fields: Vec<usize>,
+    is_spaced: bool,
+    spelling: Spelling,
+    request: Request<'a>,
+}
+
+impl<'a> Data<'a> {
+    fn of(mut rows: Vec<&'a ByteRecord>, delimiter: Delimiter, request: Request<'a>) -> Data<'a> {
+        let (width, spelling) = (usual_width(&rows), request.spelling());
+        // A few are enough to see where the grids are.
+        rows.truncate(16);
+        let is_grid = |field: &[u8]| looks_like_grid(Value::text(field), spelling);
+        let holds_grids =
+            |&field: &usize| 2 * rows.iter().filter(|row| row.get(field).is_some_and(is_grid)).count() >= rows.len();
+        let grid_fields = (0..width).filter(holds_grids).collect();
+        Data { rows, width, grid_fields, is_spaced: delimiter == Delimiter::Spaces, spelling, request }
+    }
+
+    /// Whether `line` names no role, and has a failure word where the grids stand: `a1,timeout`.
+    fn is_failure(&self, line: &Line<'_>) -> bool {
+        let is_failure = |text: &[u8]| is_failure_word(text) && !self.request.knows(trim(text));
+        let names_role =
+            || line.names().iter().any(|name| self.request.knows(name) && Meaning::of(name) != Some(Meaning::Id));
+        // Between spaces, `No solution` is two fields, and one of them a name.
+        let phrase_from = |field: usize| line.fields.iter().skip(field).collect::<Vec<_>>().join(&b' ');
+        let fails_at = |&field: &usize| {
+            (line.fields.get(field).is_some_and(is_failure) && !names_role())
+                || (self.is_spaced && is_failure(&phrase_from(field)))
+        };
+        !line.is_comment && (is_failure(line.text) || self.grid_fields.iter().any(fails_at))
+    }
+
+    fn evidence(&self, above: &[Line<'_>], index: usize) -> Option<Evidence> {
+        let (line, is_last) = (&above[index], index + 1 == above.len());
+        let known = line.names().iter().filter(|name| self.request.knows(name)).count();
+        let is_as_wide = line.fields.len() == self.width;
+        // Between spaces, any title has several fields, and may well say "puzzles".
+        let has_columns =
+            !self.is_spaced || is_as_wide || self.rows.is_empty() || (is_last && self.is_plainly_headed_by(line));
+        let is_title = self.width == 1 && known == 1 && is_phrase(line);
+        let has_names = known > 0 && has_columns && !is_title && !line.is_comment;
+        if has_names && self.is_named_by(&line.fields) {
+            Some(Evidence::Names { known })
+        } else if known > 0 && is_last && is_as_wide && self.width > 1 && !self.is_spaced {
+            Some(Evidence::LastLine)
+        } else if has_names && line.fields.len() > 1 {
+            Some(Evidence::SomeNames { known })
+        } else {
+            (is_as_wide && !line.is_comment && self.could_be_headed_by(&line.fields))
+                .then_some(Evidence::Words { line: index })
+        }
+    }
+
+    /// R and pandas may write no name over the rows' names, and one name may stand for all cells of a grid.
+    fn names_over_columns(&self, header: &Line<'_>) -> ByteRecord {
+        let (names, cells) = (header.names(), self.spelling.shape.cells());
+        if self.width == cells * names.len() {
+            return names
+                .iter()
+                .flat_map(|name| [name].into_iter().chain(std::iter::repeat_n(&b""[..], cells - 1)))
+                .collect();
+        }
+        let telling = || (0..names.len()).filter(|&field| grid_meaning(&names[field]).is_some());
+        let fits = |shift: usize| telling().filter(|field| self.grid_fields.contains(&(field + shift))).count();
+        let is_shifted = names.len() + 1 == self.width && fits(1) > fits(0) && fits(1) == telling().count();
+        if is_shifted { [&b""[..]].into_iter().chain(&names).collect() } else { names }
+    }
+
+    /// A title that a spreadsheet padded with separators has no name over some grids.
+    fn is_named_by(&self, row: &ByteRecord) -> bool {
+        self.grid_fields.iter().all(|&field| row.get(field).is_some_and(|name| !trim(name).is_empty()))
+    }
+
+    /// Whether `line` is a header though it has more or fewer words than there are columns, as in
+    /// `puzzle solution time (ms)`.
+    fn is_plainly_headed_by(&self, line: &Line<'_>) -> bool {
+        let names = self.names_over_columns(line);
+        let over_grids = || self.grid_fields.iter().filter_map(|&field| grid_meaning(names.get(field)?));
+        let is_quoted = line.text.starts_with(b"\"") && names.len() == self.width;
+        is_quoted || over_grids().any(|a| over_grids().any(|b| a != b))
+    }
+
+    /// Over a lone column, `My puzzles` is a title and `board` a name.
+    fn could_be_headed_by(&self, row: &ByteRecord) -> bool {
+        let is_one_word = |name: &[u8]| name.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_');
+        self.is_named_by(row) && !self.resembles(row) && (self.width > 1 || is_one_word(trim(&row[0])))
+    }
+
+    /// Whether `row` is a record that lost its grids, as `p7,` is among `p8,4839…`.
+    fn resembles(&self, row: &ByteRecord) -> bool {
+        let Some(model) = self.rows.first().filter(|_| row.len() == self.width && !self.is_numbering(row)) else {
+            return false;
+        };
+        let letters =
+            |field: &[u8]| trim(field).iter().copied().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<u8>>();
+        let has_digit = |field: &[u8]| field.iter().any(u8::is_ascii_digit);
+        row.iter().zip(*model).enumerate().any(|(field, (ours, theirs))| {
+            if self.grid_fields.contains(&field) {
+                is_null_word(trim(ours))
+            } else {
+                has_digit(ours) && has_digit(theirs) && letters(ours) == letters(theirs)
+            }
+        })
+    }
+
+    /// Whether `row` is `0,1,2`, the header that pandas gives columns with no names, or numbers a grid's cells in any way.
+    fn is_numbering(&self, row: &ByteRecord) -> bool {
+        let numbers = || row.iter().map(trim).skip_while(|name| name.is_empty());
+        (0..2).any(|first| numbers().zip(first..).all(|(name, n): (_, usize)| name == n.to_string().as_bytes()))
+            || numbers().collect::<BTreeSet<_>>().len() >= self.spelling.shape.cells()
+    }
+}

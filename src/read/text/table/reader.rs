@@ -1,0 +1,193 @@
+//! Reads the records of a table whose columns are known.
+
+use std::ops::Range;
+
+use csv::ByteRecord;
+
+use super::fields::{Delimiter, Row, split, unquote};
+use super::record::TableRecord;
+use super::template::template_of;
+use crate::columns::Slot;
+use crate::error::{Error, ErrorCode};
+use crate::finding::Damage;
+use crate::grid::Value;
+use crate::grid::likeness::looks_like_grid;
+use crate::grid::tokens::trim;
+use crate::lines::{line_at, whole_lines};
+use crate::read::text::asides::{has_nul_run, is_comment, is_fence, is_remark};
+use crate::read::text::format::{ChunkEnd, TextFormat, next_line_start};
+use crate::read::text::template::Template;
+use crate::records::{Batch, Binding, Frame};
+
+/// What a table is, apart from its roles.
+#[derive(Clone)]
+pub struct Form {
+    pub delimiter: Delimiter,
+    pub width: usize,
+    /// `cat` may repeat these. The units count only directly under the header.
+    pub header: Option<ByteRecord>,
+    pub units: Option<Vec<u8>>,
+    /// Some of the first records have line ends inside quotes.
+    pub has_tall_records: bool,
+}
+
+#[derive(Clone)]
+pub struct Table {
+    form: Form,
+    binding: Binding,
+    template: Option<Template>,
+    places: Vec<Range<usize>>,
+    scratch: Vec<u8>,
+}
+
+impl Table {
+    /// Takes its template from `sample`: records with their line ends.
+    pub fn new(form: Form, binding: Binding, sample: &[&[u8]]) -> Table {
+        let template = Template::choose(sample, |line| template_of(line, &form, &binding));
+        Table { form, binding, template, places: Vec::new(), scratch: Vec::new() }
+    }
+
+    /// `row` has just been split.
+    #[inline]
+    fn read(&mut self, row: &Row<'_>, span: Range<usize>, batch: &mut Batch) {
+        let spelling = self.binding.spelling();
+        let record = TableRecord::new(row, &self.places, self.form.width, spelling);
+        let mut frame = Frame { span, lines: row.lines, ..Frame::default() };
+        if let Some((mut fields, text)) = record.surplus() {
+            frame.is_too_wide = true;
+            let is_grid = |(_, field): &(usize, &[u8])| looks_like_grid(Value::text(field), spelling);
+            let grid = fields
+                .find(is_grid)
+                .map(|(field, _)| field)
+                .or(self.binding.finds_grid(text).then_some(self.form.width));
+            frame.damage = grid.map(|field| Damage::SurplusGrid(field + 1));
+        }
+        if row.has_text_after_quote {
+            frame.damage = Some(Damage::TextAfterQuote);
+        } else if row.has_nul && has_nul_run(row.text) {
+            frame.damage = Some(Damage::Nuls);
+        }
+        self.binding.read(&record, frame, batch);
+    }
+
+    /// A line is a comment only if it would not be a record: the `#` may be the start of an id.
+    #[inline]
+    fn is_comment(&mut self, row: &Row<'_>) -> bool {
+        let (line, spelling) = (row.text.trim_ascii_start(), self.binding.spelling());
+        if row.lines > 1 || !is_comment(line, spelling) {
+            return false;
+        }
+        let Table { form, binding, places, scratch, .. } = self;
+        let columns = || Slot::ALL.into_iter().filter_map(|slot| binding.fields_of(slot));
+        let has_grid = columns().any(|grid| match places.get(grid.end - 1) {
+            Some(place) if grid.len() == 1 => {
+                looks_like_grid(Value::text(unquote(&row.text[place.clone()], scratch)), spelling)
+            }
+            last_cell => last_cell.is_some(),
+        });
+        let fills_the_row = form.width > 1 && places.len() >= form.width && form.delimiter != Delimiter::Spaces;
+        let is_record = has_grid || (fills_the_row && !is_remark(line));
+        !(is_record && columns().all(|grid| grid.start > 0)) && (is_remark(line) || !row.has_text_after_quote)
+    }
+
+    #[inline]
+    fn is_header(&mut self, row: &Row<'_>) -> bool {
+        let Table { form, places, scratch, .. } = self;
+        let Some(header) = form.header.as_ref().filter(|_| !row.has_text_after_quote) else { return false };
+        (0..header.len().max(places.len())).all(|field| {
+            let name = places.get(field).map_or(&[][..], |place| unquote(&row.text[place.clone()], scratch));
+            trim(name).eq_ignore_ascii_case(trim(header.get(field).unwrap_or_default()))
+        })
+    }
+
+    /// The length of the row of units that starts `text`, or 0.
+    fn units_length(&self, text: &[u8]) -> usize {
+        let line = line_at(text, 0);
+        if self.form.units.as_deref() == Some(trim(line.text)) { line.next } else { 0 }
+    }
+
+    /// Whether `text` starts with a line that has this table's columns, and so is not inside quotes.
+    fn starts_record(&mut self, text: &[u8]) -> bool {
+        let row = split(text, self.form.delimiter, &mut self.places);
+        let is_filled =
+            |field: Range<usize>| self.places[field.start].len() >= self.binding.spelling().shape.cells() / field.len();
+        row.is_some_and(|row| !row.has_text_after_quote && row.length < text.len())
+            && self.places.len() == self.form.width
+            && Slot::ALL.into_iter().filter_map(|slot| self.binding.fields_of(slot)).any(is_filled)
+    }
+}
+
+/// Whether `line` is blank, bare separators or a code fence.
+#[inline]
+pub fn is_filler(line: &[u8]) -> bool {
+    !line.first().is_some_and(u8::is_ascii_alphanumeric)
+        && (trim(line).iter().all(|byte| matches!(byte, b',' | b';' | b'|' | b':' | b' ' | b'\t')) || is_fence(line))
+}
+
+pub fn unclosed_quote() -> Error {
+    Error::new(ErrorCode::UnclosedQuote, "a quote opens in this record and is never closed")
+}
+
+impl TextFormat for Table {
+    fn fork(&self) -> Box<dyn TextFormat> {
+        Box::new(self.clone())
+    }
+
+    fn guess_start(&mut self, text: &[u8]) -> Option<usize> {
+        let mut start = next_line_start(text)?;
+        while self.form.has_tall_records && !self.starts_record(&text[start..]) {
+            start += next_line_start(&text[start..])?;
+        }
+        // A repeated header keeps its units.
+        while self.form.units.is_some()
+            && next_line_start(&text[start..]).map(|_| self.units_length(&text[start..]))? > 0
+        {
+            start += self.units_length(&text[start..]);
+        }
+        Some(start)
+    }
+
+    /// Only lines with a quote need a look.
+    fn cut(&mut self, text: &[u8]) -> usize {
+        let (mut text, mut at) = (whole_lines(text), 0);
+        while let Some(quote) = memchr::memchr(b'"', &text[at..]) {
+            at += whole_lines(&text[at..=at + quote]).len();
+            match split(&text[at..], self.form.delimiter, &mut self.places) {
+                Some(row) => at += row.length,
+                None => text = &text[..at],
+            }
+        }
+        // The units of a header on the last line are still to come.
+        let last = memchr::memrchr2(b'\n', b'\r', text.trim_ascii_end()).map_or(0, |end| end + 1);
+        let row = self.form.units.as_ref().and_then(|_| split(&text[last..], self.form.delimiter, &mut self.places));
+        if row.is_some_and(|row| last + row.length == text.len() && self.is_header(&row)) { last } else { text.len() }
+    }
+
+    fn decode(&mut self, chunk: &[u8], end: ChunkEnd, batch: &mut Batch) -> usize {
+        let mut at = 0;
+        loop {
+            at = self.template.as_ref().map_or(at, |template| template.skim(chunk, at, batch));
+            if at == chunk.len() || batch.is_full() {
+                return at;
+            }
+            let Some(row) = split(&chunk[at..], self.form.delimiter, &mut self.places) else {
+                batch.failure = (end == ChunkEnd::Last).then(unclosed_quote);
+                return at;
+            };
+            let start = at;
+            at += row.length;
+            if is_filler(row.text) {
+                batch.skip_lines(row.lines);
+            } else if self.is_header(&row) {
+                let units = self.units_length(&chunk[at..]);
+                batch.skip_lines(row.lines + u64::from(units > 0));
+                at += units;
+            } else if self.is_comment(&row) {
+                self.binding.pass_over_comment(row.text, batch);
+                batch.skip_lines(1);
+            } else {
+                self.read(&row, start..at, batch);
+            }
+        }
+    }
+}

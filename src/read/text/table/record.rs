@@ -1,0 +1,85 @@
+//! A table's record as fields.
+
+use std::ops::Range;
+
+use super::fields::{Row, unquote};
+use crate::grid::likeness::has_grid_run;
+use crate::grid::tokens::trim;
+use crate::grid::{Spelling, Value};
+use crate::prose::search;
+use crate::records::Fields;
+
+pub struct TableRecord<'a> {
+    pub text: &'a [u8],
+    pub places: &'a [Range<usize>],
+    /// The number of columns. Fields from here on are surplus.
+    width: usize,
+    /// The table has one column, and this line's delimiters stand between the cells of its grid.
+    pub is_one_value: bool,
+}
+
+impl<'a> TableRecord<'a> {
+    #[inline]
+    pub fn new(row: &Row<'a>, places: &'a [Range<usize>], width: usize, spelling: Spelling) -> TableRecord<'a> {
+        let first_is_grid =
+            || Value::text(without_comment(&row.text[places[0].clone()], spelling)).read(spelling).shaped().is_some();
+        let is_one_value = width == 1 && places.len() > 1 && !row.is_quoted && !first_is_grid();
+        TableRecord { text: row.text, places, width, is_one_value }
+    }
+
+    #[inline]
+    fn raw(&self, field: usize) -> Option<&'a [u8]> {
+        if self.is_one_value {
+            (field == 0).then_some(self.text)
+        } else {
+            Some(&self.text[self.places.get(field)?.clone()])
+        }
+    }
+
+    /// The fields that have no column, each with its position, and all of them as one text.
+    #[inline]
+    pub fn surplus(&self) -> Option<(impl Iterator<Item = (usize, &'a [u8])> + use<'a>, &'a [u8])> {
+        let (text, start) = (self.text, self.places.get(self.width).filter(|_| !self.is_one_value)?.start);
+        Some((
+            self.places.iter().enumerate().skip(self.width).map(|(field, place)| (field, &text[place.clone()])),
+            &text[start..],
+        ))
+    }
+}
+
+impl Fields for TableRecord<'_> {
+    #[inline]
+    fn stored(&self, field: usize) -> Option<&[u8]> {
+        Some(self.raw(field).unwrap_or_default())
+    }
+
+    #[inline]
+    fn value<'a>(&'a self, field: usize, spelling: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
+        Some(Value::text(match self.raw(field)? {
+            quoted @ [b'"', ..] => unquote(quoted, scratch),
+            bare if bare.len() > spelling.shape.cells() && !self.is_one_value => without_comment(bare, spelling),
+            bare => bare,
+        }))
+    }
+
+    /// A cell too many at the end of the line belongs to the grid, which is never cut to fit.
+    fn end_of_cells(&self, fields: Range<usize>) -> usize {
+        let is_filled =
+            |&field: &usize| fields.end == self.width && !trim(&self.text[self.places[field].clone()]).is_empty();
+        (self.width..self.places.len()).rfind(is_filled).map_or(fields.end.min(self.places.len()), |field| field + 1)
+    }
+}
+
+/// `field` without a trailing `# comment`, unless a grid hides in that.
+fn without_comment(field: &[u8], spelling: Spelling) -> &[u8] {
+    let hides_grid =
+        |comment| has_grid_run(comment, spelling.shape) || search(Value::text(comment), spelling).is_some();
+    match memchr::memchr(b'#', field) {
+        Some(at)
+            if at >= spelling.shape.cells() && field[at - 1].is_ascii_whitespace() && !hides_grid(&field[at..]) =>
+        {
+            &field[..at]
+        }
+        _ => field,
+    }
+}

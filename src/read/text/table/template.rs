@@ -1,0 +1,77 @@
+//! Learns the fast path's template from one record of a table.
+
+use std::ops::Range;
+
+use super::fields::{Delimiter, split};
+use super::reader::Form;
+use super::record::TableRecord;
+use crate::grid::tokens::{trim, unguard};
+use crate::grid::{CELLS, ClassicGrid, Role, Value, join_cells};
+use crate::read::text::asides::is_remark;
+use crate::read::text::template::{Blanks, Piece, Stencil, Template, Use, Variable};
+use crate::records::{Binding, Fields};
+
+/// `line` is a record with its line end.
+pub fn template_of(line: &[u8], form: &Form, binding: &Binding) -> Option<Template> {
+    let (mut places, mut scratch, spelling) = (Vec::new(), Vec::new(), binding.spelling());
+    let row = split(line, form.delimiter, &mut places).filter(|_| binding.is_simple())?;
+    if row.lines > 1 || row.has_text_after_quote || !line.starts_with(row.text) || is_remark(line) {
+        return None;
+    }
+    let record = TableRecord::new(&row, &places, form.width, spelling);
+    let places: Vec<Range<usize>> =
+        if record.is_one_value { std::iter::once(0..row.text.len()).collect() } else { places.clone() };
+    let variable = match form.delimiter {
+        Delimiter::Byte(delimiter) => Variable::Field { delimiter },
+        Delimiter::Spaces => Variable::Word,
+    };
+    let grid_at = |index: usize| {
+        Role::BOTH
+            .into_iter()
+            .find_map(|role| Some((role, binding.fields_of(role).filter(|grid| grid.contains(&index))?)))
+    };
+    let is_there = |role: &Role| binding.fields_of(*role).is_none_or(|grid| grid.end <= places.len());
+    let is_shared = binding.fields_of(Role::Puzzle) == binding.fields_of(Role::Solution);
+    if !Role::BOTH.iter().all(is_there) || is_shared || binding.id().and_then(grid_at).is_some() {
+        return None;
+    }
+
+    let (mut pieces, mut done, mut index) = (Vec::new(), 0, 0);
+    while let Some(place) = places.get(index) {
+        pieces.push(match form.delimiter {
+            Delimiter::Spaces if index > 0 => Piece::Variable(Variable::Spaces, Use::ANYTHING),
+            _ => Piece::Text(&line[done..place.start]),
+        });
+        let grid = grid_at(index);
+        let next = grid.as_ref().map_or(index + 1, |(_, columns)| columns.end);
+        done = places[next - 1].end;
+        let text = &line[place.start..done];
+        match grid {
+            Some((role, columns)) if columns.len() == 1 => {
+                push_grid(&mut pieces, role, text, record.value(index, spelling, &mut scratch)?)?;
+            }
+            Some((role, columns)) => {
+                let notation = join_cells(places[columns].iter().map(|cell| trim(&line[cell.clone()])), &mut scratch);
+                push_grid(&mut pieces, role, text, Value { text: &scratch, notation })?;
+            }
+            None if index >= form.width => pieces.push(Piece::Text(Some(text).filter(|text| trim(text).is_empty())?)),
+            None => pieces.push(Piece::Variable(variable, Use::of(index, binding))),
+        }
+        index = next;
+    }
+    pieces.push(Piece::Text(&row.text[done..]));
+    Template::new(&pieces, &line[row.text.len()..])
+}
+
+/// `text` is how `value` stands in the line.
+fn push_grid<'a>(pieces: &mut Vec<Piece<'a>>, role: Role, text: &'a [u8], value: Value<'_>) -> Option<()> {
+    let (grid, cells) = (value.read(Default::default()).grid()?.to_classic()?, unguard(text));
+    if ClassicGrid::from_plain(cells) == Some(grid) {
+        let start = memchr::memmem::find(text, cells)?;
+        let grid = if value.text == cells { Piece::Grid(role) } else { Piece::Padded(role) };
+        pieces.extend([Piece::Text(&text[..start]), grid, Piece::Text(&text[start + CELLS..])]);
+    } else {
+        pieces.push(Piece::Spelled(role, Box::new(Stencil::of(text, grid, Blanks::ZeroOrDot)?)));
+    }
+    Some(())
+}

@@ -1,0 +1,161 @@
+//! What stands between a template's grids, in three forms from the quickest to the most general.
+
+use std::ops::Range;
+
+use super::variable::Variable;
+use crate::bytes::{any_of, bits};
+use crate::records::Binding;
+
+pub trait Gap: Copy {
+    /// The position after the gap that starts at `at`, if the text there fits it.
+    fn cross(self, chunk: &[u8], at: usize, id: &mut Option<Range<usize>>) -> Option<usize>;
+}
+
+/// Up to eight bytes of fixed text, compared in one step.
+#[derive(Clone, Copy, Default)]
+pub struct Literal {
+    bytes: u64,
+    mask: u64,
+    length: usize,
+}
+
+impl Literal {
+    fn is(self, byte: u8) -> bool {
+        self.length == 1 && self.bytes == u64::from(byte)
+    }
+}
+
+impl Gap for Literal {
+    #[inline(always)]
+    fn cross(self, chunk: &[u8], at: usize, _: &mut Option<Range<usize>>) -> Option<usize> {
+        let word = u64::from_le_bytes(*chunk.get(at..at + 8)?.first_chunk()?);
+        (word & self.mask == self.bytes).then_some(at + self.length)
+    }
+}
+
+/// Fixed text, then any number of a table's fields with no quotes, then fixed text again.
+#[derive(Clone, Copy)]
+pub struct BareFields {
+    lead: Literal,
+    count: usize,
+    delimiter: u8,
+    /// The most that they may take together: the least that any of them may.
+    most: usize,
+    trail: Literal,
+}
+
+impl BareFields {
+    pub fn of(steps: &[Step]) -> Option<BareFields> {
+        let (last, fields) = steps.split_last().filter(|(last, _)| last.then.is_none())?;
+        let Some(first) = fields.first() else {
+            return Some(BareFields { lead: last.literal, count: 0, delimiter: 0, most: 0, trail: Literal::default() });
+        };
+        let Some(variable @ Variable::Field { delimiter }) = first.then else { return None };
+        let is_run = fields[1..].iter().all(|step| step.then == Some(variable) && step.literal.is(delimiter));
+        let most = fields.iter().map(|step| step.purpose.most).min()?;
+        is_run.then_some(BareFields { lead: first.literal, count: fields.len(), delimiter, most, trail: last.literal })
+    }
+}
+
+impl Gap for BareFields {
+    /// A quote or a line end stops the run early. Then `trail` fits only if it is that line end,
+    /// and a row may well lack its last fields.
+    #[inline(always)]
+    fn cross(self, chunk: &[u8], at: usize, id: &mut Option<Range<usize>>) -> Option<usize> {
+        let mut at = self.lead.cross(chunk, at, id)?;
+        if self.count == 0 {
+            return Some(at);
+        }
+        let (start, mut to_pass) = (at, self.count - 1);
+        loop {
+            let window = chunk.get(at..at + 16)?.first_chunk()?;
+            let mut delimiters = bits(window, |lanes| any_of(lanes, [self.delimiter]));
+            while to_pass > 0 && delimiters != 0 {
+                delimiters &= delimiters - 1;
+                to_pass -= 1;
+            }
+            match delimiters | bits(window, |lanes| any_of(lanes, *b"\"\r\n\0")) {
+                0 => at += 16,
+                stops => {
+                    let end = Some(at + stops.trailing_zeros() as usize).filter(|end| end - start <= self.most)?;
+                    return self.trail.cross(chunk, end, id);
+                }
+            }
+        }
+    }
+}
+
+/// Fixed text, and the variable text after it.
+#[derive(Clone, Copy, Default)]
+pub struct Step {
+    pub literal: Literal,
+    pub then: Option<Variable>,
+    purpose: Use,
+}
+
+/// What matters about a step's variable.
+#[derive(Clone, Copy, Default)]
+pub struct Use {
+    is_id: bool,
+    /// Longer text could hold a grid, so the general reader must look at it.
+    most: usize,
+}
+
+impl Use {
+    pub const ANYTHING: Use = Use { is_id: false, most: usize::MAX };
+
+    pub fn of(field: usize, binding: &Binding) -> Use {
+        Use { is_id: binding.id() == Some(field), most: binding.harmless_length(field) }
+    }
+}
+
+impl Gap for &[Step] {
+    #[inline(always)]
+    fn cross(self, chunk: &[u8], mut at: usize, id: &mut Option<Range<usize>>) -> Option<usize> {
+        for step in self {
+            at = step.literal.cross(chunk, at, id)?;
+            if let Some(variable) = step.then {
+                let end = at + variable.length(&chunk[at..]).filter(|&length| length <= step.purpose.most)?;
+                if step.purpose.is_id {
+                    *id = Some(at..end);
+                }
+                at = end;
+            }
+        }
+        Some(at)
+    }
+}
+
+/// A gap being put together. Its last step has no variable yet.
+#[derive(Clone)]
+pub struct Steps(pub Vec<Step>);
+
+impl Default for Steps {
+    fn default() -> Steps {
+        Steps(vec![Step::default()])
+    }
+}
+
+impl Steps {
+    pub fn push_text(&mut self, text: &[u8]) {
+        for &byte in text {
+            if self.last().literal.length == 8 {
+                self.0.push(Step::default());
+            }
+            let literal = &mut self.last().literal;
+            literal.bytes |= u64::from(byte) << (8 * literal.length);
+            literal.mask |= 0xFF << (8 * literal.length);
+            literal.length += 1;
+        }
+    }
+
+    pub fn push_variable(&mut self, variable: Variable, purpose: Use) {
+        *self.last() = Step { literal: self.last().literal, then: Some(variable), purpose };
+        self.0.push(Step::default());
+    }
+
+    fn last(&mut self) -> &mut Step {
+        let last = self.0.len() - 1;
+        &mut self.0[last]
+    }
+}

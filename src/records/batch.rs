@@ -1,0 +1,301 @@
+//! The one shape that every format decodes into.
+
+use std::any::Any;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::columns::{BySlot, Slot};
+use crate::error::Error;
+use crate::finding::{Damage, Origin};
+use crate::grid::{ByRole, Notation, Reading, Role, Spelling, Value};
+use crate::kernel::{Kernel, any_size};
+
+/// A batch is full at either of these, which bounds memory however bad the input is.
+const MOST_HELD: usize = 1024;
+const MOST_STORED: usize = 1 << 20;
+
+/// How far into a batch, or an input, something lies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub records: u64,
+    pub lines: u64,
+    /// The lines that are part of no record.
+    pub skipped: u64,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, more: Counts) {
+        self.records += more.records;
+        self.lines += more.lines;
+        self.skipped += more.skipped;
+    }
+}
+
+/// Where a record starts in its input. Both count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub line: Option<u64>,
+    pub record: u64,
+}
+
+/// Which records a batch holds on to. The others are only counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    /// Those that did not pass as they stood.
+    Unproved,
+    All,
+    /// All, and without a look at whether they pass.
+    AllUnchecked,
+}
+
+/// How to fill the batches of one input.
+#[derive(Clone, Copy)]
+pub(crate) struct Handling {
+    pub kernel: Kernel,
+    /// The grids that each record must have, and how they are written.
+    pub spellings: BySlot<Option<Spelling>>,
+    pub has_lines: bool,
+    pub keep: Keep,
+    /// Records are to be copied out, so each batch needs its `original`.
+    pub splits: bool,
+}
+
+/// A record with its fields in their roles.
+#[derive(Default)]
+pub(crate) struct Record<'a> {
+    /// Its bytes with their line end, or its row, in the batch's `original`.
+    pub span: Range<usize>,
+    pub id: Option<&'a [u8]>,
+    pub group: Option<&'a [u8]>,
+    pub values: BySlot<Option<Value<'a>>>,
+    pub damage: Option<Damage>,
+}
+
+/// A record that the batch holds on to.
+pub(crate) struct Held {
+    /// What stands before it in the batch.
+    pub before: Counts,
+    pub span: Range<usize>,
+    /// It passed as it stood.
+    pub proved: bool,
+    pub damage: Option<Box<Damage>>,
+    id: Option<Range<u32>>,
+    group: Option<Range<u32>>,
+    values: BySlot<Option<(Range<u32>, Notation)>>,
+}
+
+/// A grid that is not checked.
+#[derive(Clone, Debug)]
+pub(crate) struct PassedOver {
+    /// The name of its column, or `None` if it stands in a comment or a title.
+    pub column: Option<String>,
+    pub place: Place,
+    /// It has blanks, so it would be checked as a puzzle.
+    pub is_puzzle: bool,
+    /// The partner that it stands in, whose places do not count from the batch's start.
+    pub file: Option<Arc<str>>,
+}
+
+/// Some records that follow each other.
+pub(crate) struct Batch {
+    pub handling: Handling,
+    /// What stands before it in the input. That is known only once the batches are in order.
+    pub base: Counts,
+    pub counts: Counts,
+    pub held: Vec<Held>,
+    /// The ids and values of the held records.
+    store: Vec<u8>,
+    /// For each held record, where its puzzle stands, if that is in a partner.
+    pub partners: Vec<Option<Origin>>,
+    /// The first grid in each column that has no role, and the first in a comment.
+    pub passed_over: Vec<PassedOver>,
+    /// What the records were read from, and the parts of it that they cover. Only for a split.
+    pub original: Option<Box<dyn Any + Send + Sync>>,
+    pub spans: Vec<Range<usize>>,
+    /// What it covers of the input, in the source's own unit.
+    pub extent: Range<u64>,
+    /// What ended the input, right after what `counts` covers.
+    pub failure: Option<Error>,
+}
+
+impl Batch {
+    pub fn new(handling: Handling) -> Batch {
+        let (base, counts, held, store, partners, passed_over, original, spans, extent, failure) = Default::default();
+        Batch { handling, base, counts, held, store, partners, passed_over, original, spans, extent, failure }
+    }
+
+    /// A batch with no records, which ends the input after `base`.
+    pub fn failed(handling: Handling, base: Counts, failure: Error) -> Batch {
+        Batch { base, failure: Some(failure), ..Batch::new(handling) }
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.held.len() >= MOST_HELD || self.store.len() >= MOST_STORED || self.passed_over.len() >= MOST_HELD
+    }
+
+    /// Counts lines that are part of no record.
+    pub fn skip_lines(&mut self, lines: u64) {
+        self.counts.lines += lines;
+        self.counts.skipped += lines;
+    }
+
+    /// Counts records that passed or are held, and the line ends in and after them.
+    #[inline]
+    pub fn count(&mut self, records: u64, lines: u64, span: Range<usize>) {
+        self.counts.records += records;
+        self.counts.lines += lines;
+        if self.handling.splits {
+            match self.spans.last_mut() {
+                Some(last) if last.end == span.start => last.end = span.end,
+                _ => self.spans.extend((records > 0).then_some(span)),
+            }
+        }
+    }
+
+    /// Adds a record that starts on the current line and is followed by `lines` line ends.
+    #[inline]
+    pub fn push(&mut self, record: Record<'_>, lines: u64) {
+        let (span, keep) = (record.span.clone(), self.handling.keep);
+        let proved = keep != Keep::AllUnchecked && record.damage.is_none() && self.passes(&record.values);
+        if !proved || keep == Keep::All {
+            self.hold(record, proved);
+        }
+        self.count(1, lines, span);
+    }
+
+    /// Whether the grids are plainly valid. `false` only leaves the verdict to the explainer.
+    #[inline]
+    fn passes(&self, values: &BySlot<Option<Value<'_>>>) -> bool {
+        let Handling { kernel, spellings, keep, .. } = &self.handling;
+        let plain = ByRole::from_fn(|role| values[role]?.plain(spellings[role]?));
+        let is_plain = |role: Role| plain[role].is_some() == spellings[role].is_some();
+        if is_plain(Role::Puzzle)
+            && is_plain(Role::Solution)
+            && spellings[Role::Puzzle].is_none_or(|it| it.blank.is_none())
+        {
+            return kernel.passes(plain.puzzle, plain.solution);
+        }
+        // A record that is held anyway is read once, later.
+        *keep == Keep::Unproved && self.passes_spelled(values)
+    }
+
+    fn passes_spelled(&self, values: &BySlot<Option<Value<'_>>>) -> bool {
+        let read = |role: Role| {
+            let spelling = self.handling.spellings[role]?;
+            Some(values[role].map_or(Reading::Missing, |value| value.read(spelling)))
+        };
+        any_size::faults_in(self.handling.kernel, &ByRole::from_fn(read)).is_some_and(|faults| !faults.any())
+    }
+
+    /// Holds a record without counting it.
+    #[inline]
+    pub fn hold(&mut self, record: Record<'_>, proved: bool) {
+        if self.held.is_empty() && self.handling.keep != Keep::Unproved {
+            self.held.reserve(MOST_HELD);
+            self.store.reserve(MOST_HELD * 128);
+        }
+        let mut store = |text: &[u8]| {
+            self.store.extend_from_slice(text);
+            (self.store.len() - text.len()) as u32..self.store.len() as u32
+        };
+        let (id, group) = (record.id.map(&mut store), record.group.map(&mut store));
+        let values = BySlot::from_fn(|slot| record.values[slot].map(|value| (store(value.text), value.notation)));
+        let damage = record.damage.map(Box::new);
+        self.held.push(Held { before: self.counts, span: record.span, proved, damage, id, group, values });
+    }
+
+    /// Notes a grid that the current line or record has in `column`, or in a comment.
+    pub fn pass_over(&mut self, column: Option<&str>, is_puzzle: bool) {
+        if !self.has_passed_over(column) {
+            let place = self.place_after(self.counts);
+            self.passed_over.push(PassedOver { column: column.map(str::to_owned), place, is_puzzle, file: None });
+        }
+    }
+
+    pub fn has_passed_over(&self, column: Option<&str>) -> bool {
+        self.passed_over.iter().any(|known| known.column.as_deref() == column)
+    }
+
+    /// Sets what stands before the batch, and so makes its places those of the input.
+    pub fn put_after(&mut self, base: Counts) {
+        self.base = base;
+        for PassedOver { place, .. } in self.passed_over.iter_mut().filter(|grid| grid.file.is_none()) {
+            *place = Place { line: place.line.map(|line| line + base.lines), record: place.record + base.records };
+        }
+    }
+
+    /// Drops all that follows the held record at `index`.
+    pub fn end_with(&mut self, index: usize) {
+        self.held.truncate(index + 1);
+        let last = self.place(index);
+        self.counts = Counts { records: self.held[index].before.records + 1, ..self.held[index].before };
+        self.passed_over.retain(|grid| grid.place.record <= last.record);
+        self.failure = None;
+    }
+
+    /// Ends the input just before the held record at `index`.
+    pub fn fail_at(&mut self, index: usize, failure: Error) {
+        let before = self.held[index].before;
+        self.end_with(index);
+        self.held.pop();
+        (self.counts, self.failure) = (before, Some(failure));
+    }
+
+    #[inline]
+    pub fn place(&self, index: usize) -> Place {
+        self.place_after(self.held[index].before)
+    }
+
+    #[inline]
+    fn place_after(&self, before: Counts) -> Place {
+        let line = self.handling.has_lines.then_some(self.base.lines + before.lines + 1);
+        Place { line, record: self.base.records + before.records + 1 }
+    }
+
+    /// What ended the input, with its place.
+    pub fn placed_failure(&self) -> Option<Error> {
+        let failure = self.failure.clone()?;
+        Some(match self.place_after(self.counts) {
+            _ if failure.file.is_some() => failure,
+            Place { line: Some(line), .. } => failure.at_line(line),
+            Place { record, .. } => Error { message: format!("{} (from record {record})", failure.message), ..failure },
+        })
+    }
+
+    #[inline]
+    fn stored(&self, place: &Range<u32>) -> &[u8] {
+        &self.store[place.start as usize..place.end as usize]
+    }
+
+    /// A held record, as it was pushed.
+    #[inline]
+    pub fn record(&self, index: usize) -> Record<'_> {
+        let held = &self.held[index];
+        let (span, damage) = (held.span.clone(), held.damage.as_deref().cloned());
+        let values = BySlot::from_fn(|slot| self.value(held, slot));
+        Record { span, id: self.id(held), group: self.group(held), values, damage }
+    }
+
+    #[inline]
+    pub fn id(&self, held: &Held) -> Option<&[u8]> {
+        held.id.as_ref().map(|place| self.stored(place))
+    }
+
+    #[inline]
+    pub fn group(&self, held: &Held) -> Option<&[u8]> {
+        held.group.as_ref().map(|place| self.stored(place))
+    }
+
+    #[inline]
+    pub fn value(&self, held: &Held, slot: impl Into<Slot>) -> Option<Value<'_>> {
+        held.values[slot].as_ref().map(|(place, notation)| Value { text: self.stored(place), notation: *notation })
+    }
+
+    /// `None` if the input has no such grids, or the record's damage explains why this one is absent.
+    #[inline]
+    pub fn read(&self, held: &Held, slot: impl Into<Slot> + Copy) -> Option<Reading> {
+        let spelling = self.handling.spellings[slot]?;
+        self.value(held, slot).map(|value| value.read(spelling)).or(held.damage.is_none().then_some(Reading::Missing))
+    }
+}

@@ -1,0 +1,299 @@
+//! Which field has which role, and what that makes of each record.
+
+use std::ops::Range;
+
+use super::layout::Label;
+use super::watch::{Rule, Watch};
+use super::{Batch, Dialect, Layout, Opening, PassedOver, Place, Record};
+use crate::columns::{self, BySlot, Name, Profile, Refusal, Request, Roles, Sample, Slot};
+use crate::finding::Damage;
+use crate::grid::likeness::looks_like_grid;
+use crate::grid::tokens::trim;
+use crate::grid::{Notation, Role, Spelling, Symbols, Value, is_plain, join_cells};
+use crate::prose::extract;
+
+/// One record's fields, as a reader found them.
+pub(crate) trait Fields {
+    /// A field's text as it is stored, with any quotes and escapes: empty if the record lacks the
+    /// field, and `None` if it is not stored as text.
+    fn stored(&self, field: usize) -> Option<&[u8]>;
+
+    /// A field's value, or `None` if it is absent or null. `scratch` is for one that must be
+    /// decoded, and `spelling` for one that is stored as numbers.
+    fn value<'a>(&'a self, field: usize, spelling: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>>;
+
+    /// Where a grid with a field for each cell really ends, in a format whose records vary in width.
+    fn end_of_cells(&self, fields: Range<usize>) -> usize {
+        fields.end
+    }
+}
+
+/// What a reader knows of a record beyond its fields.
+#[derive(Default)]
+pub(crate) struct Frame {
+    pub span: Range<usize>,
+    /// The line ends in it and after it.
+    pub lines: u64,
+    pub damage: Option<Damage>,
+    /// It has more fields than its table.
+    pub is_too_wide: bool,
+}
+
+/// A column with a role.
+#[derive(Clone)]
+struct Bound {
+    fields: Range<usize>,
+    spelling: Spelling,
+    /// A value that is no bare grid is read as prose.
+    extracts: bool,
+}
+
+/// A column with no role, in which a grid may yet turn up.
+#[derive(Clone)]
+struct Watched {
+    fields: Range<usize>,
+    label: String,
+    rule: Rule,
+}
+
+#[derive(Clone, Default)]
+struct Scratch {
+    decoded: Vec<u8>,
+    cells: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+/// Each reader has a copy, for its scratch space.
+#[derive(Clone)]
+pub(crate) struct Binding {
+    grids: BySlot<Option<Bound>>,
+    id: Option<usize>,
+    group: Option<usize>,
+    watched: Vec<Watched>,
+    watch: Watch,
+    scratch: [Scratch; 6],
+}
+
+impl Binding {
+    /// Gives the sample's columns their roles. `request` has the size of the grids.
+    pub fn new(
+        sample: &Sample,
+        columns: &[Profile],
+        dialect: Dialect,
+        request: Request<'_>,
+    ) -> Result<(Binding, Layout), Refusal> {
+        let roles = columns::assign(columns, request)?;
+        let spelling = Spelling { symbols: commonest_symbols(columns, &roles, request)?, ..request.spelling() };
+        let is_prose = |column: &Profile| column.is_prose() || (request.options.extract && column.fields.len() == 1);
+        let grids = BySlot::from_fn(|slot| {
+            let column = &columns[roles.slots[slot]?];
+            let spelling = Spelling { blank: column.blank().filter(|_| slot == Slot::Puzzle), ..spelling };
+            Some(Bound {
+                fields: column.fields.clone(),
+                spelling,
+                extracts: is_prose(column) || slot == Slot::Prediction,
+            })
+        });
+        let label = |slot: Slot| {
+            let (column, spelling) = (&columns[roles.slots[slot]?], grids[slot].as_ref()?.spelling);
+            Some(Label {
+                name: column.label(),
+                position: column.fields.start,
+                is_prose: is_prose(column),
+                spelling,
+                file: None,
+            })
+        };
+        let lone = match roles.slots.0.iter().flatten().collect::<Vec<_>>()[..] {
+            [&lone] => Some(if columns[lone].is_most(columns[lone].puzzles) { Role::Puzzle } else { Role::Solution }),
+            _ => None,
+        };
+        let mut layout = Layout {
+            dialect,
+            shape: spelling.shape,
+            columns: BySlot::from_fn(label),
+            opening: Opening::default(),
+            passed_over: Vec::new(),
+            left_out: Vec::new(),
+            lone,
+            seem_puzzles: roles.seem_puzzles,
+        };
+        let watch = Watch::new(columns, &roles, spelling, request);
+        let mut watched = Vec::new();
+        for (index, column) in columns.iter().enumerate().filter(|&(index, _)| !roles.slots.0.contains(&Some(index))) {
+            let is_unwanted = column.name.role().or(column.name.likely).is_some_and(|role| !request.wants(role));
+            match column.first_holder.filter(|_| column.holds_grids() || column.is_most(column.holders)) {
+                Some(_) if is_unwanted || roles.left_out == Some(index) => layout.left_out.push(column.label()),
+                Some(first) => {
+                    let place = Place { line: sample.line(first), record: first as u64 + 1 };
+                    let is_puzzle = column.is_most(column.puzzles.max(column.worded.puzzle));
+                    layout.passed_over.push(PassedOver { column: Some(column.label()), place, is_puzzle, file: None });
+                }
+                None => {
+                    // Prose under a role's name that now and then quotes a grid is not damaged by one more.
+                    let name =
+                        if column.is_prose() && !column.holds_short_values() { &Name::default() } else { &column.name };
+                    let rule = watch.rule_for(name, column.holds_short_values());
+                    watched.push(Watched { fields: column.fields.clone(), label: column.label(), rule });
+                }
+            }
+        }
+        let [id, group] = [roles.id, roles.group].map(|column| Some(columns[column?].fields.start));
+        Ok((Binding { grids, id, group, watched, watch, scratch: Default::default() }, layout))
+    }
+
+    /// How the input writes its cells.
+    pub fn spelling(&self) -> Spelling {
+        self.watch.spelling()
+    }
+
+    pub fn fields_of(&self, slot: impl Into<Slot>) -> Option<Range<usize>> {
+        self.grids[slot].as_ref().map(|bound| bound.fields.clone())
+    }
+
+    pub fn id(&self) -> Option<usize> {
+        self.id
+    }
+
+    pub fn has_role(&self, field: usize) -> bool {
+        self.grids.0.iter().flatten().any(|bound| bound.fields.contains(&field))
+    }
+
+    /// The longest that `field` can be without a look inside it.
+    pub fn harmless_length(&self, field: usize) -> usize {
+        match self.watched.iter().find(|column| column.fields.contains(&field)) {
+            Some(column) if column.fields.len() > 1 => 0,
+            Some(column) => self.watch.harmless_length(column.rule),
+            None => usize::MAX,
+        }
+    }
+
+    /// Whether a fast path that knows only plain 9x9 puzzles, solutions and ids has all that it needs.
+    pub fn is_simple(&self) -> bool {
+        self.spelling().is_classic() && self.group.is_none() && self.grids[Slot::Prediction].is_none()
+    }
+
+    /// Adds a record to `batch`.
+    #[inline]
+    pub fn read(&mut self, fields: &impl Fields, frame: Frame, batch: &mut Batch) {
+        let Binding { grids, id, group, watched, watch, scratch } = self;
+        let [puzzle, solution, prediction, id_text, group_text, other] = scratch;
+        let (Frame { span, lines, mut damage, is_too_wide }, spelling) = (frame, watch.spelling());
+        for Watched { fields: place, label, rule } in watched.iter() {
+            if (place.len() > 1 || fields.stored(place.start).is_none_or(|stored| watch.is_suspect(stored, *rule)))
+                && let Some(value) =
+                    value_in(fields, place.clone(), spelling, &mut other.decoded, &mut other.cells, &mut other.ends)
+            {
+                damage = damage.or(watch.judge(value, label, *rule, is_too_wide, batch));
+            }
+        }
+        let values = BySlot([
+            grid_in(fields, &grids[Slot::Puzzle], Role::Puzzle, puzzle),
+            grid_in(fields, &grids[Slot::Solution], Role::Solution, solution),
+            grid_in(fields, &grids[Slot::Prediction], Role::Solution, prediction),
+        ]);
+        let id = id.and_then(|field| fields.value(field, spelling, &mut id_text.decoded)).map(|value| value.text);
+        let group =
+            group.and_then(|field| fields.value(field, spelling, &mut group_text.decoded)).map(|value| value.text);
+        batch.push(Record { span, id, group, values, damage }, lines);
+    }
+
+    /// Looks through a field that the sample lacked. Call it before [`Binding::read`].
+    #[inline]
+    pub fn pass_over_field<'a>(
+        &self,
+        stored: &[u8],
+        decode: impl FnOnce() -> Option<(Name, Value<'a>)>,
+        batch: &mut Batch,
+    ) -> Option<Damage> {
+        let is_suspect =
+            self.watch.is_suspect(stored, Rule::Other) || looks_like_grid(Value::text(stored), self.spelling());
+        let (name, value) = is_suspect.then(decode)??;
+        self.watch.judge(
+            value,
+            name.text.as_deref().unwrap_or_default(),
+            self.watch.rule_for(&name, false),
+            false,
+            batch,
+        )
+    }
+
+    /// Looks through a comment or a title that starts on the current line.
+    pub fn pass_over_comment(&self, text: &[u8], batch: &mut Batch) {
+        if !batch.has_passed_over(None) && self.finds_grid(text) {
+            batch.pass_over(None, false);
+        }
+    }
+
+    /// Whether `text` holds a grid of the input's size, in any spelling.
+    #[inline]
+    pub fn finds_grid(&self, text: &[u8]) -> bool {
+        self.watch.finds_grid(text)
+    }
+}
+
+/// Symbols are chosen once for an input. Read one by one, an unfinished `1-9A-G` grid could pass for a `0-9A-F` one.
+fn commonest_symbols(columns: &[Profile], roles: &Roles, request: Request<'_>) -> Result<Symbols, Refusal> {
+    let votes: Vec<Symbols> =
+        roles.slots.0.iter().flatten().flat_map(|&column| columns[column].symbols()).copied().collect();
+    let count = |symbols: &Symbols| votes.iter().filter(|vote| *vote == symbols).count();
+    let commonest =
+        [Symbols::Numbers, Symbols::Letters, Symbols::FromZero, Symbols::FromOne].into_iter().max_by_key(count);
+    match commonest.unwrap_or_default() {
+        _ if request.spelling().shape.side() <= 9 => Ok(Symbols::Numbers),
+        symbols if 3 * count(&symbols) < 2 * votes.len() && request.options.box_shape.is_none() => {
+            Err(Refusal::TwoAlphabets)
+        }
+        symbols => Ok(symbols),
+    }
+}
+
+#[inline(always)]
+fn grid_in<'a>(
+    fields: &'a impl Fields,
+    bound: &Option<Bound>,
+    role: Role,
+    scratch: &'a mut Scratch,
+) -> Option<Value<'a>> {
+    let Bound { fields: place, spelling, extracts } = bound.as_ref()?;
+    let Scratch { decoded, cells, ends } = scratch;
+    let value = value_in(fields, place.clone(), *spelling, decoded, cells, ends)?;
+    if !extracts || is_bare(value, *spelling) {
+        return Some(value);
+    }
+    extract(value.text, role, *spelling, cells).then_some(Value { text: cells, notation: Notation::Decoded })
+}
+
+#[inline]
+fn is_bare(value: Value<'_>, spelling: Spelling) -> bool {
+    match value.notation {
+        _ if value.plain(spelling).is_some_and(is_plain) => true,
+        Notation::Text => looks_like_grid(value, spelling) && value.read(spelling).shaped().is_some(),
+        Notation::List => !value.text.contains(&b'{'),
+        Notation::Rows | Notation::Decoded => true,
+    }
+}
+
+/// The value of a column: one field, or one for each cell.
+#[inline(always)]
+fn value_in<'a>(
+    fields: &'a impl Fields,
+    place: Range<usize>,
+    spelling: Spelling,
+    decoded: &'a mut Vec<u8>,
+    cells: &mut Vec<u8>,
+    ends: &mut Vec<usize>,
+) -> Option<Value<'a>> {
+    if place.len() == 1 {
+        return fields.value(place.start, spelling, decoded);
+    }
+    cells.clear();
+    ends.clear();
+    ends.push(0);
+    for field in place.start..fields.end_of_cells(place) {
+        cells.extend_from_slice(fields.value(field, spelling, decoded).map_or(&[][..], |value| trim(value.text)));
+        ends.push(cells.len());
+    }
+    let notation = join_cells(ends.windows(2).map(|cell| &cells[cell[0]..cell[1]]), decoded);
+    (ends.len() > 1).then_some(Value { text: decoded, notation })
+}

@@ -1,0 +1,53 @@
+//! What a format must provide.
+
+use std::any::Any;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use super::{Batch, Layout, Pace};
+use crate::error::Error;
+
+/// An input whose layout is known.
+pub(crate) struct Dataset<'a> {
+    pub layout: Layout,
+    pub source: Box<dyn Source + 'a>,
+}
+
+/// The records of one input, divided into jobs that threads can read at the same time.
+pub(crate) trait Source: Sync {
+    /// A reader for one thread.
+    fn reader(&self) -> Box<dyn Reader + Send + '_>;
+
+    /// How large its jobs are. The run tells it how heavy they turned out.
+    fn pace(&self) -> &Pace;
+
+    /// Sees each batch in order, and moves the progress meter. It returns `false` if the reader
+    /// only guessed where its records start, and guessed wrong. All later batches are then dropped.
+    fn accept(&self, batch: &Batch) -> bool;
+
+    /// Called when the readers have run dry, or a batch was not accepted. It returns `true` if new
+    /// readers should carry on, and fails if the input did not end as it should.
+    fn resume(&self) -> Result<bool, Error>;
+
+    /// Starts an output in this input's format. Later inputs of the same layout add to it.
+    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>>;
+}
+
+pub(crate) trait Reader {
+    /// Takes the next job, or returns `false` if there is none. Only one thread at a time is here,
+    /// so it should be quick.
+    fn claim(&mut self) -> bool;
+
+    /// Adds the job's records to `batch`. It returns `true` if it stopped because the batch is
+    /// full, and is then called again for the rest.
+    fn read(&mut self, batch: &mut Batch) -> bool;
+}
+
+/// Writes some of an input's records, with every column, in the format that they came in.
+pub(crate) trait Splitter: Send {
+    /// `original` is a batch's, and `spans` are those of its records that go here.
+    fn write(&mut self, original: &(dyn Any + Send + Sync), spans: &[Range<usize>]) -> io::Result<()>;
+
+    /// Ends the output, and flushes it.
+    fn finish(self: Box<Self>) -> io::Result<()>;
+}

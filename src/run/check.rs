@@ -1,0 +1,192 @@
+//! A check: every record is judged, and the findings go to a sink.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::pairing::Inputs;
+use super::pump::Steps;
+use super::queue::Queue;
+use super::reference;
+use super::session::Session;
+use super::splits::Splits;
+use super::tally::{Committed, Tally};
+use crate::check::{Advice, Examined, Examiner, Verdicts};
+use crate::columns::Request;
+use crate::error::{Error, ErrorCode};
+use crate::finding::{Check, Comparison, InputSummary, Reference, Summary};
+use crate::grid::Role;
+use crate::io::Provenance;
+use crate::records::{Dataset, Keep, Layout};
+use crate::report::{Findings, Sink};
+use crate::setting::Setting;
+
+struct Checker<'a, 'o> {
+    request: Request<'a>,
+    tally: Tally<'a>,
+    sink: &'a mut dyn Sink,
+    splits: Splits<'o>,
+    /// The grid that is compared. The first input decides it, unless the options do.
+    match_on: Option<Role>,
+    against: Vec<Reference>,
+    sink_failed: bool,
+    output_failure: Option<Error>,
+}
+
+pub fn run<'a>(
+    mut session: Session<'_>,
+    mut inputs: Inputs<'_, '_>,
+    references: Queue<'_>,
+    request: Request<'a>,
+    splits: Splits<'_>,
+    sink: &'a mut dyn Sink,
+) -> Summary {
+    let options = request.options;
+    session.progress.total_bytes = inputs.main.size().zip(references.size()).map(|(ours, theirs)| ours + theirs);
+    session.advance();
+    let (mut match_on, mut register, mut against) = (options.match_on, None, Vec::new());
+    if !references.is_empty() {
+        let has_puzzles =
+            |_: &str, layout: &Layout| ControlFlow::Break(request.supplied.puzzle || layout.has(Role::Puzzle));
+        match_on = match_on.or_else(|| inputs.main.preview(request, has_puzzles).map(default_match));
+        // With no readable input there is nothing to compare, and the inputs' errors say why.
+        let (read, files) = match_on.map(|role| reference::read(&mut session, references, role)).unwrap_or_default();
+        (register, against) = (Some(read), files);
+    }
+    let tally = Tally::new(options, options.max_findings.or(sink.needs().limit), register);
+    let mut checker =
+        Checker { request, tally, sink, splits, match_on, against, sink_failed: false, output_failure: None };
+    // Against references that were not read in full, "no overlap" would be no proof.
+    if session.errors.is_empty() {
+        let splits = checker.splits.are_wanted();
+        session.for_each_paired(inputs, request, splits, &mut |session, from, dataset| {
+            checker.check(session, from, dataset)
+        });
+    }
+    checker.finish(session)
+}
+
+fn default_match(has_puzzles: bool) -> Role {
+    if has_puzzles { Role::Puzzle } else { Role::Solution }
+}
+
+impl Checker<'_, '_> {
+    fn check(&mut self, session: &mut Session<'_>, from: &Provenance, dataset: &Dataset<'_>) -> Result<(), Error> {
+        let (options, layout, file) = (self.request.options, &dataset.layout, from.name.as_str());
+        session.announce(from, layout, self.request);
+        let examiner = Examiner { options, compared: self.compared_grid(layout)? };
+        examiner.verify(layout.shape)?;
+        if layout.seem_puzzles {
+            session.hints.give(Advice::PuzzlesOnly, file, None);
+        }
+        self.tally.seen.iter_mut().for_each(|seen| seen.begin_input(file));
+        if let Err(error) = self.splits.begin(&*dataset.source) {
+            (self.output_failure, session.has_stopped) = (Some(Error::writing(&error)), true);
+            return Ok(());
+        }
+
+        let Checker { tally, sink, splits, sink_failed, .. } = self;
+        let (needs, input, invalid_before) = (sink.needs(), tally.summary.inputs.len(), tally.summary.invalid);
+        let keep = if examiner.needs_all() { Keep::All } else { Keep::Unproved };
+        let handling = layout.handling(options.kernel, keep, splits.are_wanted());
+        let steps = Steps {
+            examine: &|batch| examiner.examine(batch),
+            commit: &mut |session, batch, mut examined: Examined| {
+                let committed = tally.commit(batch, &mut examined, examiner.compared);
+                examined
+                    .advice
+                    .into_iter()
+                    .for_each(|(index, advice)| session.hints.give(advice, file, batch.place(index).line));
+                (session.progress.records, session.progress.invalid) = (tally.summary.records, tally.summary.invalid);
+                session.has_stopped |= options.fail_fast && tally.summary.invalid > 0;
+                committed
+            },
+            render: &|batch, Committed { invalid, mut audited, listed }| {
+                audited.sort_by_key(|&(index, _)| index);
+                // The batch has a name of its own, so that threads do not share a reference count.
+                let (file, format, within_limit) =
+                    (Arc::from(file), layout.dialect.format(), options.max_findings.map(|_| listed));
+                let verdicts =
+                    Verdicts { batch, file, input, format, invalid, audited, within_limit, solves: options.solves() };
+                Findings::prepare(verdicts, listed, needs)
+            },
+            deliver: &mut |findings: Findings| {
+                let reported = if findings.is_empty() { Ok(()) } else { sink.findings(&findings) };
+                *sink_failed = reported.is_err();
+                reported.and_then(|()| splits.write(&findings.verdicts)).map_err(|error| Error::writing(&error))
+            },
+        };
+        let outcome = session.pump(dataset, handling, examiner.needs_all(), steps);
+
+        let name = |role: Role| layout.columns[role].as_ref().map(|column| column.name.clone());
+        let summary = InputSummary {
+            file: file.to_owned(),
+            format: layout.dialect.format(),
+            box_shape: layout.shape,
+            checks: self.checks(layout),
+            puzzle_column: name(Role::Puzzle),
+            solution_column: name(Role::Solution),
+            unchecked_columns: session.hints.close_input(file, layout, &outcome, self.request),
+            records: outcome.counts.records,
+            invalid: self.tally.summary.invalid - invalid_before,
+            skipped_lines: outcome.counts.skipped,
+        };
+        self.tally.summary.inputs.push(summary);
+        self.output_failure = outcome.output_failure;
+        outcome.failure.map_or(Ok(()), Err)
+    }
+
+    fn checks(&self, layout: &Layout) -> Vec<Check> {
+        let options = self.request.options;
+        let checks = [
+            (Check::Solution, layout.has(Role::Solution)),
+            (Check::Clues, layout.has(Role::Puzzle)),
+            (Check::Unique, options.solves()),
+            (Check::Minimal, options.minimal),
+            (Check::ClueCount, options.clues.is_some()),
+            (Check::Duplicates, self.tally.seen.is_some()),
+            (Check::Overlap, self.tally.references.is_some()),
+        ];
+        checks.into_iter().filter_map(|(check, is_made)| is_made.then_some(check)).collect()
+    }
+
+    fn compared_grid(&mut self, layout: &Layout) -> Result<Option<Role>, Error> {
+        if self.tally.seen.is_none() && self.tally.references.is_none() {
+            return Ok(None);
+        }
+        let role = *self.match_on.get_or_insert(default_match(layout.has(Role::Puzzle)));
+        if !layout.has(role) {
+            let word = |setting| self.request.options.word(setting);
+            let message = format!(
+                "the run compares {role}s, and this input is read as {}s alone; see {} and {}",
+                role.other(),
+                word(Setting::MatchOn(role.other())),
+                word(Setting::Only(role))
+            );
+            return Err(Error::new(ErrorCode::Incomparable, message));
+        }
+        Ok(Some(role))
+    }
+
+    /// Ends the split outputs before the report, so that it can tell of their failure.
+    fn finish(self, mut session: Session<'_>) -> Summary {
+        let Checker { request, tally, sink, splits, match_on, against, sink_failed, output_failure } = self;
+        let (hints, unchecked) = session.hints.finish(request.options);
+        let output_failure = output_failure.or_else(|| splits.finish().err().map(|error| Error::writing(&error)));
+        unchecked.into_iter().chain(output_failure).for_each(|error| session.fail(error));
+        let compares = tally.seen.is_some() || tally.references.is_some();
+        let mut summary = tally.into_summary();
+        summary.comparison = match_on.filter(|_| compares).map(|match_on| Comparison {
+            matching: request.options.matching,
+            match_on,
+            against,
+        });
+        summary.complete = session.errors.is_empty() && !session.has_stopped;
+        (summary.hints, summary.errors) = (hints, session.errors.clone());
+        summary.skipped_members = std::mem::take(&mut session.skipped_members);
+        if !sink_failed && let Err(error) = sink.finish(&summary) {
+            session.fail(Error::writing(&error));
+            (summary.errors, summary.complete) = (session.errors, false);
+        }
+        summary
+    }
+}

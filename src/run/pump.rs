@@ -1,0 +1,107 @@
+//! The one loop over a source: read, examine, commit, render, deliver.
+
+use std::ops::ControlFlow;
+
+use super::session::Session;
+use crate::error::Error;
+use crate::parallel::Stages;
+use crate::records::{Batch, Counts, Dataset, Handling, PassedOver};
+
+/// An input may have this many unchecked columns named. A JSON file can have a new key in each record.
+const MOST_UNCHECKED: usize = 1000;
+
+/// What a kind of run does with each batch. `examine` and `render` run on all threads at once, and
+/// `commit` and `deliver` on one at a time, in input order.
+pub struct Steps<'s, 'a, Examined, Committed, Rendered> {
+    pub examine: &'s (dyn Fn(&mut Batch) -> Examined + Sync),
+    /// The batch's places are now those of the input. To end the run, it sets the session's `has_stopped`.
+    pub commit: &'s mut (dyn FnMut(&mut Session<'a>, &mut Batch, Examined) -> Committed + Send),
+    /// Also returns how many bytes of output that came to.
+    pub render: &'s (dyn Fn(Batch, Committed) -> (Rendered, usize) + Sync),
+    pub deliver: &'s mut (dyn FnMut(Rendered) -> Result<(), Error> + Send),
+}
+
+/// What reading one dataset came to.
+pub struct Outcome {
+    pub counts: Counts,
+    /// In the order of their records.
+    pub passed_over: Vec<PassedOver>,
+    /// What kept the input from being read in full.
+    pub failure: Option<Error>,
+    /// What `deliver` failed with. It has stopped the run.
+    pub output_failure: Option<Error>,
+}
+
+impl<'a> Session<'a> {
+    /// `is_costly` says that each record takes far more work than its reading.
+    pub fn pump<Examined: Send, Committed: Send, Rendered: Send>(
+        &mut self,
+        dataset: &Dataset<'_>,
+        handling: Handling,
+        is_costly: bool,
+        steps: Steps<'_, 'a, Examined, Committed, Rendered>,
+    ) -> Outcome {
+        let (source, pace, threads) = (&*dataset.source, dataset.source.pace(), self.threads);
+        let Steps { examine, commit, render, deliver } = steps;
+        let (mut counts, mut failure, mut output_failure) = (dataset.layout.opening.counts, None, None);
+        let mut passed_over = dataset.layout.passed_over.clone();
+        if is_costly {
+            pace.spread();
+        }
+        loop {
+            let stages = Stages {
+                worker: &|| source.reader(),
+                take: &mut |reader| reader.claim().then_some(()),
+                work: &|reader, ()| {
+                    let mut batch = Batch::new(handling);
+                    let has_more = reader.read(&mut batch);
+                    ((examine(&mut batch), batch), has_more.then_some(()))
+                },
+                commit: &mut |(examined, mut batch): (Examined, Batch)| {
+                    if !source.accept(&batch) {
+                        return ControlFlow::Break(None);
+                    }
+                    batch.put_after(counts);
+                    let committed = commit(self, &mut batch, examined);
+                    counts += batch.counts;
+                    failure = batch.placed_failure();
+                    for grid in batch.passed_over.drain(..) {
+                        let is_known =
+                            passed_over.iter().any(|known| (&known.column, &known.file) == (&grid.column, &grid.file));
+                        passed_over.extend((!is_known && passed_over.len() < MOST_UNCHECKED).then_some(grid));
+                    }
+                    self.advance();
+                    let flow =
+                        if failure.is_some() || self.has_stopped { ControlFlow::Break } else { ControlFlow::Continue };
+                    flow(Some((batch, committed)))
+                },
+                render: &|committed: Option<(Batch, Committed)>| {
+                    let (batch, committed) = committed?;
+                    let (size, held) = ((batch.extent.end - batch.extent.start) as usize, batch.held.len());
+                    let (rendered, bytes) = render(batch, committed);
+                    pace.observe(size, held.max(bytes / 256));
+                    Some(rendered)
+                },
+                deliver: &mut |rendered: Option<Rendered>| {
+                    output_failure = rendered.and_then(|rendered| deliver(rendered).err());
+                    if output_failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                },
+            };
+            threads.run(pace.is_worth_sharing(is_costly), stages);
+            self.has_stopped |= output_failure.is_some();
+            if failure.is_some()
+                || self.has_stopped
+                || !source.resume().unwrap_or_else(|error| (failure = Some(error), false).1)
+            {
+                break;
+            }
+        }
+        if counts.records == 0 && !self.has_stopped {
+            failure = failure.or(Some(Error::no_records()));
+        }
+        // A partner is read ahead, and so may have told of records that the run never reached.
+        passed_over.retain(|grid| grid.file.is_none() || grid.place.record <= counts.records + 1);
+        passed_over.sort_by_key(|grid| (grid.place.record, grid.place.line));
+        Outcome { counts, passed_over, failure, output_failure }
+    }
+}

@@ -1,0 +1,189 @@
+//! What every kind of run shares: it walks the inputs, and keeps the errors, the hints and the progress.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::event::{Event, Progress};
+use super::hints::Hints;
+use super::queue::Queue;
+use crate::columns::{Purpose, Refusal, Request};
+use crate::error::{Error, ErrorCode};
+use crate::io::{Found, Meter, Provenance};
+use crate::options::Options;
+use crate::parallel::Threads;
+use crate::read;
+use crate::records::{Dataset, Layout};
+
+/// How many layouts are remembered, to tell whether an input is read like an earlier one.
+const MOST_LAYOUTS: usize = 64;
+
+pub type Listener<'a> = dyn FnMut(Event<'_>) + Send + 'a;
+
+/// Reads one dataset. Its error ends that dataset, and no other.
+pub type Visitor<'v, 's> = dyn FnMut(&mut Session<'s>, &Provenance, &Dataset<'_>) -> Result<(), Error> + 'v;
+
+pub struct Session<'a> {
+    pub options: &'a Options,
+    pub threads: &'a Threads,
+    listener: &'a mut Listener<'a>,
+    cancel: Option<&'a AtomicBool>,
+    pub errors: Vec<Error>,
+    pub hints: Hints,
+    pub skipped_members: Vec<String>,
+    /// No more should be read.
+    pub has_stopped: bool,
+    /// Its bytes are those of the inputs that are done. `meter` has the place in the current one.
+    pub progress: Progress,
+    meter: Meter,
+    layouts: Vec<(Purpose, Layout)>,
+}
+
+/// What the members of one archive or folder came to.
+#[derive(Default)]
+struct Members {
+    has_data: bool,
+    /// The extensions of those with data.
+    extensions: Vec<String>,
+    /// Those with no records at all, each with its place among the skipped ones.
+    empty: Vec<(usize, Error)>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        options: &'a Options,
+        threads: &'a Threads,
+        listener: &'a mut Listener<'a>,
+        cancel: Option<&'a AtomicBool>,
+    ) -> Self {
+        let (errors, hints, skipped_members, has_stopped, progress, meter, layouts) = Default::default();
+        Session {
+            options,
+            threads,
+            listener,
+            cancel,
+            errors,
+            hints,
+            skipped_members,
+            has_stopped,
+            progress,
+            meter,
+            layouts,
+        }
+    }
+
+    pub fn fail(&mut self, error: Error) {
+        (self.listener)(Event::Failed(&error));
+        self.errors.push(error);
+    }
+
+    /// Tells the listener how far the run has come, and notices if the caller has cancelled it.
+    pub fn advance(&mut self) {
+        (self.listener)(Event::Progress(Progress { bytes: self.progress.bytes + self.meter.get(), ..self.progress }));
+        if !self.has_stopped && self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
+            self.has_stopped = true;
+            self.fail(Error::new(ErrorCode::Cancelled, "the run was cancelled"));
+        }
+    }
+
+    /// Says how `file` is read.
+    pub fn announce(&mut self, from: &Provenance, layout: &Layout, request: Request<'_>) {
+        let mut how = layout.describe(&from.layers, request);
+        how.push_str(if matches!(request.purpose, Purpose::Reference(_)) { "; for comparison only" } else { "" });
+        let is_repeat =
+            self.layouts.iter().any(|(purpose, known)| *purpose == request.purpose && known.is_like(layout));
+        if !is_repeat && self.layouts.len() < MOST_LAYOUTS {
+            self.layouts.push((request.purpose, layout.clone()));
+        }
+        (self.listener)(Event::Reading { file: &from.name, how: &how, is_repeat });
+    }
+
+    /// Shows `visit` each dataset of `inputs`, until the run stops.
+    pub fn for_each_dataset(&mut self, inputs: Queue<'_>, request: Request<'_>, visit: &mut Visitor<'_, 'a>) {
+        for (input, size) in inputs.0 {
+            if self.has_stopped {
+                return;
+            }
+            // A partner is read beside the input that it supplies, and the bar follows that one.
+            let meter = Meter::default();
+            let is_partner = matches!(request.purpose, Purpose::Partner(_));
+            self.meter = if is_partner { Meter::default() } else { meter.clone() };
+            match input.and_then(|input| input.open(false)) {
+                Err(error) => self.fail(error),
+                Ok(mut opened) => {
+                    let mut members = Members::default();
+                    let _ = opened.walk(&meter, &mut |found| {
+                        self.take(found, request, &mut members, visit);
+                        if self.has_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                    });
+                    self.settle(members, opened.name());
+                }
+            }
+            self.progress.bytes += if is_partner { 0 } else { size.unwrap_or(meter.get()) };
+        }
+    }
+
+    fn take(&mut self, found: Found<'_>, request: Request<'_>, members: &mut Members, visit: &mut Visitor<'_, 'a>) {
+        let (from, content) = match found {
+            Found::Skipped(file) => return self.skip(file),
+            Found::Failed(error) => return (members.has_data = true, self.fail(error)).1,
+            Found::Dataset(from, content) => (from, content),
+        };
+        let opened = read::open(content, from.is_member, request, &mut |part, dataset| {
+            let from = Provenance { name: from.name_of(part), ..from.clone() };
+            if let Err(error) = visit(self, &from, &dataset) {
+                self.fail(error.in_file(&from.name));
+            }
+            if self.has_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        match opened {
+            Err(Refusal::NoGrids) if from.is_member => return self.skip(from.name),
+            Err(refusal @ (Refusal::Empty | Refusal::NoRecords)) if from.is_member => {
+                return members
+                    .empty
+                    .push((self.skipped_members.len(), refusal.into_error(request).in_file(&from.name)));
+            }
+            Err(refusal) => self.fail(refusal.into_error(request).in_file(&from.name)),
+            Ok(()) if members.extensions.contains(&extension(&from.name)) => {}
+            Ok(()) => members.extensions.push(extension(&from.name)),
+        }
+        members.has_data = true;
+    }
+
+    fn skip(&mut self, file: String) {
+        (self.listener)(Event::Skipped { file: &file });
+        self.skipped_members.push(file);
+    }
+
+    /// An empty member that is named like the data is a shard that was never written. An empty note is nothing.
+    fn settle(&mut self, mut members: Members, name: &str) {
+        let mut inserted = 0;
+        for (place, error) in members.empty {
+            let file = error.file.clone().unwrap_or_default();
+            let is_data =
+                |part: &str| ["csv", "tsv", "jsonl", "ndjson", "parquet", "arrow", "npy", "npz"].contains(&part);
+            // Spark marks a finished folder with an empty `_SUCCESS`, beside parts that have no extension either.
+            let is_marker = file.rsplit('/').next().is_some_and(|name| name.starts_with('_'));
+            if extension(&file).split('.').any(is_data)
+                || (members.extensions.contains(&extension(&file)) && !is_marker)
+            {
+                members.has_data = true;
+                self.fail(error);
+            } else {
+                (self.listener)(Event::Skipped { file: &file });
+                self.skipped_members.insert(place + inserted, file);
+                inserted += 1;
+            }
+        }
+        if !members.has_data {
+            self.fail(Error::new(ErrorCode::NoRecords, "no records: no member of it holds grids").in_file(name));
+        }
+    }
+}
+
+/// The last extension in lower case, and the one before it if that only says how the file is compressed.
+fn extension(file: &str) -> String {
+    let name = file.rsplit('/').next().unwrap_or(file).to_ascii_lowercase();
+    let mut parts = name.split('.').skip(1).collect::<Vec<_>>();
+    let kept = if parts.last().is_some_and(|last| ["gz", "zst", "xz", "bz2"].contains(last)) { 2 } else { 1 };
+    parts.split_off(parts.len().saturating_sub(kept)).join(".")
+}

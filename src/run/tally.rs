@@ -1,0 +1,114 @@
+//! The commit of a check: the one place that sees verdicts in input order. It decides the checks
+//! that span records, and keeps the totals.
+
+use crate::check::{Entry, Examined, Register};
+use crate::finding::{Code, Fault, Problem, Stats, Summary};
+use crate::grid::{Cells, Role};
+use crate::options::Options;
+use crate::records::{Batch, Place};
+
+pub struct Tally<'a> {
+    options: &'a Options,
+    pub summary: Summary,
+    /// Records for each of `Code::ALL`.
+    codes: [u64; Code::ALL.len()],
+    limit: u64,
+    pub seen: Option<Register>,
+    pub references: Option<Register>,
+}
+
+/// The invalid records of one batch.
+pub struct Committed {
+    /// Their indexes among the held ones.
+    pub invalid: Vec<usize>,
+    pub audited: Vec<(usize, Problem)>,
+    /// How many of them are within the limit.
+    pub listed: usize,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(options: &'a Options, limit: Option<u64>, references: Option<Register>) -> Tally<'a> {
+        let summary = Summary::new(options.stats.then(Stats::default));
+        let (limit, seen) = (limit.unwrap_or(u64::MAX), options.duplicates.then(Register::default));
+        Tally { options, summary, codes: [0; Code::ALL.len()], limit, seen, references }
+    }
+
+    /// Under `fail_fast`, it ends the batch with its first invalid record.
+    pub fn commit(&mut self, batch: &mut Batch, examined: &mut Examined, compared: Option<Role>) -> Committed {
+        if let Some(role) = compared {
+            self.compare(batch, examined, role);
+        }
+        if let Some(first) =
+            self.options.fail_fast.then(|| examined.codes.iter().position(|codes| !codes.is_empty())).flatten()
+        {
+            examined.truncate(first + 1);
+            batch.end_with(first);
+        }
+        let mut invalid = Vec::new();
+        for (index, codes) in examined.codes.iter().enumerate().filter(|(_, codes)| !codes.is_empty()) {
+            codes.iter().for_each(|code| self.codes[code as usize] += 1);
+            invalid.push(index);
+        }
+        if let Some(stats) = &mut self.summary.stats {
+            examined.clues.iter().for_each(|&(_, clues)| *stats.clues.entry(clues).or_default() += 1);
+        }
+        let listed = (invalid.len() as u64).min(self.limit - self.summary.listed);
+        self.summary.records += batch.counts.records;
+        self.summary.invalid += invalid.len() as u64;
+        self.summary.listed += listed;
+        Committed { invalid, audited: std::mem::take(&mut examined.audited), listed: listed as usize }
+    }
+
+    fn compare(&mut self, batch: &Batch, examined: &mut Examined, role: Role) {
+        let (keys, matching) = (std::mem::take(&mut examined.keys), self.options.matching);
+        let entry = |&(index, key)| {
+            let Place { line, record } = batch.place(index);
+            Entry { key, line, record }
+        };
+        let (entries, spelling) =
+            (keys.iter().map(entry).collect::<Vec<_>>(), batch.handling.spellings[role].unwrap_or_default());
+        let mut report =
+            |nth: usize, fault| examined.add_problem(keys[nth].0, Problem::new(role, spelling, fault, Cells::new()));
+        if let Some(seen) = &mut self.seen {
+            seen.enter_all(&entries, |nth, first| report(nth, Fault::Duplicate(Box::new(first), matching)));
+        }
+        if let Some(references) = &self.references {
+            references.find_all(&entries, |nth, first| report(nth, Fault::Overlap(Box::new(first), matching)));
+        }
+    }
+
+    pub fn into_summary(self) -> Summary {
+        let mut summary = self.summary;
+        summary.valid = summary.records - summary.invalid;
+        summary.codes = Code::ALL.into_iter().zip(self.codes).filter(|&(_, records)| records > 0).collect();
+        summary
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::Examiner;
+    use crate::columns::BySlot;
+    use crate::grid::Spelling;
+    use crate::records::{Counts, Handling, Keep, Record};
+
+    #[test]
+    fn counts_stay_right_past_32_bits() {
+        let (options, many) = (Options::default(), 5_472_730_538);
+        let spellings = BySlot([None, Some(Spelling::default()), None]);
+        let handling =
+            Handling { kernel: options.kernel, spellings, has_lines: true, keep: Keep::Unproved, splits: false };
+        let (mut tally, mut batch) = (Tally::new(&options, None, None), Batch::new(handling));
+        batch.count(many, many, 0..0);
+        batch.skip_lines(1);
+        batch.push(Record::default(), 1);
+        batch.put_after(Counts { records: many, lines: many, skipped: 0 });
+        let mut examined = Examiner { options: &options, compared: None }.examine(&mut batch);
+        let committed = tally.commit(&mut batch, &mut examined, None);
+
+        assert_eq!(batch.place(committed.invalid[0]), Place { line: Some(2 * many + 2), record: 2 * many + 1 });
+        let summary = tally.into_summary();
+        assert_eq!((summary.records, summary.valid), (many + 1, many));
+    }
+}

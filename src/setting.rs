@@ -1,0 +1,99 @@
+//! The settings that a message may advise. The library does not know what its caller calls them.
+
+use std::fmt;
+
+use crate::grid::{BoxShape, Role};
+
+/// A setting that an error or a hint names as the way out.
+///
+/// By default a message gives its [`name`](Setting::name). A program with flags or keywords of its
+/// own words it through [`Options::wording`](crate::Options::wording).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The column with this kind of grid.
+    Column(Role),
+    /// The column with each record's id.
+    Id,
+    /// The column with a model's answers, in a score.
+    Prediction,
+    /// The column with the right answers, in a score.
+    Label,
+    /// The column to group a score by.
+    By,
+    /// Checking this kind of grid alone.
+    Only(Role),
+    /// A second input with the puzzles.
+    PuzzlesFrom,
+    /// A second input with the right answers, in a score.
+    LabelsFrom,
+    /// Reading columns as prose.
+    Extract,
+    /// The number that was added to each digit.
+    Offset(i32),
+    /// The shape of the boxes, with the one that would fit if it is known.
+    Box(Option<BoxShape>),
+    /// Proving that puzzles have one solution.
+    Unique,
+    /// Proving that no clue can go.
+    Minimal,
+    /// The range of clue counts.
+    Clues,
+    /// Counting the clues of all puzzles.
+    Stats,
+    /// Comparing this kind of grid.
+    MatchOn(Role),
+    /// Refusing a run that left grids unchecked.
+    Strict,
+    /// Stopping at the first invalid record.
+    FailFast,
+    /// The values of k for pass@k.
+    PassAt,
+}
+
+impl Setting {
+    /// Its name in lower case, with `_` between words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Setting::Column(role) => role.name(),
+            Setting::Id => "id",
+            Setting::Prediction => "prediction",
+            Setting::Label => "label",
+            Setting::By => "by",
+            Setting::Only(Role::Puzzle) => "puzzles_only",
+            Setting::Only(Role::Solution) => "solutions_only",
+            Setting::PuzzlesFrom => "puzzles_from",
+            Setting::LabelsFrom => "labels_from",
+            Setting::Extract => "extract",
+            Setting::Offset(_) => "offset",
+            Setting::Box(_) => "box",
+            Setting::Unique => "unique",
+            Setting::Minimal => "minimal",
+            Setting::Clues => "clues",
+            Setting::Stats => "stats",
+            Setting::MatchOn(_) => "match_on",
+            Setting::Strict => "strict",
+            Setting::FailFast => "fail_fast",
+            Setting::PassAt => "pass_at",
+        }
+    }
+
+    /// The value that the message advises, if it has one.
+    pub fn value(self) -> Option<String> {
+        match self {
+            Setting::Offset(offset) => Some(offset.to_string()),
+            Setting::Box(shape) => shape.map(|shape| shape.to_string()),
+            Setting::MatchOn(role) => Some(role.to_string()),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.value() {
+            Some(value) => write!(f, "`{} = {value}`", self.name()),
+            None => write!(f, "`{}`", self.name()),
+        }
+    }
+}
