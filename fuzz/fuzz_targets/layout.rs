@@ -16,6 +16,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         4 => options.delimiter = Some(b' '),
         5 => options.duplicates = true,
         6 => options.fail_fast = true,
+        7 => options.extract = true,
+        8 => options.offset = 1,
         _ => {}
     }
     let (summary, findings) = one_answer(&expand(data), &options, *chunk);

@@ -34,7 +34,7 @@ pub fn expand(data: &[u8]) -> Vec<u8> {
 }
 
 /// The outcome for `text`, once it is shown to be the same whole, in ranges of a file, in chunks of
-/// a pipe, and while splitting, which leaves more to the general reader.
+/// a pipe, while splitting, and with every fast path off.
 pub fn one_answer(text: &[u8], options: &Options, chunk: u8) -> (Summary, Vec<Finding>) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
@@ -47,6 +47,10 @@ pub fn one_answer(text: &[u8], options: &Options, chunk: u8) -> (Summary, Vec<Fi
     let (whole, chunk) = (run(Input::reader(name, text), 1 << 16), 1 + usize::from(chunk));
     assert_eq!(run(Input::reader(name, text), chunk), whole, "a pipe: \"{}\"", text.escape_ascii());
     assert_eq!(run(Input::path(name), chunk), whole, "a file: \"{}\"", text.escape_ascii());
+    let (mut slow, mut findings) = (options.clone(), Vec::new());
+    slow.no_fast_paths = true;
+    let summary = validate([Input::path(name)], &slow, &mut findings).unwrap();
+    assert_eq!((summary, findings), whole, "no fast paths: \"{}\"", text.escape_ascii());
     let (mut findings, mut valid) = (Vec::new(), std::io::sink());
     if let Ok(summary) = Validator::new(options).valid_out(&mut valid).run([Input::reader(name, text)], &mut findings) {
         assert_eq!((summary, findings), whole, "a split: \"{}\"", text.escape_ascii());

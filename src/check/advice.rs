@@ -197,7 +197,7 @@ impl Case<'_> {
     fn offset(&self, role: Role) -> Option<i32> {
         let Some(Reading::Stained { first_stray, .. }) = &self.readings[role] else { return None };
         let (stray, side) = (i32::try_from(whole_number(first_stray)?).ok()?, self.spelling.shape.side() as i32);
-        (stray.checked_sub(side)?..stray).filter(|&offset| offset != self.spelling.offset).find(|&offset| {
+        (stray.checked_sub(side)?..=stray).filter(|&offset| offset != self.spelling.offset).find(|&offset| {
             let reading = self.values[role].map(|value| value.read(Spelling { offset, ..self.spelling }));
             reading.as_ref().and_then(Reading::grid).is_some_and(|grid| match role {
                 Role::Puzzle => grid.count(0) > 1 && self.passes(grid.shape, Some(grid), None),

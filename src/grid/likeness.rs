@@ -23,6 +23,10 @@ pub(crate) fn looks_like_grid(value: Value<'_>, spelling: Spelling) -> bool {
     }
     match read_leniently(value, spelling).0 {
         Reading::Grid(grid) => grid.clues() > 0 || text.contains(&b'0'),
+        // Digits that count from 0 have -1 for a blank.
+        Reading::Stained { first_stray, .. } if first_stray == b"-1" && has_only_minus_one_astray(value, spelling) => {
+            true
+        }
         Reading::Stained { grid, .. } => 8 * grid.count(STRAY) <= cells,
         Reading::WrongLength { cells: found, first_stray: None } => {
             spelling.shape != BoxShape::CLASSIC
@@ -31,6 +35,11 @@ pub(crate) fn looks_like_grid(value: Value<'_>, spelling: Spelling) -> bool {
         }
         _ => false,
     }
+}
+
+fn has_only_minus_one_astray(value: Value<'_>, spelling: Spelling) -> bool {
+    let reading = value.read(Spelling { blank: Some(Blank::MinusOne), ..spelling });
+    reading.grid().is_some_and(|grid| is_varied(&grid.cells, grid.shape.side()))
 }
 
 /// Spares a reading of prose. These letters are in no symbol set's usual case, and in no word for a blank.

@@ -16,6 +16,8 @@ pub struct Run {
     /// How many of its groups are neither one cell nor whole rows, and how many of those are not whole boxes either.
     pub by_boxes: usize,
     pub irregular: usize,
+    /// How many of its cells are in groups like `0.4` or `3.1415927`, which could also be a box or a row.
+    pub in_decimals: usize,
     /// It touches a word, with nothing between them.
     pub is_glued: bool,
 }
@@ -43,13 +45,14 @@ impl Run {
         self.cells.extend_from_slice(&other.cells);
         self.by_boxes += other.by_boxes;
         self.irregular += other.irregular;
+        self.in_decimals += other.in_decimals;
         self.is_glued |= other.is_glued;
         other.clear();
     }
 
     fn clear(&mut self) {
         self.cells.clear();
-        (self.by_boxes, self.irregular, self.is_glued) = (0, 0, false);
+        (self.by_boxes, self.irregular, self.in_decimals, self.is_glued) = (0, 0, 0, false);
     }
 }
 
@@ -159,6 +162,8 @@ impl Scanner<'_> {
                 && (token.len() >= self.side || !token.iter().any(|byte| byte.eq_ignore_ascii_case(&b'x'))) =>
             {
                 self.group(token);
+                self.stretch.in_decimals +=
+                    if is_decimal(token) && 2 * token.len() < self.cells { token.len() } else { 0 };
             }
             None => self.glued(token),
         }
@@ -240,7 +245,7 @@ impl Scanner<'_> {
         let (cells, side) = (&mut self.stretch.cells, self.side);
         if cells.contains(&b'*') {
             let stars = || cells.chunk_by(|a, b| a == b).filter(|same| same[0] == b'*');
-            let others = cells.len() - 2 * stars().count();
+            let others = cells.len().saturating_sub(2 * stars().count());
             let reads_better = (others > 0 && others.is_multiple_of(side)) || !cells.len().is_multiple_of(side);
             if stars().all(|same| same.len() == 2) && reads_better {
                 cells.retain(|&cell| cell != b'*');

@@ -57,7 +57,7 @@ fn has_rare_blanks(word: &[u8]) -> bool {
 /// of ids, only a stretch that nearly obeys the rules counts.
 fn grid_in(run: &Run, shape: BoxShape, values: &mut Vec<u8>) -> Option<Found> {
     let (side, least) = (shape.side(), shortest_grid(shape));
-    if run.len() < least || run.irregular > 2 {
+    if run.len() < least || run.irregular > 2 || 4 * run.in_decimals > 3 * run.len() {
         return None;
     }
     values.clear();

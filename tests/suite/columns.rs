@@ -7,7 +7,9 @@ use crate::support::{json, options};
 
 /// `puzzle column/solution column`, then unchecked columns and hints; or the error's message.
 fn roles(template: &str, options: &Options) -> String {
-    let summary = &json(fill(template), options)["summary"];
+    let mut options = options.clone();
+    options.wording = Some(|setting| format!("--{}", setting.name().replace('_', "-")));
+    let summary = &json(fill(template), &options)["summary"];
     if let Some(message) = summary["errors"][0]["message"].as_str() {
         return message.to_owned();
     }
@@ -45,9 +47,17 @@ fn names_then_blanks_give_the_roles() {
         ("  puzzle  solution\n0  $S  $P", "puzzle/solution swapped"),
         ("puzzle solution time (ms)\n$P $S 3", "puzzle/solution"),
         ("  puzzle  solution  pred\n0  $P  $S  $W", "puzzle/solution pred unchecked-column"),
-        ("board,prediction\n$S,$W\n$S,no\n$S,no", "/board unchecked-column"),
-        (&format!("{},$S", fill("$P").replace('0', "x")), "/#2 unchecked-column"),
-        (r#"{"solution": "$S", "meta": {"p": "$P"}}"#, "/solution unchecked-column"),
+        ("board,prediction\n$S,$W\n$S,no\n$S,no", "/board prediction unchecked-column"),
+        (&format!("{},$S", fill("$P").replace('0', "x")), "#1/#2"),
+        (r#"{"solution": "$S", "meta": {"p": "$P"}}"#, "/solution meta.p unchecked-column"),
+        (
+            r#"{"answer": "$S", "metadata": {"puzzle": "$P", "solution": "$S"}}"#,
+            "metadata.puzzle/answer metadata.solution unchecked-column",
+        ),
+        (r#"[{"n": 0, "row": {"puzzle": "$P", "solution": "$S"}}]"#, "row.puzzle/row.solution"),
+        ("inputs,labels\n$P,$S", "inputs/labels"),
+        ("ground_truth,other\n$S,$T", "/ground_truth other unchecked-column"),
+        ("question,answer\nSolve this Sudoku please: $P,$S", "question/answer"),
     ] {
         assert_eq!(roles(template, &Options::default()), expected, "{template}");
     }
@@ -62,13 +72,12 @@ fn an_unsafe_guess_names_the_flag_that_settles_it() {
             "input,target,output\n$P,$S,$S",
             "\"target\", \"output\" all hold grids; choose the solutions with --solution",
         ),
-        ("question,answer\nSolve this Sudoku please: $P,$S", "\"question\" is named as puzzles but holds no grids"),
+        ("question,answer\nSolve this Sudoku please,$S", "\"question\" is named as puzzles but holds no grids"),
         ("puzzle,solution\n,$S", "--solutions-only"),
         ("puzzle,solution\nNone,$S", "--solutions-only"),
         ("puzzle,solution\n$P,", "--puzzles-only"),
         ("puzzle,rating\n$P,1", "--puzzles-only"),
         ("reference,answer\n$S,ERROR", "\"answer\" is named as solutions but holds no grids"),
-        (r#"[{"n": 0, "row": {"puzzle": "$P", "solution": "$S"}}]"#, "nested inside \"row\""),
         (r#"{"solution": {"0": "$S", "1": "$T"}}"#, "orient"),
     ] {
         let message = roles(template, &Options::default());
@@ -123,9 +132,8 @@ fn hints_name_the_likely_cause_once() {
     for (row, hint) in [
         ("4.00276E+79,8.43128E+80".to_owned(), "scientific-notation"),
         ("$P,$S.0".to_owned(), "float-suffix"),
-        (format!("$P,\"{}\"", fill("$C").replacen(',', ".0,", 1)), "float-suffix"),
         (format!("{},{}", pair.puzzle.trim_start_matches('0'), pair.solution), "leading-zeros"),
-        (format!("{},{zero_based}", ".".repeat(81)), "zero-based"),
+        (format!("{},{zero_based}", ".".repeat(81)), "zero-based offset"),
         ("$S,$P".to_owned(), "swapped"),
     ] {
         assert_eq!(

@@ -73,7 +73,7 @@ fn contradictions_are_refused() {
     let lacking = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
     for (args, cause) in [
         (format!("--kernel {lacking}").as_str(), "this CPU has no"),
-        ("--unique --solutions-only", "needs puzzles"),
+        ("--unique --solutions-only", "--unique cannot be used with --solutions-only"),
         ("--puzzles-only --solution a", "cannot be used"),
         ("--match equivalent", "--duplicates"),
         ("--delimiter .", "delimiter"),

@@ -107,14 +107,11 @@ fn what_is_no_dataset_is_named() {
     tar[257..263].copy_from_slice(b"ustar\0");
     let nested = (0..5).fold(valid_text(1), |data, _| Container::Gzip.pack_stream(&data));
     let noise: Vec<u8> = (0..4000_u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
-    let cases: [(&[u8], &str); 13] = [
+    let cases: [(&[u8], &str); 10] = [
         (b"", "empty"),
         (b"puzzle,solution\n\n", "no records"),
         (b"Dear reader,\nthere are no grids here.\n", "no grids"),
         (b"version https://git-lfs.github.com/spec/v1\n", "LFS"),
-        (b"Puzzle,Solution\n3102200002100320,3142243142131324\n", "4x4"),
-        (b"1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n", "4x4"),
-        (&b"123456789ABCDEFG".repeat(16), "16x16"),
         (b"\x93NUMPY\x01\0", "npy"),
         (&zip(&[("xl/workbook.xml", b"<x/>")]), "xlsx"),
         (&Container::Gzip.pack(&tar), "tar"),
@@ -153,7 +150,7 @@ fn an_archive_is_read_member_by_member() {
     let read: Vec<_> = summary.inputs.iter().map(|input| (input.file.as_str(), input.invalid)).collect();
     assert_eq!(read, [("in/set/a.txt", 0), ("in/set/b.csv.gz", 1)]);
     let failed: Vec<_> = summary.errors.iter().filter_map(|error| error.file.as_deref()).collect();
-    assert_eq!(failed, ["in/empty.csv", "in/late.txt", "in/x.npy"]);
+    assert_eq!(failed, ["in/late.txt", "in/x.npy", "in/empty.csv"]);
 }
 
 #[test]
@@ -204,10 +201,7 @@ fn an_archive_must_account_for_all_of_its_bytes() {
 #[test]
 fn a_member_whose_grids_cannot_be_read_is_never_skipped() {
     let labelled: String = fill("$R").lines().map(|row| format!("Row a: {row}\n")).collect();
-    let floats = fill("$C,").replace(',', ".00e+00 ");
-    for member in
-        [labelled, floats, fill("$R\n").replace(['1', '2', '3'], "x"), "puzzle,solution\nERROR,ERROR\n".to_owned()]
-    {
+    for member in [labelled, fill("$R\n").replace(['1', '2', '3'], "x"), "puzzle,solution\nERROR,ERROR\n".to_owned()] {
         let summary = check(&zip(&[("a.txt", fill("$S").as_bytes()), ("b.txt", member.as_bytes())])[..]);
         assert!(summary.verdict() != Verdict::Valid && summary.skipped_members.is_empty(), "{member}");
     }

@@ -1,5 +1,7 @@
 //! The docs keep up with the command.
 
+use std::collections::BTreeSet;
+
 use crate::support::command::Folder;
 
 fn read(path: &str) -> String {
@@ -15,11 +17,15 @@ fn every_flag_is_in_the_docs() {
     let help: String = ["--help", "generate --help", "explain --help", "bench --help"]
         .map(|args| Folder::with(&[]).run(args).stdout)
         .concat();
-    let flags: Vec<&str> = help.split([' ', ',', '\n']).filter(|word| word.starts_with("--")).collect();
-    assert!(flags.len() > 30);
-    for flag in flags {
-        assert!(pages.contains(flag), "{flag}");
-    }
+    let (documented, offered) = (flags(&pages), flags(&help));
+    assert!(offered.len() > 30);
+    assert_eq!(offered.difference(&documented).collect::<Vec<_>>(), [&""; 0]);
+}
+
+/// Whole flags, so that `--puzzles-only` does not stand in for `--puzzle`.
+fn flags(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
+    words.filter(|word| word.starts_with("--") && word.ends_with(char::is_alphabetic)).collect()
 }
 
 #[test]

@@ -20,10 +20,13 @@ mod one_answer;
 mod oracle;
 #[cfg(all(feature = "cli", unix))]
 mod outputs;
+mod pairing;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod proof;
 mod reports;
 mod samples;
+mod spellings;
 mod split;
 #[cfg(all(feature = "cli", unix))]
 mod stalls;

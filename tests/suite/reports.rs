@@ -32,7 +32,7 @@ fn the_json_report() {
         "version": 1, "records": 2, "valid": 1, "invalid": 1, "listed": 1, "complete": true,
         "codes": {"row-repeat": 1, "column-repeat": 1, "box-repeat": 1}, "errors": [], "hints": [],
         "inputs": [{
-            "file": "in", "format": "table", "checks": ["solution"], "puzzle_column": null, "solution_column": "solution",
+            "file": "in", "format": "table", "box": [3, 3], "checks": ["solution"], "puzzle_column": null, "solution_column": "solution",
             "unchecked_columns": [], "records": 2, "invalid": 1, "skipped_lines": 1,
         }],
         "skipped_members": [],

@@ -73,12 +73,23 @@ fn a_duplicate_goes_with_the_invalid() {
 }
 
 #[test]
+fn a_json_array_gives_two_arrays() {
+    let parts = split(
+        &[r#"{"data": [{"solution": "$S", "n": 1}, {"solution": "$W"}, {"solution": "$T"}]}"#],
+        &Options::default(),
+    );
+    let parts = parts.unwrap().map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
+    let expected =
+        [r#"{"data": [{"solution": "$S", "n": 1}, {"solution": "$T"}]}"#, r#"{"data": [{"solution": "$W"}]}"#];
+    assert_eq!(parts, expected.map(|text| serde_json::from_str::<serde_json::Value>(&fill(text)).unwrap()));
+}
+
+#[test]
 fn what_cannot_be_split_is_refused() {
     let refusal = |inputs: &[&str], options: &Options| split(inputs, options).unwrap_err().message;
-    assert!(refusal(&["[\"$S\"]"], &Options::default()).contains("`record`"));
     assert!(
         refusal(&["puzzle,solution\n$P,$S", "solution,puzzle\n$S,$P"], &Options::default()).contains("layout differs")
     );
     assert!(refusal(&["$S", "$R"], &Options::default()).contains("layout differs"));
-    assert!(refusal(&["$S"], &options(|options| options.fail_fast = true)).contains("--fail-fast"));
+    assert!(refusal(&["$S"], &options(|options| options.fail_fast = true)).contains("fail_fast"));
 }

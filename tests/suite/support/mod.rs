@@ -66,15 +66,18 @@ pub fn gist(report: &Value) -> String {
 }
 
 /// The JSON report on `bytes`, once it is shown to be the same from a file and from a pipe, in
-/// chunks of each size, on one thread and on several.
+/// chunks of each size, on one thread and on several, and with every fast path off.
 pub fn one_answer(bytes: &[u8], options: &Options, chunks: &[usize]) -> Value {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let name = file.path().to_str().unwrap();
     let run = |input: Input<'_>, options: &Options| report_of(Validator::new(options), [input], ReportFormat::Json);
     let expected = run(Input::path(name), options);
+    let show = || String::from_utf8_lossy(&bytes[..bytes.len().min(3000)]);
+    let mut slow = options.clone();
+    slow.no_fast_paths = true;
+    assert_eq!(run(Input::path(name), &slow), expected, "with no fast paths:\n{}", show());
     for (nth, &chunk) in chunks.iter().enumerate() {
-        let show = || String::from_utf8_lossy(&bytes[..bytes.len().min(3000)]);
         let from_file = run(Input::path(name), &divided(options, chunk, 1 + nth % 3));
         assert_eq!(from_file, expected, "a file in chunks of {chunk}:\n{}", show());
         let from_pipe = run(Input::reader(name, Trickle(bytes, 1 + 97 * chunk)), &divided(options, chunk, 3 - nth % 3));

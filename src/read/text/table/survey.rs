@@ -12,7 +12,7 @@ use crate::grid::Value;
 use crate::grid::likeness::{has_grid_run, looks_like_grid, read_leniently};
 use crate::grid::tokens::trim;
 use crate::lines::{count_line_ends, lines};
-use crate::prose::{may_hold_grid, search};
+use crate::prose::{Found, may_hold_grid, search};
 use crate::read::text::asides::{has_nul_run, is_comment};
 use crate::read::text::format::{Draft, Extent, Head};
 use crate::records::{Dialect, Fields};
@@ -98,6 +98,9 @@ impl<'a> Survey<'a> {
             }
             let mut fields = ByteRecord::with_capacity(line.len(), places.len());
             places.iter().for_each(|place| fields.push_field(unquote(&row.text[place.clone()], &mut scratch)));
+            if !is_comment && survey.has_only_titles_above(&fields, request) {
+                (survey.first_data, records) = (None, 0);
+            }
             if !is_comment && (survey.judge(row.text, &fields, row.is_quoted, request) || records > 0) {
                 survey.first_data.get_or_insert(survey.lines.len());
                 records += 1;
@@ -106,6 +109,19 @@ impl<'a> Survey<'a> {
             survey.lines.push(Line { start: start - line.len(), text: line, fields, is_comment });
         }
         survey
+    }
+
+    /// Whether `fields` are a header, and the few lines that were taken for records only quote a
+    /// grid: `An example: 0043…` above `puzzle,solution`. Such a grid is named as skipped.
+    fn has_only_titles_above(&self, fields: &ByteRecord, request: Request<'_>) -> bool {
+        let quotes_grid = |line: &Line<'_>| {
+            !has_nul_run(line.text) && search(Value::text(line.text), request.spelling()) == Some(Found::Apart)
+        };
+        self.score.grids == 0
+            && (1..=3).contains(&self.records())
+            && fields.iter().map(trim).any(|name| Name::of(name).role().is_some())
+            && self.lines[self.lines.len() - self.records()..].iter().all(quotes_grid)
+            && !fields.iter().any(|field| has_grid_run(field, request.spelling().shape))
     }
 
     /// Scores a line, and says whether it must be a record.
