@@ -7,6 +7,7 @@
 //! | Many grids in memory | [`check_batch`], or [`Kernel`] for pass or fail alone |
 //! | Files or readers, in any supported format | [`validate`] |
 //! | The same, with references, split outputs or progress | [`Validator`] |
+//! | A model's answers, for a score | [`Scorer`] for files, [`Judge`] in memory |
 //!
 //! ```
 //! use sudoku_check::{Input, Options, Verdict, validate};
@@ -46,6 +47,7 @@ mod read;
 mod records;
 mod report;
 mod run;
+mod score;
 mod setting;
 mod solver;
 #[cfg(test)]
@@ -61,8 +63,9 @@ pub use grid::{BoxShape, Cell, Matching, Role};
 pub use io::Input;
 pub use kernel::Kernel;
 pub use options::{Column, Options};
-pub use report::{Findings, Needs, Report, ReportFormat, Sink};
-pub use run::{Event, Progress, Validator, validate};
+pub use report::{Findings, Needs, Report, ReportFormat, RowFormat, Sink};
+pub use run::{Event, Progress, Scorer, Validator, validate};
+pub use score::{GridRef, Group, Judge, Mark, Score, ScoreSummary};
 pub use setting::Setting;
 
 /// What the benchmarks and the tests need beyond the library's promise. It may change in any release.

@@ -7,6 +7,7 @@ use crate::grid::{BoxShape, ByRole, Grid, Reading, Role, Spelling, Value, whole_
 use crate::kernel::{Kernel, any_size};
 use crate::options::Options;
 use crate::setting::Setting;
+use crate::text::counted;
 
 /// A hint, before it is put into words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +37,12 @@ pub(crate) enum Advice {
     /// The reference that the input follows.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a command line has an order"))]
     AgainstGlob(String),
+    /// How many records of a score have them, and the first if it has no line.
+    BadReferences {
+        records: u64,
+        record: Option<u64>,
+    },
+    SharedId,
 }
 
 impl Advice {
@@ -54,6 +61,8 @@ impl Advice {
             Advice::SkippedGrid => HintCode::SkippedGrid,
             Advice::Unpaired(_) => HintCode::Unpaired,
             Advice::AgainstGlob(_) => HintCode::AgainstGlob,
+            Advice::BadReferences { .. } => HintCode::BadReference,
+            Advice::SharedId => HintCode::SharedId,
         }
     }
 
@@ -118,6 +127,17 @@ impl Advice {
             Advice::AgainstGlob(reference) => format!(
                 "this is checked as an input, and only {reference} is a reference; if a pattern matched both, \
                  put the pattern in quotes"
+            ),
+            Advice::BadReferences { records, record } => format!(
+                "the puzzle or label fails the check in {}, first {}; they stay in every figure, and a check of \
+                 the same columns says what is wrong",
+                counted(*records, "record"),
+                record.map_or_else(|| "here".to_owned(), |record| format!("in record {record}"))
+            ),
+            Advice::SharedId => format!(
+                "this record has the id of a different puzzle, and pass@k takes both for samples of one; give {} \
+                 the puzzles' column to tell them apart",
+                word(Setting::Id)
             ),
         }
     }

@@ -9,7 +9,7 @@ mod findings;
 mod repeats;
 mod single;
 
-pub(crate) use advice::Advice;
+pub(crate) use advice::{Advice, Case};
 pub(crate) use examine::{Examined, Examiner, key_of};
 pub(crate) use explain::explain;
 pub(crate) use findings::Verdicts;

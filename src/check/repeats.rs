@@ -9,13 +9,17 @@ use crate::finding::Origin;
 use crate::kernel::prefetch;
 
 /// A 128-bit hash of a grid. Among a billion grids, the odds that two share one are 1 in 10^20.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key([u64; 2]);
 
 impl Key {
     pub fn of(cells: &[u8]) -> Key {
         let hash = xxhash_rust::xxh3::xxh3_128(cells);
         Key([hash as u64, (hash >> 64) as u64])
+    }
+
+    pub fn short(self) -> u32 {
+        self.0[0] as u32
     }
 
     /// Never 0, which marks an empty slot.

@@ -1,7 +1,7 @@
 //! The one definition of the command line. Help, the man page and completions all come from it.
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -16,7 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   sudoku-check sudoku.csv                      Check solutions and clues
   sudoku-check sudoku.csv.gz -o report.html    Write a page to share
-  sudoku-check out.jsonl --solution pred       Score a model's answers
+  sudoku-check score responses.jsonl           Score a model's answers
   sudoku-check bank.txt --unique --duplicates  Audit a puzzle bank
   sudoku-check test.csv --against train.csv    Find train/test leakage
   sudoku-check all.csv --valid-out clean.csv   Keep the good rows
@@ -25,6 +25,17 @@ Exit status:
   0  All input was read, and every record is valid
   1  At least one record is invalid
   2  The check could not be made or finished";
+
+const SCORE_EXAMPLES: &str = "\
+Examples:
+  sudoku-check score responses.jsonl                         Solved, exact, cell and blank accuracy
+  sudoku-check score responses.jsonl --by level -o table.md  A table for a model card
+  sudoku-check score samples.jsonl --pass-at 1,8             Several samples of each puzzle
+  sudoku-check score out.npy --puzzles-from x.npy --labels-from y.npy
+
+Exit status:
+  0  All input was read, however low the score
+  2  The score could not be made or finished";
 
 /// Validate Sudoku datasets, and report every invalid record
 ///
@@ -45,6 +56,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Score a model's answers, bare or among words
+    #[command(after_help = SCORE_EXAMPLES)]
+    Score(ScoreArgs),
     /// Draw one grid and say what is wrong with it
     Explain(ExplainArgs),
     /// Write a seeded dataset
@@ -186,6 +200,50 @@ pub struct MachineArgs {
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
     pub color: ColorChoice,
+}
+
+#[derive(Args)]
+#[command(mut_arg("solution", |arg| {
+    arg.long("label").alias("solution").help("The column or key with the right answers")
+}))]
+#[command(mut_arg("puzzles_only", |arg| arg.help("Score by the puzzles alone, and expect no labels")))]
+#[command(mut_arg("solutions_only", |arg| arg.help("Score by the labels alone, and expect no puzzles")))]
+pub struct ScoreArgs {
+    /// Datasets, folders or patterns to score together; `-`, or none with input piped, reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    /// The column or key with the model's answers: a name, or a position from 1 such as 3 or '#3'
+    #[arg(long, value_name = "COL", help_heading = "Input")]
+    pub prediction: Option<Column>,
+    #[command(flatten)]
+    pub columns: ColumnArgs,
+    /// Take each record's label from the record of the same number in FILE
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Input")]
+    pub labels_from: Option<PathBuf>,
+    /// Also give the figures for each value of this column
+    #[arg(long, value_name = "COL", help_heading = "Output")]
+    pub by: Option<Column>,
+    /// Also estimate pass@k, as in 1,8, from the records that share an id or a puzzle
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = samples, help_heading = "Output")]
+    pub pass_at: Vec<NonZeroU32>,
+    /// Write each record's own figures to FILE, as CSV or JSON Lines by its extension
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub rows: Option<PathBuf>,
+    /// Write the report to FILE; its extension picks the format
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// The report's format [default: text]
+    #[arg(short, long, value_name = "FORMAT", help_heading = "Output")]
+    format: Option<ScoreFormat>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ScoreFormat {
+    #[value(alias = "txt")]
+    Text,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
 }
 
 #[derive(Args)]
@@ -357,6 +415,19 @@ impl CheckArgs {
     }
 }
 
+impl ScoreArgs {
+    pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
+        let mut options = machine.options(&self.columns)?;
+        options.wording = Some(|it| as_flag(if it == Setting::Column(Role::Solution) { Setting::Label } else { it }));
+        Ok(options)
+    }
+
+    /// The format that the flag or the report's name asks for.
+    pub fn chosen_format(&self) -> Option<ScoreFormat> {
+        self.format.or_else(|| ScoreFormat::from_str(&format_extension(self.output.as_ref()?)?, true).ok())
+    }
+}
+
 impl ReportArgs {
     pub fn format(&self) -> ReportFormat {
         self.chosen_format().unwrap_or_default()
@@ -403,6 +474,10 @@ fn clue_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let end = |text: &str, open: u32| if text.is_empty() { Some(open) } else { text.parse().ok() };
     let range = end(least, 0).zip(end(most, u32::MAX)).map(|(least, most)| least..=most);
     range.filter(|range| !range.is_empty() && !text.is_empty()).ok_or("give a range such as 22..30, 17.. or ..40")
+}
+
+fn samples(text: &str) -> Result<NonZeroU32, &'static str> {
+    text.trim().parse().map_err(|_| "give whole numbers from 1, such as 1,8")
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {

@@ -1,23 +1,21 @@
 //! The main job: check datasets, and write the report and any other outputs.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::check::Advice;
 use crate::records::{Dialect, Layout};
 use crate::report::Paint;
 use crate::{
-    Error, ErrorCode, Event, Finding, Findings, Input, InputFormat, Needs, Report, ReportFormat, Sink, Summary,
-    Validator,
+    Error, ErrorCode, Event, Finding, Findings, InputFormat, Needs, Report, ReportFormat, Sink, Summary, Validator,
 };
 use clap::CommandFactory;
 
 use super::args::{CheckArgs, Cli, MachineArgs};
 use super::console::{BesideBar, Console, print_error, stdout_paint};
+use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
 use super::output::{self, Destination, Output, Promise, Written};
 use super::status::{Failure, Status};
-
-const STANDARD: &str = "-";
 
 struct Outputs {
     report: Output,
@@ -28,28 +26,18 @@ struct Outputs {
 
 pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let options = args.options(machine)?;
-    let files = match &args.files[..] {
-        [] if io::stdin().is_terminal() => {
-            let _ = write!(anstream::stderr(), "{}", Cli::command().render_help().ansi());
-            return Ok(Status::Failed);
-        }
-        [] => &[PathBuf::from(STANDARD)],
-        files => files,
+    let Some(files) = or_standard_input(&args.files) else {
+        let _ = write!(anstream::stderr(), "{}", Cli::command().render_help().ansi());
+        return Ok(Status::Failed);
     };
     let Outputs { report: mut out, summary: summary_out, mut valid, mut invalid } =
         Outputs::open(args, files.iter().chain(&args.audit.against).chain(&args.columns.puzzles_from))?;
-    let outputs = [&summary_out, &valid, &invalid].into_iter().flatten().chain([&out]);
-    // The shell may have sent these two into a folder that is read.
-    let standard = ["/dev/stdout", "/dev/stderr"].map(Path::new);
-    let own_files: Vec<PathBuf> = outputs.flat_map(Output::paths).chain(standard).map(PathBuf::from).collect();
+    let opener = Opener::new([&summary_out, &valid, &invalid].into_iter().flatten().chain([&out]), machine);
     let counts_shown = args.report.format() == ReportFormat::Text && out.is_where_errors_go();
-    let console = Console::new(machine.quiet);
+    let console = Console::new(machine.quiet, "invalid");
     let mut report = Unfinished { report: report(args.report.format(), &mut out, &console), can_finish: false };
 
-    let input = |path: &Path| {
-        let input = if path == Path::new(STANDARD) { Input::stdin() } else { Input::path(path).except(&own_files) };
-        if machine.no_mmap { input } else { input.mapped() }
-    };
+    let input = |path: &Path| opener.input(path);
     let mut validator = Validator::new(&options).on_event(|event| console.show(event));
     for reference in &args.audit.against {
         validator = validator.against(input(reference));
@@ -137,9 +125,7 @@ fn report<'a>(format: ReportFormat, out: &'a mut Output, console: &'a Console) -
 impl Outputs {
     /// Fails before any work if an output cannot be written, or would overwrite something in use.
     fn open<'a>(args: &CheckArgs, inputs: impl Iterator<Item = &'a PathBuf> + Clone) -> Result<Outputs, Failure> {
-        if inputs.clone().filter(|path| *path == Path::new(STANDARD)).count() > 1 {
-            return Err(Failure::Message("standard input (-) can be read only once".to_owned()));
-        }
+        refuse_second_standard_input(inputs.clone())?;
         if args.report.chosen_format().is_none() {
             let truth = "a report is text, csv, jsonl, json or html; rename it, or choose one with --format";
             output::refuse_false_name(args.report.output.as_deref(), None, truth)?;

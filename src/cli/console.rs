@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::report::{Paint, Tone, totals};
 use crate::text::{counted, thousands, visible};
-use crate::{ErrorCode, Event, Kernel, Progress, Summary};
+use crate::{Error, ErrorCode, Event, Hint, HintCode, Kernel, Progress, ScoreSummary, Summary};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{DecimalBytes, ProgressBar, ProgressState, ProgressStyle};
 
@@ -64,6 +64,8 @@ struct Tally {
 
 pub struct Console {
     quiet: bool,
+    /// What the bar calls the records that failed.
+    failed: &'static str,
     /// Only on a terminal.
     bar: Option<ProgressBar>,
     tally: Arc<Tally>,
@@ -74,9 +76,17 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(quiet: bool) -> Console {
+    pub fn new(quiet: bool, failed: &'static str) -> Console {
         let bar = (!quiet && io::stderr().is_terminal()).then(ProgressBar::no_length);
-        Console { quiet, bar, tally: Arc::default(), started: Instant::now(), repeats: 0.into(), skipped: 0.into() }
+        Console {
+            quiet,
+            failed,
+            bar,
+            tally: Arc::default(),
+            started: Instant::now(),
+            repeats: 0.into(),
+            skipped: 0.into(),
+        }
     }
 
     pub fn show(&self, event: Event<'_>) {
@@ -107,10 +117,10 @@ impl Console {
     }
 
     fn start(&self, bar: &ProgressBar, total_bytes: Option<u64>) {
-        let tally = Arc::clone(&self.tally);
+        let (tally, failed) = (Arc::clone(&self.tally), self.failed);
         let write_tally = move |state: &ProgressState, out: &mut dyn fmt::Write| {
             let rate = tally.records.load(Relaxed) as f64 / state.elapsed().as_secs_f64().max(1e-3);
-            let _ = write!(out, "{} records/s, {} invalid", abbreviated(rate), thousands(tally.invalid.load(Relaxed)));
+            let _ = write!(out, "{} records/s, {} {failed}", abbreviated(rate), thousands(tally.invalid.load(Relaxed)));
         };
         if let Ok(style) = ProgressStyle::with_template(if total_bytes.is_some() { BAR } else { SPINNER }) {
             bar.set_style(style.with_key("tally", write_tally));
@@ -135,9 +145,26 @@ impl Console {
 
     /// `counts_shown` says that the report has put the counts on this screen already.
     pub fn finish(&self, summary: &Summary, kernel: Kernel, counts_shown: bool) {
-        self.clear_bar();
-        if summary.errors.iter().any(|error| error.code == ErrorCode::ClosedPipe) {
+        if !self.end_reading(&summary.errors, &summary.hints) || self.quiet || summary.records == 0 {
             return;
+        }
+        if !counts_shown {
+            print(&totals(summary, Paint::Colour));
+        }
+        self.note_speed("checked", summary.records, kernel);
+    }
+
+    pub fn finish_score(&self, summary: &ScoreSummary, kernel: Kernel) {
+        if self.end_reading(&summary.errors, &summary.hints) && summary.score.records > 0 {
+            self.note_speed("scored", summary.score.records, kernel);
+        }
+    }
+
+    /// Gives the notes and hints that waited for the end. Returns `false` if the reader has gone.
+    fn end_reading(&self, errors: &[Error], hints: &[Hint]) -> bool {
+        self.clear_bar();
+        if errors.iter().any(|error| error.code == ErrorCode::ClosedPipe) {
+            return false;
         }
         if let repeats @ 1.. = self.repeats.load(Relaxed) {
             self.note(&format!("{} read in the same way as one above", counted(repeats, "more input")));
@@ -145,20 +172,18 @@ impl Console {
         if let more @ 1.. = self.skipped.load(Relaxed).saturating_sub(MOST_SKIPPED) {
             self.note(&format!("{} skipped", counted(more, "more member")));
         }
-        for hint in &summary.hints {
-            print(&format!("{}: {}\n", Paint::Colour.apply(Tone::Warning, "hint"), visible(&hint.to_string())));
+        for hint in hints {
+            let kind = if hint.code == HintCode::BadReference { "warning" } else { "hint" };
+            print(&format!("{}: {}\n", Paint::Colour.apply(Tone::Warning, kind), visible(&hint.to_string())));
         }
-        if self.quiet || summary.records == 0 {
-            return;
-        }
-        if !counts_shown {
-            print(&totals(summary, Paint::Colour));
-        }
+        true
+    }
+
+    fn note_speed(&self, verb: &str, records: u64, kernel: Kernel) {
         let elapsed = self.started.elapsed();
         let rate = |amount: u64| amount as f64 / elapsed.as_secs_f64();
-        let (records, bytes) =
-            (abbreviated(rate(summary.records)), DecimalBytes(rate(self.tally.bytes.load(Relaxed)) as u64));
-        self.note(&format!("checked in {elapsed:.1?}: {records} records/s, {bytes}/s, {kernel} kernel"));
+        let (records, bytes) = (abbreviated(rate(records)), DecimalBytes(rate(self.tally.bytes.load(Relaxed)) as u64));
+        self.note(&format!("{verb} in {elapsed:.1?}: {records} records/s, {bytes}/s, {kernel} kernel"));
     }
 
     fn clear_bar(&self) {

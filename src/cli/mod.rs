@@ -4,7 +4,9 @@ mod args;
 mod bench;
 mod check;
 mod console;
+mod inputs;
 mod output;
+mod score;
 mod status;
 mod tools;
 
@@ -44,6 +46,7 @@ fn run(cli: Cli) -> Result<Status, Failure> {
     console::choose_colours(machine.color);
     match command {
         None => check::run(&check, &machine),
+        Some(Command::Score(args)) => score::run(&args, &machine),
         Some(Command::Explain(args)) => tools::explain(&args),
         Some(Command::Generate(args)) => tools::generate(&args, &machine),
         Some(Command::Bench(args)) => bench::run(&args, &machine),

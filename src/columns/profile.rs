@@ -6,7 +6,7 @@ use super::{Meaning, Name, Request, Sample, cells, is_failure_word, is_null_word
 use crate::grid::likeness::{count_blanks, has_few_repeats, is_varied, is_zero_based, looks_like_grid, read_leniently};
 use crate::grid::tokens::trim;
 use crate::grid::{Blank, ByRole, Grid, Notation, Reading, Role, Spelling, Symbols, Value};
-use crate::prose::{extract, is_chat, may_hold_grid, search};
+use crate::prose::{extract, is_chat, may_hold_grid, prose_symbols, search};
 use crate::text::quoted;
 
 /// The longest value that can be a flag or a count.
@@ -221,17 +221,4 @@ fn is_list_of_answers(value: Value<'_>, spelling: Spelling) -> bool {
 
 fn is_finished(grid: &Grid) -> bool {
     grid.count(0) == 0
-}
-
-/// Among words, only capitals that stand alone or in long groups can be symbols.
-fn prose_symbols(text: &[u8], spelling: Spelling) -> Symbols {
-    let side = spelling.shape.side();
-    if side <= 9 {
-        return Symbols::Numbers;
-    }
-    let lines = text.split(|byte| byte.is_ascii_lowercase() || *byte == b'\n');
-    let rows: Vec<u8> = lines.filter(|line| line.len() >= side).flatten().copied().collect();
-    let last_grid = &rows[rows.len().saturating_sub(spelling.shape.cells())..];
-    let has_symbols = last_grid.iter().filter(|byte| byte.is_ascii_uppercase()).count() > side / 2;
-    if has_symbols { spelling.suited_to(last_grid).symbols } else { Symbols::Numbers }
 }

@@ -37,6 +37,10 @@ pub enum HintCode {
     Box,
     /// A grid has another size than its input's.
     MixedSizes,
+    /// In a score, some puzzles or labels fail the check.
+    BadReference,
+    /// In a score, samples with one id have different puzzles.
+    SharedId,
 }
 
 impl HintCode {

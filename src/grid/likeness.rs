@@ -43,7 +43,7 @@ fn has_only_minus_one_astray(value: Value<'_>, spelling: Spelling) -> bool {
 }
 
 /// Spares a reading of prose. These letters are in no symbol set's usual case, and in no word for a blank.
-fn has_many_words(text: &[u8]) -> bool {
+pub(crate) fn has_many_words(text: &[u8]) -> bool {
     text.iter().filter(|byte| matches!(byte, b'r' | b's' | b't' | b'w' | b'y')).nth(8).is_some()
 }
 

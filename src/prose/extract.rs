@@ -4,7 +4,37 @@ use std::ops::Range;
 
 use super::chat::{Speaker, messages};
 use super::runs::{Run, for_each_run};
-use crate::grid::{Role, Spelling};
+use crate::grid::likeness::{has_many_words, looks_like_grid};
+use crate::grid::{Notation, Role, Spelling, Symbols, Value, is_plain};
+
+/// `value` if it is a bare grid, or else the grid that has `role` among its words, by way of `cells`.
+#[inline]
+pub(crate) fn bare_or_extracted<'a>(
+    value: Value<'a>,
+    role: Role,
+    spelling: Spelling,
+    cells: &'a mut Vec<u8>,
+) -> Option<Value<'a>> {
+    if is_bare(value, spelling) {
+        return Some(value);
+    }
+    extract(value.text, role, spelling, cells).then_some(Value { text: cells, notation: Notation::Decoded })
+}
+
+#[inline]
+pub(crate) fn is_bare(value: Value<'_>, spelling: Spelling) -> bool {
+    match value.notation {
+        _ if value.plain(spelling).is_some_and(is_plain) => true,
+        Notation::Text if value.text.len() == spelling.shape.cells() && value.text.iter().all(u8::is_ascii_digit) => {
+            true
+        }
+        // Words show within a line or two, which spares a pass over pages of reasoning.
+        Notation::Text if has_many_words(value.text) => false,
+        Notation::Text => looks_like_grid(value, spelling) && value.read(spelling).shaped().is_some(),
+        Notation::List => !value.text.contains(&b'{'),
+        Notation::Rows | Notation::Decoded => true,
+    }
+}
 
 /// Puts the grid that has `role` in `text` into `cells`, decoded, and says whether there is one.
 /// The text may be a list of chat messages in JSON.
@@ -78,4 +108,17 @@ fn parts_that_count(text: &[u8]) -> Vec<Range<usize>> {
     }
     parts.extend((!is_thinking && answer != Answer::Closed).then_some(start..text.len()));
     parts
+}
+
+/// Among words, only capitals that stand alone or in long groups can be symbols.
+pub(crate) fn prose_symbols(text: &[u8], spelling: Spelling) -> Symbols {
+    let side = spelling.shape.side();
+    if side <= 9 {
+        return Symbols::Numbers;
+    }
+    let lines = text.split(|byte| byte.is_ascii_lowercase() || *byte == b'\n');
+    let rows: Vec<u8> = lines.filter(|line| line.len() >= side).flatten().copied().collect();
+    let last_grid = &rows[rows.len().saturating_sub(spelling.shape.cells())..];
+    let has_symbols = last_grid.iter().filter(|byte| byte.is_ascii_uppercase()).count() > side / 2;
+    if has_symbols { spelling.suited_to(last_grid).symbols } else { Symbols::Numbers }
 }

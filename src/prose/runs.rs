@@ -148,8 +148,11 @@ impl Scanner<'_> {
         let is_grouped = token.len().is_multiple_of(columns) && (self.side <= 9 || token.len() > 2);
         // `0.25` is a figure, but `1.3` may be a box's row in a puzzle with dots.
         let is_float = is_decimal(token) && 2 * token.len() < self.cells && token.len() != self.side;
-        let is_number =
-            (token.len() == 2 && !is_grouped) || (is_float && (has_commas || !is_grouped)) || token.contains(&b'+');
+        // No puzzle has two kinds of blank, as `0.4` would.
+        let has_zero = || token.contains(&b'0') && self.spelling.symbols != Symbols::FromZero;
+        let is_number = (token.len() == 2 && !is_grouped)
+            || (is_float && (has_commas || !is_grouped || has_zero()))
+            || token.contains(&b'+');
         match whole_number(token).filter(|_| is_number || is_float || token == b"-1") {
             Some(_) if self.is_label(rest) => {}
             Some(number) => self.stretch.cells.push(decoded(self.spelling.number(number), b'0')),

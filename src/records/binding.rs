@@ -9,8 +9,8 @@ use crate::columns::{self, BySlot, Name, Profile, Refusal, Request, Roles, Sampl
 use crate::finding::Damage;
 use crate::grid::likeness::looks_like_grid;
 use crate::grid::tokens::trim;
-use crate::grid::{Notation, Role, Spelling, Symbols, Value, is_plain, join_cells};
-use crate::prose::extract;
+use crate::grid::{Role, Spelling, Symbols, Value, join_cells};
+use crate::prose::bare_or_extracted;
 
 /// One record's fields, as a reader found them.
 pub(crate) trait Fields {
@@ -258,20 +258,7 @@ fn grid_in<'a>(
     let Bound { fields: place, spelling, extracts } = bound.as_ref()?;
     let Scratch { decoded, cells, ends } = scratch;
     let value = value_in(fields, place.clone(), *spelling, decoded, cells, ends)?;
-    if !extracts || is_bare(value, *spelling) {
-        return Some(value);
-    }
-    extract(value.text, role, *spelling, cells).then_some(Value { text: cells, notation: Notation::Decoded })
-}
-
-#[inline]
-fn is_bare(value: Value<'_>, spelling: Spelling) -> bool {
-    match value.notation {
-        _ if value.plain(spelling).is_some_and(is_plain) => true,
-        Notation::Text => looks_like_grid(value, spelling) && value.read(spelling).shaped().is_some(),
-        Notation::List => !value.text.contains(&b'{'),
-        Notation::Rows | Notation::Decoded => true,
-    }
+    if *extracts { bare_or_extracted(value, role, *spelling, cells) } else { Some(value) }
 }
 
 /// The value of a column: one field, or one for each cell.

@@ -136,6 +136,20 @@ impl Layout {
         form.extend(opening.encoding.filter(|encoding| encoding.is_utf16()).map(|_| "UTF-16".to_owned()));
         form.push(dialect.describe(*shape));
         form.extend((*shape != BoxShape::CLASSIC).then(|| format!("{} grids with {shape} boxes", shape.size())));
+        let mut parts = vec![form.join(", "), self.describe_roles(request)];
+        let mut skipped: Vec<String> = opening.titles.iter().take(MOST_TITLES).cloned().collect();
+        if opening.titles.len() > MOST_TITLES {
+            skipped.push(counted((opening.titles.len() - MOST_TITLES) as u64, "more line"));
+        }
+        skipped.extend(
+            opening.header.as_ref().filter(|_| dialect.format() == InputFormat::Table).map(|_| "the header".to_owned()),
+        );
+        parts.extend((!skipped.is_empty()).then(|| format!("skipped {}", skipped.join(", "))));
+        parts.join("; ")
+    }
+
+    /// Which column has which role.
+    pub fn describe_roles(&self, request: Request<'_>) -> String {
         let column = |slot: Slot| {
             let Label { name, position, is_prose, file, .. } = self.columns[slot].as_ref()?;
             let place = match (file, *name == format!("#{}", position + 1)) {
@@ -150,15 +164,6 @@ impl Layout {
                 if *is_prose { "extracted from the prose in" } else { "in" }
             ))
         };
-        let mut parts = vec![form.join(", "), Slot::ALL.into_iter().filter_map(column).collect::<Vec<_>>().join(", ")];
-        let mut skipped: Vec<String> = opening.titles.iter().take(MOST_TITLES).cloned().collect();
-        if opening.titles.len() > MOST_TITLES {
-            skipped.push(counted((opening.titles.len() - MOST_TITLES) as u64, "more line"));
-        }
-        skipped.extend(
-            opening.header.as_ref().filter(|_| dialect.format() == InputFormat::Table).map(|_| "the header".to_owned()),
-        );
-        parts.extend((!skipped.is_empty()).then(|| format!("skipped {}", skipped.join(", "))));
-        parts.join("; ")
+        Slot::ALL.into_iter().filter_map(column).collect::<Vec<_>>().join(", ")
     }
 }

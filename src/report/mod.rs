@@ -4,6 +4,8 @@ mod csv;
 mod drawing;
 mod html;
 mod json;
+mod rows;
+mod scores;
 mod sink;
 #[cfg(feature = "cli")]
 mod terminal;
@@ -12,6 +14,7 @@ mod totals;
 
 use std::io::{self, BufWriter, Write};
 
+pub use rows::RowFormat;
 pub use sink::{Findings, Needs, Sink};
 #[cfg(feature = "cli")]
 pub(crate) use terminal::explain;

@@ -38,6 +38,6 @@ pub struct Progress {
     pub total_bytes: Option<u64>,
     /// The records checked so far.
     pub records: u64,
-    /// How many of them are invalid.
+    /// How many of them are invalid, or in a score, wrong.
     pub invalid: u64,
 }

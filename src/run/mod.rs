@@ -7,6 +7,7 @@ mod pairing;
 mod pump;
 mod queue;
 mod reference;
+mod score;
 mod session;
 mod splits;
 mod tally;
@@ -15,6 +16,7 @@ use std::io::Write;
 use std::sync::atomic::AtomicBool;
 
 pub use event::{Event, Progress};
+pub use score::Scorer;
 
 use crate::check::Advice;
 use crate::columns::{Purpose, Request};

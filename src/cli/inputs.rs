@@ -1,0 +1,44 @@
+//! From the paths on a command line to inputs.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use super::args::MachineArgs;
+use super::output::Output;
+use super::status::Failure;
+use crate::Input;
+
+const STANDARD: &str = "-";
+
+/// No files stands for standard input, unless that is a terminal.
+pub fn or_standard_input(files: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    if files.is_empty() { (!io::stdin().is_terminal()).then(|| vec![STANDARD.into()]) } else { Some(files.to_vec()) }
+}
+
+pub fn refuse_second_standard_input<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+    if paths.filter(|path| *path == Path::new(STANDARD)).count() > 1 {
+        return Err(Failure::Message("standard input (-) can be read only once".to_owned()));
+    }
+    Ok(())
+}
+
+/// Makes inputs of paths. A folder or a pattern leaves out the run's own outputs.
+pub struct Opener {
+    own_files: Vec<PathBuf>,
+    maps: bool,
+}
+
+impl Opener {
+    pub fn new<'a>(outputs: impl Iterator<Item = &'a Output>, machine: &MachineArgs) -> Opener {
+        // The shell may have sent these two into a folder that is read.
+        let standard = ["/dev/stdout", "/dev/stderr"].map(Path::new);
+        let own_files = outputs.flat_map(Output::paths).chain(standard).map(PathBuf::from).collect();
+        Opener { own_files, maps: !machine.no_mmap }
+    }
+
+    pub fn input<'a>(&self, path: &Path) -> Input<'a> {
+        let input =
+            if path == Path::new(STANDARD) { Input::stdin() } else { Input::path(path).except(&self.own_files) };
+        if self.maps { input.mapped() } else { input }
+    }
+}

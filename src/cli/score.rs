@@ -1,0 +1,94 @@
+//! Scores a model's answers, and writes the report and each record's figures.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+
+use super::args::{Cli, MachineArgs, ScoreArgs, ScoreFormat};
+use super::console::{BesideBar, Console, print_error};
+use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
+use super::output::{self, Destination, Output, Promise};
+use super::status::{Failure, Status};
+use crate::{Error, Event, RowFormat, ScoreSummary, Scorer};
+
+pub fn run(args: &ScoreArgs, machine: &MachineArgs) -> Result<Status, Failure> {
+    let options = args.options(machine)?;
+    let Some(files) = or_standard_input(&args.files) else {
+        let mut command = Cli::command();
+        command.build();
+        let help = command.find_subcommand_mut("score").map(clap::Command::render_help).unwrap_or_default();
+        let _ = write!(anstream::stderr(), "{}", help.ansi());
+        return Ok(Status::Failed);
+    };
+    let row_format = args.rows.as_deref().map(row_format).transpose()?;
+    let (mut out, mut rows) =
+        open_outputs(args, files.iter().chain(&args.columns.puzzles_from).chain(&args.labels_from))?;
+    let opener = Opener::new(rows.iter().chain([&out]), machine);
+    let console = Console::new(machine.quiet, "wrong");
+
+    let mut beside_bar = rows.as_mut().map(|out| BesideBar { console: out.is_terminal().then_some(&console), out });
+    let mut scorer = Scorer::new(&options).on_event(|event| console.show(event));
+    scorer = args.prediction.iter().cloned().fold(scorer, Scorer::prediction);
+    scorer = args.by.iter().cloned().fold(scorer, Scorer::by);
+    scorer = args.pass_at.iter().copied().fold(scorer, Scorer::pass_at);
+    scorer = args.columns.puzzles_from.iter().map(|path| opener.input(path)).fold(scorer, Scorer::puzzles_from);
+    scorer = args.labels_from.iter().map(|path| opener.input(path)).fold(scorer, Scorer::labels_from);
+    if let Some((format, out)) = row_format.zip(beside_bar.as_mut()) {
+        scorer = scorer.rows_out(format, out);
+    }
+    let mut summary = scorer.run(files.iter().map(|file| opener.input(file)))?;
+
+    // The report ends last, so that it can tell of the rows' failure.
+    let rows_name = rows.as_ref().and_then(Output::staged_name).map(String::from);
+    let rows = rows.filter(|_| summary.complete).map(Output::close).transpose().unwrap_or_else(|error| {
+        let error = Error::writing(&error);
+        console.show(Event::Failed(&error));
+        summary.errors.push(error);
+        summary.complete = false;
+        None
+    });
+    console.finish_score(&summary, options.kernel);
+    // An incomplete report says that it is. Half of the rows would pass for all, so they are dropped.
+    if let Some(name) = rows_name.filter(|_| !summary.complete) {
+        print_error(&format!("{name}: not written, because the run did not finish"));
+    }
+    out.write_all(report(&summary, args.chosen_format())?.as_bytes())?;
+    out.flush()?;
+    output::commit(&rows.into_iter().chain([out.close()?]).collect::<Vec<_>>())?;
+    Ok(if summary.complete { Status::Valid } else { Status::Failed })
+}
+
+fn report(summary: &ScoreSummary, format: Option<ScoreFormat>) -> io::Result<String> {
+    Ok(match format {
+        None | Some(ScoreFormat::Text) => summary.to_string(),
+        Some(ScoreFormat::Markdown) => summary.to_markdown(),
+        Some(ScoreFormat::Json) => serde_json::to_string_pretty(summary)? + "\n",
+    })
+}
+
+fn row_format(path: &Path) -> Result<RowFormat, Failure> {
+    let (format, written) = match output::format_extension(path).as_deref() {
+        Some("jsonl" | "ndjson") => (RowFormat::Jsonl, Some(Promise::Jsonl)),
+        Some("tsv") => (RowFormat::Csv, None),
+        _ => (RowFormat::Csv, Some(Promise::Table)),
+    };
+    output::refuse_false_name(Some(path), written, "the rows are CSV or JSON Lines; name it .csv or .jsonl")?;
+    Ok(format)
+}
+
+/// The report and the rows. Fails before any work if one cannot be written, or would overwrite something in use.
+fn open_outputs<'a>(
+    args: &ScoreArgs,
+    inputs: impl Iterator<Item = &'a PathBuf> + Clone,
+) -> Result<(Output, Option<Output>), Failure> {
+    refuse_second_standard_input(inputs.clone())?;
+    if args.chosen_format().is_none() {
+        let truth = "a score is text, json or markdown; rename it, or write each record's figures with --rows";
+        output::refuse_false_name(args.output.as_deref(), None, truth)?;
+    }
+    let report = Destination::of(args.output.as_deref())?;
+    let rows = args.rows.as_deref().map(|path| Destination::of(Some(path))).transpose()?;
+    output::refuse_clashes(&rows.iter().chain([&report]).collect::<Vec<_>>(), inputs.map(PathBuf::as_path))?;
+    Ok((report.open()?, rows.map(Destination::open).transpose()?))
+}

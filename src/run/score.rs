@@ -1,0 +1,235 @@
+//! A score: every prediction is marked, and the marks are added up.
+
+use std::io::Write;
+use std::num::NonZeroU32;
+use std::sync::atomic::AtomicBool;
+
+use super::Event;
+use super::pairing::Inputs;
+use super::pump::Steps;
+use super::queue::Queue;
+use super::session::{Listener, Session};
+use crate::check::Advice;
+use crate::columns::{Purpose, Request, Slot};
+use crate::error::Error;
+use crate::finding::REPORT_VERSION;
+use crate::grid::{ByRole, Role};
+use crate::io::{Input, Provenance};
+use crate::options::{Column, Options};
+use crate::parallel::Threads;
+use crate::records::{Dataset, Keep, Place};
+use crate::report::RowFormat;
+use crate::score::{Marked, Marker, ScoreSummary, ScoredInput, Tally};
+
+type Rows<'a> = Option<(RowFormat, &'a mut (dyn Write + Send))>;
+
+/// Scores a model's answers in files or readers. For grids in memory, see [`Judge`](crate::Judge).
+///
+/// It reads what [`validate`](crate::validate) reads, by the same options, where
+/// [`Options::solution`] chooses the labels. Audits and limits on findings do not apply.
+///
+/// ```
+/// use sudoku_check::{Input, Options, Scorer};
+///
+/// let summary = Scorer::new(&Options::default()).run([Input::path("data/predictions.jsonl")])?;
+/// assert!(summary.complete);
+/// assert_eq!((summary.score.records, summary.score.parsed, summary.score.solved), (8, 7, Some(6)));
+/// # Ok::<(), sudoku_check::Error>(())
+/// ```
+#[must_use]
+pub struct Scorer<'a> {
+    options: Options,
+    prediction: Option<Column>,
+    by: Option<Column>,
+    ks: Vec<NonZeroU32>,
+    partners: ByRole<Option<Input<'a>>>,
+    rows: Rows<'a>,
+    listener: Box<Listener<'a>>,
+    cancel: Option<&'a AtomicBool>,
+}
+
+impl<'a> Scorer<'a> {
+    /// A score with these options.
+    pub fn new(options: &Options) -> Scorer<'a> {
+        let (prediction, by, ks, partners, rows, cancel) = Default::default();
+        Scorer { options: options.clone(), prediction, by, ks, partners, rows, listener: Box::new(|_| {}), cancel }
+    }
+
+    /// The column or key that holds the model's answers, where detection should not choose.
+    pub fn prediction(mut self, column: impl Into<Column>) -> Self {
+        self.prediction = Some(column.into());
+        self
+    }
+
+    /// Also gives the figures for each value of this column, of which there may be 1,000.
+    pub fn by(mut self, column: impl Into<Column>) -> Self {
+        self.by = Some(column.into());
+        self
+    }
+
+    /// Also estimates pass@k. It can be called again for more. The run then needs memory for each puzzle.
+    pub fn pass_at(mut self, k: NonZeroU32) -> Self {
+        self.ks.push(k);
+        self
+    }
+
+    /// Takes each record's puzzle from the record of the same number in `puzzles`. The run must then have one input.
+    pub fn puzzles_from(mut self, puzzles: Input<'a>) -> Self {
+        self.partners.puzzle = Some(puzzles);
+        self
+    }
+
+    /// Takes each record's label from the record of the same number in `labels`. The run must then have one input.
+    pub fn labels_from(mut self, labels: Input<'a>) -> Self {
+        self.partners.solution = Some(labels);
+        self
+    }
+
+    /// Writes each record's own figures to `out`, in input order.
+    pub fn rows_out(mut self, format: RowFormat, out: &'a mut (dyn Write + Send)) -> Self {
+        self.rows = Some((format, out));
+        self
+    }
+
+    /// Tells `listener` what the run is doing. It is called often, and should be quick.
+    pub fn on_event(mut self, listener: impl FnMut(Event<'_>) + Send + 'a) -> Self {
+        self.listener = Box::new(listener);
+        self
+    }
+
+    /// Ends the run soon after `flag` is set, with the error [`Cancelled`](crate::ErrorCode::Cancelled).
+    pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
+        self.cancel = Some(flag);
+        self
+    }
+
+    /// Scores `inputs` together. One that cannot be read does not stop the others, so look at
+    /// [`ScoreSummary::complete`] before the figures.
+    ///
+    /// # Errors
+    ///
+    /// Only if the run is refused before any work: the options contradict each other, or the
+    /// inputs cannot be paired.
+    pub fn run<'i>(self, inputs: impl IntoIterator<Item = Input<'i>>) -> Result<ScoreSummary, Error> {
+        let Scorer { options, prediction, by, ks, partners, rows, mut listener, cancel } = self;
+        options.verify()?;
+        let request = Request {
+            supplied: ByRole::from_fn(|role| partners[role].is_some()),
+            ..Request::new(&options, Purpose::Score).scoring(prediction.as_ref(), by.as_ref())
+        };
+        // The last is opened first, and sets the size of the grids.
+        let partners = [(Role::Solution, partners.solution), (Role::Puzzle, partners.puzzle)];
+        let partners = partners.into_iter().filter_map(|(role, input)| Some((role, Queue::new([input?])))).collect();
+        let mut inputs = Inputs { main: Queue::new(inputs), partners };
+        inputs.verify(request)?;
+
+        let threads = Threads::new(options.threads);
+        let mut session = Session::new(&options, &threads, &mut listener, cancel);
+        session.progress.total_bytes = inputs.main.size();
+        session.advance();
+        let mut run = Run {
+            request,
+            marker: Marker { has_groups: by.is_some(), has_samples: !ks.is_empty() },
+            tally: Tally::new(&options, by.is_some()),
+            rows,
+            inputs: Vec::new(),
+            first_bad_reference: None,
+            output_failure: None,
+        };
+        match run.rows.as_mut().map(|(format, out)| out.write_all(format.header())) {
+            Some(Err(error)) => run.output_failure = Some(Error::writing(&error)),
+            _ => session.for_each_paired(inputs, request, false, &mut |session, from, it| run.score(session, from, it)),
+        }
+        Ok(run.finish(session, &ks, by.as_ref()))
+    }
+}
+
+impl std::fmt::Debug for Scorer<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scorer").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+struct Run<'a, 'o> {
+    request: Request<'a>,
+    marker: Marker,
+    tally: Tally<'a>,
+    rows: Rows<'o>,
+    inputs: Vec<ScoredInput>,
+    first_bad_reference: Option<(String, Place)>,
+    output_failure: Option<Error>,
+}
+
+impl Run<'_, '_> {
+    fn score(&mut self, session: &mut Session<'_>, from: &Provenance, dataset: &Dataset<'_>) -> Result<(), Error> {
+        let Run { request, marker, tally, rows, first_bad_reference, .. } = self;
+        let (layout, file, format) = (&dataset.layout, from.name.as_str(), rows.as_ref().map(|(format, _)| *format));
+        session.announce(from, layout, *request);
+        let steps = Steps {
+            examine: &|batch| marker.examine(batch),
+            commit: &mut |session, batch, mut marked: Marked| {
+                session.has_stopped |= !tally.commit(batch, &mut marked);
+                for (index, advice) in marked.advice {
+                    session.hints.give(advice, file, batch.place(index).line);
+                }
+                if first_bad_reference.is_none() && tally.score().bad_references > 0 {
+                    let index = marked.marks.iter().position(|mark| mark.bad_reference);
+                    *first_bad_reference = index.map(|index| (file.to_owned(), batch.place(index)));
+                }
+                (session.progress.records, session.progress.invalid) = (tally.score().records, tally.wrong);
+                marked.marks
+            },
+            render: &|batch, marks| {
+                let text = format.map(|format| format.render(file, &batch, &marks)).unwrap_or_default();
+                let bytes = text.len();
+                (text, bytes)
+            },
+            deliver: &mut |text: Vec<u8>| {
+                rows.iter_mut().try_for_each(|(_, out)| out.write_all(&text)).map_err(|error| Error::writing(&error))
+            },
+        };
+        let outcome =
+            session.pump(dataset, layout.handling(request.options.kernel, Keep::AllUnchecked, false), true, steps);
+
+        let name = |slot: Slot| layout.columns[slot].as_ref().map(|column| column.name.clone());
+        self.inputs.push(ScoredInput {
+            file: file.to_owned(),
+            format: layout.dialect.format(),
+            box_shape: layout.shape,
+            prediction_column: name(Slot::Prediction),
+            puzzle_column: name(Slot::Puzzle),
+            label_column: name(Slot::Solution),
+            unchecked_columns: session.hints.close_input(file, layout, &outcome, *request),
+            records: outcome.counts.records,
+            skipped_lines: outcome.counts.skipped,
+            roles: layout.describe_roles(*request),
+        });
+        self.output_failure = outcome.output_failure;
+        outcome.failure.map_or(Ok(()), Err)
+    }
+
+    fn finish(self, mut session: Session<'_>, ks: &[NonZeroU32], by: Option<&Column>) -> ScoreSummary {
+        let Run { request, tally, rows, inputs, first_bad_reference, output_failure, .. } = self;
+        let output_failure = output_failure.or_else(|| rows?.1.flush().err().map(|error| Error::writing(&error)));
+        output_failure.into_iter().for_each(|error| session.fail(error));
+        // Samples that were never read are not missing.
+        let (score, groups, too_few) = tally.finish(if session.errors.is_empty() { ks } else { &[] }, &inputs);
+        if let Some((file, Place { line, record })) = first_bad_reference {
+            let record = line.is_none().then_some(record);
+            session.hints.give(Advice::BadReferences { records: score.bad_references, record }, &file, line);
+        }
+        let (hints, unchecked) = session.hints.finish(request.options);
+        too_few.into_iter().chain(unchecked).for_each(|error| session.fail(error));
+        ScoreSummary {
+            version: REPORT_VERSION,
+            complete: session.errors.is_empty(),
+            score,
+            groups,
+            errors: session.errors,
+            hints,
+            inputs,
+            skipped_members: session.skipped_members,
+            by: by.map(Column::to_string),
+        }
+    }
+}

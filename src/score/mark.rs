@@ -1,0 +1,127 @@
+//! How good one prediction is.
+
+use super::Share;
+use crate::columns::{BySlot, Slot};
+use crate::grid::{ByRole, CELLS, Grid, Plain, Reading, Role, STRAY, Spelling, Value, is_plain};
+use crate::kernel::{Core, Kernel, Task, any_size, passes};
+
+/// One record's figures. Those that need a puzzle or a label are `None` without one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mark {
+    /// The prediction has the right number of cells.
+    pub parsed: bool,
+    /// It obeys the rules and keeps the puzzle's clues.
+    pub solved: Option<bool>,
+    /// It equals the label.
+    pub exact: Option<bool>,
+    /// The record's own puzzle or label fails the check.
+    pub bad_reference: bool,
+    pub(super) cells: Option<Share>,
+    pub(super) blanks: Option<Share>,
+}
+
+impl Mark {
+    /// The share of all cells, clues included, that equal the label's.
+    #[inline]
+    pub fn cell_accuracy(&self) -> Option<f64> {
+        self.cells?.ratio()
+    }
+
+    /// The same share of the puzzle's blanks, if it has any.
+    #[inline]
+    pub fn blank_accuracy(&self) -> Option<f64> {
+        self.blanks?.ratio()
+    }
+
+    /// Solved, or exact where there is no puzzle.
+    #[inline]
+    pub(crate) fn is_right(&self) -> bool {
+        self.solved.or(self.exact) == Some(true)
+    }
+
+    /// Marks a record that has a grid for each of `spellings`, or should have.
+    #[inline]
+    pub(super) fn of(kernel: Kernel, values: &BySlot<Option<Value<'_>>>, spellings: &BySlot<Option<Spelling>>) -> Mark {
+        let plain = BySlot::from_fn(|slot| values[slot]?.plain(spellings[slot].filter(|it| it.blank.is_none())?));
+        let is_as_expected = |role: Role| plain[role].is_some() == spellings[role].is_some();
+        plain[Slot::Prediction]
+            .filter(|_| is_as_expected(Role::Puzzle) && is_as_expected(Role::Solution))
+            .and_then(|prediction| {
+                kernel.run(PlainRecord { prediction, puzzle: plain[Slot::Puzzle], label: plain[Slot::Solution] })
+            })
+            .unwrap_or_else(|| Mark::of_spelled(kernel, values, spellings))
+    }
+
+    fn of_spelled(kernel: Kernel, values: &BySlot<Option<Value<'_>>>, spellings: &BySlot<Option<Spelling>>) -> Mark {
+        let read = |slot: Slot| spellings[slot].map(|it| values[slot].map_or(Reading::Missing, |value| value.read(it)));
+        let (references, reading) = (ByRole::from_fn(|role| read(role.into())), read(Slot::Prediction));
+        let shape = spellings[Slot::Prediction].unwrap_or_default().shape;
+        let [prediction, puzzle, label] = [&reading, &references.puzzle, &references.solution]
+            .map(|reading| reading.as_ref()?.shaped().map(|grid| &grid.cells[..]));
+
+        let is_right = |(&cell, &wanted): (&u8, &u8)| (cell == wanted) & (cell != STRAY);
+        let compared = || prediction.unwrap_or_default().iter().zip(label.unwrap_or_default()).map(is_right);
+        let blanks = || puzzle.unwrap_or_default().iter().map(|&clue| clue == 0);
+        let cells = Share { part: count(compared()), whole: shape.cells() as u64 };
+        let blanks =
+            Share { part: count(compared().zip(blanks()).map(|(right, blank)| right & blank)), whole: count(blanks()) };
+        let solves = |puzzle: &Grid| {
+            let answer = reading.as_ref().and_then(Reading::grid);
+            answer.is_some_and(|it| !any_size::faults(kernel, shape, Some(&puzzle.cells), Some(&it.cells)).any())
+        };
+        let (has_puzzle, has_label) = (references.puzzle.is_some(), references.solution.is_some());
+        Mark {
+            parsed: prediction.is_some(),
+            solved: references.puzzle.as_ref().map(|puzzle| puzzle.grid().is_some_and(solves)),
+            exact: has_label.then_some(cells.part == cells.whole),
+            bad_reference: (has_puzzle || has_label)
+                && any_size::faults_in(kernel, &references).is_none_or(|faults| faults.any()),
+            cells: has_label.then_some(cells),
+            blanks: (has_puzzle && has_label).then_some(blanks),
+        }
+    }
+}
+
+/// A narrow sum keeps the loop in vectors.
+#[inline(always)]
+fn count(flags: impl Iterator<Item = bool>) -> u64 {
+    flags.fold(0_u16, |count, flag| count + u16::from(flag)).into()
+}
+
+/// 9x9 grids that can be judged where they stand, provided that the puzzle and the label are sound.
+struct PlainRecord<'a> {
+    prediction: &'a Plain,
+    puzzle: Option<&'a Plain>,
+    label: Option<&'a Plain>,
+}
+
+impl Task for PlainRecord<'_> {
+    type Output = Option<Mark>;
+
+    #[inline(always)]
+    fn run<C: Core>(self, core: C) -> Option<Mark> {
+        let PlainRecord { prediction, puzzle, label } = self;
+        if !(is_plain(prediction) & passes(core, puzzle, label)) {
+            return None;
+        }
+        let (mut solved, mut cells, mut blanks) = (None, None, None);
+        if puzzle.is_some() {
+            solved = Some(passes(core, puzzle, Some(prediction)));
+        }
+        if let Some(label) = label {
+            // The label keeps the clues, so the puzzle differs from it just in the blanks.
+            let (clues, mut right, mut blank, mut both) = (puzzle.unwrap_or(label), 0_u8, 0_u8, 0_u8);
+            for cell in 0..CELLS {
+                let (is_right, is_blank) = (prediction[cell] == label[cell], clues[cell] != label[cell]);
+                right += u8::from(is_right);
+                blank += u8::from(is_blank);
+                both += u8::from(is_right & is_blank);
+            }
+            cells = Some(Share { part: right.into(), whole: CELLS as u64 });
+            blanks = puzzle.and(Some(Share { part: both.into(), whole: blank.into() }));
+        }
+        let exact = cells.map(|cells| cells.part == cells.whole);
+        Some(Mark { parsed: true, solved, exact, bad_reference: false, cells, blanks })
+    }
+}

@@ -1,0 +1,17 @@
+//! Scores a model's answers: a [`Mark`] for each record, and the [`Score`] that they add up to.
+//!
+//! Everything is counted in integers and divided last, so the order of the work changes no figure.
+
+mod examine;
+mod judge;
+mod mark;
+mod samples;
+mod summary;
+mod tally;
+
+pub(crate) use examine::{Marked, Marker};
+pub use judge::{GridRef, Judge};
+pub use mark::Mark;
+pub use summary::{Group, Score, ScoreSummary};
+pub(crate) use summary::{ScoredInput, Share};
+pub(crate) use tally::Tally;

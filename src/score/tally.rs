@@ -1,0 +1,138 @@
+//! Adds up the marks of a run, in input order.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+
+use super::examine::group_of;
+use super::samples::{Sample, Samples, TooFew};
+use super::{Group, Mark, Marked, Score, ScoredInput};
+use crate::check::{Advice, Key};
+use crate::error::{Error, ErrorCode};
+use crate::options::Options;
+use crate::records::Batch;
+use crate::setting::Setting;
+use crate::text::{counted, excerpt, quoted, thousands};
+
+/// More than this is no table, and would let memory grow with the input.
+const MOST_GROUPS: usize = 1000;
+const LONGEST_VALUE: usize = 200;
+
+#[derive(Default)]
+struct Part {
+    score: Score,
+    samples: Samples,
+}
+
+impl Part {
+    /// Returns whether the record has the id of another puzzle.
+    #[inline]
+    fn add(&mut self, mark: Mark, sample: Option<Sample>, before: u64) -> bool {
+        self.score += mark;
+        sample.is_some_and(|sample| self.samples.add(sample, mark.is_right(), before))
+    }
+
+    fn estimate(&mut self, ks: &[NonZeroU32]) -> Result<(), TooFew> {
+        (self.score.pass_at, self.score.puzzles) = (Some(self.samples.pass_at(ks)?), self.samples.puzzles());
+        Ok(())
+    }
+}
+
+pub(crate) struct Tally<'a> {
+    options: &'a Options,
+    all: Part,
+    groups: Option<HashMap<Key, (String, Part)>>,
+    /// How many predictions are not right.
+    pub wrong: u64,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(options: &'a Options, has_groups: bool) -> Tally<'a> {
+        Tally { options, all: Part::default(), groups: has_groups.then(HashMap::new), wrong: 0 }
+    }
+
+    pub fn score(&self) -> &Score {
+        &self.all.score
+    }
+
+    /// One group too many ends the batch and the input, and then this returns `false`.
+    pub fn commit(&mut self, batch: &mut Batch, marked: &mut Marked) -> bool {
+        let mut has_shared_id = false;
+        for (index, &mark) in marked.marks.iter().enumerate() {
+            let (sample, before) = (marked.samples.get(index).copied(), self.all.score.records);
+            if let Some(groups) = &mut self.groups {
+                let key = marked.groups[index];
+                if groups.len() == MOST_GROUPS && !groups.contains_key(&key) {
+                    self.groups = None;
+                    marked.truncate(index);
+                    batch.fail_at(index, self.too_many_groups());
+                    return false;
+                }
+                let new = || (excerpt(group_of(batch, &batch.held[index]), LONGEST_VALUE), Part::default());
+                groups.entry(key).or_insert_with(new).1.add(mark, sample, before);
+            }
+            if self.all.add(mark, sample, before) && !std::mem::replace(&mut has_shared_id, true) {
+                marked.advice.push((index, Advice::SharedId));
+                marked.advice.sort_by_key(|&(index, _)| index);
+            }
+            self.wrong += u64::from(!mark.is_right());
+        }
+        true
+    }
+
+    fn too_many_groups(&self) -> Error {
+        let (by, most) = (self.options.word(Setting::By), thousands(MOST_GROUPS as u64));
+        let advice = "choose a column with fewer, such as a level";
+        Error::new(ErrorCode::Limit, format!("the column of {by} has more than {most} values; {advice}"))
+    }
+
+    /// The totals, the groups, and why pass@k cannot be estimated for `ks`, if it cannot.
+    pub fn finish(self, ks: &[NonZeroU32], inputs: &[ScoredInput]) -> (Score, Option<Vec<Group>>, Option<Error>) {
+        let Tally { options, mut all, groups, .. } = self;
+        let mut groups = groups.map(|groups| sorted(groups.into_iter().collect()));
+        let error = ks.iter().max().and_then(|&most| {
+            let mut parts = groups.iter_mut().flatten().map(|(value, part)| (Some(&**value), part));
+            let mut estimate = |(value, part): (_, &mut Part)| Some((value, part.estimate(ks).err()?));
+            let (group, short) = estimate((None, &mut all)).or_else(|| parts.find_map(&mut estimate))?;
+            Some(too_few_samples(&short, most, group, inputs, options))
+        });
+        let mut groups: Option<Vec<Group>> =
+            groups.map(|groups| groups.into_iter().map(|(value, part)| Group { value, score: part.score }).collect());
+        if error.is_some() {
+            all.score.pass_at = None;
+            groups.iter_mut().flatten().for_each(|group| group.score.pass_at = None);
+        }
+        (all.score, groups, error)
+    }
+}
+
+/// Levels 9 and 10 sort as numbers.
+fn sorted(mut groups: Vec<(Key, (String, Part))>) -> Vec<(String, Part)> {
+    let number = |value: &str| if value.is_empty() { Some(f64::NEG_INFINITY) } else { value.parse().ok() };
+    // Values that were cut may read the same.
+    groups.sort_by(|(a, (one, _)), (b, (other, _))| (one, a).cmp(&(other, b)));
+    if groups.iter().all(|(_, (value, _))| number(value).is_some()) {
+        groups.sort_by(|(_, (a, _)), (_, (b, _))| number(a).unwrap_or(0.0).total_cmp(&number(b).unwrap_or(0.0)));
+    }
+    groups.into_iter().map(|(_, group)| group).collect()
+}
+
+fn too_few_samples(
+    &TooFew { puzzles, of, first: (mut before, samples) }: &TooFew,
+    k: NonZeroU32,
+    group: Option<&str>,
+    inputs: &[ScoredInput],
+    options: &Options,
+) -> Error {
+    let input = inputs.iter().find(|input| before.checked_sub(input.records).map(|rest| before = rest).is_none());
+    let message = format!(
+        "{} needs {k} samples of each puzzle, but there are fewer for {} of {}{}: that of record {} has {samples}; \
+         samples go by id, else by puzzle, and {} chooses the column that they share",
+        options.word(Setting::PassAt),
+        thousands(puzzles),
+        counted(of, "puzzle"),
+        group.map(|value| format!(" in the group {}", quoted(value))).unwrap_or_default(),
+        before + 1,
+        options.word(Setting::Id),
+    );
+    Error { file: input.map(|input| input.file.clone()), ..Error::new(ErrorCode::Usage, message) }
+}
