@@ -65,6 +65,10 @@ impl Error {
         Error::new(ErrorCode::Limit, format!("a record is longer than the limit of {limit} MiB ({causes})"))
     }
 
+    pub(crate) fn value_too_long() -> Error {
+        Error::new(ErrorCode::Limit, format!("a value is longer than the limit of {} MiB", RECORD_LIMIT >> 20))
+    }
+
     pub(crate) fn opening(error: io::Error) -> Error {
         Error::new(ErrorCode::Unreadable, format!("cannot open: {error}"))
     }

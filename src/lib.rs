@@ -6,6 +6,7 @@
 //! | One grid, or one puzzle with its solution | [`check_grid`], [`check_pair`] |
 //! | Many grids in memory | [`check_batch`], or [`Kernel`] for pass or fail alone |
 //! | Files or readers, in any supported format | [`validate`] |
+//! | Arrays or a data frame in memory | [`validate`], with a [`Table`] of [`Array`]s |
 //! | The same, with references, split outputs or progress | [`Validator`] |
 //! | A model's answers, for a score | [`Scorer`] for files, [`Judge`] in memory |
 //!
@@ -24,8 +25,9 @@
 //! # Ok::<(), sudoku_check::Error>(())
 //! ```
 //!
-//! The `cli` feature builds the command, and `parquet` reads Parquet. Both are on by default.
+//! The `cli` feature builds the command, and `parquet` and `arrow` read those formats. All are on by default.
 
+mod array;
 mod bytes;
 mod canon;
 mod check;
@@ -54,6 +56,7 @@ mod solver;
 mod testing;
 mod text;
 
+pub use array::{Array, Element, Offsets, Table};
 pub use check::{check_batch, check_grid, check_pair};
 pub use error::{Error, ErrorCode};
 pub use finding::{

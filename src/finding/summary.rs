@@ -151,6 +151,8 @@ pub enum InputFormat {
     Npy,
     /// Apache Arrow, as a file or a stream.
     Arrow,
+    /// A [`Table`](crate::Table) in memory.
+    Memory,
 }
 
 /// Something that a run proves of each valid record.

@@ -9,11 +9,14 @@ use zip::result::ZipError;
 use super::decompress::Blamed;
 use super::directory::count_members;
 use super::input::Content;
+use super::region::RegionReader;
 use super::{Found, Provenance, Region, Visitor, member};
 use crate::error::{Error, ErrorCode};
 
+type Archive = ZipArchive<BufReader<RegionReader>>;
+
 pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
-    let mut archive = ZipArchive::new(BufReader::with_capacity(64 << 10, region.reader())).map_err(unreadable)?;
+    let mut archive = open_zip(region.reader())?;
     let names: Vec<String> =
         archive.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>().map_err(unreadable)?;
     if names.iter().any(|name| name == "xl/workbook.xml") {
@@ -42,10 +45,7 @@ pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result
     let from = from.within("zip")?;
     for (index, path) in names.iter().enumerate().filter(|(_, path)| !path.ends_with(['/', '\\'])) {
         let archive = &mut archive;
-        let flow = member::walk(&from, path, visit, move || {
-            let decoder = archive.by_index(index).map_err(unreadable)?;
-            Ok(Some(Content::stream(Blamed { decoder, container: "zip" })))
-        });
+        let flow = member::walk(&from, path, visit, move || zip_member(archive, index).map(Some));
         if flow.is_break() {
             return Ok(flow);
         }
@@ -53,7 +53,16 @@ pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result
     region.verify_unchanged().map(ControlFlow::Continue)
 }
 
-fn unreadable(error: ZipError) -> Error {
+pub fn open_zip(reader: RegionReader) -> Result<Archive, Error> {
+    ZipArchive::new(BufReader::with_capacity(64 << 10, reader)).map_err(unreadable)
+}
+
+/// Its checksum is verified when it has been read to its end.
+pub fn zip_member(archive: &mut Archive, index: usize) -> Result<Content<'_>, Error> {
+    Ok(Content::stream(Blamed { decoder: archive.by_index(index).map_err(unreadable)?, container: "zip" }))
+}
+
+pub fn unreadable(error: ZipError) -> Error {
     match error {
         ZipError::Io(error) if error.get_ref().is_some_and(|cause| cause.is::<Error>()) => Error::reading(error),
         ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {

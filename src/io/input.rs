@@ -12,6 +12,7 @@ use tempfile::SpooledTempFile;
 use super::exclusions::Exclusions;
 use super::stall::{impatient, is_stall};
 use super::{Meter, Provenance, Region, Stream, Visitor, folder, pattern, unwrap};
+use crate::array::Table;
 use crate::error::{Error, ErrorCode};
 
 /// What a preview reads of a pipe is kept in memory up to this, and in a temporary file beyond.
@@ -36,6 +37,7 @@ enum Handle<'a> {
     Path(PathBuf),
     Stdin,
     Reader(Box<dyn Read + Send + 'a>),
+    Table(Table<'a>),
 }
 
 impl<'a> Input<'a> {
@@ -56,6 +58,11 @@ impl<'a> Input<'a> {
     /// Any reader, with the name that reports should give it. It needs no buffering.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Input<'a> {
         Input::new(name.into(), Handle::Reader(Box::new(reader)))
+    }
+
+    /// Columns in memory, with the name that reports should give them. They cannot be split.
+    pub fn table(name: impl Into<String>, table: Table<'a>) -> Input<'a> {
+        Input::new(name.into(), Handle::Table(table))
     }
 
     fn new(name: String, handle: Handle<'a>) -> Input<'a> {
@@ -109,7 +116,7 @@ impl<'a> Input<'a> {
             Handle::Path(path) if path.is_dir() => return Some(folder::size(path, &self.manner.exclusions)),
             Handle::Path(path) => path.metadata(),
             Handle::Stdin => stdin_file().and_then(|file| file.metadata()),
-            Handle::Reader(_) => return None,
+            Handle::Reader(_) | Handle::Table(_) => return None,
         };
         metadata.map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
     }
@@ -138,6 +145,7 @@ impl<'a> Input<'a> {
             Handle::Path(path) => from_file(File::open(&path), Handle::Path(path)),
             Handle::Stdin => from_file(stdin_file(), Handle::Stdin),
             Handle::Reader(reader) => Ok(piped(reader)),
+            Handle::Table(table) => Ok(Bytes::Table(table)),
         };
         let bytes = bytes.map_err(|error: Error| error.in_file(&self.name))?;
         Ok(Opened { name: self.name, bytes, manner: self.manner })
@@ -177,6 +185,7 @@ pub struct Opened<'a> {
 
 enum Bytes<'a> {
     Folder(PathBuf),
+    Table(Table<'a>),
     AtRest { file: Arc<File>, start: u64, end: u64, again: Handle<'a> },
     Piped { reader: Box<dyn Read + Send + 'a>, tape: Option<SpooledTempFile>, failure: Option<io::ErrorKind> },
 }
@@ -192,6 +201,7 @@ impl<'a> Opened<'a> {
         let Manner { mapped, ref exclusions, .. } = self.manner;
         let raw = match &mut self.bytes {
             Bytes::Folder(path) => return folder::walk(path, exclusions, mapped, &from, meter, visit),
+            Bytes::Table(table) => Content { table: Some(table), ..Content::stream(io::empty()) },
             Bytes::AtRest { file, start, end, .. } => {
                 let region = Region::new(Arc::clone(file), *start..*end, meter.clone());
                 Content::at_rest(if mapped { region.mapped() } else { region })
@@ -207,6 +217,7 @@ impl<'a> Opened<'a> {
     pub fn close(self) -> Result<Input<'a>, Error> {
         let handle = match self.bytes {
             Bytes::Folder(path) => Ok(Handle::Path(path)),
+            Bytes::Table(table) => Ok(Handle::Table(table)),
             // On Windows a read at an offset moves the cursor, which standard input shares.
             Bytes::AtRest { file, start, again, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| again),
             Bytes::Piped { failure: Some(kind), .. } => Err(kind.into()),
@@ -247,15 +258,17 @@ impl<R: Read> Read for Tapped<'_, R> {
 pub struct Content<'a> {
     pub stream: Stream<'a>,
     pub region: Option<Region>,
+    /// Columns in memory, which come with no bytes.
+    pub table: Option<&'a Table<'a>>,
 }
 
 impl<'a> Content<'a> {
     pub fn stream(reader: impl Read + Send + 'a) -> Content<'a> {
-        Content { stream: Stream::new(reader), region: None }
+        Content { stream: Stream::new(reader), region: None, table: None }
     }
 
     pub(super) fn at_rest(region: Region) -> Content<'a> {
-        Content { stream: Stream::new(region.reader()), region: Some(region) }
+        Content { stream: Stream::new(region.reader()), region: Some(region), table: None }
     }
 
     /// Zip and Parquet keep their index at the end, so a stream is first copied to a temporary file.

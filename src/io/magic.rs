@@ -17,11 +17,10 @@ pub enum Kind {
     Foreign(&'static str),
 }
 
-const FOREIGN: [(&[u8], &str); 12] = [
+const FOREIGN: [(&[u8], &str); 11] = [
     (b"version https://git-lfs", "this is a Git LFS pointer, not the data; fetch it with `git lfs pull`"),
-    (b"\x93NUMPY", "this is a NumPy array (npy); save it as text with numpy.savetxt"),
     (b"\xD0\xCF\x11\xE0", "this is a binary Excel workbook (xls); save it as CSV, with the grids as text"),
-    (b"ARROW1", "this is a binary Arrow (Feather) file; save it as Parquet"),
+    (b"FEA1\0", "this is a binary Feather file of version 1; save it as version 2, or as Parquet"),
     (
         b"SQLite format 3\0",
         "this is a binary SQLite database; export a table with \

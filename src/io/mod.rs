@@ -24,7 +24,10 @@ mod xml;
 
 use std::ops::ControlFlow;
 
+pub(crate) use archive::{open_zip, unreadable as zip_error, zip_member};
 pub(crate) use buffer::Buffer;
+#[cfg(feature = "arrow")]
+pub(crate) use decompress::Blamed;
 pub(crate) use input::Content;
 pub use input::Input;
 pub(crate) use meter::Meter;
@@ -101,6 +104,7 @@ impl Provenance {
 }
 
 /// One thing that an input turned out to hold.
+#[expect(clippy::large_enum_variant, reason = "each is handed on at once, and never stored")]
 pub(crate) enum Found<'a> {
     Dataset(Provenance, Content<'a>),
     /// A member of an archive or folder that is no data.
@@ -134,15 +138,13 @@ impl<'a> Content<'a> {
         match magic::recognise(magic::head(&mut self.stream)) {
             Kind::Picture(cause) | Kind::Foreign(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
             Kind::Text(encoding) => Ok(decode(self, encoding)),
-            // Any other zip archive has been walked.
-            Kind::Zip => Err(Error::new(ErrorCode::Unsupported, "this is a NumPy archive (npz), not text")),
-            Kind::Compressed(_) | Kind::Tar => Ok(decode(self, Encoding::Bytes)),
+            Kind::Compressed(_) | Kind::Zip | Kind::Tar => Ok(decode(self, Encoding::Bytes)),
         }
     }
 }
 
 fn decode(raw: Content<'_>, encoding: Encoding) -> Text<'_> {
-    let Content { mut stream, mut region } = raw;
+    let Content { mut stream, mut region, .. } = raw;
     match encoding {
         Encoding::Bytes => {}
         Encoding::Utf8WithBom => {

@@ -159,6 +159,11 @@ impl Binding {
         self.grids.0.iter().flatten().any(|bound| bound.fields.contains(&field))
     }
 
+    /// Whether a record's grids, id or group come from `field`.
+    pub fn uses(&self, field: usize) -> bool {
+        self.has_role(field) || [self.id, self.group].contains(&Some(field))
+    }
+
     /// The longest that `field` can be without a look inside it.
     pub fn harmless_length(&self, field: usize) -> usize {
         match self.watched.iter().find(|column| column.fields.contains(&field)) {
@@ -170,7 +175,12 @@ impl Binding {
 
     /// Whether a fast path that knows only plain 9x9 puzzles, solutions and ids has all that it needs.
     pub fn is_simple(&self) -> bool {
-        self.spelling().is_classic() && self.group.is_none() && self.grids[Slot::Prediction].is_none()
+        self.spelling().is_classic() && self.has_only_pairs()
+    }
+
+    /// Whether records have no more to them than a puzzle, a solution and an id.
+    pub fn has_only_pairs(&self) -> bool {
+        self.group.is_none() && self.grids[Slot::Prediction].is_none()
     }
 
     /// Adds a record to `batch`.

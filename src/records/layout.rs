@@ -22,11 +22,14 @@ pub(crate) enum Dialect {
     JsonMember(String),
     /// JSON values that follow each other, as `jq` prints them.
     JsonSequence,
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     Parquet,
+    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     Arrow,
     Npy,
     /// A zip archive of NumPy arrays.
     Npz,
+    Memory,
 }
 
 impl Dialect {
@@ -39,6 +42,7 @@ impl Dialect {
             Dialect::Parquet => InputFormat::Parquet,
             Dialect::Arrow => InputFormat::Arrow,
             Dialect::Npy | Dialect::Npz => InputFormat::Npy,
+            Dialect::Memory => InputFormat::Memory,
         }
     }
 
@@ -61,6 +65,7 @@ impl Dialect {
             Dialect::Arrow => "Arrow".to_owned(),
             Dialect::Npy => "a NumPy array".to_owned(),
             Dialect::Npz => "NumPy arrays".to_owned(),
+            Dialect::Memory => "a table in memory".to_owned(),
         }
     }
 }

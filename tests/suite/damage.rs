@@ -112,7 +112,7 @@ fn what_is_no_dataset_is_named() {
         (b"puzzle,solution\n\n", "no records"),
         (b"Dear reader,\nthere are no grids here.\n", "no grids"),
         (b"version https://git-lfs.github.com/spec/v1\n", "LFS"),
-        (b"\x93NUMPY\x01\0", "npy"),
+        (b"\x93NUMPY\x01\0", "NumPy array is truncated"),
         (&zip(&[("xl/workbook.xml", b"<x/>")]), "xlsx"),
         (&Container::Gzip.pack(&tar), "tar"),
         (&noise, "binary"),

@@ -34,7 +34,7 @@ struct ParquetSource {
     pace: Pace,
 }
 
-pub fn open<'a>(content: Content<'a>, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
+pub fn open<'a>(content: Content<'a>, _: bool, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
     let table = Table::open(content.into_region()?)?;
     if table.rows() == 0 {
         return Err(Refusal::Empty);

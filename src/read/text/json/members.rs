@@ -168,7 +168,7 @@ impl Walk<'_> {
 /// `text` starts with an object that has records in at least one member.
 pub fn open(text: Text<'_>, request: Request<'_>, visit: &mut Visitor<'_>) -> Result<(), Refusal> {
     let encoding = text.encoding;
-    let (region, broken) = Content { stream: text.stream, region: text.region }.into_partial_region()?;
+    let (region, broken) = Content { stream: text.stream, region: text.region, table: None }.into_partial_region()?;
     let mut walk = Walk { stream: Stream::new(region.quiet_reader()), offset: 0, line: 1, members: Vec::new() };
     // A flaw inside an array of records is met again, and placed better, by that array's reader.
     let flaw = walk.object(request).err().filter(|_| walk.members.last().is_none_or(|last| last.place.end != u64::MAX));

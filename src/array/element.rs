@@ -1,0 +1,137 @@
+//! The types of fixed size, and what one value of them is.
+
+/// The type of an array's elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the numbers are named as in Rust")]
+pub enum Element {
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+    F16,
+    F32,
+    F64,
+    /// One byte that is zero for false.
+    Bool,
+    /// A string of so many bytes, padded with NULs: NumPy's `S`.
+    Bytes(usize),
+    /// A string of so many 32-bit characters, padded with NULs: NumPy's `U`.
+    Utf32(usize),
+    /// A signed integer of `size` bytes, whose last `scale` digits follow the point.
+    Decimal {
+        size: u8,
+        scale: u8,
+    },
+    /// So many bytes that are never a cell, such as a UUID. They are shown in hexadecimal.
+    Opaque(usize),
+}
+
+/// One value that has no others inside it.
+#[derive(Clone, Copy)]
+pub(crate) enum Scalar<'a> {
+    Null,
+    Bool(bool),
+    Integer(i128),
+    Single(f32),
+    Double(f64),
+    /// The digits, and how many of them follow the point.
+    Decimal(i128, u8),
+    Text(&'a [u8]),
+    /// With whether it is big-endian.
+    Utf32(&'a [[u8; 4]], bool),
+    Opaque(&'a [u8]),
+}
+
+impl Element {
+    /// The bytes that one element takes.
+    pub fn size(self) -> usize {
+        match self {
+            Element::I8 | Element::U8 | Element::Bool => 1,
+            Element::I16 | Element::U16 | Element::F16 => 2,
+            Element::I32 | Element::U32 | Element::F32 => 4,
+            Element::I64 | Element::U64 | Element::F64 => 8,
+            Element::Bytes(size) | Element::Opaque(size) => size,
+            Element::Utf32(characters) => characters.saturating_mul(4),
+            Element::Decimal { size, .. } => size.into(),
+        }
+    }
+
+    /// `bytes` has one element's size.
+    #[inline]
+    pub(super) fn read(self, bytes: &[u8], is_big_endian: bool) -> Scalar<'_> {
+        let append = |bits: u128, &byte: &u8| bits << 8 | u128::from(byte);
+        let bits = || if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
+        let signed = || (bits() << (128 - 8 * bytes.len())).cast_signed() >> (128 - 8 * bytes.len());
+        match self {
+            Element::I8 | Element::I16 | Element::I32 | Element::I64 => Scalar::Integer(signed()),
+            Element::U8 | Element::U16 | Element::U32 | Element::U64 => Scalar::Integer(bits().cast_signed()),
+            Element::F16 => Scalar::Single(from_half(bits() as u16)),
+            Element::F32 => Scalar::Single(f32::from_bits(bits() as u32)),
+            Element::F64 => Scalar::Double(f64::from_bits(bits() as u64)),
+            Element::Bool => Scalar::Bool(bits() != 0),
+            Element::Bytes(_) => Scalar::Text(unpadded(bytes, 0)),
+            Element::Utf32(_) => Scalar::Utf32(unpadded(bytes.as_chunks().0, [0; 4]), is_big_endian),
+            Element::Decimal { size: 1..=16, scale: scale @ ..=38 } => Scalar::Decimal(signed(), scale),
+            Element::Decimal { .. } | Element::Opaque(_) => Scalar::Opaque(bytes),
+        }
+    }
+}
+
+impl Scalar<'_> {
+    /// Its value, if it is a number that is exactly whole, and small.
+    #[inline]
+    pub fn whole(self) -> Option<i32> {
+        let exactly = |number: f64| Some(number as i32).filter(|&whole| f64::from(whole) == number);
+        match self {
+            Scalar::Integer(number) => number.try_into().ok(),
+            Scalar::Single(number) => exactly(number.into()),
+            Scalar::Double(number) => exactly(number),
+            Scalar::Decimal(digits, scale) => {
+                let one = 10_i128.checked_pow(scale.into())?;
+                (digits / one).try_into().ok().filter(|_| digits % one == 0)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn unpadded<T: PartialEq>(text: &[T], padding: T) -> &[T] {
+    &text[..text.iter().rposition(|it| *it != padding).map_or(0, |last| last + 1)]
+}
+
+fn from_half(bits: u16) -> f32 {
+    let size = match bits & 0x7FFF {
+        0x7C00 => f32::INFINITY,
+        0x7C01.. => f32::NAN,
+        // The two exponents have biases that differ by 112.
+        size => f32::from_bits(u32::from(size) << 13) * f32::from_bits((127 + 112) << 23),
+    };
+    if bits >> 15 == 1 { -size } else { size }
+}
+
+/// What a column's type allows for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Holds {
+    /// No grid and no part of one, like a list of booleans.
+    Nothing,
+    /// One number or flag, which could be a cell or an id.
+    Scalar,
+    Anything,
+}
+
+impl Holds {
+    /// For one element in a row, or for lists of them.
+    pub fn of(element: Element, is_list: bool) -> Holds {
+        match element {
+            Element::Bytes(_) | Element::Utf32(_) => Holds::Anything,
+            _ if !is_list => Holds::Scalar,
+            Element::Bool | Element::Opaque(_) => Holds::Nothing,
+            _ => Holds::Anything,
+        }
+    }
+}

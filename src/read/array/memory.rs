@@ -1,0 +1,61 @@
+//! A table that the caller has in memory.
+
+use std::any::Any;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use super::{Cursor, Field, Outline, Slab, Store, name_of};
+use crate::array::{Array, Table};
+use crate::columns::{Refusal, Request};
+use crate::error::Error;
+use crate::records::{Dataset, Dialect, Splitter};
+
+pub fn open<'a>(table: &'a Table<'a>, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
+    let field = |(index, path): (usize, &Vec<String>)| {
+        // Nothing says that all batches have one type.
+        let holds = table.batches.iter().map(|(columns, _)| columns[index].holds(false)).max();
+        Field { name: name_of(path), holds: holds.unwrap_or(super::Holds::Nothing) }
+    };
+    let fields = table.paths.iter().enumerate().map(field).collect();
+    let outline = Outline {
+        dialect: Dialect::Memory,
+        fields,
+        schema: String::new(),
+        rows: table.len(),
+        job_sizes: 64..=32 << 10,
+    };
+    let slab = |(columns, end): &(Vec<Array<'a>>, u64)| (columns.iter().cloned().map(Ok).collect(), *end);
+    super::open(Memory(table.batches.iter().map(slab).collect()), outline, false, request)
+}
+
+/// Each batch, with the number of rows up to its end.
+struct Memory<'a>(Vec<(Box<Slab<'a>>, u64)>);
+
+impl Store for Memory<'_> {
+    fn cursor<'s>(&'s self, _: &'s [bool]) -> Box<dyn Cursor + Send + 's> {
+        Box::new(self)
+    }
+
+    fn mark(&self, _: f64) {}
+
+    fn verify_end(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn original(&self) -> Box<dyn Any + Send + Sync> {
+        Box::new(())
+    }
+
+    fn splitter<'o>(&self, _: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
+        Err(io::Error::other("a table in memory has no format to be split in; select its rows by the findings"))
+    }
+}
+
+impl Cursor for &Memory<'_> {
+    fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slab<'_>)) -> Result<(), Error> {
+        let index = self.0.partition_point(|&(_, end)| end <= rows.start);
+        let (slab, end) = &self.0[index];
+        visit(index.checked_sub(1).map_or(0, |before| self.0[before].1)..*end, slab);
+        Ok(())
+    }
+}

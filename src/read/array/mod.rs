@@ -1,0 +1,131 @@
+//! Formats that store columns. Each is a [`Store`] that shows some of its rows as arrays, and the
+//! rest is here: the sample, the jobs, the records and the splits.
+
+pub mod memory;
+mod rows;
+mod sample;
+mod source;
+mod split;
+
+use std::any::Any;
+use std::io::{self, Write};
+use std::ops::{ControlFlow, Range, RangeInclusive};
+
+pub use sample::{has_grids, profile};
+pub use split::{Copier, splitter};
+
+use crate::array::{Array, Holds};
+use crate::columns::{Name, Refusal, Request};
+use crate::error::{Error, ErrorCode};
+use crate::records::{Binding, Dataset, Dialect, Splitter};
+
+/// A column that is no struct.
+#[derive(Clone)]
+pub struct Field {
+    pub name: Name,
+    pub holds: Holds,
+}
+
+/// What a store is known to hold before any row is read.
+pub struct Outline {
+    pub dialect: Dialect,
+    pub fields: Vec<Field>,
+    /// The columns and their types, in any form that is the same for stores that can share an output.
+    pub schema: String,
+    pub rows: u64,
+    /// How many rows make a job.
+    pub job_sizes: RangeInclusive<usize>,
+}
+
+pub trait Store: Sync {
+    /// A cursor for one thread. It shows the fields that are not `wanted` as nulls, if that spares work.
+    fn cursor<'s>(&'s self, wanted: &'s [bool]) -> Box<dyn Cursor + Send + 's>;
+
+    /// Where a job ends that would like to have `rows`. They are not empty.
+    fn end_of_job(&self, rows: Range<u64>) -> u64 {
+        rows.end
+    }
+
+    /// Moves the progress meter to this share of the rows.
+    fn mark(&self, share: f64);
+
+    /// Fails if the input does not end as it should after its last row.
+    fn verify_end(&self) -> Result<(), Error>;
+
+    /// What its splitter copies rows from.
+    fn original(&self) -> Box<dyn Any + Send + Sync>;
+
+    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>>;
+}
+
+/// Some rows of each field. One that is too large or of an unknown type is its error, which ends
+/// the run only if the field is checked.
+pub type Slab<'a> = [Result<Array<'a>, Error>];
+
+pub trait Cursor {
+    /// Shows `visit` a slab that has the first of `rows`, with the slab's own rows.
+    /// Damage must show at the same row however the work is divided, so it fails whole slabs.
+    fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slab<'_>)) -> Result<(), Error>;
+
+    /// Fails if what was shown may not have been the file's bytes.
+    fn verify(&self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// Whether an error is of a field that cannot be looked through, and not of a damaged file.
+pub fn is_unreadable_field(error: &Error) -> bool {
+    matches!(error.code, ErrorCode::Limit | ErrorCode::Unsupported)
+}
+
+/// Gives the store's fields their roles.
+pub fn open<'a>(
+    store: impl Store + 'a,
+    outline: Outline,
+    is_member: bool,
+    request: Request<'_>,
+) -> Result<Dataset<'a>, Refusal> {
+    if outline.rows == 0 || outline.fields.is_empty() {
+        return Err(store.verify_end().map_or_else(Refusal::Failed, |()| Refusal::Empty));
+    }
+    let (sample, obstacle) = sample::take(&store, &outline, request)?;
+    let bound = profile(&sample, request)
+        .and_then(|(profiles, request)| Binding::new(&sample, &profiles, outline.dialect.clone(), request));
+    let (binding, mut layout) = match (bound, obstacle) {
+        (Ok(bound), _) => bound,
+        (Err(Refusal::NoGrids | Refusal::Lacks { .. }), Some(obstacle)) => return Err(obstacle.into()),
+        (Err(Refusal::NoGrids), None) if is_member && has_grids(&store, &outline, request)? => {
+            return Err(Refusal::NoGrids.into_error(request).into());
+        }
+        (Err(refusal), _) => return Err(refusal),
+    };
+    layout.opening.header = Some(outline.schema.clone().into_bytes());
+    Ok(Dataset {
+        layout,
+        source: Box::new(source::ArraySource::new(Box::new(store), outline, binding, request.options)),
+    })
+}
+
+/// The name of the field that `path` leads to.
+pub fn name_of(path: &[String]) -> Name {
+    let root = path.first().map(|root| Name::of(root.as_bytes())).unwrap_or_default();
+    path.iter().skip(1).fold(root, |name, part| name.child(part.as_bytes()))
+}
+
+/// Shows `visit` each slab, with its first row and the part of it that is in `rows`. To stop,
+/// `visit` breaks with how far into the slab it came. `rows` is left as what remains.
+fn walk(
+    cursor: &mut dyn Cursor,
+    rows: &mut Range<u64>,
+    visit: &mut impl FnMut(u64, &Slab<'_>, Range<usize>) -> ControlFlow<usize>,
+) -> Result<(), Error> {
+    let mut goes_on = true;
+    while goes_on && !rows.is_empty() {
+        cursor.show(rows.clone(), &mut |Range { start: first, end }, slab| {
+            let part = (rows.start - first) as usize..(rows.end.min(end) - first) as usize;
+            let flow = visit(first, slab, part.clone());
+            (goes_on, rows.start) = (flow.is_continue(), first + flow.break_value().unwrap_or(part.end) as u64);
+        })?;
+    }
+    Ok(())
+}

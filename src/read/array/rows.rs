@@ -1,0 +1,185 @@
+//! Makes records of a slab's rows. Those that a kernel passes are only counted.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::{Field, Holds, Slab};
+use crate::array::{Array, BLOCK, Block, TOO_LONG};
+use crate::columns::SHORT;
+use crate::error::RECORD_LIMIT;
+use crate::grid::{BoxShape, ByRole, Plain, Role, Spelling, Value};
+use crate::kernel::{Core, Kernel, Task, passes};
+use crate::options::Options;
+use crate::records::{Batch, Binding, Fields, Frame, Keep};
+
+/// What is done with each field.
+pub struct Plan {
+    binding: Binding,
+    pub wanted: Vec<bool>,
+    /// Whether it has a role.
+    is_grid: Vec<bool>,
+    /// The fields with no role that could hold a grid, each with its label and its harmless length.
+    watched: Vec<(usize, String, usize)>,
+    /// The field of each role, if all are 9x9 grids that a kernel can judge.
+    plain: Option<ByRole<Option<usize>>>,
+    /// Whether its numbers need no reading if they lack a grid's digits. Under a role's name, less is damage.
+    takes_quick_look: Vec<bool>,
+}
+
+impl Plan {
+    pub fn new(fields: &[Field], binding: Binding, options: &Options) -> Plan {
+        let mut watched = Vec::new();
+        for (index, Field { name, holds }) in fields.iter().enumerate() {
+            // A number is looked at only as a cell of a grid that has a field for each.
+            match (binding.harmless_length(index), holds) {
+                (usize::MAX, _) | (_, Holds::Nothing) | (1.., Holds::Scalar) => {}
+                (length, _) => watched.push((index, name.text.clone().unwrap_or(format!("#{}", index + 1)), length)),
+            }
+        }
+        let mut wanted: Vec<bool> = (0..fields.len()).map(|field| binding.uses(field)).collect();
+        watched.iter().for_each(|&(field, ..)| wanted[field] = true);
+        let is_grid = (0..fields.len()).map(|field| binding.has_role(field) && binding.id() != Some(field)).collect();
+        let grids = ByRole::from_fn(|role| binding.fields_of(role));
+        let is_plain = binding.spelling().shape == BoxShape::CLASSIC
+            && binding.has_only_pairs()
+            && [&grids.puzzle, &grids.solution].into_iter().flatten().all(|fields| fields.len() == 1)
+            && !options.no_fast_paths;
+        let plain = is_plain.then(|| ByRole::from_fn(|role| Some(grids[role].as_ref()?.start)));
+        let takes_quick_look =
+            (0..fields.len()).map(|field| binding.harmless_length(field) > SHORT && !options.no_fast_paths).collect();
+        Plan { binding, wanted, is_grid, watched, plain, takes_quick_look }
+    }
+
+    /// Names a field as unchecked, if it has no role, because it cannot be looked through.
+    fn pass_over(&self, field: usize, batch: &mut Batch) {
+        self.watched.iter().filter(|it| it.0 == field).for_each(|(_, label, _)| batch.pass_over(Some(label), false));
+    }
+}
+
+/// One thread's way through slabs.
+pub struct Rows<'p> {
+    plan: &'p Plan,
+    binding: Binding,
+    blocks: ByRole<Block>,
+}
+
+impl<'p> Rows<'p> {
+    pub fn new(plan: &'p Plan) -> Rows<'p> {
+        Rows { plan, binding: plan.binding.clone(), blocks: ByRole::default() }
+    }
+
+    /// Adds `rows` of a slab that starts at row `first`, until the batch is full or fails. It
+    /// returns how far it came.
+    pub fn read(&mut self, slab: &Slab<'_>, first: u64, rows: Range<usize>, batch: &mut Batch) -> usize {
+        let (plan, kernel) = (self.plan, batch.handling.kernel);
+        for (field, error) in slab.iter().enumerate().filter_map(|(field, it)| Some((field, it.as_ref().err()?))) {
+            if plan.binding.uses(field) {
+                batch.failure = Some(error.clone());
+                return rows.start;
+            }
+            plan.pass_over(field, batch);
+        }
+        let span = |rows: Range<usize>| first as usize + rows.start..first as usize + rows.end;
+        let plain = plan.plain.filter(|_| batch.handling.keep == Keep::Unproved);
+        for start in rows.clone().step_by(BLOCK) {
+            let block = start..rows.end.min(start + BLOCK);
+            let mut passed = 0;
+            if let Some(fields) = plain {
+                let ByRole { puzzle, solution } = &mut self.blocks;
+                let spellings = &batch.handling.spellings;
+                let grids = |role, room| {
+                    let array = slab[fields[role]?].as_ref().ok()?;
+                    Some(array.plain(block.clone(), spellings[role]?, kernel, room))
+                };
+                let [puzzles, solutions] = [grids(Role::Puzzle, puzzle), grids(Role::Solution, solution)];
+                passed = kernel.run(Passes { puzzles, solutions, count: block.len() });
+                if passed.count_ones() as usize == block.len() && plan.watched.is_empty() {
+                    batch.count(block.len() as u64, 0, span(block));
+                    continue;
+                }
+            }
+            for index in block {
+                let row = Row { plan, slab, index, kernel, too_long: RefCell::default() };
+                if passed >> (index - start) & 1 == 1 && row.is_harmless() {
+                    batch.count(1, 0, span(index..index + 1));
+                    continue;
+                }
+                self.binding.read(&row, Frame { span: span(index..index + 1), ..Frame::default() }, batch);
+                for field in row.too_long.take() {
+                    // The record has been counted, and it is the one to name.
+                    batch.counts.records -= 1;
+                    plan.pass_over(field, batch);
+                    batch.counts.records += 1;
+                }
+                if batch.is_full() {
+                    return index + 1;
+                }
+            }
+        }
+        rows.end
+    }
+}
+
+/// Gives a bit for each record that passes.
+struct Passes<'a> {
+    puzzles: Option<&'a [Plain]>,
+    solutions: Option<&'a [Plain]>,
+    count: usize,
+}
+
+impl Task for Passes<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<C: Core>(self, core: C) -> u32 {
+        let mut passed = 0;
+        for nth in 0..self.count {
+            let (puzzle, solution) = (self.puzzles.map(|it| &it[nth]), self.solutions.map(|it| &it[nth]));
+            passed |= u32::from(passes(core, puzzle, solution)) << nth;
+        }
+        passed
+    }
+}
+
+struct Row<'r, 'a> {
+    plan: &'r Plan,
+    slab: &'r Slab<'a>,
+    index: usize,
+    kernel: Kernel,
+    /// The fields whose values turned out to be past the limit.
+    too_long: RefCell<Vec<usize>>,
+}
+
+impl<'a> Row<'_, 'a> {
+    #[inline]
+    fn array(&self, field: usize) -> Option<&Array<'a>> {
+        self.slab[field].as_ref().ok().filter(|_| self.plan.wanted[field])
+    }
+
+    /// Whether no field with no role needs a look.
+    #[inline]
+    fn is_harmless(&self) -> bool {
+        self.plan.watched.iter().all(|&(field, _, length)| self.stored(field).is_some_and(|it| it.len() <= length))
+    }
+}
+
+impl Fields for Row<'_, '_> {
+    #[inline]
+    fn stored(&self, field: usize) -> Option<&[u8]> {
+        let Some(array) = self.array(field) else { return Some(&[]) };
+        let is_harmless =
+            || self.plan.takes_quick_look[field] && array.lacks_digits(self.index, self.plan.binding.spelling());
+        array.text(self.index).filter(|text| text.len() <= RECORD_LIMIT).or_else(|| is_harmless().then_some(&[]))
+    }
+
+    #[inline]
+    fn value<'s>(&'s self, field: usize, spelling: Spelling, scratch: &'s mut Vec<u8>) -> Option<Value<'s>> {
+        let array = self.array(field)?;
+        if self.plan.is_grid[field] {
+            return array.grid(self.index, spelling, self.kernel, scratch);
+        }
+        let value = array.value(self.index, scratch)?;
+        self.too_long.borrow_mut().extend((value.text == TOO_LONG).then_some(field));
+        Some(value)
+    }
+}
