@@ -1,7 +1,7 @@
 //! JSON's grammar: where a value ends, and whether it is sound. Nothing is built or copied, and a
 //! bare 81-digit number stays text. Python's `NaN` and `Infinity` are accepted.
 
-use crate::bytes::{Marks, any_of, between, bits};
+use crate::bytes::{Marks, any_of, between, bits, has_any};
 
 pub(crate) const DEPTH_LIMIT: usize = 128;
 
@@ -31,7 +31,11 @@ impl Json<'_> {
             match *self.text.get(at).ok_or(Flaw::Unfinished)? {
                 byte @ b'!'.. => return Ok((at, byte)),
                 b' ' | b'\t' => at += 1,
-                b'\n' | b'\r' if self.spans_lines => at += 1,
+                b'\n' | b'\r' if self.spans_lines => {
+                    let indent =
+                        self.text[at + 1..].first_chunk().map_or(0, |next| bits(next, |lanes| any_of(lanes, *b" ")));
+                    at += 1 + indent.trailing_ones() as usize;
+                }
                 b'\n' | b'\r' => return Err(Flaw::Unfinished),
                 byte => return Ok((at, byte)),
             }
@@ -184,9 +188,10 @@ pub(crate) fn string_end(text: &[u8], quote: usize) -> Result<usize, Flaw> {
 /// The text inside a sound string's quotes, with its escapes undone. Bytes that are not UTF-8 stay.
 #[inline]
 pub(crate) fn unescape<'a>(inside: &'a [u8], out: &'a mut Vec<u8>) -> &'a [u8] {
-    if memchr::memchr(b'\\', inside).is_none() {
-        return inside;
-    }
+    if has_any(inside, |lanes| any_of(lanes, *b"\\")) { undo_escapes(inside, out) } else { inside }
+}
+
+fn undo_escapes<'a>(inside: &[u8], out: &'a mut Vec<u8>) -> &'a [u8] {
     let unit_at =
         |at: usize| u16::from_str_radix(str::from_utf8(inside.get(at..at + 6)?.strip_prefix(b"\\u")?).ok()?, 16).ok();
     let mut done = 0;
@@ -226,7 +231,7 @@ mod tests {
             let mut text = sound.to_vec();
             for _ in 0..random.usize(..3) {
                 let (at, byte) = (random.usize(1..text.len()), *random.choice(b"{}[]\",:\\ \n0-.eu\0").unwrap());
-                if random.bool() { text[at] = byte } else { drop(text.remove(at)) }
+                text.splice(at..=at, random.bool().then_some(byte));
             }
             let end = Json { text: &text, spans_lines: true }.value_end(0, 0);
             let is_sound = end.is_ok_and(|end| text[end..].trim_ascii().is_empty());

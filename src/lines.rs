@@ -2,6 +2,8 @@
 
 use memchr::{memchr2, memrchr2};
 
+use crate::bytes::{Lanes, any_of, bits, has_any};
+
 pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 #[derive(Clone, Copy)]
@@ -17,8 +19,20 @@ pub(crate) struct Line<'a> {
 /// The line of `bytes` that starts at `start`.
 #[inline]
 pub(crate) fn line_at(bytes: &[u8], start: usize) -> Line<'_> {
-    let end = memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+    // The row of a grid ends before a call to `memchr` would have begun.
+    let end = match bytes[start..].first_chunk::<32>().map_or(0, |near| {
+        let halves = near.as_chunks().0;
+        bits(&halves[0], is_line_end) | bits(&halves[1], is_line_end) << 16
+    }) {
+        0 => memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length),
+        ends => start + ends.trailing_zeros() as usize,
+    };
     Line { start, text: &bytes[start..end], next: end + line_end_length(&bytes[end..]) }
+}
+
+#[inline(always)]
+fn is_line_end(lanes: Lanes) -> Lanes {
+    any_of(lanes, *b"\n\r")
 }
 
 pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
@@ -42,7 +56,11 @@ pub(crate) fn whole_lines(bytes: &[u8]) -> &[u8] {
     &bytes[..memrchr2(b'\n', b'\r', certain).map_or(0, |end| end + 1)]
 }
 
+#[inline]
 pub(crate) fn count_line_ends(bytes: &[u8]) -> u64 {
+    if bytes.len() < 512 && !has_any(bytes, is_line_end) {
+        return 0;
+    }
     let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|&at| line_end_length(&bytes[at..]) == 1);
     (memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64
 }

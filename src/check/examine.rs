@@ -84,14 +84,18 @@ impl Examiner<'_> {
     pub fn examine(&self, batch: &mut Batch) -> Examined {
         let (options, kernel) = (self.options, batch.handling.kernel);
         let mut examined = Examined { codes: vec![CodeSet::default(); batch.held.len()], ..Examined::default() };
-        let (mut puzzles, mut scratch) = (Puzzles::default(), Vec::new());
+        let (mut puzzles, mut scratch, mut readings) = (Puzzles::default(), Vec::new(), ByRole::default());
         let spelling = batch.handling.spellings[Role::Puzzle].unwrap_or_default();
         let audits_puzzles = options.puzzle_audit().is_some();
         examined.keys.reserve(if self.compared.is_some() { batch.held.len() } else { 0 });
         for (index, held) in batch.held.iter().enumerate() {
             let is_needed =
                 |role| !held.proved || self.compared == Some(role) || (audits_puzzles && role == Role::Puzzle);
-            let readings = ByRole::from_fn(|role| if is_needed(role) { batch.read(held, role) } else { None });
+            for role in Role::BOTH {
+                if is_needed(role) {
+                    batch.read_into(held, role, &mut readings[role]);
+                }
+            }
             if !held.proved {
                 examined.codes[index] = codes(kernel, &readings, &mut scratch);
                 examined.codes[index].add_if(Code::MalformedRecord, held.damage.is_some());

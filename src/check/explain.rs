@@ -1,8 +1,10 @@
 //! Says what is wrong with a record's grids. Only records that a kernel did not pass come here.
 
+use crate::bytes::{any_of, has_any};
 use crate::finding::{Code, CodeSet, Fault, Problem};
 use crate::grid::{BoxShape, ByRole, Cell, Cells, Grid, Reading, Role, STRAY, Spelling, Unit};
-use crate::kernel::{Kernel, any_size};
+use crate::kernel::Kernel;
+use crate::kernel::any_size::{self, Word};
 use crate::text::quoted;
 
 /// The codes that [`explain`] would give, without the cells and the messages.
@@ -31,11 +33,11 @@ pub(crate) fn explain(readings: &ByRole<Option<Reading>>, spellings: ByRole<Spel
         spelling_problems(reading, &mut report);
         if let Some(grid) = reading.shaped() {
             // A constant shape unrolls the loops and turns their divisions into multiplications.
-            let has_blanks = match grid.shape {
-                BoxShape::CLASSIC => repeats(&grid.cells, BoxShape::CLASSIC, &mut report),
-                shape => repeats(&grid.cells, shape, &mut report),
-            };
-            if has_blanks && role == Role::Solution {
+            match grid.shape {
+                BoxShape::CLASSIC => repeats::<u64, 9>(&grid.cells, BoxShape::CLASSIC, &mut report),
+                shape => repeats::<u128, { BoxShape::LARGEST_SIDE }>(&grid.cells, shape, &mut report),
+            }
+            if role == Role::Solution && has_any(&grid.cells, |lanes| any_of(lanes, [0])) {
                 report(Fault::Blanks, grid.cells_where(|_, value| value == 0));
             }
         }
@@ -63,38 +65,54 @@ fn spelling_problems(reading: &Reading, report: &mut impl FnMut(Fault, Cells)) {
     }
 }
 
-/// Reports each digit that a unit has more than once, and returns whether any cell is blank.
+/// Reports each digit that a unit has more than once. The side is at most `MOST`.
 #[inline(always)]
-fn repeats(cells: &[u8], shape: BoxShape, report: &mut impl FnMut(Fault, Cells)) -> bool {
-    const DIGITS: u32 = !(1 | 1 << STRAY);
+fn repeats<W: Word, const MOST: usize>(cells: &[u8], shape: BoxShape, report: &mut impl FnMut(Fault, Cells)) {
     let (side, cells) = (shape.side(), &cells[..shape.cells()]);
-    // For rows, columns and boxes: each unit's values, and those that it has twice.
-    let mut units = [[(0_u32, 0_u32); BoxShape::LARGEST_SIDE]; 3];
+    let [mut rows, mut columns, mut boxes] = [[W::default(); MOST]; 3];
     for row in 0..side {
         for column in 0..side {
-            let bit = 1_u32.wrapping_shl(cells[row * side + column].into());
-            for (kind, number) in [row, column, shape.box_of(row, column)].into_iter().enumerate() {
-                let (seen, twice) = &mut units[kind][number];
-                *twice |= *seen & bit;
-                *seen |= bit;
-            }
+            let one = W::one(cells[row * side + column]);
+            rows[row] += one;
+            columns[column] += one;
+            boxes[shape.box_of(row, column)] += one;
         }
     }
-    for (units, unit_of) in units.iter().zip([Unit::Row, Unit::Column, Unit::Box]) {
-        for (number, &(_, twice)) in (0..).zip(&units[..side]) {
-            let mut digits = twice & DIGITS;
-            while digits != 0 {
-                let (digit, unit) = (digits.trailing_zeros() as u8, unit_of(number));
-                digits &= digits - 1;
-                let places = (0..side).map(|nth| unit.cell(nth, shape));
-                report(
-                    Fault::Repeat { digit, unit },
-                    places.filter(|cell| cells[cell.index(shape)] == digit).collect(),
-                );
+    unit_repeats(&rows, Unit::Row, cells, shape, report);
+    unit_repeats(&columns, Unit::Column, cells, shape, report);
+    unit_repeats(&boxes, Unit::Box, cells, shape, report);
+}
+
+/// Collects bits first and walks them afterwards, since a branch for each unit or cell would be mispredicted.
+#[inline(always)]
+fn unit_repeats<W: Word>(
+    tallies: &[W],
+    unit_of: impl Fn(u8) -> Unit,
+    cells: &[u8],
+    shape: BoxShape,
+    report: &mut impl FnMut(Fault, Cells),
+) {
+    let side = shape.side();
+    for number in positions(side, |number| tallies[number].has_repeat()) {
+        let unit = unit_of(number as u8);
+        for digit in tallies[number].repeated() {
+            let mut places = Cells::new();
+            for nth in positions(side, |nth| cells[unit.cell(nth, shape).index(shape)] == digit) {
+                places.push(unit.cell(nth, shape));
             }
+            report(Fault::Repeat { digit, unit }, places);
         }
     }
-    units[0][..side].iter().any(|(seen, _)| seen & 1 == 1)
+}
+
+#[inline(always)]
+fn positions(count: usize, test: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+    let mut bits = (0..count).fold(0_u32, |bits, at| bits | u32::from(test(at)) << at);
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
 }
 
 fn mismatches(puzzle: &Grid, solution: &Grid, mut report: impl FnMut(Fault, Cells)) {

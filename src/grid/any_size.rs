@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{BoxShape, Cell, Cells, ClassicGrid, Symbols};
+use super::{BoxShape, Cell, Cells, ClassicGrid, Spelling, Symbols};
 
 /// The value of a cell that is neither a digit nor a blank.
 pub(crate) const STRAY: u8 = 31;
@@ -17,6 +17,15 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    #[inline]
+    pub fn empty(Spelling { shape, symbols, .. }: Spelling) -> Grid {
+        let cells = match shape.cells() {
+            cells @ ..=96 => SmallVec::from_buf_and_len([0; 96], cells),
+            cells => SmallVec::from_elem(0, cells),
+        };
+        Grid { shape, symbols, cells }
+    }
+
     #[inline]
     pub fn from_classic(grid: ClassicGrid) -> Grid {
         let mut cells = [0; 96];

@@ -1,6 +1,7 @@
 //! How a column writes one cell.
 
 use super::{BoxShape, STRAY};
+use crate::bytes::{Lanes, any_of, between};
 
 /// How digits are written. Up to 9x9 they are always numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,6 +137,31 @@ impl Spelling {
         }
     }
 
+    /// [`Spelling::symbol`] for each byte of a grid, sixteen at a time. Returns whether all are cells.
+    #[inline]
+    pub fn read_symbols(self, text: &[u8], cells: &mut [u8]) -> bool {
+        // What is added to a digit or a lower-case letter. Adding nothing leaves it out of range.
+        let [to_digit, to_letter] = match self.symbols {
+            Symbols::Numbers => [-48 - self.offset.clamp(-100, 100), 0],
+            Symbols::FromOne => [-48, -87],
+            Symbols::FromZero => [-47, -86],
+            Symbols::Letters => [0, -96],
+        }
+        .map(|step| Lanes::splat(step as u8));
+        let rare = if let Some(Blank::Symbol(symbol)) = self.blank { symbol } else { b'.' };
+        let blanks = [b'.', b'_', b'-', rare, if self.symbols == Symbols::Letters { b'0' } else { b'.' }];
+        let (mut sound, side) = (Lanes::splat(u8::MAX), self.shape.side() as u8);
+        for start in (0..text.len()).step_by(16).map(|start| start.min(text.len() - 16)) {
+            let lanes = Lanes::from(&text[start..start + 16]);
+            let (lower, is_blank) = (lanes | Lanes::splat(0x20), any_of(lanes, blanks));
+            let (is_digit, is_letter) = (between(lanes, b'0', b'9'), between(lower, b'a', b'z'));
+            let values = (is_digit & (lanes + to_digit) | is_letter & (lower + to_letter)) & !is_blank;
+            sound &= is_blank | (is_digit | is_letter) & between(values, 0, side);
+            cells[start..start + 16].copy_from_slice(values.as_array());
+        }
+        sound.to_bitmask() == 0xFFFF
+    }
+
     /// The value of a cell that stands apart from the others: a symbol, a number or a blank.
     #[inline]
     pub fn cell(self, text: &[u8]) -> u8 {
@@ -191,6 +217,21 @@ mod tests {
         let spelling = Spelling { offset: 1, ..Spelling::default() };
         assert_eq!([1, 2, 10].map(|number| spelling.number(number)), [0, 1, 9]);
         assert_eq!([0, 11, 258, i64::MIN].map(|number| spelling.number(number)), [STRAY; 4]);
+    }
+
+    #[test]
+    fn many_symbols_read_as_each_does_alone() {
+        let all = [Symbols::Numbers, Symbols::FromOne, Symbols::FromZero, Symbols::Letters];
+        for (shape, symbols) in BoxShape::USUAL.into_iter().flat_map(|shape| all.map(|symbols| (shape, symbols))) {
+            for (offset, blank) in [(0, None), (1, Some(Blank::Symbol(b'x'))), (-1, None), (256, None)] {
+                let spelling = Spelling { shape, symbols, offset, blank };
+                for byte in 0..=u8::MAX {
+                    let mut cells = [0; 17];
+                    let is_sound = spelling.read_symbols(&[b"................", &[byte][..]].concat(), &mut cells);
+                    assert_eq!(if is_sound { cells[16] } else { STRAY }, spelling.symbol(byte), "{byte} {spelling:?}");
+                }
+            }
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::drawn::{lines, row_cells, without_rules};
 use super::tokens::{Quotes, characters, tokens, trim, unguard};
-use super::{Blank, ClassicGrid, Grid, Plain, STRAY, Spelling};
+use super::{Blank, Grid, Plain, STRAY, Spelling};
 
 /// How a value's text divides into cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,25 +86,37 @@ impl<'a> Value<'a> {
 
     #[inline]
     pub fn read(self, spelling: Spelling) -> Reading {
-        match self.plain(spelling).and_then(|plain| ClassicGrid::from_plain(plain)) {
-            Some(grid) => Reading::Grid(Grid::from_classic(grid)),
-            None => self.read_compact(spelling).map_or_else(|| self.read_spelled(spelling), Reading::Grid),
-        }
+        let mut grid = Grid::empty(spelling);
+        if self.read_compact(spelling, &mut grid.cells) { Reading::Grid(grid) } else { self.read_spelled(spelling) }
     }
 
-    /// One symbol for each cell and nothing else, at any size.
+    /// Reuses the grid of the record before, since moving one costs more than reading it.
+    #[inline(always)]
+    pub fn read_into(self, spelling: Spelling, reading: &mut Option<Reading>) {
+        if let Some(Reading::Grid(grid)) = reading
+            && (grid.shape, grid.symbols) == (spelling.shape, spelling.symbols)
+            && self.read_compact(spelling, &mut grid.cells)
+        {
+            return;
+        }
+        *reading = Some(self.read(spelling));
+    }
+
+    /// Reads one symbol for each cell: with nothing between them, or in a list as programs write it.
     #[inline]
-    fn read_compact(self, spelling: Spelling) -> Option<Grid> {
-        let symbols = match self.notation {
-            _ if self.text.len() != spelling.shape.cells() => return None,
-            Notation::Text => spelling,
-            Notation::Decoded => Spelling::decoded(spelling.shape),
-            Notation::List | Notation::Rows => return None,
-        };
-        let mut grid =
-            Grid { shape: spelling.shape, symbols: spelling.symbols, cells: SmallVec::from_slice(self.text) };
-        grid.cells.iter_mut().for_each(|cell| *cell = symbols.symbol(*cell));
-        grid.cells.iter().fold(true, |all, &cell| all & (cell != STRAY)).then_some(grid)
+    fn read_compact(self, spelling: Spelling, cells: &mut [u8]) -> bool {
+        match (self.notation, self.text) {
+            (Notation::Text, text) if text.len() == cells.len() => spelling.read_symbols(text, cells),
+            (Notation::Decoded, text) if text.len() == cells.len() => {
+                Spelling::decoded(spelling.shape).read_symbols(text, cells)
+            }
+            (Notation::Text | Notation::List, list @ [b'[', ..]) => {
+                let (mut symbols, side) = (SmallVec::<[u8; 96]>::from_elem(0, cells.len()), spelling.shape.side());
+                (gather(list, *b", ", side, &mut symbols) || gather(list, *b",", side, &mut symbols))
+                    && spelling.read_symbols(&symbols, cells)
+            }
+            _ => false,
+        }
     }
 
     fn read_spelled(self, spelling: Spelling) -> Reading {
@@ -133,6 +145,29 @@ impl<'a> Value<'a> {
     }
 }
 
+/// Takes the cells out of `[1, 2, …]` or `[[1, 2, …], …]`, if each is one byte and each gap is `gap`.
+fn gather<const GAP: usize>(list: &[u8], gap: [u8; GAP], side: usize, cells: &mut [u8]) -> bool {
+    let flat = |list: &[u8], cells: &mut [u8]| match (list, cells) {
+        ([b'[', items @ .., last, b']'], [cells @ .., last_cell]) if items.len() == cells.len() * (GAP + 1) => {
+            *last_cell = *last;
+            items.chunks_exact(GAP + 1).zip(cells).fold(true, |all, (item, cell)| {
+                *cell = item[0];
+                all & (item[1..] == gap)
+            })
+        }
+        _ => false,
+    };
+    let row = side * (GAP + 1) + 2 - GAP;
+    match list {
+        [b'[', rows @ .., b']'] if rows.len() + GAP == side * (row + GAP) => {
+            let is_row =
+                |(text, cells): (&[u8], _)| flat(&text[..row], cells) && (text.len() == row || text[row..] == gap);
+            rows.chunks(row + GAP).zip(cells.chunks_mut(side)).all(is_row)
+        }
+        _ => flat(list, cells),
+    }
+}
+
 fn is_all_strings(list: &[u8]) -> bool {
     let between = list.split(|&byte| byte == b'"').step_by(2).flatten();
     between.into_iter().all(|byte| b"[],".contains(byte) || byte.is_ascii_whitespace())
@@ -147,9 +182,7 @@ struct Collector {
 
 impl Collector {
     fn new(spelling: Spelling) -> Collector {
-        let cells = SmallVec::from_elem(0, spelling.shape.cells());
-        let grid = Grid { shape: spelling.shape, symbols: spelling.symbols, cells };
-        Collector { spelling, grid, count: 0, first_stray: None }
+        Collector { spelling, grid: Grid::empty(spelling), count: 0, first_stray: None }
     }
 
     #[inline(always)]
@@ -287,6 +320,20 @@ mod tests {
             assert_eq!(read(&text, Notation::Text), expected, "{text}");
         }
         assert_eq!(read(&format!("[\"{}\"]", grouped(PUZZLE, 9, "\", \"")), Notation::List), expected);
+    }
+
+    #[test]
+    fn a_compact_value_with_any_byte_changed_reads_as_a_spelled_one() {
+        let flat = format!("[{}]", grouped(PUZZLE, 1, ", "));
+        for text in [nested(PUZZLE), nested(PUZZLE).replace(' ', ""), flat.replace(' ', ""), flat, PUZZLE.to_owned()] {
+            for (at, byte) in (0..text.len()).flat_map(|at| b"05.-x ,[]\"\n".map(|byte| (at, byte))) {
+                let mut text = text.clone().into_bytes();
+                text[at] = byte;
+                for value in [Notation::Text, Notation::List].map(|notation| Value { text: &text, notation }) {
+                    assert_eq!(value.read(Spelling::default()), value.read_spelled(Spelling::default()));
+                }
+            }
+        }
     }
 
     #[test]

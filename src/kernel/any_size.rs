@@ -4,7 +4,7 @@
 //! words. A digit repeats if its counter has any bit but the lowest. The code is compiled once for
 //! each shape of box, which unrolls its loops.
 
-use std::ops::{Add, BitOr};
+use std::ops::{AddAssign, BitOr};
 
 use super::Kernel;
 use crate::grid::{BoxShape, ByRole, Plain, Reading};
@@ -109,10 +109,19 @@ fn rows<const SIDE: usize>(cells: &[u8]) -> &[[u8; SIDE]; SIDE] {
 /// Enough to count to 25. Twelve counters fit in 64 bits, and 25 in 128.
 const COUNTER_BITS: usize = 5;
 
-trait Word: Copy + Default + Add<Output = Self> + BitOr<Output = Self> + Into<u128> {
-    /// A 1 in the digit's counter, and nothing for a blank.
+/// A counter for each digit.
+pub(crate) trait Word: Copy + Default + AddAssign + BitOr<Output = Self> {
+    /// A 1 in the digit's counter, and nothing for a blank or a stray.
     fn one(digit: u8) -> Self;
+
+    fn has_repeat(self) -> bool;
+
+    /// The digits that were counted more than once, from the lowest.
+    fn repeated(self) -> impl Iterator<Item = u8>;
 }
+
+/// All but the lowest bit of each counter.
+const REPEAT_BITS: u128 = !(((1 << (COUNTER_BITS * BoxShape::LARGEST_SIDE)) - 1) / ((1 << COUNTER_BITS) - 1));
 
 macro_rules! word {
     ($word:ty) => {
@@ -129,6 +138,21 @@ macro_rules! word {
                     ones
                 };
                 ONES[usize::from(digit)]
+            }
+
+            #[inline(always)]
+            fn has_repeat(self) -> bool {
+                self & REPEAT_BITS as $word != 0
+            }
+
+            #[inline(always)]
+            fn repeated(self) -> impl Iterator<Item = u8> {
+                let mut bits = self & REPEAT_BITS as $word;
+                std::iter::from_fn(move || {
+                    let counter = (bits != 0).then(|| bits.trailing_zeros() as usize / COUNTER_BITS)?;
+                    bits &= <$word>::MAX << (COUNTER_BITS * (counter + 1));
+                    Some(counter as u8 + 1)
+                })
             }
         }
     };
@@ -151,20 +175,18 @@ fn repeats<W: Word, const ROWS: usize, const COLUMNS: usize, const SIDE: usize>(
                 let (column, mut down) = (stack * COLUMNS + nth, zero);
                 for row in 0..ROWS {
                     let one = W::one(band[row][column]);
-                    rows[row] = rows[row] + one;
-                    down = down + one;
+                    rows[row] += one;
+                    down += one;
                 }
-                columns[column] = columns[column] + down;
-                in_box = in_box + down;
+                columns[column] += down;
+                in_box += down;
             }
             any_box = any_box | in_box;
         }
         any_row = rows.into_iter().fold(any_row, W::bitor);
     }
     let any_column = columns.into_iter().fold(zero, W::bitor);
-    let lowest_bits: u128 = ((1 << (COUNTER_BITS * SIDE)) - 1) / ((1 << COUNTER_BITS) - 1);
-    let has_repeat = |tallies: W| tallies.into() & !lowest_bits != 0;
-    [has_repeat(any_row), has_repeat(any_column), has_repeat(any_box)]
+    [any_row.has_repeat(), any_column.has_repeat(), any_box.has_repeat()]
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
 use crate::grid::Plain;
-pub(crate) use prefetch::{prefetch, prefetch_ahead};
+pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_past};
 
 /// The checks of one instruction set. A value exists only if the CPU can run them.
 pub(crate) trait Core: Copy {

@@ -30,3 +30,9 @@ fn prefetch_address<T>(address: *const T) {
 pub(crate) fn prefetch_ahead(bytes: &[u8], at: usize) {
     prefetch_address(bytes.as_ptr().wrapping_add(at + 2048));
 }
+
+/// The same for a loop that has just read the record at `span`. A long one is left to the CPU.
+#[inline(always)]
+pub(crate) fn prefetch_past(bytes: &[u8], span: std::ops::Range<usize>) {
+    span.step_by(64).take(32).for_each(|at| prefetch_ahead(bytes, at));
+}

@@ -116,12 +116,15 @@ pub(crate) struct Batch {
     pub extent: Range<u64>,
     /// What ended the input, right after what `counts` covers.
     pub failure: Option<Error>,
+    /// Scratch space.
+    readings: ByRole<Option<Reading>>,
 }
 
 impl Batch {
     pub fn new(handling: Handling) -> Batch {
-        let (base, counts, held, store, partners, passed_over, original, spans, extent, failure) = Default::default();
-        Batch { handling, base, counts, held, store, partners, passed_over, original, spans, extent, failure }
+        let (base, counts, held, store, partners, passed_over, original, spans, extent, failure, readings) =
+            Default::default();
+        Batch { handling, base, counts, held, store, partners, passed_over, original, spans, extent, failure, readings }
     }
 
     /// A batch with no records, which ends the input after `base`.
@@ -154,7 +157,7 @@ impl Batch {
     }
 
     /// Adds a record that starts on the current line and is followed by `lines` line ends.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, record: Record<'_>, lines: u64) {
         let (span, keep) = (record.span.clone(), self.handling.keep);
         let proved = keep != Keep::AllUnchecked && record.damage.is_none() && self.passes(&record.values);
@@ -165,9 +168,9 @@ impl Batch {
     }
 
     /// Whether the grids are plainly valid. `false` only leaves the verdict to the explainer.
-    #[inline]
-    fn passes(&self, values: &BySlot<Option<Value<'_>>>) -> bool {
-        let Handling { kernel, spellings, keep, .. } = &self.handling;
+    #[inline(always)]
+    fn passes(&mut self, values: &BySlot<Option<Value<'_>>>) -> bool {
+        let Handling { kernel, spellings, keep, .. } = self.handling;
         let plain = ByRole::from_fn(|role| values[role]?.plain(spellings[role]?));
         let is_plain = |role: Role| plain[role].is_some() == spellings[role].is_some();
         if is_plain(Role::Puzzle)
@@ -177,19 +180,22 @@ impl Batch {
             return kernel.passes(plain.puzzle, plain.solution);
         }
         // A record that is held anyway is read once, later.
-        *keep == Keep::Unproved && self.passes_spelled(values)
+        keep == Keep::Unproved && self.passes_spelled(values)
     }
 
-    fn passes_spelled(&self, values: &BySlot<Option<Value<'_>>>) -> bool {
-        let read = |role: Role| {
-            let spelling = self.handling.spellings[role]?;
-            Some(values[role].map_or(Reading::Missing, |value| value.read(spelling)))
-        };
-        any_size::faults_in(self.handling.kernel, &ByRole::from_fn(read)).is_some_and(|faults| !faults.any())
+    fn passes_spelled(&mut self, values: &BySlot<Option<Value<'_>>>) -> bool {
+        for role in Role::BOTH {
+            match (self.handling.spellings[role], values[role]) {
+                (Some(spelling), Some(value)) => value.read_into(spelling, &mut self.readings[role]),
+                (Some(_), None) => return false,
+                (None, _) => {}
+            }
+        }
+        any_size::faults_in(self.handling.kernel, &self.readings).is_some_and(|faults| !faults.any())
     }
 
     /// Holds a record without counting it.
-    #[inline]
+    #[inline(always)]
     pub fn hold(&mut self, record: Record<'_>, proved: bool) {
         if self.held.is_empty() && self.handling.keep != Keep::Unproved {
             self.held.reserve(MOST_HELD);
@@ -297,5 +303,14 @@ impl Batch {
     pub fn read(&self, held: &Held, slot: impl Into<Slot> + Copy) -> Option<Reading> {
         let spelling = self.handling.spellings[slot]?;
         self.value(held, slot).map(|value| value.read(spelling)).or(held.damage.is_none().then_some(Reading::Missing))
+    }
+
+    /// [`Batch::read`] for a loop, which passes the same `reading` each time.
+    #[inline(always)]
+    pub fn read_into(&self, held: &Held, role: Role, reading: &mut Option<Reading>) {
+        match self.handling.spellings[role].zip(self.value(held, role)) {
+            Some((spelling, value)) => value.read_into(spelling, reading),
+            None => *reading = self.handling.spellings[role].and(held.damage.is_none().then_some(Reading::Missing)),
+        }
     }
 }

@@ -38,6 +38,8 @@ pub enum Content<'a> {
 
 pub struct Row<'a> {
     pub line: Line<'a>,
+    /// Its cells, if it has one of the usual spellings.
+    pub simple: Option<[u8; 9]>,
     /// How many lines stand between the block's start and this row.
     number: u64,
 }
@@ -72,15 +74,16 @@ impl Style {
                 break;
             }
             let line = line_at(text, at);
-            match self.habits.classify(line.text) {
+            let simple = self.habits.simple_row(line.text);
+            match simple.map_or_else(|| self.habits.classify(line.text), |_| self.habits.full_row()) {
                 // A grid on one line is a bad record of its own, and spoils no neighbour.
                 Kind::Row { cells } if cells >= shape.cells() / 2 && rows.is_empty() => {
-                    rows.push(Row { line, number });
+                    rows.push(Row { line, simple, number });
                     break;
                 }
                 Kind::Row { cells } if cells >= shape.cells() / 2 && rows.len() == side => break,
-                Kind::Row { .. } => rows.push(Row { line, number }),
-                Kind::Stub if !rows.len().is_multiple_of(side) => rows.push(Row { line, number }),
+                Kind::Row { .. } => rows.push(Row { line, simple, number }),
+                Kind::Stub if !rows.len().is_multiple_of(side) => rows.push(Row { line, simple, number }),
                 Kind::Rule => {}
                 Kind::Blank if !self.blank_ends_grid => {}
                 _ if !rows.is_empty() => break,

@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::bytes::{any_of, has_any};
 use crate::columns::is_failure_word;
 use crate::grid::drawn::{is_rule, row_cells};
 use crate::grid::likeness::{FEWEST_CLUES, has_grid_run, is_digit_or_dot};
@@ -58,12 +59,13 @@ impl Habits {
         let cells = match *line.trim_ascii() {
             _ if !self.takes_shortcuts || self.spelling.shape.side() != 9 => return None,
             [a, b, c, d, e, f, g, h, i] | [a, b, c, b'|', d, e, f, b'|', g, h, i] => [a, b, c, d, e, f, g, h, i],
-            ref line @ [_, separator @ (b' ' | b',' | b';' | b'\t'), ..] => {
-                let step = |cell: usize| 2 * cell + if line.len() == 21 { cell / 3 * 2 } else { 0 };
-                let is_boxed = line.len() == 21 && line[6] == b'|' && line[14] == b'|';
-                let is_even =
-                    (line.len() == 17 || is_boxed) && line[1..].iter().step_by(2).all(|&byte| byte == separator);
-                is_even.then(|| std::array::from_fn(|cell| line[step(cell)]))?
+            [a, s @ (b' ' | b',' | b';' | b'\t'), b, t, c, u, d, v, e, w, f, x, g, y, h, z, i]
+                if [t, u, v, w, x, y, z] == [s; 7] =>
+            {
+                [a, b, c, d, e, f, g, h, i]
+            }
+            [a, b' ', b, b' ', c, b' ', b'|', b' ', d, b' ', e, b' ', f, b' ', b'|', b' ', g, b' ', h, b' ', i] => {
+                [a, b, c, d, e, f, g, h, i]
             }
             _ => return None,
         };
@@ -84,6 +86,8 @@ impl Habits {
         match line {
             [] => Kind::Blank,
             _ if self.simple_row(line).is_some() => self.full_row(),
+            // `------+-------+------`: no row has a plus.
+            [b'-' | b'+', b'-', b'-', b'-', ..] if self.takes_shortcuts && is_crossed_rule(line) => Kind::Rule,
             _ => self.classify_slowly(line),
         }
     }
@@ -139,6 +143,11 @@ impl Habits {
             _ => Kind::Prose,
         }
     }
+}
+
+#[inline]
+fn is_crossed_rule(line: &[u8]) -> bool {
+    has_any(line, |lanes| any_of(lanes, *b"+")) && !has_any(line, |lanes| !any_of(lanes, *b"-+"))
 }
 
 /// The symbols are not known yet. Lower case past `f` is likelier a word.

@@ -10,6 +10,7 @@ use crate::finding::Damage;
 use crate::grid::drawn::row_cells;
 use crate::grid::tokens::trim;
 use crate::grid::{Notation, Spelling, Value};
+use crate::kernel::prefetch_past;
 use crate::lines::{lines, whole_lines};
 use crate::read::text::asides::has_nul_run;
 use crate::records::{Batch, Binding, Dialect, Fields, Frame};
@@ -55,8 +56,8 @@ fn join_rows<'a>(rows: &[Row<'_>], habits: &Habits, out: &'a mut Vec<u8>) -> Val
             cells += 1;
             out.extend_from_slice(if cell.is_empty() { b"." } else { cell });
         };
-        if let Some(row) = habits.simple_row(row.line.text) {
-            out.extend_from_slice(&row);
+        if let Some(row) = &row.simple {
+            out.extend_from_slice(row);
             cells += row.len();
         } else if let Some(row) = habits.sheet_row(row.line.text) {
             row.for_each(take);
@@ -136,6 +137,7 @@ impl TextFormat for Blocks {
             && !batch.is_full()
             && let Some(block) = self.style.block(chunk, at, true, &mut rows)
         {
+            prefetch_past(chunk, at..block.end);
             self.skip(&chunk[at..block.start], block.skipped, batch);
             let mut frame = Frame { span: at..block.end, lines: block.lines, ..Frame::default() };
             at = block.end;

@@ -10,6 +10,7 @@ use crate::columns::{Name, Refusal, Request, SAMPLE};
 use crate::error::{Error, ErrorCode};
 use crate::grid::Spelling;
 use crate::json::{Flaw, Json};
+use crate::kernel::prefetch_past;
 use crate::lines::{count_line_ends, line_at, lines};
 use crate::read::text::format::{ChunkEnd, Draft, Extent, Head, TextFormat};
 use crate::records::{Batch, Dialect};
@@ -151,7 +152,10 @@ impl Document {
     /// Counts the lines between two records. The first line end there ends the earlier record's line.
     #[inline]
     fn skip(&self, gap: &[u8], batch: &mut Batch) {
-        for (nth, line) in lines(gap).enumerate().take_while(|_| gap != b", " && gap != b",") {
+        if matches!(gap, b", " | b",") {
+            return;
+        }
+        for (nth, line) in lines(gap).enumerate() {
             self.records.binding.pass_over_comment(line.text, batch);
             let ends = u64::from(line.next > line.start + line.text.len());
             batch.counts.lines += ends;
@@ -197,6 +201,7 @@ impl Document {
         let spelling = self.records.binding.spelling();
         let start = self.holder.start(chunk, at, spelling);
         if let Some(end) = self.takes_shortcuts.then(|| self.parse(chunk, start, kind)).flatten() {
+            prefetch_past(chunk, at..end);
             self.skip(&chunk[at..start], batch);
             self.records.push(chunk, at..end, count_line_ends(&chunk[start..end]), batch);
             return Ok(Some(end));

@@ -1,6 +1,7 @@
 //! Which JSON values are grids, or records of them.
 
 use super::framing::{items, key_and_value};
+use crate::bytes::{Marks, any_of, between, has_any};
 use crate::grid::likeness::looks_like_grid;
 use crate::grid::{Notation, Spelling, Value};
 use crate::json::{string_end, unescape};
@@ -15,15 +16,26 @@ pub fn decode<'a>(raw: &'a [u8], scratch: &'a mut Vec<u8>) -> Option<Value<'a>> 
     Some(match raw {
         [b'"', inside @ .., b'"'] => Value::text(unescape(inside, scratch)),
         b"null" | b"NaN" => return None,
-        // An indented list would be mostly spaces in a report.
-        [b'[' | b'{', ..] if memchr::memchr(b'\n', raw).is_some() => {
-            scratch.clear();
-            raw.split(|&byte| byte == b'\n').for_each(|line| scratch.extend_from_slice(line.trim_ascii()));
-            Value { text: scratch, notation: Notation::List }
+        [b'[' | b'{', ..] if has_any(raw, |lanes| any_of(lanes, *b"\n")) => {
+            Value { text: without_indents(raw, scratch), notation: Notation::List }
         }
         [b'[' | b'{', ..] => Value { text: raw, notation: Notation::List },
         _ => Value::text(raw),
     })
+}
+
+/// An indented list would be mostly spaces in a report.
+fn without_indents<'a>(raw: &[u8], out: &'a mut Vec<u8>) -> &'a [u8] {
+    let mut done = 0;
+    out.clear();
+    for at in Marks::new(raw, 0, |lanes| between(lanes, b'!', u8::MAX)) {
+        if at > done && raw[done] != b'\n' && !raw[done..at].contains(&b'\n') {
+            out.extend_from_slice(&raw[done..at]);
+        }
+        out.push(raw[at]);
+        done = at + 1;
+    }
+    out
 }
 
 /// Whether `raw` is an object, or a list of them.

@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::grid::Spelling;
 use crate::grid::tokens::trim;
 use crate::json::{Flaw, Json};
+use crate::kernel::prefetch_past;
 use crate::lines::{Line, line_at, line_end_length, lines, whole_lines};
 use crate::read::text::asides::{is_comment, is_fence};
 use crate::read::text::format::{ChunkEnd, Draft, Head, TextFormat, next_line_start};
@@ -92,6 +93,7 @@ impl TextFormat for JsonLines {
                 && let Some(end) = self.records.parse(Json { text: chunk, spans_lines: false }, at)
                 && let length @ 1.. = line_end_length(&chunk[end..])
             {
+                prefetch_past(chunk, at..end);
                 self.records.push(chunk, at..end + length, 1, batch);
                 at = end + length;
                 continue;

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::bytes::{Marks, any_of};
+use crate::bytes::{Marks, any_of, has_any};
 use crate::lines::{line_at, line_end_length, strip_boms};
 use crate::read::text::asides::is_remark;
 
@@ -113,7 +113,7 @@ fn scan<'a>(text: &'a [u8], delimiter: Delimiter, quote: u8, fields: &mut Vec<Ra
 #[inline]
 pub fn unquote<'a>(field: &'a [u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
     match field {
-        [b'"', inside @ .., b'"'] if memchr::memchr(b'"', inside).is_none() => inside,
+        [b'"', inside @ .., b'"'] if !has_any(inside, |lanes| any_of(lanes, *b"\"")) => inside,
         [b'"', ..] => unescape(field, scratch),
         _ => field,
     }

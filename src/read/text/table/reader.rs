@@ -13,6 +13,7 @@ use crate::finding::Damage;
 use crate::grid::Value;
 use crate::grid::likeness::looks_like_grid;
 use crate::grid::tokens::trim;
+use crate::kernel::prefetch_past;
 use crate::lines::{line_at, whole_lines};
 use crate::read::text::asides::{has_nul_run, is_comment, is_fence, is_remark};
 use crate::read::text::format::{ChunkEnd, TextFormat, next_line_start};
@@ -176,6 +177,7 @@ impl TextFormat for Table {
             };
             let start = at;
             at += row.length;
+            prefetch_past(chunk, start..at);
             if is_filler(row.text) {
                 batch.skip_lines(row.lines);
             } else if self.is_header(&row) {

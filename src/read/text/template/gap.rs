@@ -96,7 +96,7 @@ pub struct Step {
 /// What matters about a step's variable.
 #[derive(Clone, Copy, Default)]
 pub struct Use {
-    is_id: bool,
+    pub is_id: bool,
     /// Longer text could hold a grid, so the general reader must look at it.
     most: usize,
 }

@@ -3,7 +3,8 @@
 //! A template is the shape of one record that the general reader has read: its fixed text, its
 //! grids, and fields of plain text. The cells of a grid that passes hold no separator, quote or line
 //! end, so a line of that shape whose grids pass must parse the same way. **A template may only
-//! say "valid".** It stops at any other line, and leaves that to the general reader.
+//! say "valid".** A line of that shape with wrong digits is held for the explainer, and any other
+//! line is left to the general reader.
 
 mod gap;
 mod skim;
@@ -46,6 +47,7 @@ pub struct Template {
     stencils: Option<Vec<(Role, Stencil)>>,
     /// The values are their cells and no more. Others are held as found, which takes the general reader.
     is_verbatim: bool,
+    has_id: bool,
 }
 
 impl Template {
@@ -80,7 +82,8 @@ impl Template {
             grids.iter().map(|&(role, stencil)| (role, stencil.cloned().unwrap_or_else(Stencil::plain))).collect()
         });
         let is_verbatim = !pieces.iter().any(|piece| matches!(piece, Piece::Padded(_) | Piece::Spelled(..)));
-        Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, stencils, is_verbatim })
+        let has_id = pieces.iter().any(|piece| matches!(piece, Piece::Variable(_, purpose) if purpose.is_id));
+        Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, stencils, is_verbatim, has_id })
     }
 
     /// The template that fits most of `sample`: records with their line ends. So an odd first
@@ -116,7 +119,7 @@ impl Template {
     /// Adds the valid lines from `start` on to `batch`, and returns where the first other line starts.
     pub fn skim(&self, chunk: &[u8], start: usize, batch: &mut Batch) -> usize {
         let Handling { kernel, keep, .. } = batch.handling;
-        let (first, is_pair) = (self.first, self.is_pair);
+        let (first, is_pair, can_hold) = (self.first, self.is_pair, self.is_verbatim);
         let gaps = self.gaps.each_ref().map(|gap| gap.0.as_slice());
         if keep != Keep::Unproved && !self.is_verbatim {
             return start;
@@ -127,11 +130,13 @@ impl Template {
         match (gaps, self.bare) {
             ([[before], [between], [after]], _) => {
                 let gaps = [before.literal, between.literal, after.literal];
-                kernel.run(Skim { gaps, first, is_pair, chunk, start, batch })
+                kernel.run(Skim { gaps, first, is_pair, can_hold, chunk, start, batch })
             }
             // Held records need their ids, which this form passes over.
-            (_, Some(gaps)) if keep == Keep::Unproved => kernel.run(Skim { gaps, first, is_pair, chunk, start, batch }),
-            (gaps, _) => kernel.run(Skim { gaps, first, is_pair, chunk, start, batch }),
+            (_, Some(gaps)) if keep == Keep::Unproved || !self.has_id => {
+                kernel.run(Skim { gaps, first, is_pair, can_hold: can_hold && !self.has_id, chunk, start, batch })
+            }
+            (gaps, _) => kernel.run(Skim { gaps, first, is_pair, can_hold, chunk, start, batch }),
         }
     }
 }

@@ -1,12 +1,13 @@
-//! The loops that run a template over a chunk. Each returns where the first line that it cannot prove starts.
+//! The loops that run a template over a chunk. Each returns where the first line that it cannot read starts.
 
 use std::ops::Range;
 
 use super::gap::{Gap, Step};
 use super::stencil::Stencil;
-use crate::columns::{BySlot, Slot};
-use crate::grid::{ByRole, CELLS, Plain, Role, Value};
-use crate::kernel::{Core, Task, passes};
+use crate::bytes::{between, has_any};
+use crate::columns::BySlot;
+use crate::grid::{ByRole, CELLS, Plain, Role, Value, is_plain};
+use crate::kernel::{Core, Task, passes, prefetch_ahead, prefetch_past};
 use crate::records::{Batch, Keep, Record};
 
 /// For plain grids, which are checked where they stand.
@@ -14,6 +15,8 @@ pub struct Skim<'a, G> {
     pub gaps: [G; 3],
     pub first: Role,
     pub is_pair: bool,
+    /// The gaps find the id, if there is one, and the values are their cells and no more.
+    pub can_hold: bool,
     pub chunk: &'a [u8],
     pub start: usize,
     pub batch: &'a mut Batch,
@@ -32,7 +35,7 @@ impl<G: Gap> Task for Skim<'_, G> {
     fn run<C: Core>(self, core: C) -> usize {
         // Spelled out, so that each case is a loop of its own with nothing left to decide.
         match (self.batch.handling.keep, self.is_pair, self.first) {
-            (Keep::All | Keep::AllUnchecked, ..) => self.hold_valid(core),
+            (Keep::All | Keep::AllUnchecked, ..) => self.hold_all(core),
             (_, true, first) => self.count_valid(core, true, first),
             (_, false, Role::Solution) => self.count_valid(core, false, Role::Solution),
             (_, false, Role::Puzzle) => self.count_valid(core, false, Role::Puzzle),
@@ -42,45 +45,65 @@ impl<G: Gap> Task for Skim<'_, G> {
 
 impl<'a, G: Gap> Skim<'a, G> {
     #[inline(always)]
-    fn count_valid<C: Core>(self, core: C, is_pair: bool, first: Role) -> usize {
-        let (mut at, mut valid) = (self.start, 0);
-        while let Some(line) = self.line(at, is_pair, first)
-            && passes(core, line.grids.puzzle, line.grids.solution)
-        {
-            at = line.end;
-            valid += 1;
+    fn count_valid<C: Core>(mut self, core: C, is_pair: bool, first: Role) -> usize {
+        let mut at = self.start;
+        loop {
+            let (start, mut valid) = (at, 0);
+            while let Some(line) = self.line(at, is_pair, first)
+                && passes(core, line.grids.puzzle, line.grids.solution)
+            {
+                at = line.end;
+                valid += 1;
+            }
+            self.batch.count(valid, valid, start..at);
+            match self.line(at, is_pair, first).and_then(|line| self.hold(at, line, false)) {
+                Some(end) => at = end,
+                None => return at,
+            }
         }
-        self.batch.count(valid, valid, self.start..at);
-        at
     }
 
     #[inline(always)]
-    fn hold_valid<C: Core>(self, core: C) -> usize {
-        let mut at = self.start;
-        while !self.batch.is_full()
-            && let Some(line) = self.line(at, self.is_pair, self.first)
+    fn hold_all<C: Core>(mut self, core: C) -> usize {
+        let (mut at, checks) = (self.start, self.batch.handling.keep == Keep::All);
+        while let Some(line) = self.line(at, self.is_pair, self.first)
+            && let proved = checks
             && passes(core, line.grids.puzzle, line.grids.solution)
+            && let Some(end) = self.hold(at, line, proved)
         {
-            let id = match line.id.map(|place| &self.chunk[place]) {
-                // Whether these are text, an escape or no id at all depends on the format.
-                Some(id) if id == b"null" || id == b"NaN" || id.contains(&b'\\') => break,
-                Some([b'"', inside @ .., b'"']) => Some(inside),
-                id => id,
-            };
-            let value =
-                |slot: Slot| line.grids[slot.role()].filter(|_| slot != Slot::Prediction).map(|grid| Value::text(grid));
-            self.batch
-                .hold(Record { span: at..line.end, id, values: BySlot::from_fn(value), ..Record::default() }, true);
-            self.batch.count(1, 1, at..line.end);
-            at = line.end;
+            at = end;
         }
         at
+    }
+
+    /// Holds the line that starts at `at`, if the general reader would find the same values in it.
+    /// That is so if its grids have nothing but cells. A solution that is a JSON number cannot have blanks.
+    #[inline(always)]
+    fn hold(&mut self, at: usize, Match { grids, id, end }: Match<'a>, proved: bool) -> Option<usize> {
+        let is_filled = |grid: &Plain| !has_any(grid, |lanes| !between(lanes, b'1', b'9'));
+        let has_only_cells = || grids.puzzle.is_none_or(is_plain) && grids.solution.is_none_or(is_filled);
+        if !self.can_hold || self.batch.is_full() || !(proved || has_only_cells()) {
+            return None;
+        }
+        let id = match id.map(|place| &self.chunk[place]) {
+            // Whether these are text, an escape or no id at all depends on the format.
+            Some(id) if id == b"null" || id == b"NaN" || id.contains(&b'\\') => return None,
+            Some([b'"', inside @ .., b'"']) => Some(inside),
+            id => id,
+        };
+        let value = |grid: Option<&'a Plain>| grid.map(|grid| Value::text(grid));
+        let values = BySlot([value(grids.puzzle), value(grids.solution), None]);
+        self.batch.hold(Record { span: at..end, id, values, ..Record::default() }, proved);
+        self.batch.count(1, 1, at..end);
+        Some(end)
     }
 
     #[inline(always)]
     fn line(&self, at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
         let ([before, between, after], chunk) = (self.gaps, self.chunk);
         let mut id = None;
+        // A line of one grid spans two cache lines at most, and most lines of two span three.
+        (0..if is_pair { 3 } else { 2 }).for_each(|line| prefetch_ahead(chunk, at + 64 * line));
         let mut at = before.cross(chunk, at, &mut id)?;
         let one: &Plain = chunk.get(at..at + CELLS)?.first_chunk()?;
         let grids = if is_pair {
@@ -112,6 +135,7 @@ impl Task for SkimSpelled<'_> {
     fn run<C: Core>(self, core: C) -> usize {
         let mut at = self.start;
         while let Some(end) = self.valid_line(core, at) {
+            prefetch_past(self.chunk, at..end);
             self.batch.count(1, 1, at..end);
             at = end;
         }
