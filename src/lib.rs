@@ -4,6 +4,7 @@
 //! | To check | Call |
 //! |---|---|
 //! | One grid, or one puzzle with its solution | [`check_grid`], [`check_pair`] |
+//! | The same at any size, drawn as text or HTML | [`Explanation`] |
 //! | Many grids in memory | [`check_batch`], or [`Kernel`] for pass or fail alone |
 //! | Files or readers, in any supported format | [`validate`] |
 //! | Arrays or a data frame in memory | [`validate`], with a [`Table`] of [`Array`]s |
@@ -57,7 +58,7 @@ mod testing;
 mod text;
 
 pub use array::{Array, Element, Offsets, Table};
-pub use check::{check_batch, check_grid, check_pair};
+pub use check::{Explanation, check_batch, check_grid, check_pair};
 pub use error::{Error, ErrorCode};
 pub use finding::{
     Check, Code, Finding, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Stats, Summary, Verdict,

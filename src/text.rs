@@ -41,7 +41,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
-pub(crate) fn is_printable_ascii(text: &[u8]) -> bool {
+fn is_printable_ascii(text: &[u8]) -> bool {
     text.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte))
 }
 

@@ -6,6 +6,8 @@ use crate::grid::tokens::unguard;
 use crate::grid::{BoxShape, ByRole, Grid, Reading, Role, Spelling, Value, whole_number};
 use crate::kernel::{Kernel, any_size};
 use crate::options::Options;
+#[cfg(feature = "cli")]
+use crate::records::{Batch, Held};
 use crate::setting::Setting;
 use crate::text::counted;
 
@@ -158,7 +160,14 @@ pub fn may_have_cause(codes: CodeSet, shape: BoxShape) -> bool {
         || shape.rows() != shape.columns()
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    #[cfg(feature = "cli")]
+    pub fn of(batch: &'a Batch, held: &'a Held, readings: &'a ByRole<Option<Reading>>) -> Case<'a> {
+        let (values, spellings) = (ByRole::from_fn(|role| batch.value(held, role)), &batch.handling.spellings);
+        let spelling = spellings[Role::Solution].or(spellings[Role::Puzzle]).unwrap_or_default();
+        Case { values, readings, spelling, kernel: batch.handling.kernel }
+    }
+
     /// The likely causes of the record's problems, if its damage shows any.
     pub fn diagnose(&self) -> Vec<Advice> {
         let unreadable = || Role::BOTH.into_iter().filter(|&role| self.grid(role).is_none());

@@ -27,6 +27,9 @@ pub(crate) struct Verdicts {
     /// How many findings are within the limit that the options set, if they set one.
     pub within_limit: Option<usize>,
     pub solves: bool,
+    /// The grids that are checked as solutions all seem to be puzzles.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a terminal shows causes"))]
+    pub seem_puzzles: bool,
 }
 
 impl Verdicts {
@@ -35,6 +38,17 @@ impl Verdicts {
         let (file, input, format, listing) = (Arc::clone(&self.file), self.input, self.format, Listing::Open);
         let (line, record, id, values, grids, problems, puzzle_from, correct) = Default::default();
         Finding { file, input, format, line, record, id, values, grids, problems, puzzle_from, correct, listing }
+    }
+
+    /// The hints that explain the `nth` invalid record.
+    #[cfg(feature = "cli")]
+    pub fn causes(&self, nth: usize) -> Vec<super::Advice> {
+        let (batch, held) = (&self.batch, &self.batch.held[self.invalid[nth]]);
+        let readings = ByRole::from_fn(|role| batch.read(held, role));
+        if self.seem_puzzles && readings.solution.as_ref().and_then(Reading::grid).is_some_and(|it| it.count(0) > 0) {
+            return vec![super::Advice::PuzzlesOnly];
+        }
+        super::advice::Case::of(batch, held, &readings).diagnose()
     }
 
     /// Makes `finding` that of the `nth` invalid record. It reuses the memory of the one before.

@@ -59,7 +59,7 @@ pub enum Command {
     /// Score a model's answers, bare or among words
     #[command(after_help = SCORE_EXAMPLES)]
     Score(ScoreArgs),
-    /// Draw one grid and say what is wrong with it
+    /// Draw one grid and say what is wrong with it, or solve one puzzle
     Explain(ExplainArgs),
     /// Write a seeded dataset
     Generate(GenerateArgs),
@@ -249,11 +249,17 @@ pub enum ScoreFormat {
 #[derive(Args)]
 pub struct ExplainArgs {
     /// A solution in any spelling, or `-` to read one from standard input
-    #[arg(allow_hyphen_values = true)]
-    pub grid: OsString,
-    /// The puzzle whose clues it should keep
-    #[arg(long, value_name = "GRID", allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, required_unless_present = "puzzle")]
+    pub grid: Option<OsString>,
+    /// The puzzle whose clues it should keep; with no GRID, the puzzle to solve
+    #[arg(long, value_name = "PUZZLE", allow_hyphen_values = true)]
     pub puzzle: Option<OsString>,
+    /// The rows and columns of one box, such as 3x2 [default: from the grids' size]
+    #[arg(long = "box", value_name = "RxC")]
+    box_shape: Option<BoxShape>,
+    /// Each stored number is its digit plus N, and a blank is N
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, hide_default_value = true)]
+    offset: i16,
 }
 
 #[derive(Args)]
@@ -311,6 +317,7 @@ enum FormatArg {
     Json,
     #[value(alias = "htm")]
     Html,
+    Github,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -428,6 +435,13 @@ impl ScoreArgs {
     }
 }
 
+impl ExplainArgs {
+    pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
+        let (box_shape, offset, kernel) = (self.box_shape, self.offset.into(), machine.kernel.parse()?);
+        Ok(Options { box_shape, offset, kernel, wording: Some(as_flag), ..Options::default() })
+    }
+}
+
 impl ReportArgs {
     pub fn format(&self) -> ReportFormat {
         self.chosen_format().unwrap_or_default()
@@ -442,6 +456,7 @@ impl ReportArgs {
             FormatArg::Jsonl => ReportFormat::Jsonl,
             FormatArg::Json => ReportFormat::Json,
             FormatArg::Html => ReportFormat::Html,
+            FormatArg::Github => ReportFormat::Github,
         })
     }
 }

@@ -7,12 +7,13 @@ use crate::check::Advice;
 use crate::records::{Dialect, Layout};
 use crate::report::Paint;
 use crate::{
-    Error, ErrorCode, Event, Finding, Findings, InputFormat, Needs, Report, ReportFormat, Sink, Summary, Validator,
+    Error, ErrorCode, Event, Finding, Findings, InputFormat, Needs, Options, Report, ReportFormat, Sink, Summary,
+    Validator,
 };
 use clap::CommandFactory;
 
 use super::args::{CheckArgs, Cli, MachineArgs};
-use super::console::{BesideBar, Console, print_error, stdout_paint};
+use super::console::{BesideBar, Console, Shown, print_error, screen, stdout_paint};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
 use super::output::{self, Destination, Output, Promise, Written};
 use super::status::{Failure, Status};
@@ -33,9 +34,14 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let Outputs { report: mut out, summary: summary_out, mut valid, mut invalid } =
         Outputs::open(args, files.iter().chain(&args.audit.against).chain(&args.columns.puzzles_from))?;
     let opener = Opener::new([&summary_out, &valid, &invalid].into_iter().flatten().chain([&out]), machine);
-    let counts_shown = args.report.format() == ReportFormat::Text && out.is_where_errors_go();
+    let shown = match args.report.format() == ReportFormat::Text && out.is_where_errors_go() {
+        true if out.is_terminal() => Shown::CountsAndHints,
+        true => Shown::Counts,
+        false => Shown::Nothing,
+    };
     let console = Console::new(machine.quiet, "invalid");
-    let mut report = Unfinished { report: report(args.report.format(), &mut out, &console), can_finish: false };
+    let mut report =
+        Unfinished { report: report(args.report.format(), &mut out, &console, &options), can_finish: false };
 
     let input = |path: &Path| opener.input(path);
     let mut validator = Validator::new(&options).on_event(|event| console.show(event));
@@ -76,7 +82,7 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     }
 
     let summary = outcome.summary;
-    console.finish(&summary, options.kernel, counts_shown);
+    console.finish(&summary, options.kernel, shown);
     // An incomplete report says that it is. Half a split would pass for a whole one, so it is dropped.
     if !summary.complete {
         written.clear();
@@ -114,11 +120,16 @@ fn verify_split_name(path: &Path, input: &str, layout: &Layout) -> Result<(), Er
     }
 }
 
-fn report<'a>(format: ReportFormat, out: &'a mut Output, console: &'a Console) -> Report<impl Write + Send + 'a> {
-    let (is_stdout, watching) = (out.is_stdout(), out.is_terminal());
+fn report<'a>(
+    format: ReportFormat,
+    out: &'a mut Output,
+    console: &'a Console,
+    options: &Options,
+) -> Report<impl Write + Send + use<'a>> {
+    let (paint, watching) = (if out.is_stdout() { stdout_paint() } else { Paint::Plain }, out.is_terminal());
     let out = BesideBar { out, console: watching.then_some(console) };
     match format {
-        ReportFormat::Text => Report::for_screen(out, if is_stdout { stdout_paint() } else { Paint::Plain }, watching),
+        ReportFormat::Text => Report::for_screen(out, screen(paint, watching), options),
         format => Report::new(format, out),
     }
 }
@@ -128,7 +139,7 @@ impl Outputs {
     fn open<'a>(args: &CheckArgs, inputs: impl Iterator<Item = &'a PathBuf> + Clone) -> Result<Outputs, Failure> {
         refuse_second_standard_input(inputs.clone())?;
         if args.report.chosen_format().is_none() {
-            let truth = "a report is text, csv, jsonl, json or html; rename it, or choose one with --format";
+            let truth = "a report is text, csv, jsonl, json, html or github; rename it, or choose one with --format";
             output::refuse_false_name(args.report.output.as_deref(), None, truth)?;
         }
         output::refuse_false_name(args.report.summary.as_deref(), Some(Promise::Json), "the summary is JSON")?;

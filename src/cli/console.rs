@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::report::{Paint, Tone, totals};
+use crate::report::{Paint, Screen, Tone, hint_line, totals};
 use crate::text::{counted, thousands, visible};
-use crate::{Error, ErrorCode, Event, Hint, HintCode, Kernel, Progress, ScoreSummary, Summary};
+use crate::{Error, ErrorCode, Event, Hint, Kernel, Progress, ScoreSummary, Summary};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{DecimalBytes, ProgressBar, ProgressState, ProgressStyle};
 
@@ -35,9 +35,14 @@ pub fn stdout_paint() -> Paint {
     }
 }
 
+pub fn screen(paint: Paint, is_terminal: bool) -> Screen {
+    let width = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+    Screen { paint, width: is_terminal.then(width) }
+}
+
 /// Colours are stripped where they are unwanted. If standard error is gone, there is nobody to tell.
 fn print(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    let _ = anstream::stderr().write_all(screen(Paint::Colour, io::stderr().is_terminal()).wrap(text).as_bytes());
 }
 
 pub fn print_error(message: &str) {
@@ -60,6 +65,14 @@ struct Tally {
     bytes: AtomicU64,
     records: AtomicU64,
     invalid: AtomicU64,
+}
+
+/// What the report has put on the same screen, or in the same log, as standard error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shown {
+    Nothing,
+    Counts,
+    CountsAndHints,
 }
 
 pub struct Console {
@@ -143,12 +156,12 @@ impl Console {
         }
     }
 
-    /// `counts_shown` says that the report has put the counts on this screen already.
-    pub fn finish(&self, summary: &Summary, kernel: Kernel, counts_shown: bool) {
-        if !self.end_reading(&summary.errors, &summary.hints) || self.quiet || summary.records == 0 {
+    pub fn finish(&self, summary: &Summary, kernel: Kernel, shown: Shown) {
+        let hints = if shown == Shown::CountsAndHints { &[][..] } else { &summary.hints };
+        if !self.end_reading(&summary.errors, hints) || self.quiet || summary.records == 0 {
             return;
         }
-        if !counts_shown {
+        if shown == Shown::Nothing {
             print(&totals(summary, Paint::Colour));
         }
         self.note_speed("checked", summary.records, kernel);
@@ -173,8 +186,7 @@ impl Console {
             self.note(&format!("{} skipped", counted(more, "more member")));
         }
         for hint in hints {
-            let kind = if hint.code == HintCode::BadReference { "warning" } else { "hint" };
-            print(&format!("{}: {}\n", Paint::Colour.apply(Tone::Warning, kind), visible(&hint.to_string())));
+            print(&hint_line(hint, Paint::Colour));
         }
         true
     }

@@ -15,8 +15,8 @@ pub fn or_standard_input(files: &[PathBuf]) -> Option<Vec<PathBuf>> {
     if files.is_empty() { (!io::stdin().is_terminal()).then(|| vec![STANDARD.into()]) } else { Some(files.to_vec()) }
 }
 
-pub fn refuse_second_standard_input<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
-    if paths.filter(|path| *path == Path::new(STANDARD)).count() > 1 {
+pub fn refuse_second_standard_input(paths: impl Iterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+    if paths.filter(|path| path.as_ref() == Path::new(STANDARD)).count() > 1 {
         return Err(Failure::Message("standard input (-) can be read only once".to_owned()));
     }
     Ok(())

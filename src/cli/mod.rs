@@ -47,7 +47,7 @@ fn run(cli: Cli) -> Result<Status, Failure> {
     match command {
         None => check::run(&check, &machine),
         Some(Command::Score(args)) => score::run(&args, &machine),
-        Some(Command::Explain(args)) => tools::explain(&args),
+        Some(Command::Explain(args)) => tools::explain(&args, &machine),
         Some(Command::Generate(args)) => tools::generate(&args, &machine),
         Some(Command::Bench(args)) => bench::run(&args, &machine),
         Some(Command::Completions { shell }) => tools::completions(shell),

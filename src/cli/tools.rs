@@ -5,18 +5,21 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::time::Duration;
 
 use crate::generate::Recipe;
+use crate::{Explanation, Verdict};
 use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::args::{Cli, ExplainArgs, GenerateArgs, MachineArgs};
-use super::console::stdout_paint;
+use super::console::{screen, stdout_paint};
+use super::inputs::refuse_second_standard_input;
 use super::output::{self, Destination, Promise};
 use super::status::{Failure, Status};
 
 /// Far more than any spelling of one grid takes.
 const GRID_LIMIT: u64 = 1 << 20;
 
-pub fn explain(args: &ExplainArgs) -> Result<Status, Failure> {
+pub fn explain(args: &ExplainArgs, machine: &MachineArgs) -> Result<Status, Failure> {
+    refuse_second_standard_input([&args.grid, &args.puzzle].into_iter().flatten())?;
     let read = |text: &OsStr| {
         let mut bytes = text.as_encoded_bytes().to_vec();
         if text == "-" {
@@ -30,9 +33,13 @@ pub fn explain(args: &ExplainArgs) -> Result<Status, Failure> {
         }
         Ok(bytes)
     };
-    let (solution, puzzle) = (read(&args.grid)?, args.puzzle.as_deref().map(read).transpose()?);
-    let (text, is_valid) = crate::report::explain(&solution, puzzle.as_deref(), stdout_paint());
-    print(text.as_bytes()).map(|status| if is_valid { status } else { Status::Invalid })
+    let [solution, puzzle] = [&args.grid, &args.puzzle].map(|text| text.as_deref().map(read).transpose());
+    let explanation = Explanation::new(solution?.as_deref(), puzzle?.as_deref(), &args.options(machine)?);
+    print(explanation.to_text(screen(stdout_paint(), io::stdout().is_terminal())).as_bytes())?;
+    match explanation.verdict() {
+        Verdict::Failed => Err(Failure::Message("the puzzle was not solved".to_owned())),
+        verdict => Ok(verdict.into()),
+    }
 }
 
 pub fn generate(args: &GenerateArgs, machine: &MachineArgs) -> Result<Status, Failure> {

@@ -142,8 +142,12 @@ impl Problem {
 
     /// The record that this one repeats, for [`Code::Duplicate`] and [`Code::Overlap`].
     pub fn first(&self) -> Option<&Origin> {
+        self.twin().map(|(origin, _)| origin)
+    }
+
+    pub(crate) fn twin(&self) -> Option<(&Origin, Matching)> {
         match &self.fault {
-            Fault::Duplicate(origin, _) | Fault::Overlap(origin, _) => Some(origin),
+            Fault::Duplicate(origin, how) | Fault::Overlap(origin, how) => Some((origin, *how)),
             _ => None,
         }
     }

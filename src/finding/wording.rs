@@ -1,19 +1,52 @@
 //! The messages of problems.
 
 use std::fmt;
+use std::io::Write;
 
-use super::problem::{Damage, Fault, Origin, Problem};
-use crate::grid::{Role, Symbols, Unit};
+use super::problem::{Damage, Fault, Problem};
+use crate::grid::{Role, Spelling, Symbols, Unit};
+
+/// How many cells a message names. The JSON report has them all.
+const CELLS_NAMED: usize = 9;
+
+/// Appends each piece, which is text or a number.
+macro_rules! put {
+    ($out:ident, $($piece:expr),+) => {{ $($piece.append_to($out);)+ }};
+}
+
+trait Piece {
+    fn append_to(self, out: &mut Vec<u8>);
+}
+
+impl Piece for &str {
+    #[inline(always)]
+    fn append_to(self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl Piece for usize {
+    #[inline]
+    fn append_to(self, out: &mut Vec<u8>) {
+        itoa::Buffer::new().format(self).append_to(out);
+    }
+}
+
+impl Piece for fmt::Arguments<'_> {
+    fn append_to(self, out: &mut Vec<u8>) {
+        out.write_fmt(self).expect("memory takes any bytes");
+    }
+}
 
 impl Problem {
-    /// Appends the message, in UTF-8. A weak model's output has dozens a record, so the two common
-    /// kinds are put together from pieces of fixed size, which are copied without a call.
+    /// Appends the message, in UTF-8. A weak model's output has dozens a record, so up to 9x9 the two
+    /// common kinds are put together from pieces of fixed size, which are copied without a call.
     pub(crate) fn write_message(&self, out: &mut Vec<u8>) {
         match self.fault {
-            _ if self.spelling.shape.side() > 9 => out.extend_from_slice(self.message().as_bytes()),
+            _ if self.spelling.shape.side() > 9 => self.write_fault(out),
             Fault::Repeat { digit, unit } => {
                 if self.field == Some(Role::Puzzle) {
-                    out.extend_from_slice(b"the clue ");
+                    put!(out, "the clue ");
                 }
                 match self.cells.len() {
                     2 => fill(*b"# appears twice in ", [digit], out),
@@ -26,85 +59,105 @@ impl Problem {
                 }
             }
             Fault::Mismatch { clue, digit } => fill(*b"# stands where the puzzle has the clue #", [digit, clue], out),
-            _ => out.extend_from_slice(self.message().as_bytes()),
+            _ => self.write_fault(out),
         }
         self.write_cells(out);
     }
 
+    /// Whether the message is ASCII with no quotes, whatever the input: one that no format must escape.
+    #[inline]
+    pub(crate) fn has_plain_message(&self) -> bool {
+        matches!(self.fault, Fault::Repeat { .. } | Fault::Mismatch { .. }) && self.cells.len() <= CELLS_NAMED
+    }
+
     #[inline(never)]
-    fn message(&self) -> String {
-        let field = self.field.map_or("record", Role::name);
-        let place = |origin: &Origin| match origin.line {
-            Some(line) => format!("{}:{line} (record {})", origin.file, origin.record),
-            None => format!("{} (record {})", origin.file, origin.record),
-        };
-        let (show, wanted) = (|digit| self.spelling.symbols.show(digit), self.spelling.shape.cells());
-        let digits = self.digit_range();
-        match (&self.fault, self.cells.len()) {
-            (&Fault::Repeat { digit, unit }, count) => {
-                let clue = if self.field == Some(Role::Puzzle) { "the clue " } else { "" };
-                let times = if count == 2 { "twice".to_owned() } else { format!("{count} times") };
-                format!("{clue}{} appears {times} in {unit}", show(digit))
+    fn write_fault(&self, out: &mut Vec<u8>) {
+        let (field, count) = (self.field.map_or("record", Role::name), self.cells.len());
+        let (show, plural) = (|digit| self.spelling.symbols.show(digit), |count| if count == 1 { "" } else { "s" });
+        match &self.fault {
+            &Fault::Repeat { digit, unit } => {
+                put!(out, if self.field == Some(Role::Puzzle) { "the clue " } else { "" }, show(digit), " appears ");
+                if count == 2 {
+                    put!(out, "twice")
+                } else {
+                    put!(out, count, " times")
+                }
+                let (kind, number) = match unit {
+                    Unit::Row(n) => (" in row ", n),
+                    Unit::Column(n) => (" in column ", n),
+                    Unit::Box(n) => (" in box ", n),
+                };
+                put!(out, kind, usize::from(number) + 1);
             }
-            (&Fault::Mismatch { clue, digit }, _) => {
-                format!("{} stands where the puzzle has the clue {}", show(digit), show(clue))
+            &Fault::Mismatch { clue, digit } => {
+                put!(out, show(digit), " stands where the puzzle has the clue ", show(clue));
             }
-            (Fault::Redundant, 1) => "1 clue could be removed, and the solution would stay unique".to_owned(),
-            (Fault::Redundant, count) => {
-                format!("{count} clues could each be removed, and the solution would stay unique")
+            Fault::Redundant => {
+                put!(out, count, if count == 1 { " clue could" } else { " clues could each" });
+                put!(out, " be removed, and the solution would stay unique");
             }
-            (Fault::ClueCount(clues, range), _) => {
-                let bound =
-                    if *clues < *range.start() as usize { ("fewer", range.start()) } else { ("more", range.end()) };
-                format!("the puzzle has {}, {} than {}", crate::text::counted(*clues as u64, "clue"), bound.0, bound.1)
+            &Fault::ClueCount(clues, ref range) => {
+                let (least, most) = (*range.start() as usize, *range.end() as usize);
+                put!(out, "the puzzle has ", clues, " clue", plural(clues));
+                if clues < least { put!(out, ", fewer than ", least) } else { put!(out, ", more than ", most) }
             }
-            (Fault::Blanks, 1) => "1 cell is blank".to_owned(),
-            (Fault::Blanks, count) => format!("{count} cells are blank"),
-            (Fault::Length(1), _) => format!("the {field} has 1 cell, not {wanted}"),
-            (Fault::Length(cells), _) => format!("the {field} has {cells} cells, not {wanted}"),
-            (Fault::Ragged, _) => format!("the {field} has rows of different lengths"),
-            (Fault::Stray(stray), 0 | 1) => format!("{stray} in the {field} is neither {digits} nor a blank"),
-            (Fault::Stray(stray), count) => {
-                format!("{count} cells of the {field} are neither {digits} nor a blank, first {stray}")
+            Fault::Blanks => put!(out, count, if count == 1 { " cell is blank" } else { " cells are blank" }),
+            &Fault::Length(cells) => {
+                put!(out, "the ", field, " has ", cells, " cell", plural(cells), ", not ", self.spelling.shape.cells());
             }
-            (Fault::Misgrouped, _) => format!("separators cut the {field} into numbers that are not cells"),
-            (Fault::Missing, _) => format!("the {field} is missing"),
-            (Fault::Malformed(damage), _) => damage.to_string(),
-            (Fault::NoSolution, _) => "the puzzle has no solution".to_owned(),
-            (Fault::Solutions(_), count) => {
-                format!("the puzzle has more than one solution; two differ in {count} cells")
+            Fault::Ragged => put!(out, "the ", field, " has rows of different lengths"),
+            Fault::Stray(stray) => {
+                let digits = self.spelling.digit_range();
+                match count {
+                    0 | 1 => put!(out, stray, " in the ", field, format_args!(" is neither {digits} nor a blank")),
+                    _ => {
+                        put!(out, count, " cells of the ", field);
+                        put!(out, format_args!(" are neither {digits} nor a blank, first {stray}"));
+                    }
+                }
             }
-            (Fault::Duplicate(origin, how), _) => format!("the {field} repeats {}{}", place(origin), how.proviso()),
-            (Fault::Overlap(origin, how), _) => {
-                format!("the {field} also occurs at {}{}", place(origin), how.proviso())
+            Fault::Misgrouped => put!(out, "separators cut the ", field, " into numbers that are not cells"),
+            Fault::Missing => put!(out, "the ", field, " is missing"),
+            Fault::Malformed(damage) => put!(out, format_args!("{damage}")),
+            Fault::NoSolution => put!(out, "the puzzle has no solution"),
+            Fault::Solutions(_) => put!(out, "the puzzle has more than one solution; two differ in ", count, " cells"),
+            Fault::Duplicate(origin, how) | Fault::Overlap(origin, how) => {
+                let verb = if matches!(self.fault, Fault::Duplicate(..)) { " repeats " } else { " also occurs at " };
+                put!(out, "the ", field, verb, origin.file());
+                let mut number = itoa::Buffer::new();
+                if let Some(line) = origin.line {
+                    put!(out, ":", number.format(line));
+                }
+                put!(out, " (record ", number.format(origin.record), ")", how.proviso());
             }
         }
     }
 
-    /// What a cell may hold, as it is stored: `1-9`, `2-10` or `A-P`.
-    fn digit_range(&self) -> String {
-        let (symbols, side, offset) =
-            (self.spelling.symbols, self.spelling.shape.side(), i64::from(self.spelling.offset));
-        match symbols {
-            Symbols::Numbers => format!("{}-{}", 1 + offset, side as i64 + offset),
-            _ => format!("{}-{}", symbols.show(1), symbols.show(side as u8)),
-        }
-    }
-
-    /// Names up to nine cells. The JSON report has them all.
     fn write_cells(&self, out: &mut Vec<u8>) {
-        for (nth, cell) in self.cells.iter().take(9).enumerate() {
-            match (nth, cell.row().max(cell.column())) {
-                (0, ..=9) => fill(*b" (r#c#", [cell.row(), cell.column()], out),
-                (_, ..=9) => fill(*b", r#c#", [cell.row(), cell.column()], out),
-                _ => out.extend_from_slice(format!("{}{cell}", if nth == 0 { " (" } else { ", " }).as_bytes()),
+        for (nth, cell) in self.cells.iter().take(CELLS_NAMED).enumerate() {
+            let (row, column) = (cell.row(), cell.column());
+            match (nth, row.max(column)) {
+                (0, ..=9) => fill(*b" (r#c#", [row, column], out),
+                (_, ..=9) => fill(*b", r#c#", [row, column], out),
+                _ => put!(out, if nth == 0 { " (r" } else { ", r" }, usize::from(row), "c", usize::from(column)),
             }
         }
         match self.cells.len() {
             0 => {}
-            1..=9 => out.push(b')'),
-            _ => out.extend_from_slice(", …)".as_bytes()),
+            1..=CELLS_NAMED => out.push(b')'),
+            _ => put!(out, ", …)"),
         }
+    }
+}
+
+impl Spelling {
+    /// What a cell may hold, as it is stored: `1-9`, `2-10` or `A-P`.
+    pub(crate) fn digit_range(self) -> impl fmt::Display {
+        let (side, offset) = (self.shape.side(), i64::from(self.offset));
+        fmt::from_fn(move |f| match self.symbols {
+            Symbols::Numbers => write!(f, "{}-{}", 1 + offset, side as i64 + offset),
+            symbols => write!(f, "{}-{}", symbols.show(1), symbols.show(side as u8)),
+        })
     }
 }
 

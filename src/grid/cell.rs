@@ -58,16 +58,6 @@ pub(crate) enum Unit {
     Box(u8),
 }
 
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Unit::Row(number) => write!(f, "row {}", number + 1),
-            Unit::Column(number) => write!(f, "column {}", number + 1),
-            Unit::Box(number) => write!(f, "box {}", number + 1),
-        }
-    }
-}
-
 impl Unit {
     /// The unit's cell that comes `nth` in reading order.
     #[inline(always)]

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use memchr::memchr;
-
+use super::escape::escape_from;
 use super::{Needs, Writer};
 use crate::finding::{Finding, Summary};
 use crate::grid::is_cell;
@@ -83,9 +82,6 @@ pub fn write_text(text: &str, out: &mut Vec<u8>) {
 
 /// Doubles the quotes from `start` on, and ends the cell.
 fn close_quotes(start: usize, out: &mut Vec<u8>) {
-    if memchr(b'"', &out[start..]).is_some() {
-        let text = out.split_off(start);
-        out.extend(text.into_iter().flat_map(|byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))));
-    }
+    escape_from(start, out, |byte| byte == b'"', |quote, out| out.extend([quote; 2]));
     out.push(b'"');
 }

@@ -2,11 +2,98 @@
 
 use std::io::{self, Write};
 
+use super::escape::escape_from;
+use super::text::append;
 use super::{Needs, Writer};
-use crate::finding::{Finding, REPORT_VERSION, Summary};
+use crate::finding::{Fault, Finding, Origin, Problem, REPORT_VERSION, Summary};
+use crate::grid::{Grid, Role};
 
+/// The bytes that `serde_json` makes of a finding. Through it, each message would need a buffer.
 fn write(finding: &Finding, out: &mut Vec<u8>) {
-    serde_json::to_writer(out, finding).expect("a finding has only text and numbers, and memory takes any bytes");
+    write_place(finding.file(), finding.line, finding.record, out);
+    for (key, text) in
+        [(r#","id":"#, finding.id()), (r#","puzzle":"#, finding.puzzle()), (r#","solution":"#, finding.solution())]
+    {
+        append([key], out);
+        match text {
+            Some(text) => write_text(text, out),
+            None => append(["null"], out),
+        }
+    }
+    append([r#","problems":["#], out);
+    for (nth, problem) in finding.problems.iter().enumerate() {
+        out.extend((nth > 0).then_some(b','));
+        write_problem(problem, out);
+    }
+    out.push(b']');
+    finding.puzzle_from.iter().for_each(|origin| write_origin(r#","puzzle_from":"#, origin, out));
+    finding.correct.iter().for_each(|grid| write_grid(r#","correct":"#, grid, out));
+    out.push(b'}');
+}
+
+fn write_problem(problem: &Problem, out: &mut Vec<u8>) {
+    append([r#"{"code":""#, problem.code().name()], out);
+    match problem.field {
+        Some(Role::Solution) => append([r#"","field":"solution","message":""#], out),
+        Some(Role::Puzzle) => append([r#"","field":"puzzle","message":""#], out),
+        None => append([r#"","field":null,"message":""#], out),
+    }
+    let start = out.len();
+    problem.write_message(out);
+    if !problem.has_plain_message() {
+        escape(start, out);
+    }
+    append([r#"","cells":["#], out);
+    for cell in &problem.cells {
+        match (cell.row(), cell.column()) {
+            (row @ ..=9, column @ ..=9) => out.extend_from_slice(&[b'[', b'0' + row, b',', b'0' + column, b']', b',']),
+            (row, column) => {
+                append(["[", itoa::Buffer::new().format(row), ",", itoa::Buffer::new().format(column), "],"], out)
+            }
+        }
+    }
+    out.pop_if(|last| *last == b',');
+    out.push(b']');
+    if let Fault::Solutions(both) = &problem.fault {
+        write_grid(r#","solutions":["#, &both[0], out);
+        write_grid(",", &both[1], out);
+        out.push(b']');
+    }
+    problem.first().inspect(|origin| write_origin(r#","first":"#, origin, out));
+    out.push(b'}');
+}
+
+/// Opens an object with these three.
+fn write_place(file: &str, line: Option<u64>, record: u64, out: &mut Vec<u8>) {
+    let mut number = itoa::Buffer::new();
+    append([r#"{"file":"#], out);
+    write_text(file, out);
+    append([r#","line":"#, line.map_or("null", |line| number.format(line))], out);
+    append([r#","record":"#, number.format(record)], out);
+}
+
+fn write_origin(key: &str, origin: &Origin, out: &mut Vec<u8>) {
+    append([key], out);
+    write_place(&origin.file, origin.line, origin.record, out);
+    out.push(b'}');
+}
+
+fn write_grid(key: &str, grid: &Grid, out: &mut Vec<u8>) {
+    append([key, "\"", &grid.to_line(), "\""], out);
+}
+
+fn write_text(text: &str, out: &mut Vec<u8>) {
+    append(["\"", text], out);
+    escape(out.len() - text.len(), out);
+    out.push(b'"');
+}
+
+fn escape(start: usize, out: &mut Vec<u8>) {
+    let is_special = |byte| (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    escape_from(start, out, is_special, |byte, out| match b"\"\\\x08\x0c\n\r\t".iter().position(|&it| it == byte) {
+        Some(nth) => out.extend([b'\\', br#""\bfnrt"#[nth]]),
+        None => out.extend([b'\\', b'u', b'0', b'0', b'0' + byte / 16, b"0123456789abcdef"[usize::from(byte % 16)]]),
+    });
 }
 
 pub struct JsonLines;

@@ -2,10 +2,15 @@
 
 mod csv;
 mod drawing;
+mod escape;
+mod explanation;
+mod github;
+mod histogram;
 mod html;
 mod json;
 mod rows;
 mod scores;
+mod screen;
 mod sink;
 #[cfg(feature = "cli")]
 mod terminal;
@@ -15,12 +20,12 @@ mod totals;
 use std::io::{self, BufWriter, Write};
 
 pub use rows::RowFormat;
-pub use sink::{Findings, Needs, Sink};
 #[cfg(feature = "cli")]
-pub(crate) use terminal::explain;
+pub(crate) use screen::Screen;
+pub use sink::{Findings, Needs, Sink};
 pub(crate) use totals::Paint;
 #[cfg(feature = "cli")]
-pub(crate) use totals::{Tone, totals};
+pub(crate) use totals::{Tone, hint_line, totals};
 
 use crate::finding::{Finding, Summary};
 
@@ -39,6 +44,8 @@ pub enum ReportFormat {
     Json,
     /// One self-contained page with charts and drawn grids. It lists 1,000 findings by default.
     Html,
+    /// A workflow command for each finding, hint and error, which GitHub Actions shows as an annotation.
+    Github,
 }
 
 /// A [`Sink`] that writes a report. It does its own buffering.
@@ -74,6 +81,10 @@ trait Writer: Send {
         Ok(())
     }
 
+    fn findings(&mut self, findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
+        findings.try_for_each(|finding| self.finding(finding, out))
+    }
+
     fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()>;
 }
 
@@ -86,15 +97,18 @@ impl<W: Write + Send> Report<W> {
             ReportFormat::Jsonl => Box::new(json::JsonLines),
             ReportFormat::Json => Box::new(json::Json::default()),
             ReportFormat::Html => Box::new(html::Html::default()),
+            ReportFormat::Github => Box::new(github::Github),
         };
         Report { out: BufWriter::with_capacity(32 << 10, out), writer, scratch: Vec::new() }
     }
 
-    /// The text report as the command prints it: drawn and short if a person is `watching`.
+    /// The text report as the command prints it: on a terminal it is drawn and short, and has the hints.
     #[cfg(feature = "cli")]
-    pub(crate) fn for_screen(out: W, paint: Paint, watching: bool) -> Report<W> {
-        let writer: Box<dyn Writer> =
-            if watching { Box::new(terminal::Terminal::new(paint)) } else { Box::new(text::Text(paint)) };
+    pub(crate) fn for_screen(out: W, screen: Screen, options: &crate::Options) -> Report<W> {
+        let writer: Box<dyn Writer> = match screen.width {
+            Some(_) => Box::new(terminal::Terminal::new(screen, options)),
+            None => Box::new(text::Text(screen.paint)),
+        };
         Report { writer, ..Report::new(ReportFormat::Text, out) }
     }
 }
@@ -123,6 +137,7 @@ impl<W: Write + Send> Sink for Report<W> {
                 self.writer.text(&findings.text, &mut self.out)?;
                 findings.try_for_each_from(findings.rendered, |finding| self.finding(finding))
             }
+            _ if self.needs().render.is_none() => self.writer.findings(findings, &mut self.out),
             _ => findings.try_for_each(|finding| self.finding(finding)),
         }
     }

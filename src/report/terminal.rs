@@ -1,71 +1,118 @@
-//! The text report for a person: short, with the first grids drawn.
+//! The text report for a person: short, with the first grids drawn and each hint before its findings.
 
 use std::io::{self, Write};
 
-use super::drawing::{Panel, panels, undrawn};
-use super::text::{write_lines, write_problem};
-use super::totals::{Paint, Tone, totals};
-use super::{Needs, Writer};
-use crate::finding::{Finding, Summary};
-use crate::grid::{ByRole, Spelling, Value};
+use super::screen::Screen;
+use super::text::write_lines;
+use super::totals::{Tone, hint_line, totals};
+use super::{Findings, Needs, Writer};
+use crate::check::Advice;
+use crate::finding::{Finding, Hint, HintCode, Listing, Summary};
+use crate::options::Options;
 use crate::text::{counted, visible};
 
 const LISTED: u64 = 20;
 const DRAWN: usize = 3;
 const TEXT_SHOWN: usize = 120;
+const ID_SHOWN: usize = 40;
+
+/// How many findings with one known cause are listed. More would push their hint off the screen.
+const LISTED_FOR_A_CAUSE: usize = 3;
 
 /// A weak model's grid has dozens of problems, which would push everything else off the screen.
 const PROBLEMS_BESIDE_DRAWING: usize = 8;
 const PROBLEMS_ALONE: usize = 4;
 
-/// Two panels fit side by side in 80 columns.
-const PANEL_WIDTH: usize = 33;
-
 pub struct Terminal {
-    paint: Paint,
-    /// How many findings had their grids drawn, and how many had their values quoted instead.
+    screen: Screen,
+    /// They word the hints.
+    options: Options,
+    /// How many findings were listed, had their grids drawn, and had their values quoted instead.
+    listed: u64,
     drawn: usize,
     quoted: usize,
+    /// The causes of the listed findings, as far as `LISTED_FOR_A_CAUSE` of each.
+    causes: Vec<HintCode>,
     ends_with_gap: bool,
 }
 
 impl Terminal {
-    pub fn new(paint: Paint) -> Terminal {
-        Terminal { paint, drawn: 0, quoted: 0, ends_with_gap: true }
+    pub fn new(screen: Screen, options: &Options) -> Terminal {
+        let options = options.clone();
+        Terminal { screen, options, listed: 0, drawn: 0, quoted: 0, causes: Vec::new(), ends_with_gap: true }
     }
-}
 
-impl Writer for Terminal {
-    fn finding(&mut self, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
-        let panels = if self.drawn < DRAWN { panels(&finding.grids, &finding.problems) } else { Vec::new() };
-        let (shown, hidden) =
-            finding.first_problems(if panels.is_empty() { PROBLEMS_ALONE } else { PROBLEMS_BESIDE_DRAWING });
-        let (mut lines, mut text) = (Vec::new(), String::new());
-        write_lines(finding, &shown, self.paint, &mut lines);
-        if hidden > 0 {
-            self.paint.write(
-                Tone::Faint,
-                &format!("  and {} in this record", counted(hidden as u64, "more problem")),
-                &mut text,
-            );
-            text.push('\n');
+    fn show(&mut self, finding: &Finding, advice: &[Advice], out: &mut dyn Write) -> io::Result<()> {
+        let (mut text, mut is_old_news) = (String::new(), false);
+        for advice in advice {
+            let seen = self.causes.iter().filter(|&&cause| cause == advice.code()).count();
+            if seen == 0 {
+                let (file, message) = (finding.file().to_owned(), advice.message(&self.options));
+                text += &hint_line(&Hint { code: advice.code(), file, line: finding.line, message }, self.screen.paint);
+            }
+            self.causes.extend((seen < LISTED_FOR_A_CAUSE).then_some(advice.code()));
+            is_old_news = seen == LISTED_FOR_A_CAUSE;
         }
+        if is_old_news && text.is_empty() && finding.listing == Listing::Open {
+            return Ok(());
+        }
+        self.listed += 1;
+
+        let panels = if self.drawn < DRAWN && advice.is_empty() { finding.panels() } else { Vec::new() };
+        let most = if panels.is_empty() { PROBLEMS_ALONE } else { PROBLEMS_BESIDE_DRAWING };
+        text += &self.problem_lines(finding, if advice.is_empty() { most } else { 1 });
+        let mut text = self.screen.wrap(&text);
         if self.drawn < DRAWN && self.quoted < DRAWN {
-            let values = undrawn(finding, &panels, TEXT_SHOWN);
+            let values = finding.undrawn(&panels, TEXT_SHOWN);
             self.quoted += usize::from(!values.is_empty());
             text.extend(values.iter().map(|(role, value)| format!("  {role}: {}\n", visible(value))));
         }
         self.ends_with_gap = !panels.is_empty();
         if !panels.is_empty() {
             self.drawn += 1;
-            if let Some(id) = finding.id() {
-                text += &format!("  id {}\n", visible(id));
-            }
-            draw(&panels, self.paint, &mut text);
-            text.push('\n');
+            text.extend([&self.screen.draw(&panels, twins(finding)), "\n"]);
         }
-        out.write_all(&[&lines, text.as_bytes()].concat())?;
+        out.write_all(text.as_bytes())?;
         out.flush()
+    }
+
+    /// A line for about `most` problems. The first has the record's id.
+    fn problem_lines(&self, finding: &Finding, most: usize) -> String {
+        let ((shown, hidden), paint, mut lines) = (finding.first_problems(most), self.screen.paint, Vec::new());
+        write_lines(finding, &shown, paint, &mut lines);
+        let mut text = String::from_utf8_lossy(&lines).into_owned();
+        if let Some((id, end)) = finding.id().filter(|id| !id.is_empty()).zip(text.find('\n')) {
+            let id = crate::text::excerpt(id.as_bytes(), ID_SHOWN);
+            text.insert_str(end, &format!(" {}", paint.apply(Tone::Strong, &format!("[id {}]", visible(&id)))));
+        }
+        if hidden > 0 {
+            let more = format!("  and {} in this record", counted(hidden as u64, "more problem"));
+            text.extend([&paint.apply(Tone::Faint, &more), "\n"]);
+        }
+        text
+    }
+}
+
+/// The places of the records that `finding` repeats, to stand beside its drawing.
+fn twins(finding: &Finding) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (origin, matching) in finding.problems.iter().filter_map(|problem| problem.twin()) {
+        let line = origin.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let place =
+            [format!("  {}{line}", visible(&origin.file)), format!("  record {}{}", origin.record, matching.proviso())];
+        lines.extend([String::new(), "the same as".to_owned()].into_iter().chain(place));
+    }
+    lines
+}
+
+impl Writer for Terminal {
+    fn finding(&mut self, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+        self.show(finding, &[], out)
+    }
+
+    fn findings(&mut self, findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
+        let mut causes = (0..).map(|nth| findings.verdicts.causes(nth));
+        findings.try_for_each(|finding| self.show(finding, &causes.next().unwrap_or_default(), out))
     }
 
     fn needs(&self) -> Needs {
@@ -73,78 +120,18 @@ impl Writer for Terminal {
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+        let mut text = String::from(if self.ends_with_gap { "" } else { "\n" });
+        let other_hints = summary.hints.iter().filter(|hint| !self.causes.contains(&hint.code));
+        text.extend(other_hints.map(|hint| hint_line(hint, self.screen.paint)));
         // With nothing checked, the errors have said it all.
-        if summary.records == 0 {
-            return Ok(());
+        if summary.records > 0 {
+            let mut shown = summary.clone();
+            shown.listed = self.listed;
+            text += &totals(&shown, self.screen.paint);
         }
-        write!(out, "{}{}", if self.ends_with_gap { "" } else { "\n" }, totals(summary, self.paint))?;
-        if summary.listed < summary.invalid {
-            writeln!(out, "Get them all with -o report.csv or a pipe, or see them with -o report.html")?;
+        if self.listed < summary.invalid {
+            text += "Get them all with -o report.csv or a pipe, or see them with -o report.html\n";
         }
-        Ok(())
+        out.write_all(self.screen.wrap(&text).as_bytes())
     }
-}
-
-/// Draws one record and lists its problems. Also says whether it is valid.
-pub fn explain(solution: &[u8], puzzle: Option<&[u8]>, paint: Paint) -> (String, bool) {
-    let values = ByRole { puzzle, solution: Some(solution) };
-    let readings = ByRole::from_fn(|role| Some(Value::text(values[role]?).read(Spelling::default())));
-    let mut problems = Vec::new();
-    crate::check::explain(&readings, ByRole::default(), &mut problems);
-    let mut text = String::new();
-    draw(&panels(&ByRole::from_fn(|role| readings[role].as_ref()?.shaped().cloned()), &problems), paint, &mut text);
-    let mut lines = Vec::new();
-    for problem in &problems {
-        write_problem(problem, paint, &mut lines);
-        lines.push(b'\n');
-    }
-    text += &String::from_utf8_lossy(&lines);
-    if problems.is_empty() {
-        paint.write(Tone::Good, "valid", &mut text);
-        text += ": every row, column and box holds 1-9 once";
-        text += if puzzle.is_some() { ", and every clue is kept\n" } else { "\n" };
-    }
-    (text, problems.is_empty())
-}
-
-fn draw(panels: &[Panel], paint: Paint, out: &mut String) {
-    for pair in panels.chunks(2) {
-        let drawings: Vec<Vec<String>> = pair.iter().map(|panel| lines_of(panel, paint)).collect();
-        for line in 0..drawings[0].len() {
-            let joined: String = drawings.iter().flat_map(|drawing| ["  ", &drawing[line], " "]).collect();
-            out.extend([joined.trim_end(), "\n"]);
-        }
-    }
-}
-
-/// Marked cells stand in brackets, so that they show without colour.
-fn lines_of(panel: &Panel, paint: Paint) -> Vec<String> {
-    let faint = |text: &str| {
-        let mut painted = String::new();
-        paint.write(Tone::Faint, text, &mut painted);
-        painted
-    };
-    let rule =
-        |[left, middle, right]: [char; 3]| faint(&format!("  {left}{0}{middle}{0}{middle}{0}{right}", "─".repeat(9)));
-    let mut lines = vec![format!("  {:1$}", panel.title, PANEL_WIDTH - 2), faint("    1  2  3   4  5  6   7  8  9  ")];
-    for (number, row) in (1..).zip(panel.rows()) {
-        match number {
-            1 => lines.push(rule(['┌', '┬', '┐'])),
-            4 | 7 => lines.push(rule(['├', '┼', '┤'])),
-            _ => {}
-        }
-        let mut line = faint(&format!("{number} │"));
-        for triple in row.chunks(3) {
-            for cell in triple {
-                match cell.marked {
-                    true => paint.write(Tone::Bad, &format!("[{}]", cell.symbol), &mut line),
-                    false => line.extend([" ", cell.symbol, " "]),
-                }
-            }
-            line += &faint("│");
-        }
-        lines.push(line);
-    }
-    lines.push(rule(['└', '┴', '┘']));
-    lines
 }

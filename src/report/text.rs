@@ -1,11 +1,12 @@
 //! `file:line: code: message`, which editors and CI systems turn into annotations.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::totals::{Paint, Tone, totals};
 use super::{Needs, Writer};
 use crate::finding::{Finding, Problem, Summary};
-use crate::text::{is_printable_ascii, visible};
+use crate::text::visible;
 
 pub struct Text(pub Paint);
 
@@ -47,13 +48,15 @@ pub fn write_problem(problem: &Problem, paint: Paint, out: &mut Vec<u8>) {
     out.extend_from_slice(b": ");
     let start = out.len();
     problem.write_message(out);
-    if !is_printable_ascii(&out[start..]) {
+    if !problem.has_plain_message()
+        && let Ok(Cow::Owned(shown)) = str::from_utf8(&out[start..]).map(visible)
+    {
         out.truncate(start);
-        out.extend_from_slice(visible(&problem.to_string()).as_bytes());
+        out.extend_from_slice(shown.as_bytes());
     }
 }
 
-#[inline]
-fn append<'a>(parts: impl IntoIterator<Item = &'a str>, out: &mut Vec<u8>) {
+#[inline(always)]
+pub fn append<'a>(parts: impl IntoIterator<Item = &'a str>, out: &mut Vec<u8>) {
     parts.into_iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }

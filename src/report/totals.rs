@@ -2,6 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
+use super::histogram::Histogram;
+use super::text::append;
 use crate::columns::list;
 use crate::finding::{Summary, Verdict};
 use crate::text::{counted, percent, quoted, thousands, visible};
@@ -22,6 +24,8 @@ pub enum Tone {
     Good,
     Bad,
     Warning,
+    /// A cell that is no clue.
+    Solved,
 }
 
 impl Tone {
@@ -31,6 +35,7 @@ impl Tone {
             Tone::Faint => Style::new().dimmed(),
             Tone::Good => AnsiColor::Green.on_default().bold(),
             Tone::Bad => AnsiColor::Red.on_default().bold(),
+            Tone::Solved => AnsiColor::Cyan.on_default(),
             Tone::Warning => AnsiColor::Yellow.on_default().bold(),
         }
     }
@@ -44,10 +49,12 @@ impl Paint {
 
     #[inline]
     pub(super) fn append<'a>(self, tone: Tone, parts: impl IntoIterator<Item = &'a str>, out: &mut Vec<u8>) {
-        match self {
-            Paint::Plain => parts.into_iter().for_each(|part| out.extend_from_slice(part.as_bytes())),
-            Paint::Colour => out.extend_from_slice(self.apply(tone, &parts.into_iter().collect::<String>()).as_bytes()),
+        if self == Paint::Plain {
+            return append(parts, out);
         }
+        let _ = tone.style().write_to(out);
+        append(parts, out);
+        let _ = tone.style().write_reset_to(out);
     }
 
     pub(super) fn write(self, tone: Tone, text: &str, out: &mut String) {
@@ -87,6 +94,7 @@ pub fn totals(summary: &Summary, paint: Paint) -> String {
         paint.write(Tone::Warning, "not checked", &mut out);
         out += &format!(": the grids in {}\n", visible(&list(&unchecked)));
     }
+    out.extend(summary.stats.as_ref().and_then(Histogram::of_clues).map(|histogram| chart(&histogram, paint)));
     if listed < invalid {
         out += &format!("{} not listed", counted(invalid - listed, "more finding"));
         out.push('\n');
@@ -100,4 +108,24 @@ pub fn totals(summary: &Summary, paint: Paint) -> String {
         out += &format!(" ({cause})\n");
     }
     out
+}
+
+/// A bar for each number of clues, in 80 columns.
+fn chart(histogram: &Histogram, paint: Paint) -> String {
+    const LONGEST_BAR: u64 = 40;
+    let mut out = paint.apply(Tone::Strong, &histogram.gist) + "\n";
+    let labels = histogram.bars.iter().map(|bar| bar.label.len()).max().unwrap_or(0);
+    let counts = thousands(histogram.most).len();
+    for bar in &histogram.bars {
+        let length = histogram.length(bar, LONGEST_BAR) as usize;
+        let line = format!("  {:>labels$}  {:>counts$}  {}", bar.label, thousands(bar.count), "█".repeat(length));
+        out.extend([line.trim_end(), "\n"]);
+    }
+    out
+}
+
+#[cfg(feature = "cli")]
+pub fn hint_line(hint: &crate::finding::Hint, paint: Paint) -> String {
+    let kind = if hint.code == crate::HintCode::BadReference { "warning" } else { "hint" };
+    format!("{}: {}\n", paint.apply(Tone::Warning, kind), visible(&hint.to_string()))
 }

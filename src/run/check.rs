@@ -105,8 +105,9 @@ impl Checker<'_, '_> {
                 // The batch has a name of its own, so that threads do not share a reference count.
                 let (file, format, within_limit) =
                     (Arc::from(file), layout.dialect.format(), options.max_findings.map(|_| listed));
+                let (solves, seem_puzzles) = (options.solves(), layout.seem_puzzles);
                 let verdicts =
-                    Verdicts { batch, file, input, format, invalid, audited, within_limit, solves: options.solves() };
+                    Verdicts { batch, file, input, format, invalid, audited, within_limit, solves, seem_puzzles };
                 Findings::prepare(verdicts, listed, needs)
             },
             deliver: &mut |findings: Findings| {

@@ -1,11 +1,11 @@
-//! Uniqueness, duplicates and overlaps.
+//! Uniqueness, clue counts, duplicates and overlaps.
 
 use serde_json::{Value, json};
 use sudoku_check::unstable::Recipe;
 use sudoku_check::{Input, Matching, Options, ReportFormat, Role, Validator, check_pair};
 
 use crate::support::grids::{disguised, fill, generated, pairs};
-use crate::support::{gist, json, one_answer, options, report_of};
+use crate::support::{gist, json, one_answer, options, report, report_of};
 
 /// Inputs and references are named `a`, `b` and `x`, `y`.
 fn audit(inputs: &[&str], references: &[&str], options: &Options) -> Value {
@@ -50,6 +50,47 @@ fn a_wrong_solution_does_not_hide_an_ambiguous_puzzle() {
     let text = fill(&format!("puzzle,solution\n$P,$W\n{0},$W\n{0},$S\n", ".".repeat(81)));
     let report = one_answer(text.as_bytes(), &options(|options| options.unique = true), &[1, 200]);
     assert_eq!(gist(&report), "3 records; 2:repeats; 3:repeats,multiple-solutions; 4:multiple-solutions");
+}
+
+#[test]
+fn a_finding_has_the_correct_solution_only_if_puzzles_are_solved() {
+    let text = fill(&format!("puzzle,solution\n$P,$W\n$P,\n{},$W\n", ".".repeat(81)));
+    let correct = |options| [0, 1, 2].map(|nth| json(&text, options)["findings"][nth].get("correct").cloned());
+    let (plain, unique) = (Options::default(), options(|options| options.unique = true));
+    assert_eq!(correct(&unique), [Some(json!(fill("$S"))), Some(json!(fill("$S"))), None]);
+    assert_eq!(correct(&plain), [None, None, None]);
+    assert_eq!(report(&text, &unique, ReportFormat::Html).matches("<caption>correct solution").count(), 2);
+}
+
+/// A puzzle with each number of clues, and one that cannot be read.
+fn with_clues(counts: &[usize]) -> String {
+    let solution = fill("$S");
+    counts.iter().map(|&clues| format!("{:.<81}\n", &solution[..clues])).collect::<String>() + "123\n"
+}
+
+#[test]
+fn both_ends_of_a_range_of_clues_count() {
+    let report = json(with_clues(&[29, 30, 32, 33]), &options(|options| options.clues = Some(30..=32)));
+    assert_eq!(gist(&report), "5 records; 1:clue-count; 4:clue-count; 5:bad-length");
+    let messages = [0, 1].map(|nth| &report["findings"][nth]["problems"][0]["message"]);
+    assert_eq!(messages, ["the puzzle has 29 clues, fewer than 30", "the puzzle has 33 clues, more than 32"]);
+}
+
+#[test]
+fn statistics_count_and_chart_the_readable_puzzles() {
+    let (text, stats) = (with_clues(&[30, 32, 30, 30, 30]), options(|options| options.stats = true));
+    assert_eq!(
+        one_answer(text.as_bytes(), &stats, &[1, 200])["summary"]["stats"],
+        json!({"clues": {"30": 4, "32": 1}})
+    );
+    let gist = "5 puzzles have 30 to 32 clues; the median is 30";
+    let chart = format!("{gist}\n  30  4  {}\n  31  0\n  32  1  {}\n", "█".repeat(40), "█".repeat(10));
+    assert!(report(&text, &stats, ReportFormat::Text).ends_with(&chart));
+    let page = report(&text, &stats, ReportFormat::Html);
+    assert!(page.contains(gist) && page.contains(r#">32</th><td class="n">1</td><td><i style="width:25%">"#));
+
+    let wide = report(with_clues(&Vec::from_iter(20..80)), &stats, ReportFormat::Text);
+    assert!(wide.contains("\n  20-22  3  █") && wide.matches("  3  █").count() == 20, "{wide}");
 }
 
 #[test]

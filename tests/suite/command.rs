@@ -93,8 +93,39 @@ fn explain_draws_the_fault() {
 
     let pair = folder().run(&fill(&format!("explain $T --puzzle {}", fill("$P").replace('0', "-"))));
     assert!(pair.stdout.starts_with("    puzzle  ") && pair.stdout.contains("clue-mismatch"), "{}", pair.stdout);
-    assert!(pair.stdout.lines().all(|line| line.chars().count() <= 80));
+    assert!(pair.stdout.ends_with(&fill("\ncorrect: $S\n")));
     assert_eq!(folder().run_fed("explain -", &fill("$R\n")).status, 0);
+}
+
+#[test]
+fn explain_solves_a_puzzle_alone() {
+    let folder = folder();
+    let solved = folder.run(&fill("explain --puzzle $P"));
+    assert!(solved.status == 0 && solved.stdout.ends_with(&fill("exactly one solution\ncorrect: $S\n")));
+    assert_eq!(folder.run("explain --puzzle 1...............").status, 1);
+    folder.run(&format!("explain --puzzle {:.<625}", "P")).fails_saying("not solved");
+    folder.run("explain").fails_saying("GRID");
+    folder.run("explain - --puzzle -").fails_saying("only once");
+}
+
+#[test]
+fn explain_names_the_flag_that_fits() {
+    let shifted = fill("$S").bytes().map(|digit| (digit - b'0' + 1).to_string()).collect::<Vec<_>>().join(",");
+    for (grid, flag) in [("142536253614361425415263526341634152", "--box 3x2"), (&shifted, "--offset 1")] {
+        let outcome = folder().run(&format!("explain {grid}"));
+        assert!(outcome.status == 1 && outcome.stdout.contains(flag), "{}", outcome.stdout);
+        assert_eq!(folder().run(&format!("explain {grid} {flag}")).status, 0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_of_both_streams_has_the_totals_once() {
+    let folder = folder();
+    for script in ["check bad.txt", "check bad.txt 2>&1", "check bad.txt >log 2>&1; cat log", "check bad.txt >report"] {
+        let outcome = folder.shell(script);
+        assert_eq!((outcome.stdout + &outcome.stderr).matches("3 records:").count(), 1, "{script}");
+    }
 }
 
 #[test]
@@ -129,26 +160,4 @@ fn completions_and_the_man_page_know_the_flags() {
         let text = folder().run(args).stdout.replace("\\-", "-");
         assert!(text.contains("valid-out") && text.contains("pairs"), "{args}");
     }
-}
-
-/// `script` lends the command a terminal.
-#[cfg(target_os = "linux")]
-#[test]
-fn a_terminal_gets_drawings_a_short_list_and_a_progress_bar() {
-    let folder = Folder::with(&[("bad.txt", &"$W\n".repeat(30))]);
-    let check = crate::support::command::program().join(" ");
-    let on_terminal = |line: &str| {
-        folder.shell(&format!("TERM=xterm NO_COLOR=1 script -qec 'stty cols 80; {line}' /dev/null")).stdout
-    };
-    let screen = on_terminal(&format!("{check} bad.txt"));
-    assert_eq!(
-        [screen.matches('┌').count(), screen.matches("row-repeat:").count(), screen.matches("30 records:").count()],
-        [3, 20, 1]
-    );
-    assert!(
-        screen.contains("10 more findings not listed")
-            && screen.contains("-o report.csv")
-            && !screen.contains("\x1b[1m")
-    );
-    assert!(on_terminal(&format!("(sleep 1; cat bad.txt) | {check} -o r.csv")).contains("records/s, 0 invalid"));
 }

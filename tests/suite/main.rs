@@ -10,6 +10,7 @@ mod containers;
 mod damage;
 #[cfg(feature = "cli")]
 mod docs;
+mod explain;
 #[cfg(all(feature = "cli", unix))]
 mod folders;
 mod layers;
@@ -31,3 +32,5 @@ mod split;
 #[cfg(all(feature = "cli", unix))]
 mod stalls;
 mod support;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod terminal;

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 use sudoku_check::unstable::Recipe;
-use sudoku_check::{Input, Options, Report, ReportFormat, Validator, Verdict, validate};
+use sudoku_check::{Finding, Input, Options, Report, ReportFormat, Validator, Verdict, validate};
 
 use crate::support::grids::{LOOKS_SOLVED, fill, generated};
-use crate::support::{json, options, report, report_of};
+use crate::support::{divided, json, options, report, report_of};
 
 const MESSAGES: [&str; 3] = [
     "8 appears twice in row 4 (r4c3, r4c8)",
@@ -121,8 +121,75 @@ fn a_page_stays_small_and_its_charts_cover_every_finding() {
     let page = report(format!("id,puzzle,solution\n{rows}"), &Options::default(), ReportFormat::Html);
     assert_eq!(page.matches("<article").count(), 1000);
     assert!(page.len() < 3_000_000, "{} bytes", page.len());
-    assert!(page.contains("first 1,000 of 2,500 findings") && page.contains("records 2,497 to 2,500: 4 invalid"));
+    assert!(page.contains(" 1,000 of 2,500 findings") && page.contains("records 2,465 to 2,500: 36 invalid"));
     assert!(page.contains(">2.4k<") && !page.contains("://"));
+}
+
+#[test]
+fn every_code_has_a_share_of_the_cards() {
+    let text = fill(&format!("{}123\n{}", "$W\n".repeat(1200), "$P\n".repeat(1200)));
+    let page = |options: &Options| report(&text, options, ReportFormat::Html);
+    let open = page(&divided(&Options::default(), 100_000, 1));
+    assert_eq!(open, page(&divided(&Options::default(), 3000, 3)));
+    let cards = |page: &str, codes: &str| page.matches(&format!("<article data-codes=\"{codes}")).count();
+    assert_eq!(["row-repeat", "bad-length", "blank-cell"].map(|codes| cards(&open, codes)), [750, 1, 249]);
+    assert!(open.contains("blank-cell <small>249 of 1,200</small>"));
+    assert!(open.find("<h3>in:1 ").unwrap() < open.find("<h3>in:1201 ").unwrap());
+
+    let limited = page(&options(|options| options.max_findings = Some(1100)));
+    assert!(cards(&limited, "") == 1100 && cards(&limited, "row-repeat") == 1100);
+}
+
+#[test]
+fn a_page_leads_with_what_failed_and_scales_its_charts() {
+    let damaged = |invalid, records| generated(Recipe { records, invalid, ..Recipe::default() });
+    let (sound, large, small) = (fill("$S"), damaged(0.1, 20_000), fill(&"$W\n$S\n".repeat(100)));
+    let passing = (0..6).map(|nth| Input::reader(format!("sound-{nth}"), sound.as_bytes()));
+    let inputs = passing.chain([Input::reader("large", large.as_bytes()), Input::reader("small", small.as_bytes())]);
+    let page = report_of(Validator::new(&Options::default()), inputs, ReportFormat::Html);
+    let places = [">small<", ">large<", "<summary>6 inputs passed", ">sound-0<"].map(|text| page.find(text).unwrap());
+    assert!(places.is_sorted() && page.contains("the tallest bar is 50% invalid"));
+
+    let page = report(large, &Options::default(), ReportFormat::Html);
+    assert!((1..=6).all(|shade| page.contains(&format!("<td class=\"h{shade}\""))));
+}
+
+#[test]
+fn the_github_report() {
+    let text = fill("id,solution,other\n1,$S,$S\n\"50%,\n::stop\",8.64E+80,$S\n");
+    let inputs = [Input::reader("a,b:c%\n.csv", text.as_bytes()), Input::reader("-", &b""[..])];
+    let report = report_of(Validator::new(&Options::default()), inputs, ReportFormat::Github);
+    let lines: Vec<&str> = report.lines().collect();
+    let (property, shown) = ("file=a%2Cb%3Ac%25\\n.csv", "a,b:c%25\\n.csv");
+    let title = "bad-length bad-character (id 50%25%2C\\n%3A%3Astop)";
+    let start = format!("::error {property},line=3,title={title}::{shown}:3: bad-length: the solution has 8 cells");
+    assert!(lines[0].starts_with(&start) && lines[0].contains(&format!("%0A{shown}:3: bad-character")), "{report}");
+    assert!(lines[1].starts_with(&format!("::warning {property},line=3,title=hint::")), "{report}");
+    assert!(lines.len() == 4 && lines[3].starts_with("::error title=not checked::-: "), "{report}");
+}
+
+/// The reports write findings by hand, and the library's users have serde do it.
+#[test]
+fn a_finding_serialises_as_the_reports_write_it() {
+    let all_bytes: String = (1..128_u8).map(char::from).chain(['é']).collect();
+    let nines = generated(Recipe { records: 200, pairs: true, invalid: 0.5, ..Recipe::default() });
+    let odd =
+        fill(&format!("id,puzzle,solution\n\"{}\",$P,$W\n,$P,\\\x01\n1,{:.<81},\n", all_bytes.replace('"', "\"\""), 1));
+    let large = Recipe { records: 20, pairs: true, invalid: 0.5, shape: "4x4".parse().unwrap(), ..Recipe::default() };
+    let options = options(|options| (options.unique, options.duplicates) = (true, true));
+    let paired = [fill("$W\n$S\n"), fill("$P\n$P\n")];
+    for (text, puzzles) in [(&nines, None), (&odd, None), (&generated(large), None), (&paired[0], Some(&paired[1]))] {
+        let input = || [Input::reader(all_bytes.as_str(), text.as_bytes())];
+        let validator = || {
+            let puzzles = puzzles.map(|puzzles| Input::reader("puzzles", puzzles.as_bytes()));
+            puzzles.into_iter().fold(Validator::new(&options), Validator::puzzles_from)
+        };
+        let mut findings: Vec<Finding> = Vec::new();
+        validator().run(input(), &mut findings).unwrap();
+        let expected: String = findings.iter().map(|finding| serde_json::to_string(finding).unwrap() + "\n").collect();
+        assert!(findings.len() > 1);
+        assert_eq!(report_of(validator(), input(), ReportFormat::Jsonl), expected);
+    }
 }
 
 #[test]

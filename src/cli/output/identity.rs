@@ -50,6 +50,22 @@ impl Identity {
     }
 }
 
+/// Whether standard output and standard error are both pipes or sockets. A CI runner or a container
+/// gives each its own, and merges them into one log.
+#[cfg(unix)]
+pub fn are_both_captured() -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    let is_pipe = |kind: std::fs::FileType| kind.is_fifo() || kind.is_socket();
+    let is_captured =
+        |stream: io::Result<File>| stream.and_then(|it| it.metadata()).is_ok_and(|it| is_pipe(it.file_type()));
+    is_captured(stdout_file()) && is_captured(duplicate(io::stderr()))
+}
+
+#[cfg(windows)]
+pub fn are_both_captured() -> bool {
+    false
+}
+
 /// Standard output without the standard library's line buffer.
 pub fn stdout_file() -> io::Result<File> {
     duplicate(io::stdout())

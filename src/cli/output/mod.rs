@@ -180,7 +180,9 @@ impl Output {
     /// Whether this and standard error reach the same screen or log.
     pub fn is_where_errors_go(&self) -> bool {
         let identity = &self.destination.identity;
-        (self.is_terminal() && io::stderr().is_terminal()) || (identity.is_some() && *identity == Identity::of_stderr())
+        (self.is_terminal() && io::stderr().is_terminal())
+            || (self.is_stdout() && identity::are_both_captured())
+            || (identity.is_some() && *identity == Identity::of_stderr())
     }
 }
 

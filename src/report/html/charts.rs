@@ -3,22 +3,30 @@
 use std::collections::BTreeMap;
 
 use crate::finding::{Code, Finding, InputSummary, Summary};
-use crate::grid::{BoxShape, CELLS, Cell};
+use crate::grid::{BoxShape, Cell};
 use crate::text::{percent, thousands};
 
 /// An input's length is unknown until it ends, so its bins merge in pairs as it grows.
 const MOST_BINS: usize = 96;
 
-/// Beside a large input, a small one's bins set the scale as if they had this many records.
-const LEAST_SCALED_BIN: u64 = 1024;
-
-/// How many inputs get a strip, and a row of the table. The worst ones are chosen.
+/// How many inputs get a strip. The worst ones are chosen.
 const MOST_STRIPS: usize = 24;
-const MOST_ROWS: usize = 200;
 
+/// The shades of a heat map, besides none.
+const SHADES: u64 = 6;
+
+#[derive(Default)]
 pub struct Tally {
-    heat: [u64; CELLS],
+    /// One for each size of grid.
+    heats: Vec<Heat>,
     spreads: BTreeMap<usize, Spread>,
+    findings: u64,
+}
+
+struct Heat {
+    shape: BoxShape,
+    /// For each cell, how many findings name it, and the last that did.
+    cells: Vec<(u64, u64)>,
 }
 
 struct Spread {
@@ -44,17 +52,27 @@ pub struct CodeBar {
     pub length: u64,
 }
 
+pub struct HeatMap {
+    pub shape: BoxShape,
+    pub rows: Vec<Vec<HeatCell>>,
+    /// The counts of the lightest shade and of the darkest.
+    pub least: u64,
+    pub most: u64,
+}
+
 pub struct HeatCell {
     pub label: String,
     pub title: String,
-    /// From 0 for none to 5 for the most.
-    pub level: u64,
+    /// From 0 for none to `SHADES`.
+    pub shade: u64,
 }
 
 /// Where one input's invalid records lie.
 pub struct Strip<'a> {
     pub input: &'a InputSummary,
     pub bins: Vec<Bin>,
+    /// The share of invalid records in the tallest bar.
+    pub top: String,
 }
 
 pub struct Bin {
@@ -62,64 +80,76 @@ pub struct Bin {
     pub height: u64,
 }
 
-impl Default for Tally {
-    fn default() -> Tally {
-        Tally { heat: [0; CELLS], spreads: BTreeMap::new() }
-    }
-}
-
 impl Tally {
     pub fn add(&mut self, finding: &Finding) {
-        let classic = finding.problems.iter().filter(|problem| problem.spelling.shape == BoxShape::CLASSIC);
-        let cells: std::collections::BTreeSet<Cell> = classic.flat_map(|problem| problem.cells()).collect();
-        cells.iter().for_each(|cell| self.heat[cell.index(BoxShape::CLASSIC)] += 1);
+        self.findings += 1;
+        for problem in finding.problems.iter().filter(|problem| !problem.cells.is_empty()) {
+            let shape = problem.spelling.shape;
+            let at = self.heats.iter().position(|heat| heat.shape == shape).unwrap_or_else(|| {
+                self.heats.push(Heat { shape, cells: vec![(0, 0); shape.cells()] });
+                self.heats.len() - 1
+            });
+            for cell in &problem.cells {
+                let (count, last) = &mut self.heats[at].cells[cell.index(shape)];
+                *count += u64::from(std::mem::replace(last, self.findings) != self.findings);
+            }
+        }
         let spread = self.spreads.entry(finding.input).or_insert(Spread { width: 1, bins: [0; MOST_BINS] });
         spread.widen_to(finding.record);
         spread.bins[((finding.record - 1) / spread.width) as usize] += 1;
     }
 
-    /// Nine rows of nine, or nothing if no problem names a cell.
-    pub fn heat_map(&self) -> Vec<Vec<HeatCell>> {
-        let Some(&most) = self.heat.iter().max().filter(|&&most| most > 0) else { return Vec::new() };
-        let cell = |index: usize| HeatCell {
-            label: abbreviated(self.heat[index]),
-            title: format!("{}: {}", Cell::at(index, BoxShape::CLASSIC), thousands(self.heat[index])),
-            level: (5 * self.heat[index]).div_ceil(most),
-        };
-        (0..9).map(|row| (9 * row..9 * row + 9).map(cell).collect()).collect()
+    pub fn heat_maps(&self) -> Vec<HeatMap> {
+        self.heats.iter().map(Heat::map).collect()
     }
 
-    /// All strips share one scale, so that a bad shard stands out. Also returns that scale's top.
-    pub fn strips<'a>(&mut self, summary: &'a Summary) -> (Vec<Strip<'a>>, String) {
-        let mut counted = Vec::new();
-        for (index, input) in worst(summary, MOST_STRIPS) {
-            let Some(spread) = self.spreads.get_mut(&index) else { continue };
-            spread.widen_to(input.records);
-            let firsts = (0..input.records).step_by(spread.width as usize);
-            let bins =
-                firsts.zip(spread.bins).map(|(first, bad)| (first, spread.width.min(input.records - first), bad));
-            counted.push((input, spread.width, bins.collect::<Vec<_>>()));
-        }
-        // For the scale a short bin counts as longer, or one bad record in it would dwarf the rest.
-        let least = counted.iter().map(|&(_, width, _)| width.min(LEAST_SCALED_BIN)).max().unwrap_or(1);
-        let shares =
-            counted.iter().flat_map(|(_, width, bins)| bins.iter().map(|&(_, _, bad)| (bad, least.max(*width))));
-        let share = |(bad, of): (u64, u64)| bad as f64 / of as f64;
-        let top = shares.max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap_or((0, 1));
-        let strip = |(input, _, bins): (&'a InputSummary, u64, Vec<(u64, u64, u64)>)| {
-            let bin = |(first, size, bad): (u64, u64, u64)| Bin {
-                title: format!(
-                    "records {} to {}: {} invalid",
-                    thousands(first + 1),
-                    thousands(first + size),
-                    thousands(bad)
-                ),
-                height: if bad == 0 { 0 } else { ((100.0 * share((bad, size)) / share(top)) as u64).clamp(4, 100) },
-            };
-            Strip { input, bins: bins.into_iter().map(bin).collect() }
-        };
-        (counted.into_iter().map(strip).collect(), percent(top.0, top.1))
+    pub fn strips<'a>(&mut self, summary: &'a Summary) -> Vec<Strip<'a>> {
+        let strip = |(index, input)| Some(strip(input, self.spreads.get_mut(&index)?));
+        worst_first(summary).into_iter().filter_map(strip).take(MOST_STRIPS).collect()
     }
+}
+
+impl Heat {
+    /// The shades run from the least count to the greatest. From zero, even damage would be one shade.
+    fn map(&self) -> HeatMap {
+        let (shape, counts) = (self.shape, self.cells.iter().map(|&(count, _)| count).filter(|&count| count > 0));
+        let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
+        let cell = |index: usize| {
+            let count = self.cells[index].0;
+            let shade = match count {
+                0 => 0,
+                _ if count == most => SHADES,
+                _ => 1 + SHADES * (count - least) / (most - least),
+            };
+            let title = format!("{}: {}", Cell::at(index, shape), thousands(count));
+            HeatCell { label: abbreviated(count), title, shade }
+        };
+        let side = shape.side();
+        let rows = (0..side).map(|row| (side * row..side * (row + 1)).map(cell).collect()).collect();
+        HeatMap { shape, rows, least, most }
+    }
+}
+
+/// Each strip has a scale of its own, or one bad shard would flatten all others.
+fn strip<'a>(input: &'a InputSummary, spread: &mut Spread) -> Strip<'a> {
+    spread.widen_to(input.records);
+    let firsts = (0..input.records).step_by(spread.width as usize);
+    let mut bins: Vec<(u64, u64, u64)> =
+        firsts.zip(spread.bins).map(|(first, bad)| (first, spread.width.min(input.records - first), bad)).collect();
+    // One bad record in a short last bin would dwarf the rest.
+    if let [.., before, last] = &mut bins[..]
+        && 2 * last.1 < spread.width
+    {
+        *before = (before.0, before.1 + last.1, before.2 + last.2);
+        bins.pop();
+    }
+    let share = |&(_, size, bad): &(u64, u64, u64)| bad as f64 / size as f64;
+    let top = bins.iter().copied().max_by(|a, b| share(a).total_cmp(&share(b))).unwrap_or((0, 1, 0));
+    let bin = |bin @ &(first, size, bad): &(u64, u64, u64)| Bin {
+        title: format!("records {} to {}: {} invalid", thousands(first + 1), thousands(first + size), thousands(bad)),
+        height: if bad == 0 { 0 } else { ((100.0 * share(bin) / share(&top)).round() as u64).max(4) },
+    };
+    Strip { input, bins: bins.iter().map(bin).collect(), top: percent(top.2, top.1) }
 }
 
 pub fn code_bars(summary: &Summary) -> Vec<CodeBar> {
@@ -132,17 +162,11 @@ pub fn code_bars(summary: &Summary) -> Vec<CodeBar> {
         .collect()
 }
 
-pub fn table_rows(summary: &Summary) -> Vec<&InputSummary> {
-    worst(summary, MOST_ROWS).into_iter().map(|(_, input)| input).collect()
-}
-
-/// The inputs with the largest share of invalid records, in the run's order.
-fn worst(summary: &Summary, most: usize) -> Vec<(usize, &InputSummary)> {
+/// The inputs by their share of invalid records, each with its place in the run.
+pub fn worst_first(summary: &Summary) -> Vec<(usize, &InputSummary)> {
     let share = |input: &InputSummary| input.invalid as f64 / input.records.max(1) as f64;
     let mut inputs: Vec<(usize, &InputSummary)> = summary.inputs.iter().enumerate().collect();
     inputs.sort_by(|(_, a), (_, b)| share(b).total_cmp(&share(a)));
-    inputs.truncate(most);
-    inputs.sort_by_key(|&(index, _)| index);
     inputs
 }
 

@@ -67,6 +67,39 @@ impl Boxes {
         faults
     }
 
+    /// The solutions of a puzzle whose clues do not conflict, or two of them.
+    pub fn two_solutions(self, puzzle: &[usize]) -> Vec<Vec<usize>> {
+        let mut peers = vec![Vec::new(); puzzle.len()];
+        for (_, unit) in self.units() {
+            unit.iter().for_each(|&cell| peers[cell].extend(&unit));
+        }
+        let mut found = Vec::new();
+        self.search(&mut puzzle.to_vec(), &peers, &mut found);
+        found
+    }
+
+    /// Tries each digit that fits, in the blank where the fewest do.
+    fn search(self, grid: &mut [usize], peers: &[Vec<usize>], found: &mut Vec<Vec<usize>>) {
+        let taken = |cell: usize| peers[cell].iter().fold(0_u32, |digits, &peer| digits | 1 << grid[peer]);
+        let blanks = (0..grid.len()).filter(|&cell| grid[cell] == 0).map(|cell| (cell, taken(cell)));
+        let Some((cell, taken)) = blanks.max_by_key(|(_, taken)| taken.count_ones()) else {
+            return found.push(grid.to_vec());
+        };
+        for digit in (1..=self.side()).filter(|digit| taken >> digit & 1 == 0) {
+            if found.len() < 2 {
+                grid[cell] = digit;
+                self.search(grid, peers, found);
+                grid[cell] = 0;
+            }
+        }
+    }
+
+    /// One symbol for each cell: `0` for a blank, `1-9A-P`, or `!` for no digit.
+    pub fn symbols(self, grid: &[usize]) -> String {
+        let symbol = |&digit: &usize| if digit > self.side() { b'!' } else { b"0123456789ABCDEFGHIJKLMNOP"[digit] };
+        grid.iter().map(symbol).map(char::from).collect()
+    }
+
     /// A finished grid: shifted rows, with the digits and the lines within each band and stack shuffled.
     pub fn solution(self, random: &mut fastrand::Rng) -> Vec<usize> {
         let side = self.side();

@@ -1,0 +1,136 @@
+//! One record of any size, looked at by itself.
+
+use super::advice::{Advice, Case};
+use super::audits::Puzzles;
+use super::explain;
+use crate::finding::{Code, Problem, Verdict};
+use crate::grid::likeness::read_leniently;
+use crate::grid::{BoxShape, ByRole, Grid, Reading, Role, STRAY, Spelling, Symbols, Value};
+use crate::options::Options;
+use crate::solver;
+
+/// A solution, a puzzle or both, at any size, with all that is wrong with them.
+///
+/// It displays as the grids drawn in 80 columns, followed by the problems.
+///
+/// ```
+/// use sudoku_check::{Explanation, Options};
+///
+/// let explanation = Explanation::new(Some(b"1234341221434322"), Some(b"12.4.41.2..3.32."), &Options::default());
+/// assert_eq!(explanation.problems()[0].to_string(), "2 appears twice in row 4 (r4c3, r4c4)");
+/// assert_eq!(explanation.correct().as_deref(), Some("1234341221434321"));
+/// assert!(explanation.to_string().contains("4 │ 4  3 │[2][2]│"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub(crate) grids: ByRole<Option<Grid>>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) correct: Option<Grid>,
+    /// Why it is unknown how many solutions the puzzle has.
+    pub(crate) unsolved: Option<String>,
+    /// What else is worth knowing, though it is no problem.
+    pub(crate) notes: Vec<String>,
+    pub(crate) spellings: ByRole<Spelling>,
+}
+
+impl Explanation {
+    /// Checks `solution`, and that it keeps the clues of `puzzle`. A puzzle alone must have exactly
+    /// one solution.
+    ///
+    /// The grids may have any spelling that a dataset may use. Their size is told from their cells,
+    /// unless `options` has a `box_shape`. Its `offset`, `kernel` and `wording` apply too.
+    pub fn new(solution: Option<&[u8]>, puzzle: Option<&[u8]>, options: &Options) -> Explanation {
+        // With neither grid, the solution is missing.
+        let solution = solution.or(puzzle.is_none().then_some(b""));
+        let values = ByRole { puzzle: puzzle.map(Value::text), solution: solution.map(Value::text) };
+        let spellings = spellings(values, options);
+        let readings = ByRole::from_fn(|role| Some(values[role]?.read(spellings[role])));
+        let mut problems = Vec::new();
+        explain(&readings, spellings, &mut problems);
+
+        let case = Case { values, readings: &readings, spelling: spellings.solution, kernel: options.kernel };
+        let advice = if problems.is_empty() { Vec::new() } else { case.diagnose() };
+        // The other advice is about a dataset's columns.
+        let advice = advice.iter().filter(|advice| matches!(advice, Advice::Box(_) | Advice::Offset(_)));
+        let notes = advice.map(|advice| advice.message(options)).collect();
+        let grids = ByRole::from_fn(|role| readings[role].as_ref()?.shaped().cloned());
+        let mut explanation = Explanation { grids, problems, correct: None, unsolved: None, notes, spellings };
+        let conflicts = explanation.problems.iter().any(|problem| problem.code() == Code::ClueConflict);
+        if let Some(puzzle) = readings.puzzle.as_ref().and_then(Reading::grid).filter(|_| !conflicts) {
+            explanation.solve(puzzle, solution.is_none(), options);
+        }
+        explanation
+    }
+
+    fn solve(&mut self, puzzle: &Grid, is_alone: bool, options: &Options) {
+        let (mut puzzles, mut problem) = (Puzzles::default(), None);
+        puzzles.push(0, puzzle);
+        let unsolved = match puzzle.shape.side() > solver::LARGEST_SIDE {
+            true => Some(format!("a {} puzzle is too large to be solved", puzzle.shape.size())),
+            false => (puzzles.solve(options.kernel, self.spellings.puzzle, false, |_, it| problem = Some(it)).err())
+                .map(|(_, error)| error.message),
+        };
+        match (problem, unsolved) {
+            (None, None) => {
+                let cells = solver::only_solution(options.kernel, puzzle.shape, &puzzle.cells);
+                self.correct = cells.map(|cells| puzzle.with_cells(&cells));
+            }
+            (problem, unsolved) if is_alone => (self.problems.extend(problem), self.unsolved = unsolved).0,
+            // A solution that keeps the clues is valid, however many others there are.
+            (problem, unsolved) => self.notes.extend(problem.map(|it| it.to_string()).or(unsolved)),
+        }
+    }
+
+    /// Everything that is wrong.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The puzzle's solution on one line, if it has exactly one and is no larger than 16x16.
+    pub fn correct(&self) -> Option<String> {
+        self.correct.as_ref().map(Grid::to_line)
+    }
+
+    /// The outcome. It is [`Verdict::Failed`] only for a puzzle alone that is too large or too hard to solve.
+    pub fn verdict(&self) -> Verdict {
+        match (&self.unsolved, &self.problems[..]) {
+            (Some(_), _) => Verdict::Failed,
+            (None, []) => Verdict::Valid,
+            (None, _) => Verdict::Invalid,
+        }
+    }
+}
+
+fn spellings(values: ByRole<Option<Value<'_>>>, options: &Options) -> ByRole<Spelling> {
+    let at_size = |shape| Spelling { offset: options.offset, ..Spelling::of(shape) };
+    let fits = |&shape: &BoxShape| Role::BOTH.map(|role| values[role].map(|value| fit(value, at_size(shape))));
+    // Of equal fits the last is taken, which is 9x9.
+    let shape = options.box_shape.or_else(|| BoxShape::USUAL.into_iter().rev().max_by_key(fits)).unwrap_or_default();
+    let own = ByRole::from_fn(|role| Symbols::of(values[role]?.text, shape.side()));
+    // A puzzle may lack the digits that tell `0-9A-F` from `1-9A-G`, and a solution has them all.
+    let letters = own.solution.into_iter().chain(own.puzzle).find(|&symbols| symbols != Symbols::Numbers);
+    ByRole::from_fn(|role| Spelling {
+        symbols: own[role].filter(|&symbols| symbols == Symbols::Numbers).or(letters).unwrap_or(Symbols::FromOne),
+        blank: values[role].filter(|_| role == Role::Puzzle).and_then(|value| read_leniently(value, at_size(shape)).1),
+        ..at_size(shape)
+    })
+}
+
+/// How well `value` reads as a grid of one size.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    None,
+    Nearly,
+    Shaped,
+}
+
+fn fit(value: Value<'_>, spelling: Spelling) -> Fit {
+    let cells = spelling.shape.cells();
+    match read_leniently(value, spelling).0 {
+        // A 9x9 grid that was cut to 64 cells has seven nines, so it is no 8x8 grid.
+        Reading::Stained { grid, .. } if cells != 81 && grid.count(STRAY) > 1 + cells / 16 => Fit::None,
+        Reading::Grid(_) | Reading::Stained { .. } | Reading::Ragged => Fit::Shaped,
+        Reading::WrongLength { cells: found, first_stray: None } if 8 * found.abs_diff(cells) <= cells => Fit::Nearly,
+        _ => Fit::None,
+    }
+}

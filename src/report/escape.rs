@@ -1,0 +1,18 @@
+//! Escapes text where it stands in a report's buffer, so that a message needs no buffer of its own.
+
+/// Has `escape` write each byte from `start` on for which `is_special` holds.
+#[inline(always)]
+pub fn escape_from(start: usize, out: &mut Vec<u8>, is_special: impl Fn(u8) -> bool, escape: fn(u8, &mut Vec<u8>)) {
+    // No short circuit, so that the loop vectorises.
+    if !out[start..].iter().fold(false, |any, &byte| any | is_special(byte)) {
+        return;
+    }
+    let text = start..out.len();
+    for at in text.clone() {
+        match out[at] {
+            byte if is_special(byte) => escape(byte, out),
+            byte => out.push(byte),
+        }
+    }
+    out.drain(text);
+}

@@ -1,0 +1,56 @@
+//! One record, drawn in text or in HTML.
+
+use std::fmt;
+
+use super::screen::Screen;
+use super::text::write_problem;
+use super::totals::{Paint, Tone};
+use crate::check::Explanation;
+use crate::finding::Verdict;
+
+impl Explanation {
+    /// The same drawing and problems as a piece of HTML, as a notebook shows. It brings its own
+    /// styles, which apply to nothing else.
+    pub fn to_html(&self) -> String {
+        super::html::snippet(self)
+    }
+
+    pub(crate) fn to_text(&self, screen: Screen) -> String {
+        let mut lines = Vec::new();
+        for problem in &self.problems {
+            write_problem(problem, screen.paint, &mut lines);
+            lines.push(b'\n');
+        }
+        let mut text = String::from_utf8_lossy(&lines).into_owned();
+        text.extend(self.proof().map(|proof| format!("{}: {proof}\n", screen.paint.apply(Tone::Good, "valid"))));
+        text.extend(self.remarks().map(|note| format!("{}: {note}\n", screen.paint.apply(Tone::Warning, "note"))));
+        // This line is there to be copied, so it is never wrapped.
+        let answer = self.answer().map(|line| format!("correct: {line}\n")).unwrap_or_default();
+        screen.draw(&self.panels(), Vec::new()) + &screen.wrap(&text) + &answer
+    }
+
+    /// What a valid record was shown to be.
+    pub(super) fn proof(&self) -> Option<String> {
+        let rules = format!("every row, column and box holds {} once", self.spellings.solution.digit_range());
+        (self.verdict() == Verdict::Valid).then(|| match (&self.grids.puzzle, &self.grids.solution) {
+            (None, _) => rules,
+            (Some(_), Some(_)) => rules + ", and every clue is kept",
+            (Some(_), None) => "the puzzle has exactly one solution".to_owned(),
+        })
+    }
+
+    pub(super) fn remarks(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter().chain(&self.unsolved)
+    }
+
+    /// The correct solution, unless it is the one that was given.
+    pub(super) fn answer(&self) -> Option<String> {
+        self.correct().filter(|_| self.grids.solution.is_none() || !self.problems.is_empty())
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_text(Screen { paint: Paint::Plain, width: None }).trim_end())
+    }
+}
