@@ -153,6 +153,20 @@ pub(crate) fn has_grid_run(text: &[u8], shape: BoxShape) -> bool {
         || tokens(text, Quotes::Separate).any(has_unknown_blanks)
 }
 
+/// Whether `text` is just the cells of a grid of some size. `2024-01-01 12:00:00` has the digits and
+/// blanks of a 4x4 grid, but not its groups, and a hash has the symbols of a large one, but repeats them.
+pub(crate) fn is_grid_of_any_size(text: &[u8]) -> bool {
+    let text = unguard(text);
+    BoxShape::USUAL.into_iter().filter(|shape| text.len() >= shape.cells()).any(|shape| match shape.side() {
+        ..=9 => {
+            (text.len() == shape.cells() && text.iter().all(|&byte| is_digit_or_dot(byte)))
+                || (longest_spelled_run(text, shape) == shape.cells() && !text.iter().any(u8::is_ascii_alphabetic))
+        }
+        side => (read_leniently(Value::text(text), Spelling::of(shape)).0.grid())
+            .is_some_and(|grid| is_varied(&grid.cells, side) && has_few_repeats(&grid.cells, side)),
+    })
+}
+
 #[inline(always)]
 pub(crate) fn is_digit_or_dot(byte: u8) -> bool {
     // No short circuit, so that loops over a row vectorise.

@@ -27,6 +27,7 @@ mod parquet;
 mod proof;
 mod reports;
 mod samples;
+mod sizes;
 mod spellings;
 mod split;
 #[cfg(all(feature = "cli", unix))]

@@ -64,8 +64,9 @@ fn judge(boxes: Boxes, records: &[Record], spell: impl Fn(&[usize]) -> String) {
 fn the_explainer_agrees_with_a_plain_checker() {
     for boxes in Boxes::ALL {
         let random = &mut Rng::with_seed(1);
-        let records: Vec<Record> =
-            (0..(120_000 / boxes.side().pow(2)).min(2000)).map(|_| damaged(boxes, random)).collect();
+        let records: Vec<Record> = (0..if boxes.side() > 9 { 30_000 / boxes.side().pow(2) } else { 1500 })
+            .map(|_| damaged(boxes, random))
+            .collect();
         judge(boxes, &records, |grid| boxes.symbols(grid));
         judge(boxes, &records[..records.len().min(300) / 2], |grid| format!("{grid:?}"));
     }

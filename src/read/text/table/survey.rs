@@ -9,7 +9,7 @@ use super::record::TableRecord;
 use crate::columns::{Name, Refusal, Request, SAMPLE, Sample, Slot, cells, is_null_word};
 use crate::error::{Error, ErrorCode};
 use crate::grid::Value;
-use crate::grid::likeness::{has_grid_run, looks_like_grid, read_leniently};
+use crate::grid::likeness::{has_grid_run, is_grid_of_any_size, looks_like_grid, read_leniently};
 use crate::grid::tokens::trim;
 use crate::lines::{count_line_ends, lines};
 use crate::prose::{Found, may_hold_grid, search};
@@ -159,6 +159,7 @@ impl<'a> Survey<'a> {
             || looks_like_grid(Value::text(line), spelling)
             || fields.iter().map(trim).all(is_void)
             || has_nul_run(line)
+            || is_of_another_size(line, fields)
             || holds_grid(line)
     }
 
@@ -231,6 +232,12 @@ impl<'a> Survey<'a> {
             }),
         })
     }
+}
+
+/// Whether a line has a grid of any size and no words, as a 4x4 grid above 9x9 ones has. That is no title.
+fn is_of_another_size(line: &[u8], fields: &ByteRecord) -> bool {
+    let has_no_word = |field: &[u8]| !field.iter().any(u8::is_ascii_alphabetic) || is_grid_of_any_size(field);
+    is_grid_of_any_size(line) || (fields.iter().any(is_grid_of_any_size) && fields.iter().all(has_no_word))
 }
 
 /// Whether two lines have the same names, whatever their case, padding and trailing separators.
