@@ -35,3 +35,15 @@ fn the_readme_shows_what_its_first_command_prints() {
     std::fs::copy("data/sample.csv", folder.path("data/sample.csv")).unwrap();
     assert!(read("README.md").replace("\r\n", "\n").contains(&folder.run("data/sample.csv").stdout));
 }
+
+#[test]
+fn the_examples_of_reports_and_audits_show_what_they_print() {
+    let (pages, folder) = ((read("docs/reports.md") + &read("docs/audit.md")).replace("\r\n", "\n"), Folder::with(&[]));
+    let examples: Vec<&str> = pages.split("```console\n$ sudoku-check ").skip(1).collect();
+    assert!(examples.len() > 4);
+    for example in examples {
+        let (args, shown) = example.split("```").next().unwrap().split_once('\n').unwrap();
+        let printed = folder.command(args).current_dir(".").output().unwrap().stdout;
+        assert_eq!(String::from_utf8(printed).unwrap(), shown, "{args}");
+    }
+}
