@@ -47,3 +47,46 @@ fn the_examples_of_reports_and_audits_show_what_they_print() {
         assert_eq!(String::from_utf8(printed).unwrap(), shown, "{args}");
     }
 }
+
+/// The recipes' scripts, and the workflow's check.
+#[cfg(unix)]
+fn recipes() -> Vec<String> {
+    let page = read("docs/recipes.md");
+    let scripts = page.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let steps = page
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("- run: "))
+        .filter(|step| step.starts_with("sudoku-check"));
+    steps.chain(scripts).map(String::from).collect()
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs bash, GNU parallel, jq and pandas"]
+fn every_recipe_runs_and_fails_without_what_it_needs() {
+    let expected = ["12 records", "16 records: all valid", "12 records: all valid", "bad-length", "\"invalid\": 3", ""];
+    assert_eq!(recipes().len(), expected.len());
+    let root = std::env::current_dir().unwrap();
+    for (recipe, expected) in recipes().iter().zip(expected) {
+        let folder = Folder::with(&[("recipe", recipe)]);
+        let install = format!(
+            "ln -s {:?} data; mkdir bin; ln -s {:?} bin",
+            root.join("data"),
+            env!("CARGO_BIN_EXE_sudoku-check")
+        );
+        let outcome = folder.shell(&format!("{install}; PATH=$PWD/bin:$PATH bash recipe"));
+        assert!(
+            outcome.status == 0 && outcome.stdout.contains(expected),
+            "{recipe}{}{}",
+            outcome.stdout,
+            outcome.stderr
+        );
+        for tool in ["sudoku-check", "parallel", "jq", "python3"].into_iter().filter(|tool| recipe.contains(tool)) {
+            let hide = format!(
+                "mkdir -p without-{tool}; echo 'exit 127' > without-{tool}/{tool}; chmod +x without-{tool}/{tool}"
+            );
+            let outcome = folder.shell(&format!("{hide}; PATH=$PWD/without-{tool}:$PWD/bin:$PATH bash recipe"));
+            assert_ne!(outcome.status, 0, "without {tool}: {recipe}");
+        }
+    }
+}
