@@ -1,208 +1,263 @@
-//! Reads one Parquet column as text, a slab of rows at a time.
-
-use std::ops::Range;
+//! Reads one of Parquet's leaves, a slab of rows at a time, and lays it out as Arrow would.
 
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
-use parquet::data_type::DataType;
+use parquet::data_type::{ByteArray, DataType, FixedLenByteArray, Int96};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::RowGroupMetaData;
+use parquet::file::writer::SerializedColumnWriter;
 
-use super::pages::{File, Spent};
-use super::scalar::{Logical, Scalar};
-use crate::error::{Error, RECORD_LIMIT};
-use crate::grid::{CELLS, Notation, Value};
+use super::pages::{File, SLAB, Spent, external};
+use super::schema::Leaf;
+use crate::array::{Array, Element, Offsets};
+use crate::error::{Error, ErrorCode, RECORD_LIMIT};
 
-/// Rows are decoded this many at a time, counted from their group's start. A damaged page then
-/// ends the run at the same row however the work was divided.
-pub const SLAB: usize = 256;
+/// A dictionary can repeat one long value in every row, so the strings of a slab have a limit too.
+const MOST_TEXT: usize = 256 << 20;
 
 pub trait Column: Send {
     /// Moves on by `rows` rows without decoding more than it must.
     fn skip(&mut self, rows: usize) -> Result<()>;
 
-    /// Loads the next `rows` rows, or as many as are left, and says how many that is.
-    fn load(&mut self, rows: usize) -> Result<usize>;
+    /// Decodes the next `rows` rows. With `is_last`, it fails if there are more.
+    fn load(&mut self, rows: usize, is_last: bool) -> Result<()>;
 
-    /// A loaded row, or `None` for null.
-    fn value(&self, row: usize) -> Option<Value<'_>>;
+    /// Makes the loaded rows ready for [`Column::values`] and [`Column::offsets`].
+    fn lay_out(&mut self) -> Result<()>;
+
+    /// The innermost values, with their nulls.
+    fn values(&self) -> std::result::Result<Array<'_>, Error>;
+
+    /// Those of the lists at `depth`. A null list is an empty one.
+    fn offsets(&self, depth: usize) -> Offsets<'_>;
+
+    /// Writes the loaded rows to a column of the same type.
+    fn write(&self, out: &mut SerializedColumnWriter<'_>) -> Result<()>;
 }
 
-pub fn open(file: &File, group: &RowGroupMetaData, column: usize) -> Result<Box<dyn Column>> {
-    let descriptor = group.column(column).column_descr_ptr();
-    let levels = Levels {
-        present: descriptor.max_def_level(),
-        element: descriptor.repeated_ancestor_def_level(),
-        depth: descriptor.max_rep_level(),
-    };
-    let (logical, spent) = (Logical::of(&descriptor), Spent::default());
-    Ok(match get_column_reader(descriptor, file.pages(group, column, spent.clone())?) {
-        ColumnReader::BoolColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
-        ColumnReader::Int32ColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
-        ColumnReader::Int64ColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
-        ColumnReader::Int96ColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
-        ColumnReader::FloatColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
-        ColumnReader::DoubleColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
-        ColumnReader::ByteArrayColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => Typed::boxed(reader, levels, logical, spent),
+pub fn open(file: &File, group: &RowGroupMetaData, place: usize, leaf: &Leaf) -> Result<Box<dyn Column>> {
+    let (descriptor, spent) = (group.column(place).column_descr_ptr(), Spent::default());
+    let levels = Levels { present: descriptor.max_def_level(), lists: leaf.lists().collect(), ..Levels::default() };
+    let parts = (levels, leaf.element, spent.clone());
+    Ok(match get_column_reader(descriptor, file.pages(group, place, spent)?) {
+        ColumnReader::BoolColumnReader(reader) => Typed::boxed(reader, parts),
+        ColumnReader::Int32ColumnReader(reader) => Typed::boxed(reader, parts),
+        ColumnReader::Int64ColumnReader(reader) => Typed::boxed(reader, parts),
+        ColumnReader::Int96ColumnReader(reader) => Typed::boxed(reader, parts),
+        ColumnReader::FloatColumnReader(reader) => Typed::boxed(reader, parts),
+        ColumnReader::DoubleColumnReader(reader) => Typed::boxed(reader, parts),
+        ColumnReader::ByteArrayColumnReader(reader) => Typed::boxed(reader, parts),
+        ColumnReader::FixedLenByteArrayColumnReader(reader) => Typed::boxed(reader, parts),
     })
 }
 
-#[derive(Clone, Copy)]
+/// Where a slab's values stand.
+#[derive(Default)]
 struct Levels {
-    /// The definition level of a value that is not null.
+    /// The definition level of a value that is not null, and the least of an item in each list.
     present: i16,
-    /// The lowest definition level of a list's element. Below it, the list is null or empty.
-    element: i16,
-    /// How many lists deep the values lie.
-    depth: i16,
+    lists: Vec<i16>,
+    definitions: Vec<i16>,
+    repetitions: Vec<i16>,
+    /// What they come to: the bytes of each list's offsets, and the number of innermost places.
+    offsets: Vec<Vec<u8>>,
+    places: usize,
+    /// A bit for each place that has a value. It is empty if all do.
+    validity: Vec<u8>,
 }
 
-enum Slot {
-    Null,
-    /// The index of a value that is text already.
-    Text(usize),
-    Spelled(Range<usize>, Notation),
+impl Levels {
+    fn lay_out(&mut self, values: usize) {
+        let Levels { present, lists, definitions, repetitions, offsets, places, validity } = self;
+        *places = definitions.len().max(values);
+        offsets.resize(lists.len(), Vec::new());
+        for (depth, offsets) in (0..).zip(offsets) {
+            let (least, outer) = (lists[depth as usize], if depth == 0 { 0 } else { lists[depth as usize - 1] });
+            let mut items = 0_u32;
+            offsets.clear();
+            for (&repetition, &definition) in repetitions.iter().zip(&*definitions) {
+                if repetition <= depth && definition >= outer {
+                    offsets.extend(items.to_le_bytes());
+                }
+                items += u32::from((repetition <= depth + 1) & (definition >= least));
+            }
+            offsets.extend(items.to_le_bytes());
+            *places = items as usize;
+        }
+        validity.clear();
+        if *places > values {
+            validity.resize(places.div_ceil(8), 0);
+            let innermost = definitions.iter().filter(|&level| level >= lists.last().unwrap_or(&0));
+            for (place, level) in innermost.take(*places).enumerate() {
+                validity[place / 8] |= u8::from(level == present) << (place % 8);
+            }
+        }
+    }
+
+    /// Each place's value.
+    fn spread<'v, V>(&self, values: &'v [V]) -> impl Iterator<Item = Option<&'v V>> {
+        let mut values = values.iter();
+        let is_present = |place: usize| self.validity.get(place / 8).is_none_or(|bits| bits >> (place % 8) & 1 == 1);
+        (0..self.places).map(move |place| is_present(place).then(|| values.next()).flatten())
+    }
 }
 
 struct Typed<T: DataType> {
     reader: ColumnReaderImpl<T>,
     levels: Levels,
-    logical: Option<Logical>,
+    element: Option<Element>,
     spent: Spent,
-    /// Nulls are absent from here, so rows find their values through `slots`.
+    /// Nulls are absent from here.
     values: Vec<T::T>,
-    definitions: Vec<i16>,
-    repetitions: Vec<i16>,
-    slots: Vec<Slot>,
-    spelled: Vec<u8>,
+    /// An element for each place, unless the values are strings.
+    elements: Vec<u8>,
 }
 
-impl<T: DataType<T: Scalar>> Typed<T> {
-    fn boxed(reader: ColumnReaderImpl<T>, levels: Levels, logical: Option<Logical>, spent: Spent) -> Box<dyn Column> {
-        let (values, definitions, repetitions, slots, spelled) = Default::default();
-        Box::new(Typed { reader, levels, logical, spent, values, definitions, repetitions, slots, spelled })
-    }
-
-    fn place_scalars(&mut self, rows: usize) {
-        let mut values = self.values.iter().enumerate();
-        for row in 0..rows {
-            let is_present = self.definitions.get(row).is_none_or(|&level| level == self.levels.present);
-            self.slots.push(match is_present.then(|| values.next()).flatten() {
-                None => Slot::Null,
-                Some((index, value)) if value.as_text().is_some() && self.logical.is_none() => Slot::Text(index),
-                Some((_, value)) => {
-                    let start = self.spelled.len();
-                    match self.logical {
-                        Some(logical) => logical.spell(value, &mut self.spelled),
-                        None => value.spell(&mut self.spelled),
-                    }
-                    Slot::Spelled(start..self.spelled.len(), Notation::Text)
-                }
-            });
-        }
-    }
-
-    fn place_lists(&mut self) {
-        let (mut definitions, mut values) = (&self.definitions[..], &self.values[..]);
-        for repetitions in self.repetitions.chunk_by(|_, &next| next != 0) {
-            let defined = definitions.split_off(..repetitions.len()).unwrap_or_default();
-            let present = defined.iter().filter(|&&level| level == self.levels.present).count();
-            let elements = values.split_off(..present).unwrap_or_default();
-            let start = self.spelled.len();
-            self.slots.push(if matches!(defined, [only] if *only < self.levels.element) {
-                Slot::Null
-            } else {
-                let notation = spell_list(self.levels, repetitions, defined, elements, &mut self.spelled);
-                Slot::Spelled(start..self.spelled.len(), notation)
-            });
-        }
+impl<T: DataType<T: Physical>> Typed<T> {
+    fn boxed(
+        reader: ColumnReaderImpl<T>,
+        (levels, element, spent): (Levels, Option<Element>, Spent),
+    ) -> Box<dyn Column> {
+        Box::new(Typed { reader, levels, element, spent, values: Vec::new(), elements: Vec::new() })
     }
 }
 
-/// Spells a sound list as 81 digits, and any other as a list.
-fn spell_list<V: Scalar>(
-    levels: Levels,
-    repetitions: &[i16],
-    defined: &[i16],
-    elements: &[V],
-    out: &mut Vec<u8>,
-) -> Notation {
-    let start = out.len();
-    let mut rows = repetitions.chunk_by(|_, &next| next == levels.depth).map(<[i16]>::len);
-    if elements.len() == CELLS
-        && defined.len() == CELLS
-        && rows.next().is_some_and(|first| rows.all(|row| row == first))
-    {
-        out.extend(elements.iter().map_while(Scalar::as_cell));
-        if out.len() == start + CELLS {
-            return Notation::Text;
-        }
-        out.truncate(start);
-    }
-    let mut elements = elements.iter();
-    let depth = usize::from(levels.depth.unsigned_abs());
-    for (nth, (&repetition, &definition)) in repetitions.iter().zip(defined).enumerate() {
-        let opened = depth.saturating_sub(usize::from(repetition.unsigned_abs()));
-        if nth > 0 {
-            out.extend(std::iter::repeat_n(b']', opened).chain([b',']));
-        }
-        out.extend(std::iter::repeat_n(b'[', opened));
-        match (definition == levels.present).then(|| elements.next()).flatten() {
-            Some(element) => element.spell(out),
-            None => out.extend(b"null"),
-        }
-    }
-    out.extend(std::iter::repeat_n(b']', depth));
-    Notation::List
-}
-
-impl<T: DataType<T: Scalar>> Column for Typed<T> {
+impl<T: DataType<T: Physical>> Column for Typed<T> {
     fn skip(&mut self, mut rows: usize) -> Result<()> {
         // Whole pages of scalars are passed unread. Lists must be decoded, within the budget.
-        let stride = if self.levels.depth == 0 { rows } else { SLAB };
+        let stride = if self.levels.lists.is_empty() { rows } else { SLAB };
         while rows > 0 {
             self.spent.reset();
             let step = stride.min(rows);
             if self.reader.skip_records(step)? < step {
-                return Err(too_few_rows());
+                return Err(wrong_length());
             }
             rows -= step;
         }
         Ok(())
     }
 
-    fn load(&mut self, rows: usize) -> Result<usize> {
+    fn load(&mut self, rows: usize, is_last: bool) -> Result<()> {
+        let Levels { definitions, repetitions, lists, .. } = &mut self.levels;
         self.spent.reset();
         self.values.clear();
-        self.definitions.clear();
-        self.repetitions.clear();
-        self.slots.clear();
-        self.spelled.clear();
-        let (definitions, repetitions) = (Some(&mut self.definitions), Some(&mut self.repetitions));
-        let (rows, ..) = self.reader.read_records(rows, definitions, repetitions, &mut self.values)?;
-        if self.levels.depth == 0 {
-            self.place_scalars(rows)
-        } else {
-            self.place_lists()
-        }
-        Ok(self.slots.len())
+        definitions.clear();
+        repetitions.clear();
+        // Rows that the metadata does not count would otherwise go unchecked.
+        let wanted = rows + usize::from(is_last);
+        let (read, ..) = self.reader.read_records(wanted, Some(definitions), Some(repetitions), &mut self.values)?;
+        let read = if lists.is_empty() { read } else { repetitions.iter().filter(|&&level| level == 0).count() };
+        if read == rows && repetitions.first().is_none_or(|&level| level == 0) { Ok(()) } else { Err(wrong_length()) }
     }
 
-    fn value(&self, row: usize) -> Option<Value<'_>> {
-        match self.slots.get(row)? {
-            Slot::Null => None,
-            Slot::Text(index) => self.values[*index].as_text().map(Value::text),
-            Slot::Spelled(place, notation) => Some(Value { text: &self.spelled[place.clone()], notation: *notation }),
+    fn lay_out(&mut self) -> Result<()> {
+        self.levels.lay_out(self.values.len());
+        let Some(element) = self.element else {
+            let lengths = self.values.iter().map(|value| value.text().len());
+            return match lengths.fold((0, 0), |(longest, sum), length| (length.max(longest), sum + length)) {
+                (..=RECORD_LIMIT, ..=MOST_TEXT) => Ok(()),
+                (..=RECORD_LIMIT, _) => {
+                    let message =
+                        format!("{SLAB} Parquet rows have more text than the limit of {} MiB", MOST_TEXT >> 20);
+                    Err(external(Error::new(ErrorCode::Limit, message)))
+                }
+                _ => Err(external(Error::value_too_long())),
+            };
+        };
+        self.elements.resize(self.levels.places * element.size(), 0);
+        let places = self.elements.chunks_exact_mut(element.size());
+        if self.levels.validity.is_empty() {
+            places.zip(&self.values).for_each(|(out, value)| value.store(element, out));
+        } else {
+            let values = self.levels.spread(&self.values);
+            places.zip(values).for_each(|(out, value)| value.into_iter().for_each(|value| value.store(element, out)));
         }
+        Ok(())
+    }
+
+    fn values(&self) -> std::result::Result<Array<'_>, Error> {
+        let Levels { places, validity, .. } = &self.levels;
+        let Some(element) = self.element else {
+            return Ok(Array::texts(self.levels.spread(&self.values).map(|value| value.map(Physical::text))));
+        };
+        let array = Array::contiguous(&self.elements, element, &[*places])?;
+        if validity.is_empty() { Ok(array) } else { array.with_validity(validity) }
+    }
+
+    fn offsets(&self, depth: usize) -> Offsets<'_> {
+        Offsets::I32(&self.levels.offsets[depth])
+    }
+
+    fn write(&self, out: &mut SerializedColumnWriter<'_>) -> Result<()> {
+        let [definitions, repetitions] =
+            [&self.levels.definitions, &self.levels.repetitions].map(|it| Some(&it[..]).filter(|it| !it.is_empty()));
+        out.typed::<T>().write_batch(&self.values, definitions, repetitions).map(drop)
     }
 }
 
-pub fn too_few_rows() -> ParquetError {
+fn wrong_length() -> ParquetError {
     ParquetError::General("a column's length differs from its row group's".to_owned())
 }
 
-/// A dictionary can repeat one long value in every row, so the limit is on a slab's sum too.
-pub fn verify_lengths(lengths: impl Iterator<Item = usize>) -> std::result::Result<(), Error> {
-    let (longest, sum) = lengths.fold((0, 0), |(longest, sum), length| (length.max(longest), sum + length));
-    if longest > RECORD_LIMIT || sum > 4 * RECORD_LIMIT { Err(Error::record_too_long()) } else { Ok(()) }
+/// A value as Parquet stores it.
+trait Physical {
+    /// Fills `out` with it as a little-endian `element`.
+    fn store(&self, element: Element, out: &mut [u8]);
+
+    fn text(&self) -> &[u8] {
+        &[]
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        impl Physical for $number {
+            #[inline]
+            fn store(&self, _: Element, out: &mut [u8]) {
+                out.copy_from_slice(&self.to_le_bytes());
+            }
+        }
+    )*};
+}
+numbers!(i32, i64, f32, f64);
+
+impl Physical for bool {
+    fn store(&self, _: Element, out: &mut [u8]) {
+        out.fill(u8::from(*self));
+    }
+}
+
+impl Physical for Int96 {
+    fn store(&self, _: Element, out: &mut [u8]) {
+        out.iter_mut().zip(self.data().iter().flat_map(|word| word.to_le_bytes())).for_each(|(out, byte)| *out = byte);
+    }
+}
+
+impl Physical for ByteArray {
+    fn store(&self, element: Element, out: &mut [u8]) {
+        let bytes = self.data();
+        match element {
+            // A decimal is big-endian, and may be shorter than its type.
+            Element::Decimal { .. } if bytes.len() <= out.len() => {
+                out.fill(if bytes.first().is_some_and(|&first| first >= 0x80) { 0xFF } else { 0 });
+                out.iter_mut().zip(bytes.iter().rev()).for_each(|(out, &byte)| *out = byte);
+            }
+            _ if bytes.len() == out.len() => out.copy_from_slice(bytes),
+            // One that does not fit its type must not be cut down to a digit.
+            _ => out.fill(0x7F),
+        }
+    }
+
+    fn text(&self) -> &[u8] {
+        self.data()
+    }
+}
+
+impl Physical for FixedLenByteArray {
+    fn store(&self, element: Element, out: &mut [u8]) {
+        ByteArray::store(self, element, out);
+    }
+
+    fn text(&self) -> &[u8] {
+        self.data()
+    }
 }

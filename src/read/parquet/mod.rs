@@ -1,228 +1,157 @@
-//! Apache Parquet. Workers take runs of rows, and read only the columns that could hold a grid.
+//! Apache Parquet. Workers take runs of rows, and decode only the columns that could hold a grid.
 
 mod column;
 mod pages;
-mod scalar;
+mod schema;
 mod seam;
+mod split;
+mod table;
 
+use std::any::Any;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Arc;
 
-use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
-
-use crate::columns::{Name, Profile, Refusal, Request, SAMPLE, Sample, choose_size};
+use super::array::{self, Cursor, Outline, Slab, Store, is_unreadable_field};
+use crate::array::Array;
+use crate::columns::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
-use crate::grid::{Spelling, Value};
-use crate::io::{Content, Region};
-use crate::records::{Batch, Binding, Dataset, Dialect, Fields, Frame, Pace, Reader, Source, Splitter};
-use column::{Column, SLAB, too_few_rows, verify_lengths};
-use pages::{File, guarded};
+use crate::io::Content;
+use crate::records::{Dataset, Dialect, Splitter};
+use column::Column;
+use pages::{SLAB, corrupt, guarded};
+use schema::{Leaf, Step};
+use table::Table;
 
-struct Table {
-    region: Region,
-    file: File,
-    metadata: ParquetMetaData,
-    /// The first row of each group, and then the number of rows.
-    starts: Vec<u64>,
+struct Parquet {
+    table: Arc<Table>,
+    /// The leaves of each field.
+    fields: Vec<Range<usize>>,
 }
 
-struct ParquetSource {
-    table: Table,
-    binding: Binding,
-    next_row: AtomicU64,
-    pace: Pace,
+pub fn open<'a>(content: Content<'a>, is_member: bool, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
+    let Some(table) = Table::open(content.into_region()?)? else {
+        let message = "this Parquet file has only the metadata of other files; check those, or their folder";
+        return Err(if is_member { Refusal::NoGrids } else { Error::new(ErrorCode::Unsupported, message).into() });
+    };
+    let descriptor = table.metadata.file_metadata().schema_descr();
+    let (fields, leaves) = schema::fields(descriptor, &table.leaves, request).into_iter().unzip();
+    let (schema, rows) = (format!("{:?}", descriptor.root_schema().get_fields()), table.rows());
+    let outline = Outline { dialect: Dialect::Parquet, fields, schema, rows, job_sizes: SLAB..=256 << 10 };
+    array::open(Parquet { table: Arc::new(table), fields: leaves }, outline, is_member, request)
 }
 
-pub fn open<'a>(content: Content<'a>, _: bool, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
-    let table = Table::open(content.into_region()?)?;
-    if table.rows() == 0 {
-        return Err(Refusal::Empty);
-    }
-    let sample = table.sample()?;
-    let ((), profiles, request) = choose_size(request, |request| Ok(((), Profile::of_all(&sample, request))))?;
-    let (binding, layout) = Binding::new(&sample, &profiles, Dialect::Parquet, request)?;
-    let pace = Pace::new(SLAB..=256 << 10, Some(32 * table.rows()), request.options.chunk_size);
-    Ok(Dataset { layout, source: Box::new(ParquetSource { table, binding, next_row: 0.into(), pace }) })
-}
-
-impl Table {
-    fn open(region: Region) -> Result<Table, Error> {
-        let file = File::new(region.clone());
-        let metadata = guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
-        if guarded(|| seam::has_seam(&region, &metadata))? {
-            let message = "several Parquet files are joined together, which corrupts them; name each as an input";
-            return Err(Error::new(ErrorCode::Corrupt, message));
-        }
-        let mut starts = vec![0_u64];
-        for group in metadata.row_groups() {
-            starts.push(starts[starts.len() - 1].saturating_add(group.num_rows().unsigned_abs()));
-        }
-        let table = Table { region, file, metadata, starts };
-        if u64::try_from(table.metadata.file_metadata().num_rows()) != Ok(table.rows()) {
-            let message = "the Parquet file is corrupt: its row groups do not add up to its rows";
-            return Err(Error::new(ErrorCode::Corrupt, message));
-        }
-        Ok(table)
+impl Store for Parquet {
+    fn cursor<'s>(&'s self, wanted: &'s [bool]) -> Box<dyn Cursor + Send + 's> {
+        Box::new(ParquetCursor { store: self, wanted, group: None, loaded: 0..0, fields: Vec::new() })
     }
 
-    fn width(&self) -> usize {
-        self.metadata.file_metadata().schema_descr().num_columns()
+    /// A job is whole slabs of one group.
+    fn end_of_job(&self, rows: Range<u64>) -> u64 {
+        let (_, group) = self.table.group_of(rows.start);
+        group.end.min(rows.start + (rows.end - rows.start).next_multiple_of(SLAB as u64))
     }
 
-    fn name(&self, leaf: usize) -> Name {
-        let column = self.metadata.file_metadata().schema_descr().column(leaf);
-        let (root, inner) =
-            column.path().parts().split_first().map_or(("", &[][..]), |(root, inner)| (root.as_str(), inner));
-        let inner = inner.iter().filter(|part| !["list", "element", "item", "bag", "array"].contains(&part.as_str()));
-        inner.fold(Name::of(root.as_bytes()), |name, part| name.child(part.as_bytes()))
+    fn mark(&self, share: f64) {
+        self.table.region.mark((self.table.region.len() as f64 * share) as u64);
     }
 
-    fn sample(&self) -> Result<Sample, Error> {
-        let mut sample = Sample::new((0..self.width()).map(|leaf| self.name(leaf)).collect());
-        (0..self.rows().min(SAMPLE as u64)).for_each(|_| sample.add_record(None));
-        for leaf in 0..self.width() {
-            for (group, &start) in self.metadata.row_groups().iter().zip(&self.starts) {
-                let wanted = group.num_rows().unsigned_abs().min((sample.len() as u64).saturating_sub(start)) as usize;
-                if wanted == 0 {
-                    continue;
-                }
-                let column = guarded(|| {
-                    let mut column = column::open(&self.file, group, leaf)?;
-                    if column.load(wanted)? == wanted { Ok(column) } else { Err(too_few_rows()) }
-                })?;
-                for row in 0..wanted {
-                    column.value(row).into_iter().for_each(|value| sample.set(start as usize + row, leaf, value));
-                }
-            }
-        }
-        Ok(sample)
+    fn verify_end(&self) -> Result<(), Error> {
+        self.table.region.verify_unchanged()
     }
 
-    fn rows(&self) -> u64 {
-        self.starts[self.starts.len() - 1]
+    fn original(&self) -> Box<dyn Any + Send + Sync> {
+        Box::new(Arc::clone(&self.table))
     }
 
-    fn group_of(&self, row: u64) -> usize {
-        self.starts.partition_point(|&start| start <= row) - 1
+    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
+        split::ParquetCopier::begin(&self.table, out).map(array::splitter)
     }
-}
-
-impl Source for ParquetSource {
-    fn reader(&self) -> Box<dyn Reader + Send + '_> {
-        Box::new(ParquetReader { source: self, binding: self.binding.clone(), rows: 0..0, cursor: None })
-    }
-
-    fn pace(&self) -> &Pace {
-        &self.pace
-    }
-
-    fn accept(&self, batch: &Batch) -> bool {
-        let Table { region, .. } = &self.table;
-        region.mark((region.len() as f64 * batch.extent.end as f64 / self.table.rows() as f64) as u64);
-        true
-    }
-
-    fn resume(&self) -> Result<bool, Error> {
-        self.table.region.verify_unchanged().map(|()| false)
-    }
-
-    fn splitter<'o>(&self, _: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
-        Err(io::Error::other("Parquet cannot be split"))
-    }
-}
-
-struct ParquetReader<'a> {
-    source: &'a ParquetSource,
-    binding: Binding,
-    /// What is left of its job: whole slabs of one group.
-    rows: Range<u64>,
-    cursor: Option<Cursor>,
 }
 
 /// A worker's open columns. It keeps them from job to job, and skips what other workers took.
-struct Cursor {
-    group: usize,
-    row: u64,
-    columns: Vec<Box<dyn Column>>,
+struct ParquetCursor<'s> {
+    store: &'s Parquet,
+    wanted: &'s [bool],
+    group: Option<usize>,
+    loaded: Range<u64>,
+    /// Each field's columns: none if it is not wanted. One that has failed stays so for its group.
+    fields: Vec<Result<Vec<Box<dyn Column>>, Error>>,
 }
 
-impl Reader for ParquetReader<'_> {
-    fn claim(&mut self) -> bool {
-        let ParquetSource { table, next_row, pace, .. } = self.source;
-        let start = next_row.load(Relaxed);
-        if start < table.rows() {
-            self.rows =
-                start..table.starts[table.group_of(start) + 1].min(start + pace.size().next_multiple_of(SLAB) as u64);
-            next_row.store(self.rows.end, Relaxed);
-        }
-        start < table.rows()
-    }
-
-    fn read(&mut self, batch: &mut Batch) -> bool {
-        let start = self.rows.start;
-        batch.failure = self.read_rows(batch).err();
-        batch.extent = start..self.rows.start;
-        batch.failure.is_none() && !self.rows.is_empty()
-    }
-}
-
-impl ParquetReader<'_> {
-    fn read_rows(&mut self, batch: &mut Batch) -> Result<(), Error> {
-        let (table, rows) = (&self.source.table, &mut self.rows);
-        let group = table.group_of(rows.start);
-        let mut cursor = match self.cursor.take() {
-            Some(cursor) if cursor.group == group && cursor.row <= rows.start => cursor,
-            _ => {
-                let open = |leaf| column::open(&table.file, table.metadata.row_group(group), leaf);
-                Cursor { group, row: table.starts[group], columns: guarded(|| (0..table.width()).map(open).collect())? }
+impl Cursor for ParquetCursor<'_> {
+    fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slab<'_>)) -> Result<(), Error> {
+        let Parquet { table, fields } = self.store;
+        if !self.loaded.contains(&rows.start) {
+            let (group, all) = table.group_of(rows.start);
+            let start = rows.start - (rows.start - all.start) % SLAB as u64;
+            if self.group.replace(group) != Some(group) || start < self.loaded.end {
+                let open = |(leaves, &is_wanted): (&Range<usize>, &bool)| {
+                    leaves.clone().filter(|_| is_wanted).map(|leaf| table.column(group, leaf)).collect()
+                };
+                (self.fields, self.loaded) = (fields.iter().zip(self.wanted).map(open).collect(), all.start..all.start);
             }
-        };
-        let passed = (rows.start - cursor.row) as usize;
-        guarded(|| cursor.columns.iter_mut().try_for_each(|column| column.skip(passed)))?;
-        while !rows.is_empty() && !batch.is_full() {
-            let slab = (rows.end - rows.start).min(SLAB as u64) as usize;
-            cursor.load(slab, slab)?;
-            for row in 0..slab {
-                let place = rows.start as usize + row;
-                self.binding.read(
-                    &Row(&cursor.columns, row),
-                    Frame { span: place..place + 1, ..Frame::default() },
-                    batch,
-                );
+            let (passed, end) = ((start - self.loaded.end) as usize, all.end.min(start + SLAB as u64));
+            let load = |column: &mut Box<dyn Column>| {
+                column.skip(passed)?;
+                column.load((end - start) as usize, end == all.end)?;
+                column.lay_out()
+            };
+            for field in &mut self.fields {
+                if let Ok(columns) = field
+                    && let Err(failure) = guarded(|| columns.iter_mut().try_for_each(load))
+                {
+                    *field = Err(failure);
+                }
             }
-            rows.start += slab as u64;
+            self.loaded = start..end;
         }
-        cursor.row = rows.start;
-        if cursor.row == table.starts[group + 1] {
-            // Rows that the metadata does not count would otherwise go unchecked.
-            cursor.load(1, 0)?;
+        let mut slab = Vec::with_capacity(fields.len());
+        for (columns, leaves) in self.fields.iter().zip(fields) {
+            slab.push(match columns {
+                Err(failure) if is_unreadable_field(failure) => Err(failure.clone()),
+                Err(failure) => return Err(failure.clone()),
+                Ok(columns) if columns.is_empty() => Ok(Array::nulls(SLAB)),
+                Ok(columns) => {
+                    let array = assemble(&table.leaves[leaves.clone()], columns);
+                    Ok(array.map_err(|error| corrupt(&error.message))?)
+                }
+            });
         }
-        self.cursor = Some(cursor);
+        visit(self.loaded.clone(), &slab);
         Ok(())
     }
 }
 
-impl Cursor {
-    fn load(&mut self, rows: usize, expected: usize) -> Result<(), Error> {
-        for column in &mut self.columns {
-            guarded(|| if column.load(rows)? == expected { Ok(()) } else { Err(too_few_rows()) })?;
-            verify_lengths((0..expected).filter_map(|row| column.value(row)).map(|value| value.text.len()))?;
-        }
-        Ok(())
-    }
+/// A lone leaf keeps only its lists, so that a list of structs gives a list for each of their fields.
+fn assemble<'c>(leaves: &[Leaf], columns: &'c [Box<dyn Column>]) -> Result<Array<'c>, Error> {
+    let ([leaf], [column]) = (leaves, columns) else {
+        return nest(leaves, columns, leaves[0].outer_steps().len() - 1, 0);
+    };
+    (0..leaf.lists().count())
+        .rev()
+        .try_fold(column.values()?, |items, depth| Array::lists(column.offsets(depth), items))
 }
 
-struct Row<'a>(&'a [Box<dyn Column>], usize);
-
-impl Fields for Row<'_> {
-    #[inline]
-    fn stored(&self, field: usize) -> Option<&[u8]> {
-        Some(self.0[field].value(self.1).map_or(&[], |value| value.text))
-    }
-
-    #[inline]
-    fn value<'a>(&'a self, field: usize, _: Spelling, _: &'a mut Vec<u8>) -> Option<Value<'a>> {
-        self.0[field].value(self.1)
+/// What `leaves` make up from their step number `step` on, inside `depth` lists.
+fn nest<'c>(
+    leaves: &[Leaf],
+    mut columns: &'c [Box<dyn Column>],
+    step: usize,
+    depth: usize,
+) -> Result<Array<'c>, Error> {
+    match leaves[0].steps.get(step) {
+        None => columns[0].values(),
+        Some(Step::List(_)) => Array::lists(columns[0].offsets(depth), nest(leaves, columns, step + 1, depth + 1)?),
+        Some(Step::Field(_)) => {
+            let mut fields = Vec::new();
+            for own in leaves.chunk_by(|one, other| one.steps.get(step) == other.steps.get(step)) {
+                let columns = columns.split_off(..own.len()).unwrap_or_default();
+                if let Some(Step::Field(name)) = own[0].steps.get(step) {
+                    fields.push((name.clone(), nest(own, columns, step + 1, depth)?));
+                }
+            }
+            Array::structs(fields[0].1.len(), fields)
+        }
     }
 }

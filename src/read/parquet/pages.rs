@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
+use parquet::basic::Encoding;
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::RowGroupMetaData;
@@ -13,6 +14,10 @@ use parquet::file::serialized_reader::SerializedPageReader;
 
 use crate::error::{Error, ErrorCode};
 use crate::io::{Region, RegionReader};
+
+/// Rows are decoded this many at a time, counted from their group's start. A damaged page then
+/// ends the run at the same row however the work was divided.
+pub const SLAB: usize = 256;
 
 /// A page is decompressed whole. Writers aim for 1 MiB, and some go up to 100.
 const PAGE_LIMIT: usize = 256 << 20;
@@ -35,7 +40,7 @@ impl File {
         let chunk = group.column(column);
         let file = File { region: self.region.clone(), column_size: Some(chunk.uncompressed_size().unsigned_abs()) };
         let pages = SerializedPageReader::new(Arc::new(file), chunk, usize::try_from(group.num_rows())?, None)?;
-        Ok(Box::new(Budgeted { pages, spent, is_list: chunk.column_descr().max_rep_level() > 0 }))
+        Ok(Box::new(Budgeted { pages, spent, depth: chunk.column_descr().max_rep_level() }))
     }
 }
 
@@ -86,10 +91,8 @@ impl Read for Header {
 /// A header starts with the page's type and its uncompressed size, in Thrift's compact form.
 fn claimed_size(header: &[u8]) -> Option<u64> {
     const NEXT_I32: u8 = 0x15;
-    let [NEXT_I32, _, NEXT_I32, varint @ ..] = header else { return None };
-    let length = varint.iter().take(5).position(|byte| byte & 0x80 == 0)? + 1;
-    let zigzag = varint[..length].iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7F));
-    Some(zigzag >> 1)
+    let [NEXT_I32, _, NEXT_I32, rest @ ..] = header else { return None };
+    varint(&mut &*rest).map(|zigzag| zigzag >> 1)
 }
 
 fn verify_size(claimed: u64, column_size: u64) -> std::result::Result<(), Error> {
@@ -104,7 +107,7 @@ fn verify_size(claimed: u64, column_size: u64) -> std::result::Result<(), Error>
     Ok(())
 }
 
-fn external(error: Error) -> ParquetError {
+pub fn external(error: Error) -> ParquetError {
     ParquetError::External(Box::new(error))
 }
 
@@ -121,18 +124,21 @@ impl Spent {
 struct Budgeted {
     pages: SerializedPageReader<File>,
     spent: Spent,
-    is_list: bool,
+    /// How many lists deep its values lie.
+    depth: i16,
 }
 
 impl PageReader for Budgeted {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
-        let Some(page) = self.pages.get_next_page()? else { return Ok(None) };
+        // The crate takes a page of no values, which pyarrow writes, for the end of the column.
+        let is_empty = |page: &Result<Page>| page.as_ref().is_ok_and(|it| it.is_data_page() && it.num_values() == 0);
+        let Some(page) = self.pages.find(|page| !is_empty(page)).transpose()? else { return Ok(None) };
         let (bytes, values) = (page.buffer().len(), page.num_values() as usize);
         if page.is_dictionary_page() && values > bytes {
             return Err(ParquetError::General("a dictionary claims more values than it has bytes".to_owned()));
         }
         // A few bytes of run lengths can claim a list of billions.
-        let cost = bytes + if self.is_list { values.saturating_mul(12) } else { 0 };
+        let cost = bytes + if self.depth > 0 { most_in_slab(&page, self.depth).saturating_mul(12) } else { 0 };
         if self.spent.0.fetch_add(cost, Relaxed).saturating_add(cost) > SLAB_LIMIT {
             let message = format!("a few Parquet rows need more than the limit of {} MiB", SLAB_LIMIT >> 20);
             return Err(external(Error::new(ErrorCode::Limit, message)));
@@ -141,15 +147,16 @@ impl PageReader for Budgeted {
     }
 
     fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {
-        self.pages.peek_next_page()
+        loop {
+            match self.pages.peek_next_page()? {
+                Some(PageMetadata { num_levels: Some(0), is_dict: false, .. }) => self.pages.skip_next_page()?,
+                next => return Ok(next),
+            }
+        }
     }
 
     fn skip_next_page(&mut self) -> Result<()> {
         self.pages.skip_next_page()
-    }
-
-    fn at_record_boundary(&mut self) -> Result<bool> {
-        self.pages.at_record_boundary()
     }
 }
 
@@ -161,11 +168,57 @@ impl Iterator for Budgeted {
     }
 }
 
+/// The most values that a slab of rows can take from a page of lists. DuckDB puts a whole row
+/// group in one page, and only the rows that are asked for are decoded.
+fn most_in_slab(page: &Page, depth: i16) -> usize {
+    let values = page.num_values() as usize;
+    let repetitions = match page {
+        _ if values < 4 << 20 => None,
+        Page::DataPage { buf, rep_level_encoding: Encoding::RLE, .. } => {
+            buf.split_first_chunk().and_then(|(&length, rest)| rest.get(..u32::from_le_bytes(length) as usize))
+        }
+        Page::DataPageV2 { buf, rep_levels_byte_len, .. } => buf.get(..*rep_levels_byte_len as usize),
+        _ => None,
+    };
+    let longest = repetitions.and_then(|levels| longest_row(levels, depth.ilog2() as usize + 1, values));
+    longest.map_or(values, |longest| values.min(longest.saturating_mul(SLAB)))
+}
+
+/// The most values from one repetition level of 0 to the next. The levels are runs, each of one
+/// level or of levels that are packed in `width` bits.
+fn longest_row(mut levels: &[u8], width: usize, values: usize) -> Option<usize> {
+    let (mut longest, mut row, mut seen) = (0, 0_usize, 0_usize);
+    while seen < values {
+        let header = varint(&mut levels)? as usize;
+        let count = (header >> 1).checked_mul(if header & 1 == 1 { 8 } else { 1 }).filter(|&count| count > 0)?;
+        let mut add = |is_start: bool, count: usize| {
+            row = if is_start { 1 } else { row.saturating_add(count) };
+            longest = longest.max(row);
+        };
+        if header & 1 == 0 {
+            add(levels.split_off(..width.div_ceil(8))?.iter().all(|&byte| byte == 0), count);
+        } else {
+            let packed = levels.split_off(..(count / 8).checked_mul(width)?)?;
+            let is_clear = |bit: usize| packed[bit / 8] >> (bit % 8) & 1 == 0;
+            (0..count).for_each(|nth| add((nth * width..(nth + 1) * width).all(is_clear), 1));
+        }
+        seen = seen.saturating_add(count);
+    }
+    Some(longest)
+}
+
+/// Takes a number of at most 32 bits, stored seven bits to a byte, from the front of `bytes`.
+fn varint(bytes: &mut &[u8]) -> Option<u64> {
+    let length = bytes.iter().take(5).position(|byte| byte & 0x80 == 0)? + 1;
+    Some(bytes.split_off(..length)?.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7F)))
+}
+
+pub fn corrupt(cause: &dyn std::fmt::Display) -> Error {
+    Error::new(ErrorCode::Corrupt, format!("the Parquet file is corrupt or truncated: {cause}"))
+}
+
 /// Runs the crate's code, which has been known to panic on corrupt files.
 pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> std::result::Result<T, Error> {
-    let corrupt = |cause: &dyn std::fmt::Display| {
-        Error::new(ErrorCode::Corrupt, format!("the Parquet file is corrupt or truncated: {cause}"))
-    };
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)) {
         Ok(Ok(value)) => Ok(value),
         Ok(Err(ParquetError::External(cause))) => Err(match cause.downcast::<io::Error>() {
@@ -175,5 +228,20 @@ pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> std::result::Result<T, Er
         Ok(Err(ParquetError::General(cause) | ParquetError::EOF(cause))) => Err(corrupt(&cause)),
         Ok(Err(cause)) => Err(corrupt(&cause)),
         Err(_) => Err(corrupt(&"its pages cannot be decoded")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_row_spans_runs_of_both_kinds() {
+        // Eight packed levels with a 0 first, a run of 200 ones, and three zeros.
+        let levels = [0x03, 0xFE, 0x90, 0x03, 0x01, 0x06, 0x00];
+        assert_eq!(longest_row(&levels, 1, 211), Some(208));
+        assert_eq!(longest_row(&levels, 1, 212), None);
+        // With two bits: 0 2 2 1, 2 0 2 2.
+        assert_eq!(longest_row(&[0x03, 0b0110_1000, 0b1010_0010], 2, 8), Some(5));
     }
 }

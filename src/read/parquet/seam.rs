@@ -11,11 +11,7 @@ use crate::io::Region;
 /// One file's last bytes, and the next one's first.
 const SEAM: &[u8] = b"PAR1PAR1";
 
-pub fn has_seam(region: &Region, metadata: &ParquetMetaData) -> Result<bool> {
-    // The file ends with the footer, its length, and the magic.
-    let mut footer = [0; 4];
-    region.after(region.len().saturating_sub(8)).quiet_reader().read_exact(&mut footer)?;
-    let before_footer = region.len().saturating_sub(8 + u64::from(u32::from_le_bytes(footer)));
+pub fn has_seam(region: &Region, before_footer: u64, metadata: &ParquetMetaData) -> Result<bool> {
     let used = metadata.row_groups().iter().flat_map(|group| group.columns()).map(end_of).max().unwrap_or(0);
 
     // Any earlier files make up the bytes that are not accounted for. A sound file has few or none.
