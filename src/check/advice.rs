@@ -45,6 +45,8 @@ pub(crate) enum Advice {
         record: Option<u64>,
     },
     SharedId,
+    /// How many predictions there are, which is fewer than their partner has records.
+    EndsEarly(u64),
 }
 
 impl Advice {
@@ -61,7 +63,7 @@ impl Advice {
             Advice::PuzzlesOnly => HintCode::PuzzlesOnly,
             Advice::UncheckedColumns { .. } => HintCode::UncheckedColumn,
             Advice::SkippedGrid => HintCode::SkippedGrid,
-            Advice::Unpaired(_) => HintCode::Unpaired,
+            Advice::Unpaired(_) | Advice::EndsEarly(_) => HintCode::Unpaired,
             Advice::AgainstGlob(_) => HintCode::AgainstGlob,
             Advice::BadReferences { .. } => HintCode::BadReference,
             Advice::SharedId => HintCode::SharedId,
@@ -135,6 +137,11 @@ impl Advice {
                  the same columns says what is wrong",
                 counted(*records, "record"),
                 record.map_or_else(|| "here".to_owned(), |record| format!("in record {record}"))
+            ),
+            Advice::EndsEarly(records) => format!(
+                "the predictions end after {}, and the puzzles or labels that are left count as unanswered; \
+                 if an answer was lost earlier, as an empty line is, all after it met the wrong partner",
+                counted(*records, "record")
             ),
             Advice::SharedId => format!(
                 "this record has the id of a different puzzle, and pass@k takes both for samples of one; give {} \

@@ -104,8 +104,9 @@ impl Profile {
         self.symbols.extend(Symbols::of(text, side));
         self.rare_blanks.extend(blank);
         let Some(grid) = reading.grid() else {
-            // A float's `.0` is no pair of blanks.
-            self.blanks += count_blanks(text.strip_suffix(b".0").unwrap_or(text));
+            // A float's `.0` is no pair of blanks, and the 0 of a `10` is none.
+            let guess = || count_blanks(text.strip_suffix(b".0").unwrap_or(text));
+            self.blanks += reading.shaped().map_or_else(guess, |grid| grid.count(0));
             let digits: Vec<u8> = text.iter().map(|byte| byte.wrapping_sub(b'0')).collect();
             let is_number = reading.shaped().is_none() && digits.iter().all(|&digit| digit < 10);
             let is_cut_grid = || (0..side).any(|lost| has_few_repeats(&digits[lost.min(digits.len())..], side));
@@ -125,10 +126,9 @@ impl Profile {
         let is_chat = is_chat(value.text);
         let has_words = value.text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic));
         let holds_grid = || search(value, spelling).is_some();
+        self.lists += usize::from(!is_chat && is_list_of_answers(value, spelling) && holds_grid());
         if !is_chat && (!has_words || value.notation == Notation::List) {
             let holds_grid = holds_grid();
-            let is_list = holds_grid && is_list_of_answers(value, spelling);
-            self.lists += usize::from(is_list);
             self.others += usize::from(holds_grid && !is_bare);
             return holds_grid && !is_bare;
         }
@@ -168,6 +168,11 @@ impl Profile {
     /// Whether it is a column of bare grids.
     pub fn holds_grids(&self) -> bool {
         !self.is_prose() && (self.is_most(self.grids) || (self.grids > 0 && self.name.role().is_some()))
+    }
+
+    /// Whether most of its values that hold a grid are lists of answers. A weak model's have few grids.
+    pub fn holds_lists(&self) -> bool {
+        self.lists > 0 && 2 * self.lists >= self.holders
     }
 
     pub fn is_prediction(&self) -> bool {
@@ -211,12 +216,19 @@ impl Profile {
     }
 }
 
-/// Whether `value` is a list of whole grids or of long strings, as sampling a model several times gives.
+/// Whether `value` is a list of whole grids or has a long string, as sampling a model several times
+/// gives. In CSV, pandas writes such a list as Python prints it.
 fn is_list_of_answers(value: Value<'_>, spelling: Spelling) -> bool {
-    let (cells, strings) = (spelling.shape.cells(), memchr::memchr_iter(b'"', value.text).count() / 2);
-    let is_whole_grids =
-        || matches!(value.read(spelling), Reading::WrongLength { cells: found, .. } if found % cells == 0);
-    value.notation == Notation::List && ((1..=value.text.len() / cells).contains(&strings) || is_whole_grids())
+    let cells = spelling.shape.cells();
+    let has_long_string = |quote: u8| value.text.split(|&byte| byte == quote).skip(1).any(|it| it.len() >= cells);
+    match (value.notation, value.text) {
+        (Notation::Text, [b'[', quote @ (b'\'' | b'"'), .., b'\'' | b'"', b']']) => has_long_string(*quote),
+        (Notation::List, _) => {
+            has_long_string(b'"')
+                || matches!(value.read(spelling), Reading::WrongLength { cells: found, .. } if found % cells == 0)
+        }
+        _ => false,
+    }
 }
 
 fn is_finished(grid: &Grid) -> bool {

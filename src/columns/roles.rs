@@ -163,7 +163,9 @@ impl Chooser<'_> {
         if role == Role::Puzzle {
             // A `prompt` yields to a `board`, but to no bare column without a name.
             let is_likely = |column: &Profile| column.name.likely == Some(role) || column.is_most(column.chats);
-            let prose = self.outermost(self.free(|column| is_likely(column) && self.has_prose(column, role)));
+            let mut prose = self.select(|column| is_likely(column) && self.has_prose(column, role));
+            prose.retain(|&column| self.can_take(column) || self.columns[column].chats > 0);
+            let prose = self.outermost(prose);
             if !prose.is_empty() {
                 self.fill(
                     Slot::Puzzle,
@@ -191,7 +193,8 @@ impl Chooser<'_> {
         if self.roles.slots[Slot::Prediction].is_some() {
             return Ok(());
         }
-        let mut left = self.free(|column| column.holds_grids() || self.has_prose(column, Role::Solution));
+        let mut left =
+            self.free(|column| column.holds_grids() || column.holds_lists() || self.has_prose(column, Role::Solution));
         for role in Role::BOTH {
             let suits =
                 |&c: &usize| self.columns[c].name.likely == Some(role) || (role == Role::Puzzle && self.are_puzzles(c));
@@ -208,12 +211,20 @@ impl Chooser<'_> {
             .filter(|_| left.is_empty() && self.request.choice(Slot::Solution).is_none())
         {
             let name = self.columns[column].label().to_ascii_lowercase();
+            // Nor is the `answer` a model's if another column could hold its words, with never a grid in them.
+            let mut wordy = self.free(|other| !other.holds_short_values());
+            wordy.retain(|&other| {
+                ![self.roles.id, self.roles.group, self.roles.slots[Slot::Puzzle]].contains(&Some(other))
+            });
             if self.columns.len() == 1
-                || self.request.supplied.solution
-                || ["answer", "output"].contains(&name.as_str())
+                || name == "output"
+                || (wordy.is_empty() && (name == "answer" || self.request.supplied.solution))
             {
                 left.extend(self.roles.slots[Slot::Solution].take());
             }
+        }
+        if left.is_empty() {
+            left = self.free(|column| self.columns.len() == 1 && column.holds_only_failures());
         }
         self.fill(Slot::Prediction, &left)?;
         self.roles.slots[Slot::Prediction].map(drop).ok_or(Refusal::NoPrediction)
@@ -227,6 +238,9 @@ impl Chooser<'_> {
             let is_lone_failure = |column: &Profile| self.columns.len() == 1 && column.holds_only_failures();
             bare = self.free(|column| (column.grids > 0 && !column.is_prose()) || is_lone_failure(column));
         }
+        // A model's second column is no label: its `pred` would be scored against its own `response`.
+        let is_scored = |column: &Profile| self.request.purpose == Purpose::Score && column.name.is_scored;
+        bare.retain(|&column| !is_scored(&self.columns[column]));
         // A grid in `meta.start` is named, not guessed at, if the record has grids of its own further out.
         let outer = self.roles.slots[Slot::Solution].iter().chain(&bare).map(|&c| self.columns[c].name.depth).min();
         bare.retain(|&c| Some(self.columns[c].name.depth) == outer || self.columns[c].name.likely.is_some());
@@ -236,6 +250,7 @@ impl Chooser<'_> {
                 column.name.likely == Some(Role::Solution) || column.is_prediction() || column.is_most(column.chats);
             self.has_prose(column, Role::Solution)
                 && column.name.role().is_none()
+                && !is_scored(column)
                 && (is_named || column.is_most(column.finished))
         };
         let mut answers = if self.is_open(Role::Solution) { self.outermost(self.free(is_answer)) } else { Vec::new() };
@@ -320,7 +335,7 @@ impl Chooser<'_> {
             .iter()
             .flatten()
             .map(|&c| &self.columns[c])
-            .find(|c| c.is_most(c.lists) && self.request.scoring.is_some())
+            .find(|c| c.holds_lists() && self.request.scoring.is_some())
         {
             return Err(Refusal::SeveralAnswers(column.mention()));
         }
@@ -363,7 +378,7 @@ impl Chooser<'_> {
         Refusal::Undecided {
             slot,
             columns: self.mentions(candidates),
-            also: self.is_open(other).then_some(other.into()),
+            also: (slot != Slot::Prediction && self.is_open(other)).then_some(other.into()),
         }
     }
 

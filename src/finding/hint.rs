@@ -28,6 +28,7 @@ pub enum HintCode {
     /// A grid in a comment or a title was not checked.
     SkippedGrid,
     /// One input has puzzles and another as many solutions, and they were not checked together.
+    /// In a score, there are fewer predictions than puzzles or labels.
     Unpaired,
     /// Inputs follow a reference on the command line, as a shell's pattern leaves them.
     AgainstGlob,

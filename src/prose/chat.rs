@@ -17,7 +17,11 @@ pub(crate) fn is_chat(text: &[u8]) -> bool {
 pub fn messages(text: &[u8]) -> Option<Vec<(Speaker, String)>> {
     text.trim_ascii_start().strip_prefix(b"[")?.trim_ascii_start().starts_with(b"{").then_some(())?;
     let list: Vec<Value> = serde_json::from_str(&String::from_utf8_lossy(text)).ok()?;
-    list.iter().map(message).collect()
+    match &list[..] {
+        // The `choices` of an API's response. Several would be several answers.
+        [choice] if choice.get("message").is_some() => Some(vec![message(&choice["message"])?]),
+        _ => list.iter().map(message).collect(),
+    }
 }
 
 fn message(message: &Value) -> Option<(Speaker, String)> {

@@ -6,6 +6,7 @@
 
 mod chat;
 mod extract;
+mod labels;
 mod runs;
 mod search;
 #[cfg(test)]

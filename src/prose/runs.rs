@@ -1,8 +1,9 @@
 //! Cuts text into runs of cells.
 //!
 //! A run ends at a word. It also ends with the line on which it has a whole grid, unless the next
-//! line is one more row. Drawn rules, row labels, emphasis and the full stop of a sentence are no cells.
+//! line is one more row. Drawn rules, the labels of rows and columns, emphasis and the full stop of a sentence are no cells.
 
+use super::labels::{Numbering, without_row_label};
 use crate::grid::drawn::is_rule;
 use crate::grid::likeness::is_decimal;
 use crate::grid::{Blank, STRAY, Spelling, Symbols, whole_number};
@@ -67,11 +68,19 @@ pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)
         stretch: Run::default(),
         after_word: false,
         in_list: false,
+        has_heading: false,
         visit,
     };
     scanner.run.cells.reserve(2 * cells);
     scanner.stretch.cells.reserve(2 * cells);
-    lines(text).for_each(|line| scanner.line(line.text));
+    let (mut lines, mut numbering) = (lines(text).map(|line| line.text), Numbering::default());
+    while let Some(line) = lines.next() {
+        let (number, line) = numbering.strip(line, &lines, side).unwrap_or((0, line));
+        if number == 1 {
+            scanner.note_heading();
+        }
+        scanner.line(line);
+    }
     scanner.end_run();
 }
 
@@ -86,6 +95,8 @@ struct Scanner<'a> {
     after_word: bool,
     /// The stretch has opened a bracket.
     in_list: bool,
+    /// The run starts with a line that counts the columns, and is set off from the rows.
+    has_heading: bool,
     visit: &'a mut dyn FnMut(&Run),
 }
 
@@ -94,13 +105,17 @@ impl Scanner<'_> {
         (self.after_word, self.in_list) = (false, false);
         let is_drawn = !line.iter().any(u8::is_ascii_alphanumeric)
             && is_rule(line, self.side, self.run.cells.iter().take(self.cells).any(|&cell| cell == b'-'));
-        let mut rest = if is_drawn { &[] } else { without_row_label(line) };
+        if is_drawn {
+            self.note_heading();
+        }
+        // Markdown's `>` quotes a line.
+        let mut rest = if is_drawn { &[] } else { without_row_label(line.strip_prefix(b"> ").unwrap_or(line)) };
         let has_commas = rest.contains(&b',');
         while let Some(&first) = rest.first() {
             let length = match rest {
                 _ if is_in_token(first) => {
                     let token = &rest[..token_length(rest)];
-                    self.token(token, &rest[token.len()..], has_commas);
+                    self.token(self.without_emphasis(token), &rest[token.len()..], has_commas);
                     token.len()
                 }
                 // LaTeX: `\hline` and `\mathbf` may stand inside a grid.
@@ -109,16 +124,16 @@ impl Scanner<'_> {
                     if matches!(&command[..length], b"begin" | b"end") {
                         self.word();
                     }
-                    1 + length
+                    1 + length + layout_argument(&command[..length], &command[length..])
                 }
                 // An empty element, as in `[5, "", 3]` or `5,,3`.
                 [b'"', b'"', b',' | b']', ..] | [b'\'', b'\'', b',' | b']', ..] | [b',', b',', ..] => {
                     self.stretch.cells.push(b'.');
                     1
                 }
-                // No-break space, dashes and box drawing.
+                // No-break space, dashes, box drawing and the full-width comma.
                 [0xC2, 0xA0, ..] => 2,
-                [0xE2, 0x94 | 0x95, _, ..] | [0xE2, 0x80, 0x90..=0x95, ..] => 3,
+                [0xE2, 0x94 | 0x95, _, ..] | [0xE2, 0x80, 0x90..=0x95, ..] | [0xEF, 0xBC, 0x8C, ..] => 3,
                 [b'<' | b'>' | b'%' | b'!' | b'@' | 0x80.., ..] => {
                     self.word();
                     1
@@ -131,6 +146,22 @@ impl Scanner<'_> {
             rest = &rest[length..];
         }
         self.end_stretch(false);
+    }
+
+    fn note_heading(&mut self) {
+        self.has_heading |= self.run.len() == self.side && self.run.values().map(usize::from).eq(1..=self.side);
+    }
+
+    /// Markdown's marks round one cell or a whole grid, where they cannot be its blanks.
+    #[inline]
+    fn without_emphasis<'t>(&self, token: &'t [u8]) -> &'t [u8] {
+        let [mark @ (b'*' | b'_'), _, _, ..] = token else { return token };
+        let marks = token.iter().take_while(|byte| *byte == mark).count();
+        let is_one_cell = |inside: &[u8]| {
+            marks == 2 && inside.len() <= 2 && !token.len().is_multiple_of(self.spelling.shape.columns())
+        };
+        let inside = token[marks..].strip_suffix(&token[..marks]).filter(|it| !it.is_empty() && !it.contains(mark));
+        inside.filter(|inside| inside.len() == self.cells || is_one_cell(inside)).unwrap_or(token)
     }
 
     /// `rest` is what follows the token on its line.
@@ -273,11 +304,28 @@ impl Scanner<'_> {
                 cells.pop();
             }
         }
+        // The same line may be the first row of a table that has no heading.
+        if std::mem::take(&mut self.has_heading) && cells.len() == self.cells + self.side {
+            cells.drain(..self.side);
+        }
         if cells.iter().any(|cell| matches!(cell, b'0'..=b'9' | b'A'..=b'P' | &OUT_OF_RANGE)) {
             (self.visit)(&self.run);
         }
         self.run.clear();
     }
+}
+
+/// The length of what only lays out a LaTeX array: the colour in `\textcolor{red}{5}`, or the gap in `\\[2pt]`.
+fn layout_argument(command: &[u8], rest: &[u8]) -> usize {
+    let end = |closer: u8| rest.iter().take(24).position(|&byte| byte == closer);
+    let end = match (command, rest) {
+        (b"color" | b"textcolor" | b"cellcolor" | b"cline", [b'{', ..]) => end(b'}'),
+        (b"", [b'[', ..]) => {
+            end(b']').filter(|&end| [b"pt", b"ex", b"em", b"mm"].iter().any(|it| rest[..end].ends_with(*it)))
+        }
+        _ => None,
+    };
+    end.map_or(0, |end| end + 1)
 }
 
 #[inline]
@@ -298,26 +346,6 @@ fn is_in_token(byte: u8) -> bool {
 /// The `+` of `7.0e+00` is part of its token.
 #[inline]
 fn token_length(text: &[u8]) -> usize {
-    let ends = |&at: &usize| !is_in_token(text[at]) && !(text[at] == b'+' && text[at - 1] == b'e');
+    let ends = |&at: &usize| !(is_in_token(text[at]) || (text[at] == b'+' && text[at - 1] == b'e'));
     (1..text.len()).find(ends).unwrap_or(text.len())
-}
-
-/// `line` without a label such as `Row 1:`, `**R2**` or `| row 3 |`.
-fn without_row_label(line: &[u8]) -> &[u8] {
-    let skip = |text: &[u8], keep: fn(&u8) -> bool| text.iter().take_while(|byte| keep(byte)).count();
-    let start = skip(line, |byte| b" \t-*|#".contains(byte));
-    let word = skip(&line[start..], u8::is_ascii_alphabetic);
-    if ![&b"row"[..], b"r"].iter().any(|label| label.eq_ignore_ascii_case(&line[start..start + word])) {
-        return line;
-    }
-    let number = line[start + word..].trim_ascii_start();
-    match skip(number, u8::is_ascii_digit) {
-        digits @ (1 | 2) if number.get(digits).is_some_and(|byte| b":.)*|= ".contains(byte)) => {
-            let rest = &number[digits..];
-            let rest = rest.strip_prefix(b"**").unwrap_or(rest);
-            let rest = &rest[usize::from(matches!(rest, [b':' | b'.' | b')', ..]))..];
-            rest.strip_prefix(b"** ").unwrap_or(rest)
-        }
-        _ => line,
-    }
 }

@@ -33,7 +33,8 @@ fn styled(cells: &[String], shape: BoxShape, random: &mut Rng) -> String {
             rows.chunks(shape.rows()).map(|band| band.join("\n")).collect::<Vec<_>>().join(&format!("\n{rule}\n"))
         )
     };
-    match random.usize(..11) {
+    let counted = (1..=shape.side()).map(|n| n.to_string()).collect::<Vec<_>>().join(" | ");
+    match random.usize(..17) {
         0 if shape.side() <= 9 => cells.concat(),
         1 if shape.side() <= 9 => format!("**{}**", cells.concat()),
         2 if shape.side() <= 9 => format!("\n```\n{}\n```\n", rows("").join("\n")),
@@ -44,6 +45,21 @@ fn styled(cells: &[String], shape: BoxShape, random: &mut Rng) -> String {
         7 => format!("$$\\begin{{array}}{{ccc|ccc}}\n{}\n\\end{{array}}$$", rows(" & ").join(" \\\\ \\hline\n")),
         8 => format!("\n{}\n", labelled(|n| format!("Row {n}: "))),
         9 => format!("\n{}\n", labelled(|n| format!("- **Row {n}:** "))),
+        10 => format!("\n{}\n", labelled(|n| format!("{n}. "))),
+        11 => format!("\n{}\n", labelled(|_| "> ".to_owned())),
+        12 => {
+            let rows: Vec<String> =
+                rows(" | ").iter().zip(1..).map(|(row, n)| format!("| **{n}** | {row} |")).collect();
+            format!("\n| | {counted} |\n|---|---|\n{}\n", rows.join("\n"))
+        }
+        13 => format!("\n| {counted} |\n|---|---|\n| {} |\n", rows(" | ").join(" |\n| ")),
+        14 if shape.side() <= 9 => format!("\n{}\n", labelled(|n| format!("{}: ", char::from(b'@' + n as u8)))),
+        15 if shape.side() <= 16 => {
+            let rows = cells
+                .chunks(shape.side())
+                .map(|row| format!("**{}**", row.join("** & **")).replace("**3**", "\\color{red}{3}"));
+            format!("\n{}\n", rows.collect::<Vec<_>>().join(" \\\\[2pt]\n"))
+        }
         _ => format!("\n{}\n", rows(" ").join("\n")),
     }
 }
@@ -109,6 +125,16 @@ fn nothing_is_padded_cut_or_taken_from_a_draft() {
 }
 
 #[test]
+fn cells_that_count_up_are_not_taken_for_labels() {
+    let answer = |text: &str| extracted(text, Role::Solution, BoxShape::of_side(4).unwrap()).unwrap();
+    let table = "| 1 | 2 | 3 | 4 |\n|---|---|---|---|\n| 2 | 1 | 4 | 3 |\n| 3 | 4 | 1 | 2 |\n| 4 | 3 | 2 | 1 |";
+    assert_eq!(answer(table), "1234214334124321");
+    assert_eq!(answer("1 2 3 4 1\n2 3 4 1 2\n3 4 1 2 3\n4 1 2 3 4").len(), 20);
+    assert_eq!(answer(&"1234\n".repeat(5)).len(), 20);
+    assert_eq!(answer("1. 1234\n2. 3412\n3. 2143\n4. 4321\n5. 1234").len(), 20);
+}
+
+#[test]
 fn a_last_dot_is_a_blank_only_among_other_dots() {
     let dotted = format!("{}.", &PUZZLE.replace('0', ".")[..80]);
     for text in [format!("Solve {dotted}"), format!("Solve {dotted}. Thanks")] {
@@ -124,6 +150,9 @@ fn chat_messages_give_the_last_puzzle_and_the_last_answer() {
     );
     assert_eq!(extracted(&chat, Role::Puzzle, BoxShape::CLASSIC).as_deref(), Some(PUZZLE));
     assert_eq!(answer(&chat), None);
+    let choices = r#"[{"index": 0, "message": {"role": "assistant", "content": "\u003cthink>$S"}}]"#;
+    assert_eq!(answer(choices), None);
+    assert_eq!(answer(&choices.replace("think", "answer")).as_deref(), Some(SOLVED));
     assert_eq!(answer(&chat.replace("No.", "Yes, $S")).as_deref(), Some(SOLVED));
 }
 
@@ -168,9 +197,20 @@ fn figures_are_no_grids() {
 /// A quadratic step would take hours on these.
 #[test]
 fn megabytes_from_a_model_that_looped() {
-    for token in
-        ["1 ", "1", "<think>", "<answer>", "</think>", "* ", "1 2 3 4 5 6 7 8 9\n", "Row 1: ", "---\n", "0\n---\n"]
-    {
+    for token in [
+        "1 ",
+        "1",
+        "<think>",
+        "<answer>",
+        "</think>",
+        "* ",
+        "1 2 3 4 5 6 7 8 9\n",
+        "Row 1: ",
+        "---\n",
+        "0\n---\n",
+        "1. No\n\n",
+        "\\color{",
+    ] {
         let text = token.repeat((1 << 20) / token.len());
         assert!(answer(&text).is_none_or(|cells| cells.len() != 81) && found(&text).is_none(), "{token}");
     }

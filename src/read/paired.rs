@@ -234,6 +234,7 @@ impl Drop for PairedReader<'_, '_> {
 
 fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Batch) {
     out.handling.has_lines &= main.is_some();
+    out.is_surplus = main.is_none();
     let mut partners: Vec<_> = supplies
         .iter()
         .map(|supply| {

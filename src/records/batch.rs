@@ -107,6 +107,8 @@ pub(crate) struct Batch {
     store: Vec<u8>,
     /// For each held record, where its puzzle stands, if that is in a partner.
     pub partners: Vec<Option<Origin>>,
+    /// Its records are those that the partners have beyond the input's last.
+    pub is_surplus: bool,
     /// The first grid in each column that has no role, and the first in a comment.
     pub passed_over: Vec<PassedOver>,
     /// What the records were read from, and the parts of it that they cover. Only for a split.
@@ -122,9 +124,23 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub fn new(handling: Handling) -> Batch {
-        let (base, counts, held, store, partners, passed_over, original, spans, extent, failure, readings) =
+        let (base, counts, held, store, partners, is_surplus, passed_over, original, spans, extent, failure, readings) =
             Default::default();
-        Batch { handling, base, counts, held, store, partners, passed_over, original, spans, extent, failure, readings }
+        Batch {
+            handling,
+            base,
+            counts,
+            held,
+            store,
+            partners,
+            is_surplus,
+            passed_over,
+            original,
+            spans,
+            extent,
+            failure,
+            readings,
+        }
     }
 
     /// A batch with no records, which ends the input after `base`.

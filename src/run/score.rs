@@ -169,6 +169,9 @@ impl Run<'_, '_> {
             examine: &|batch| marker.examine(batch),
             commit: &mut |session, batch, mut marked: Marked| {
                 session.has_stopped |= !tally.commit(batch, &mut marked);
+                if batch.is_surplus && batch.counts.records > 0 {
+                    session.hints.give(Advice::EndsEarly(batch.base.records), file, None);
+                }
                 for (index, advice) in marked.advice {
                     session.hints.give(advice, file, batch.place(index).line);
                 }
