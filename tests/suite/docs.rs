@@ -14,7 +14,7 @@ fn every_flag_is_in_the_docs() {
         .unwrap()
         .filter_map(|page| std::fs::read_to_string(page.unwrap().path()).ok())
         .collect();
-    let help: String = ["--help", "generate --help", "explain --help", "bench --help"]
+    let help: String = ["--help", "score --help", "generate --help", "explain --help", "bench --help"]
         .map(|args| Folder::with(&[]).run(args).stdout)
         .concat();
     let (documented, offered) = (flags(&pages), flags(&help));
@@ -37,8 +37,11 @@ fn the_readme_shows_what_its_first_command_prints() {
 }
 
 #[test]
-fn the_examples_of_reports_and_audits_show_what_they_print() {
-    let (pages, folder) = ((read("docs/reports.md") + &read("docs/audit.md")).replace("\r\n", "\n"), Folder::with(&[]));
+fn the_examples_of_reports_audits_and_scores_show_what_they_print() {
+    let (pages, folder) = (
+        ["docs/reports.md", "docs/audit.md", "docs/score.md"].map(read).concat().replace("\r\n", "\n"),
+        Folder::with(&[]),
+    );
     let examples: Vec<&str> = pages.split("```console\n$ sudoku-check ").skip(1).collect();
     assert!(examples.len() > 4);
     for example in examples {

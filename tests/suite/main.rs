@@ -27,6 +27,9 @@ mod parquet;
 mod proof;
 mod reports;
 mod samples;
+mod score;
+#[cfg(feature = "cli")]
+mod score_command;
 mod sizes;
 mod spellings;
 mod split;

@@ -2,11 +2,32 @@
 
 use sudoku_check::{Finding, Input, Matching, Options, Validator};
 
-use crate::support::grids::{LOOKS_SOLVED, Pair, disguised, pairs, with_cell};
+use crate::support::grids::{LOOKS_SOLVED, Pair, disguised, grouped, nested, pairs, with_cell};
 use crate::support::options;
 
 fn csv(pairs: &[Pair]) -> String {
     pairs.iter().fold("puzzle,solution\n".to_owned(), |text, pair| format!("{text}{},{}\n", pair.puzzle, pair.solution))
+}
+
+/// Two made-up samples of each of six puzzles.
+fn responses() -> String {
+    let rows =
+        |grid: &str| grouped(grid, 9, "\n").lines().map(|row| grouped(row, 1, " ")).collect::<Vec<_>>().join("\n");
+    let record = |(nth, pair): (usize, &Pair)| {
+        let response = match nth {
+            3 | 6 | 10 => format!("<answer>\n{}\n</answer>", rows(&pair.wrong_solution())),
+            7 => format!("<answer>\n{}", rows(&pair.solution[..72])),
+            9 => "I cannot solve this one.".to_owned(),
+            _ if nth % 2 == 1 => format!("The finished grid is {}.", nested(&pair.solution)),
+            _ => format!("<think>Start with row 1.</think>\n<answer>{}</answer>", pair.solution),
+        };
+        let (level, prompt) = (["easy", "hard"][nth / 6], format!("Solve this Sudoku:\n{}", rows(&pair.puzzle)));
+        let (id, solution) = (nth / 2, &pair.solution);
+        format!(
+            r#"{{"id": {id}, "level": "{level}", "prompt": {prompt:?}, "solution": "{solution}", "response": {response:?}}}"#
+        ) + "\n"
+    };
+    pairs(6, 6).iter().flat_map(|pair| [pair, pair]).enumerate().map(record).collect()
 }
 
 fn samples() -> Vec<(&'static str, String)> {
@@ -44,6 +65,7 @@ fn samples() -> Vec<(&'static str, String)> {
         ("test.csv", csv(&test)),
         ("bank.txt", bank.join("\n").replace('0', ".") + "\n"),
         ("predictions.jsonl", pairs(8, 5).iter().enumerate().map(prediction).collect()),
+        ("responses.jsonl", responses()),
     ]
 }
 
