@@ -54,7 +54,9 @@ pub(crate) fn block_bits(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> 
 /// Whether `class` flags any byte of `text`. For a field or a record, this beats a call to `memchr`.
 #[inline(always)]
 pub(crate) fn has_any(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> bool {
-    let Some(&last) = text.last_chunk() else { return block_bits(text, class) != 0 };
+    let Some(&last) = text.last_chunk() else {
+        return text.iter().any(|&byte| class(Lanes::splat(byte)).to_bitmask() != 0);
+    };
     let flags = |chunk: &[u8; 16]| class(Lanes::from_array(*chunk));
     text.as_chunks().0.iter().fold(flags(&last), |all, chunk| all | flags(chunk)).to_bitmask() != 0
 }

@@ -5,6 +5,9 @@ import random
 import subprocess
 from pathlib import Path
 
+import numpy
+import pyarrow.parquet
+
 BLOCK = 100_000  # distinct records; a large file repeats them
 ONE_BAD_IN = 1000
 
@@ -52,8 +55,13 @@ class Datasets:
         self.repeat(path, records, [",".join(s) + "\n" for _, s in self.mostly_valid])
 
     def blocks(self, path: Path, records: int) -> None:
-        rows = range(0, 81, 9)
-        self.repeat(path, records, ["".join(s[at:at + 9] + "\n" for at in rows) + "\n" for _, s in self.mostly_valid])
+        self.repeat(path, records, [drawn(s) + "\n" for _, s in self.mostly_valid])
+
+    def puzzles(self, path: Path, records: int) -> None:
+        self.repeat(path, records, [f"{p}\n" for p, _ in self.pairs])
+
+    def small(self, path: Path, records: int) -> None:
+        self.repeat(path, records, self.generate("--pairs", "--box", "2x2").splitlines(keepends=True)[1:])
 
     def objects(self) -> list[dict[str, object]]:
         return [{"id": n, "puzzle": p, "solution": s} for n, (p, s) in enumerate(self.mostly_valid)]
@@ -66,13 +74,37 @@ class Datasets:
         self.repeat(path, records, [json.dumps(record) + "\n" for record in objects])
 
     def array(self, path: Path, records: int) -> None:
-        path.write_text(json.dumps(self.objects() * (records // BLOCK), indent=1))
+        path.write_text(json.dumps(self.objects() * (records // BLOCK)))
+
+    def indented(self, path: Path, records: int) -> None:
+        objects = [{"puzzle": nested(p), "solution": nested(s)} for p, s in self.mostly_valid]
+        path.write_text(json.dumps(objects * (records // BLOCK), indent=2))
+
+    def responses(self, path: Path, records: int) -> None:
+        """About 4 KB of reasoning before each answer."""
+        thoughts = "".join(f"Column {n % 9 + 1} lacks a {n % 7 + 1}, and only one cell can take it.\n" for n in range(75))
+        answers = ((p, f"<think>{thoughts}</think>\n<answer>\n{drawn(s)}</answer>") for p, s in self.mostly_valid)
+        self.repeat(path, records, [json.dumps({"puzzle": p, "response": text}) + "\n" for p, text in answers])
+
+    def predictions(self, path: Path, records: int) -> None:
+        lines = [f"{p},{s},{answer}\n" for (p, s), (_, answer) in zip(self.pairs, self.mostly_valid, strict=True)]
+        self.repeat(path, records, lines, "puzzle,solution,prediction\n")
+
+    def table(self, records: int) -> pyarrow.Table:
+        return pyarrow.concat_tables([pyarrow.Table.from_pylist(self.objects()).drop_columns("id")] * (records // BLOCK))
 
     def parquet(self, path: Path, records: int) -> None:
-        import pyarrow.parquet
+        pyarrow.parquet.write_table(self.table(records), path)
 
-        table = pyarrow.Table.from_pylist(self.objects()).drop_columns("id")
-        pyarrow.parquet.write_table(pyarrow.concat_tables([table] * (records // BLOCK)), path)
+    def arrow(self, path: Path, records: int) -> None:
+        table = self.table(records)
+        with path.open("wb", buffering=8 << 20) as out, pyarrow.ipc.new_stream(out, table.schema) as stream:
+            stream.write_table(table, max_chunksize=1000)
+
+    def npy(self, path: Path, records: int) -> None:
+        cells = numpy.frombuffer("".join(s for _, s in self.mostly_valid).encode(), numpy.uint8) - ord("0")
+        with path.open("wb") as out:
+            numpy.save(out, numpy.tile(cells.reshape(-1, 81), (records // BLOCK, 1)))
 
     def one_wrong_cell(self, path: Path, records: int) -> None:
         self.repeat(path, records, [wrong(s) + "\n" for _, s in self.pairs])
@@ -111,3 +143,8 @@ def wrong(solution: str) -> str:
 
 def nested(grid: str) -> list[list[int]]:
     return [[int(cell) for cell in grid[at:at + 9]] for at in range(0, 81, 9)]
+
+
+def drawn(grid: str) -> str:
+    rows = [" | ".join(" ".join(grid[at : at + 3]) for at in range(row, row + 9, 3)) + "\n" for row in range(0, 81, 9)]
+    return "------+-------+------\n".join("".join(rows[band : band + 3]) for band in range(0, 9, 3))

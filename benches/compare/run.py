@@ -2,7 +2,7 @@
 """Prints the tables of docs/performance.md. Name parts of rows to run only those.
 
 Each job and its yardstick run in turns, on a warm page cache, after a run that verifies the counts.
-It needs a Unix shell, GNU time, gzip, zstd, xz, bzip2, NumPy, pyarrow and 6 GB of temporary space.
+It needs a Unix shell, GNU time, gzip, zstd, xz, bzip2, NumPy, pyarrow and 10 GB of temporary space.
 """
 
 import json
@@ -51,6 +51,7 @@ EQUIVALENT = "--duplicates --match equivalent"
 TABLES = {
     "Beside other ways": [
         Row("sudoku-check", "solutions", 10 * M),
+        Row("sudoku-check, `--no-mmap`", "solutions", 10 * M, "{check} --no-mmap {file}"),
         Row("sudoku-check, one thread", "solutions", 10 * M, "{check} -j 1 {file}"),
         Row("sudoku-check, portable kernel", "solutions", 10 * M, "{check} --kernel portable {file}"),
         Row("csv and rayon", "solutions", 10 * M, "{csv_rayon} {file}"),
@@ -62,6 +63,8 @@ TABLES = {
         Row("1M solutions, a column for each cell", "cells", M),
         Row("2M pairs, JSON Lines", "jsonl", 2 * M),
         Row("1M pairs, JSON Lines of nested lists", "lists", M),
+        Row("10M solutions, NumPy bytes", "npy", 10 * M),
+        Row("3M pairs, Arrow", "arrow", 3 * M),
         Row("3M pairs, Parquet", "parquet", 3 * M, yardstick=""),
         *map(packed, ["gzip", "zstd", "xz", "bzip2"]),
     ],
@@ -71,17 +74,24 @@ TABLES = {
         Row("10M through a pipe", "solutions", 10 * M, "cat {file} | {check}", "cat {file} | wc -l"),
         Row("100M through a pipe", "solutions", 10 * M, "cat {file} | {check}", "cat {file} | wc -l", copies=10),
     ],
-    "Worst cases": [
+    "Slower files": [
         Row("1M solutions, each with a wrong cell", "one_wrong_cell", M, invalid=exactly(M)),
         Row("1M grids of random digits", "noise", M, invalid=exactly(M)),
         Row("1M pairs, each with a quoted newline", "multiline", M),
-        Row("1M solutions, nine lines each", "blocks", M),
+        Row("1M solutions, drawn in boxes", "blocks", M),
         Row("1M pairs, one JSON array", "array", M),
-        Row("1M pairs of nested lists, with `--valid-out`", "lists", M, "{check} --valid-out /dev/null {file}"),
+        Row("100k pairs of nested lists, indented JSON", "indented", M // 10),
+        Row("5M pairs of 4x4 grids", "small", 5 * M, invalid=exactly(0)),
+        Row("5M pairs in two files", "solutions", 5 * M, "{check} {file} --puzzles-from {puzzles}", "wc -l {file} {puzzles}"),
+    ],
+    "Scoring": [
+        Row("2M bare predictions", "predictions", 2 * M, "{score} {file}"),
+        Row("100k responses with 4 KB of reasoning", "responses", M // 10, "{score} {file}"),
     ],
     "Audits, on one thread": [
         audit("`--unique`, 1M easy puzzles", "distinct", M, "--unique"),
         audit("`--unique`, 50k minimal puzzles", "minimal", 50_000, "--unique"),
+        audit("`--minimal`, 50k minimal puzzles", "minimal", 50_000, "--minimal"),
         audit("`--duplicates`, 1M puzzles", "distinct", M, "--duplicates"),
         audit("`--match equivalent`, 1M puzzles", "distinct", M, EQUIVALENT),
         # There are 5.5 billion classes of solutions, so about 90 of a million repeat by chance.
@@ -99,27 +109,36 @@ def seconds(command: str) -> float:
 
 def measure(row: Row, datasets: Datasets) -> str:
     file = " ".join([shlex.quote(str(datasets.path(row.dataset, row.records)))] * row.copies)
+    needs_puzzles = "{puzzles}" in row.command
+    files = {"file": file, "puzzles": shlex.quote(str(datasets.path("puzzles", row.records))) if needs_puzzles else ""}
     os.sync()
     programs = {
         "check": shlex.join([str(datasets.binary), "-q", "-f", "csv"]),
+        "score": shlex.join([str(datasets.binary), "score", "-q", "-f", "json"]),
         "csv_rayon": shlex.quote(str(RELEASE / "examples/csv-rayon")),
         "numpy": shlex.join([sys.executable, str(HERE / "vectorised.py")]),
     }
     memory, summary = datasets.folder / "memory", datasets.folder / "summary"
     watched = {name: f"/usr/bin/time -f %M -o {memory} {program}" for name, program in programs.items()}
     watched["check"] += f" -o {datasets.folder / 'report'} --summary {summary}"
-    printed = subprocess.run(row.command.format(file=file, **watched), shell=True, stdout=subprocess.PIPE).stdout
+    printed = subprocess.run(row.command.format(**files, **watched), shell=True, stdout=subprocess.PIPE).stdout
 
     records = row.records * row.copies
     invalid = row.invalid or exactly(-(-records // ONE_BAD_IN))
-    counts = json.loads(summary.read_text()) if "{check}" in row.command else {"records": records, "invalid": int(printed)}
+    if "{check}" in row.command:
+        counts = json.loads(summary.read_text())
+    elif "{score}" in row.command:
+        figures = json.loads(printed)
+        counts = {"records": figures["records"], "invalid": figures["records"] - figures["solved"]}
+    else:
+        counts = {"records": records, "invalid": int(printed)}
     if counts["records"] != records or counts["invalid"] not in invalid:
         sys.exit(f"{row.name}: wrong counts: {counts}")
 
-    job, yardstick = row.command.format(file=file, **programs), row.yardstick.format(file=file)
+    job, yardstick = row.command.format(**files, **programs), row.yardstick.format(**files)
     rounds = [(seconds(job), seconds(yardstick)) for _ in range(ROUNDS)]
     median = statistics.median(ours for ours, _ in rounds)
-    label = row.yardstick.replace(" {file}", "").removesuffix("/*").replace("|", "\\|")
+    label = row.yardstick.replace(" {file}", "").replace(" {puzzles}", "").removesuffix("/*").replace("|", "\\|")
     ratio = f"{statistics.median(ours / theirs for ours, theirs in rounds):.2f}x `{label}`" if yardstick else ""
     mib = int(memory.read_text().split()[-1]) / 1024
     return f"| {row.name} | {1000 * median:,.0f} ms | {ratio} | {mib:,.0f} MiB |"

@@ -29,16 +29,16 @@ pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut V
 pub(crate) fn explain(readings: &ByRole<Option<Reading>>, spellings: ByRole<Spelling>, problems: &mut Vec<Problem>) {
     for role in [Role::Solution, Role::Puzzle] {
         let Some(reading) = &readings[role] else { continue };
-        let mut report = |fault, cells| problems.push(Problem::new(role, spellings[role], fault, cells));
-        spelling_problems(reading, &mut report);
+        let problem = |fault, cells| Problem::new(role, spellings[role], fault, cells);
+        spelling_problems(reading, &mut |fault, cells| problems.push(problem(fault, cells)));
         if let Some(grid) = reading.shaped() {
             // A constant shape unrolls the loops and turns their divisions into multiplications.
             match grid.shape {
-                BoxShape::CLASSIC => repeats::<u64, 9>(&grid.cells, BoxShape::CLASSIC, &mut report),
-                shape => repeats::<u128, { BoxShape::LARGEST_SIDE }>(&grid.cells, shape, &mut report),
+                BoxShape::CLASSIC => repeats::<u64, 9>(&grid.cells, BoxShape::CLASSIC, problem, problems),
+                shape => repeats::<u128, { BoxShape::LARGEST_SIDE }>(&grid.cells, shape, problem, problems),
             }
             if role == Role::Solution && has_any(&grid.cells, |lanes| any_of(lanes, [0])) {
-                report(Fault::Blanks, grid.cells_where(|_, value| value == 0));
+                problems.push(problem(Fault::Blanks, grid.cells_where(|_, value| value == 0)));
             }
         }
     }
@@ -67,7 +67,12 @@ fn spelling_problems(reading: &Reading, report: &mut impl FnMut(Fault, Cells)) {
 
 /// Reports each digit that a unit has more than once. The side is at most `MOST`.
 #[inline(always)]
-fn repeats<W: Word, const MOST: usize>(cells: &[u8], shape: BoxShape, report: &mut impl FnMut(Fault, Cells)) {
+fn repeats<W: Word, const MOST: usize>(
+    cells: &[u8],
+    shape: BoxShape,
+    problem: impl Fn(Fault, Cells) -> Problem + Copy,
+    problems: &mut Vec<Problem>,
+) {
     let (side, cells) = (shape.side(), &cells[..shape.cells()]);
     let [mut rows, mut columns, mut boxes] = [[W::default(); MOST]; 3];
     for row in 0..side {
@@ -78,9 +83,9 @@ fn repeats<W: Word, const MOST: usize>(cells: &[u8], shape: BoxShape, report: &m
             boxes[shape.box_of(row, column)] += one;
         }
     }
-    unit_repeats(&rows, Unit::Row, cells, shape, report);
-    unit_repeats(&columns, Unit::Column, cells, shape, report);
-    unit_repeats(&boxes, Unit::Box, cells, shape, report);
+    unit_repeats(&rows, Unit::Row, cells, shape, problem, problems);
+    unit_repeats(&columns, Unit::Column, cells, shape, problem, problems);
+    unit_repeats(&boxes, Unit::Box, cells, shape, problem, problems);
 }
 
 /// Collects bits first and walks them afterwards, since a branch for each unit or cell would be mispredicted.
@@ -90,17 +95,19 @@ fn unit_repeats<W: Word>(
     unit_of: impl Fn(u8) -> Unit,
     cells: &[u8],
     shape: BoxShape,
-    report: &mut impl FnMut(Fault, Cells),
+    problem: impl Fn(Fault, Cells) -> Problem,
+    problems: &mut Vec<Problem>,
 ) {
     let side = shape.side();
     for number in positions(side, |number| tallies[number].has_repeat()) {
         let unit = unit_of(number as u8);
         for digit in tallies[number].repeated() {
-            let mut places = Cells::new();
+            // The cells are written where they stay, since moving fresh bytes stalls.
+            let last = problems.len();
+            problems.push(problem(Fault::Repeat { digit, unit }, Cells::new()));
             for nth in positions(side, |nth| cells[unit.cell(nth, shape).index(shape)] == digit) {
-                places.push(unit.cell(nth, shape));
+                problems[last].cells.push(unit.cell(nth, shape));
             }
-            report(Fault::Repeat { digit, unit }, places);
         }
     }
 }

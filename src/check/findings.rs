@@ -33,11 +33,12 @@ pub(crate) struct Verdicts {
 }
 
 impl Verdicts {
-    /// A finding for [`Verdicts::explain`] to fill.
-    pub fn blank(&self) -> Finding {
+    pub fn explainer(&self) -> Explainer<'_> {
         let (file, input, format, listing) = (Arc::clone(&self.file), self.input, self.format, Listing::Open);
         let (line, record, id, values, grids, problems, puzzle_from, correct) = Default::default();
-        Finding { file, input, format, line, record, id, values, grids, problems, puzzle_from, correct, listing }
+        let finding =
+            Finding { file, input, format, line, record, id, values, grids, problems, puzzle_from, correct, listing };
+        Explainer { verdicts: self, finding, readings: ByRole::default() }
     }
 
     /// The hints that explain the `nth` invalid record.
@@ -50,24 +51,34 @@ impl Verdicts {
         }
         super::advice::Case::of(batch, held, &readings).diagnose()
     }
+}
 
-    /// Makes `finding` that of the `nth` invalid record. It reuses the memory of the one before.
-    pub fn explain(&self, nth: usize, finding: &mut Finding) {
-        let (batch, index) = (&self.batch, self.invalid[nth]);
+/// Makes one finding after another in the same memory.
+pub(crate) struct Explainer<'a> {
+    verdicts: &'a Verdicts,
+    finding: Finding,
+    readings: ByRole<Option<Reading>>,
+}
+
+impl Explainer<'_> {
+    /// The finding of the `nth` invalid record.
+    pub fn finding(&mut self, nth: usize) -> &Finding {
+        let Explainer { verdicts, finding, readings } = self;
+        let (batch, index) = (&verdicts.batch, verdicts.invalid[nth]);
         let (held, place) = (&batch.held[index], batch.place(index));
         (finding.line, finding.record) = (place.line, place.record);
-        finding.listing = self
+        finding.listing = verdicts
             .within_limit
             .map_or(Listing::Open, |within| if nth < within { Listing::Within } else { Listing::Past });
         finding.puzzle_from = batch.partners.get(index).cloned().flatten();
         set_excerpt(&mut finding.id, batch.id(held).map(trim), VALUE_LIMIT);
 
-        let readings = ByRole::from_fn(|role| batch.read(held, role));
+        Role::BOTH.into_iter().for_each(|role| batch.read_into(held, role, &mut readings[role]));
         let spellings = ByRole::from_fn(|role| batch.handling.spellings[role].unwrap_or_default());
         finding.problems.clear();
         finding.problems.extend(held.damage.as_deref().cloned().map(Problem::malformed));
-        explain(&readings, spellings, &mut finding.problems);
-        let audited = &self.audited[self.audited.partition_point(|&(record, _)| record < index)..];
+        explain(readings, spellings, &mut finding.problems);
+        let audited = &verdicts.audited[verdicts.audited.partition_point(|&(record, _)| record < index)..];
         finding
             .problems
             .extend(audited.iter().take_while(|&&(record, _)| record == index).map(|(_, problem)| problem.clone()));
@@ -79,15 +90,17 @@ impl Verdicts {
             .puzzle
             .as_ref()
             .and_then(Reading::grid)
-            .filter(|_| self.solves && !finding.problems.iter().any(has_no_answer));
+            .filter(|_| verdicts.solves && !finding.problems.iter().any(has_no_answer));
         finding.correct =
             puzzle.and_then(|it| Some(it.with_cells(&only_solution(batch.handling.kernel, it.shape, &it.cells)?)));
-        for (role, reading) in [(Role::Puzzle, readings.puzzle), (Role::Solution, readings.solution)] {
+        for role in Role::BOTH {
             set_excerpt(&mut finding.values[role], batch.value(held, role).map(|value| value.text), VALUE_LIMIT);
-            finding.grids[role] = match reading {
-                Some(Reading::Grid(grid) | Reading::Stained { grid, .. }) => Some(grid),
-                _ => None,
-            };
+            // All grids of a column have one shape.
+            match (&mut finding.grids[role], readings[role].as_ref().and_then(Reading::shaped)) {
+                (Some(kept), Some(grid)) => kept.cells.copy_from_slice(&grid.cells),
+                (kept, grid) => *kept = grid.cloned(),
+            }
         }
+        finding
     }
 }

@@ -140,6 +140,17 @@ impl Spelling {
     /// [`Spelling::symbol`] for each byte of a grid, sixteen at a time. Returns whether all are cells.
     #[inline]
     pub fn read_symbols(self, text: &[u8], cells: &mut [u8]) -> bool {
+        let side = self.shape.side() as u8;
+        if (self.symbols, self.offset, self.blank) != (Symbols::Numbers, 0, None) {
+            return self.read_rare_symbols(text, cells);
+        }
+        convert(text, cells, |lanes| {
+            let is_digit = between(lanes, b'0', b'0' + side.min(9));
+            (is_digit & (lanes - Lanes::splat(b'0')), is_digit | any_of(lanes, *b"._-"))
+        })
+    }
+
+    fn read_rare_symbols(self, text: &[u8], cells: &mut [u8]) -> bool {
         // What is added to a digit or a lower-case letter. Adding nothing leaves it out of range.
         let [to_digit, to_letter] = match self.symbols {
             Symbols::Numbers => [-48 - self.offset.clamp(-100, 100), 0],
@@ -150,16 +161,12 @@ impl Spelling {
         .map(|step| Lanes::splat(step as u8));
         let rare = if let Some(Blank::Symbol(symbol)) = self.blank { symbol } else { b'.' };
         let blanks = [b'.', b'_', b'-', rare, if self.symbols == Symbols::Letters { b'0' } else { b'.' }];
-        let (mut sound, side) = (Lanes::splat(u8::MAX), self.shape.side() as u8);
-        for start in (0..text.len()).step_by(16).map(|start| start.min(text.len() - 16)) {
-            let lanes = Lanes::from(&text[start..start + 16]);
+        convert(text, cells, |lanes| {
             let (lower, is_blank) = (lanes | Lanes::splat(0x20), any_of(lanes, blanks));
             let (is_digit, is_letter) = (between(lanes, b'0', b'9'), between(lower, b'a', b'z'));
             let values = (is_digit & (lanes + to_digit) | is_letter & (lower + to_letter)) & !is_blank;
-            sound &= is_blank | (is_digit | is_letter) & between(values, 0, side);
-            cells[start..start + 16].copy_from_slice(values.as_array());
-        }
-        sound.to_bitmask() == 0xFFFF
+            (values, is_blank | (is_digit | is_letter) & between(values, 0, self.shape.side() as u8))
+        })
     }
 
     /// The value of a cell that stands apart from the others: a symbol, a number or a blank.
@@ -173,6 +180,19 @@ impl Spelling {
             _ => whole_number(text).map_or(STRAY, |number| self.number(number)),
         }
     }
+}
+
+/// Fills `cells` from as many bytes, which are at least 16. `read` gives their values, and flags the sound ones.
+#[inline(always)]
+fn convert(text: &[u8], cells: &mut [u8], read: impl Fn(Lanes) -> (Lanes, Lanes)) -> bool {
+    let mut sound = Lanes::splat(u8::MAX);
+    let mut step = |text: &[u8; 16], cells: &mut [u8; 16]| {
+        let (values, flags) = read(Lanes::from_array(*text));
+        (*cells, sound) = (values.to_array(), sound & flags);
+    };
+    text.as_chunks().0.iter().zip(cells.as_chunks_mut().0).for_each(|(text, cells)| step(text, cells));
+    text.last_chunk().zip(cells.last_chunk_mut()).map(|(text, cells)| step(text, cells)).is_some()
+        && sound.to_bitmask() == 0xFFFF
 }
 
 /// The value of `12`, `7.` or `7.000e+00`, if it is exactly a small whole number. Nothing is rounded.

@@ -8,6 +8,8 @@ use super::{Blank, Grid, Plain, STRAY, Spelling};
 
 /// How a value's text divides into cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+// A whole word leaves a `Value` no padding, whose copying stalled every record.
+#[repr(usize)]
 pub(crate) enum Notation {
     /// Symbols or numbers. Separators may stand between cells, boxes or rows.
     #[default]

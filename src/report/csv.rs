@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::escape::escape_from;
 use super::{Needs, Writer};
+use crate::bytes::{any_of, has_any};
 use crate::finding::{Finding, Summary};
 use crate::grid::is_cell;
 
@@ -70,7 +71,7 @@ fn write_problems(finding: &Finding, out: &mut Vec<u8>) {
 
 /// Quotes where needed, and puts a `'` before what a spreadsheet would run as a formula.
 pub fn write_text(text: &str, out: &mut Vec<u8>) {
-    let is_quoted = text.bytes().fold(false, |any, byte| any | matches!(byte, b'"' | b',' | b'\n' | b'\r'));
+    let is_quoted = has_any(text.as_bytes(), |lanes| any_of(lanes, *b"\",\n\r"));
     let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.bytes().all(is_cell);
     out.extend(is_quoted.then_some(b'"'));
     out.extend(is_formula.then_some(b'\''));

@@ -103,13 +103,13 @@ impl Findings {
             _ => listed,
         };
         let (mut text, mut explained, mut size, mut done) = (Vec::new(), Vec::new(), 0, 0);
-        let mut finding = verdicts.blank();
+        let mut explainer = verdicts.explainer();
         text.reserve(if needs.render.is_some() { MOST_PREPARED.min(256 * count) } else { 0 });
         while done < count && size < MOST_PREPARED {
-            verdicts.explain(done, &mut finding);
+            let finding = explainer.finding(done);
             done += 1;
             if let Some(render) = needs.render {
-                render(&finding, &mut text);
+                render(finding, &mut text);
                 size = text.len();
             } else {
                 size += size_of::<Finding>() + size_of_val(finding.problems());
@@ -145,11 +145,8 @@ impl Findings {
         first: usize,
         mut visit: impl FnMut(&Finding) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut finding = self.verdicts.blank();
-        (first..self.count).try_for_each(|nth| {
-            self.verdicts.explain(nth, &mut finding);
-            visit(&finding)
-        })
+        let mut explainer = self.verdicts.explainer();
+        (first..self.count).try_for_each(|nth| visit(explainer.finding(nth)))
     }
 }
 

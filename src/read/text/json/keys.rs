@@ -110,7 +110,7 @@ impl Places {
         json.object(at, depth, |json, key, at| {
             let name = &json.text[key.clone()];
             // Keys nearly always come in the same order.
-            let known = keys.get(expected).filter(|known| known.name == name).or_else(|| {
+            let known = keys.get(expected).filter(|known| is_same(&known.name, name)).or_else(|| {
                 expected = keys.iter().position(|known| known.name == unescape(name, &mut Vec::new()))?;
                 keys.get(expected)
             });
@@ -154,6 +154,12 @@ impl Places {
             .map(|key| unescape(&text[key.clone()], &mut Vec::new()).to_vec())
             .collect()
     }
+}
+
+/// Keys are too short for a call to `memcmp`.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }
 
 pub fn name_of(path: &[Vec<u8>]) -> Name {

@@ -52,16 +52,16 @@ pub struct Row<'a> {
 #[inline]
 pub fn split<'a>(bytes: &'a [u8], delimiter: Delimiter, fields: &mut Vec<Range<usize>>) -> Option<Row<'a>> {
     let record = if bytes.first().is_some_and(u8::is_ascii) { bytes } else { strip_boms(bytes) };
-    let mut row = if is_remark(record) {
-        split_remark(record, delimiter, fields)
-    } else {
-        scan(record, delimiter, b'"', fields)?
-    };
-    row.length = bytes.len() - record.len() + row.text.len() + line_end_length(&record[row.text.len()..]);
-    Some(row)
+    let boms = bytes.len() - record.len();
+    if is_remark(record) {
+        let row = split_remark(record, delimiter, fields);
+        return Some(Row { length: boms + line_at(record, 0).next, ..row });
+    }
+    scan(record, delimiter, b'"', fields).map(|row| Row { length: boms + row.length, ..row })
 }
 
 /// A quote in a comment must not swallow the lines after it.
+#[cold]
 fn split_remark<'a>(record: &'a [u8], delimiter: Delimiter, fields: &mut Vec<Range<usize>>) -> Row<'a> {
     let line = line_at(record, 0).text;
     scan(line, delimiter, b'"', fields).or_else(|| scan(line, delimiter, b'\n', fields)).unwrap_or_default()
@@ -101,7 +101,7 @@ fn scan<'a>(text: &'a [u8], delimiter: Delimiter, quote: u8, fields: &mut Vec<Ra
                     None => fields.push(start..at),
                 }
                 if matches!(byte, b'\n' | b'\r') {
-                    return Some(Row { text: &text[..at], ..row });
+                    return Some(Row { text: &text[..at], length: at + line_end_length(&text[at..]), ..row });
                 }
                 start = at + 1;
             }

@@ -171,7 +171,7 @@ impl TextFormat for Table {
             if at == chunk.len() || batch.is_full() {
                 return at;
             }
-            let Some(row) = split(&chunk[at..], self.form.delimiter, &mut self.places) else {
+            let Some(row) = &split(&chunk[at..], self.form.delimiter, &mut self.places) else {
                 batch.failure = (end == ChunkEnd::Last).then(unclosed_quote);
                 return at;
             };
@@ -180,15 +180,15 @@ impl TextFormat for Table {
             prefetch_past(chunk, start..at);
             if is_filler(row.text) {
                 batch.skip_lines(row.lines);
-            } else if self.is_header(&row) {
+            } else if self.is_header(row) {
                 let units = self.units_length(&chunk[at..]);
                 batch.skip_lines(row.lines + u64::from(units > 0));
                 at += units;
-            } else if self.is_comment(&row) {
+            } else if self.is_comment(row) {
                 self.binding.pass_over_comment(row.text, batch);
                 batch.skip_lines(1);
             } else {
-                self.read(&row, start..at, batch);
+                self.read(row, start..at, batch);
             }
         }
     }

@@ -60,6 +60,11 @@ pub fn template_of(line: &[u8], form: &Form, binding: &Binding) -> Option<Templa
         index = next;
     }
     pieces.push(Piece::Text(&row.text[done..]));
+    // Word by word, a template is slower than the general reader's one pass: `0043… 8643… # very hard`.
+    let words = pieces.iter().filter(|piece| matches!(piece, Piece::Variable(Variable::Word, _))).count();
+    if words > 2 {
+        return None;
+    }
     Template::new(&pieces, &line[row.text.len()..])
 }
 

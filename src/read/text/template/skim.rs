@@ -67,8 +67,7 @@ impl<'a, G: Gap> Skim<'a, G> {
     fn hold_all<C: Core>(mut self, core: C) -> usize {
         let (mut at, checks) = (self.start, self.batch.handling.keep == Keep::All);
         while let Some(line) = self.line(at, self.is_pair, self.first)
-            && let proved = checks
-            && passes(core, line.grids.puzzle, line.grids.solution)
+            && let proved = (checks && passes(core, line.grids.puzzle, line.grids.solution))
             && let Some(end) = self.hold(at, line, proved)
         {
             at = end;
