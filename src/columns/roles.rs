@@ -206,6 +206,12 @@ impl Chooser<'_> {
                 left.retain(|&other| other != column);
             }
         }
+        // A dataset may have its grids twice: a `prompt` beside the `puzzle`, a `ground_truth` beside the `solution`.
+        left.retain(|&column| {
+            let column = &self.columns[column];
+            let is_prompt = column.name.likely == Some(Role::Puzzle) && column.is_prose() && column.chats == 0;
+            !is_prompt && column.name.role() != Some(Role::Puzzle) && column.name.likely != Some(Role::Solution)
+        });
         // An `answer` or an `output` may be a model's. A `solution` scored against itself would be 100%.
         if let Some(column) = self.roles.slots[Slot::Solution]
             .filter(|_| left.is_empty() && self.request.choice(Slot::Solution).is_none())

@@ -61,8 +61,9 @@ impl Figure {
         self.ratio.map_or_else(|| "-".to_owned(), percentage)
     }
 
+    /// Rounding never closes it at either end.
     fn range(&self) -> Option<String> {
-        self.interval.map(|[low, high]| format!("{:.1}-{:.1}%", 100.0 * low, 100.0 * high))
+        self.interval.map(|[low, high]| format!("{:.1}-{:.1}%", 100.0 * low.min(0.999), 100.0 * high.max(0.001)))
     }
 }
 
@@ -205,5 +206,10 @@ mod tests {
     fn a_share_is_never_rounded_to_none_or_all() {
         let shown = [0.0, 0.0004, 0.0005, 0.625, 0.9994, 0.9996, 1.0].map(percentage);
         assert_eq!(shown, ["0.0%", "<0.1%", "0.1%", "62.5%", "99.9%", ">99.9%", "100.0%"]);
+        let range = |part| {
+            let interval = Share { part, whole: 1_000_000 }.interval();
+            Figure { name: String::new(), ratio: None, basis: String::new(), interval }.range().unwrap()
+        };
+        assert_eq!([0, 1_000_000].map(range), ["0.0-0.1%", "99.9-100.0%"]);
     }
 }
