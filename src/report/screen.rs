@@ -159,7 +159,7 @@ mod tests {
         let wrap = |text| Screen { paint: Paint::Plain, width: Some(12) }.wrap(text);
         assert_eq!(wrap("one two \x1b[1msix\x1b[0m seven\nten\n"), "one two \x1b[1msix\x1b[0m\n    seven\nten\n");
         assert_eq!(wrap("then run `a b c` it"), "then run\n    `a b c`\n    it");
-        assert_eq!(wrap("try `a very long command`"), "try\n    `a very long command`");
+        assert_eq!(wrap("now try `a very long command`"), "now try\n    `a very long command`");
         assert_eq!(wrap("twelve chars and more"), "twelve chars\n    and more");
     }
 }
