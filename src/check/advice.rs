@@ -6,7 +6,6 @@ use crate::grid::tokens::unguard;
 use crate::grid::{BoxShape, ByRole, Grid, Reading, Role, Spelling, Value, whole_number};
 use crate::kernel::{Kernel, any_size};
 use crate::options::Options;
-#[cfg(feature = "cli")]
 use crate::records::{Batch, Held};
 use crate::setting::Setting;
 use crate::text::counted;
@@ -168,7 +167,7 @@ pub fn may_have_cause(codes: CodeSet, shape: BoxShape) -> bool {
 }
 
 impl<'a> Case<'a> {
-    #[cfg(feature = "cli")]
+    #[inline]
     pub fn of(batch: &'a Batch, held: &'a Held, readings: &'a ByRole<Option<Reading>>) -> Case<'a> {
         let (values, spellings) = (ByRole::from_fn(|role| batch.value(held, role)), &batch.handling.spellings);
         let spelling = spellings[Role::Solution].or(spellings[Role::Puzzle]).unwrap_or_default();

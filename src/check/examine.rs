@@ -134,8 +134,7 @@ fn diagnose(batch: &Batch, held: &Held, readings: &ByRole<Option<Reading>>, inde
     let (spellings, codes) = (&batch.handling.spellings, examined.codes[index]);
     let spelling = spellings[Role::Solution].or(spellings[Role::Puzzle]).unwrap_or_default();
     if !codes.is_empty() && may_have_cause(codes, spelling.shape) {
-        let values = ByRole::from_fn(|role| batch.value(held, role));
-        for advice in (Case { values, readings, spelling, kernel: batch.handling.kernel }).diagnose() {
+        for advice in Case::of(batch, held, readings).diagnose() {
             if examined.advice.iter().all(|(_, known)| known.code() != advice.code()) {
                 examined.advice.push((index, advice));
             }
