@@ -64,7 +64,7 @@ np.savez_compressed("tokens.npz", inputs=X + 1, labels=np.asfortranarray(Y + 1),
 # The outermost name is all that a struct with one field needs.
 pq.write_table(pa.table({"a": [{"grid": p} for p in P], "b": [{"solution": s} for s in S]}), "one-leaf.parquet")
 lists = pa.table({"solution": Y.tolist()})
-pq.write_table(lists, "empty-pages.parquet", dictionary_pagesize_limit=1, data_page_size=1, write_batch_size=81, write_statistics=False)
+pq.write_table(lists, "empty-pages.parquet", data_page_size=1, write_batch_size=81, write_statistics=False)
 written = []
 pq.write_table(pairs, pa.BufferOutputStream(), metadata_collector=written)
 written[0].set_file_path("part-0.parquet")

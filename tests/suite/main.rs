@@ -1,5 +1,7 @@
 //! Tests of the library and the command from the outside. They share one binary, which links once.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod audit;
 #[cfg(feature = "cli")]
 mod browser;
@@ -17,6 +19,8 @@ mod layers;
 mod layouts;
 #[cfg(feature = "cli")]
 mod mapping;
+mod memory;
+mod numpy;
 mod one_answer;
 mod oracle;
 #[cfg(all(feature = "cli", unix))]

@@ -3,12 +3,13 @@
 use parquet::basic::Compression;
 use parquet::data_type::Int32Type;
 use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder, WriterVersion};
-use sudoku_check::{Input, Options, Verdict, validate};
+use sudoku_check::{Input, Options, Role, Verdict, validate};
 
-use crate::support::containers::Container;
+use crate::support::columnar::{fixture, split, survives_damage};
+use crate::support::containers::{Container, zip};
 use crate::support::grids::pairs;
 use crate::support::parquet::{pairs_file, write};
-use crate::support::{gist, json, one_answer, options};
+use crate::support::{divided, gist, json, one_answer, options};
 
 fn small_pages() -> WriterPropertiesBuilder {
     WriterProperties::builder()
@@ -135,4 +136,96 @@ fn a_grid_in_a_column_that_began_with_flags_is_a_finding() {
     rows[..999].iter_mut().for_each(|row| row.puzzle = "30".to_owned());
     let report = one_answer(&pairs_file(small_pages(), &[&rows]), &Options::default(), &[300]);
     assert_eq!(gist(&report), "1000 records; 1000:malformed-record");
+}
+
+#[test]
+fn nested_fields_floats_and_chats_are_read() {
+    for (name, expected, columns) in [
+        ("types.parquet", "20 records; 3:repeats; 11:missing-grid", ["puzzle", "data.solution"]),
+        ("chat.parquet", "20 records; 3:repeats", ["prompt", "reward_model.ground_truth"]),
+        ("one-leaf.parquet", "20 records; 3:repeats", ["a", "b"]),
+    ] {
+        let report = one_answer(&fixture(name), &Options::default(), &[1]);
+        let input = &report["summary"]["inputs"][0];
+        assert_eq!(gist(&report), expected, "{name}");
+        assert_eq!([&input["puzzle_column"], &input["solution_column"]], columns);
+    }
+    for name in ["b", "b.solution"] {
+        let report = json(fixture("one-leaf.parquet"), &options(|options| options.solution = name.parse().ok()));
+        assert_eq!(report["summary"]["inputs"][0]["solution_column"], name);
+    }
+}
+
+#[test]
+fn ids_read_as_they_were_written_and_survive_a_split() {
+    let file = fixture("types.parquet");
+    let (valid, invalid, _) = split(&[&file, &file], &Options::default());
+    assert!(split(&[&file, &file], &divided(&Options::default(), 1, 2)).0 == valid);
+    assert_eq!(gist(&json(valid, &Options::default())), "36 records");
+    for (column, id) in [
+        ("id", "00000000-0000-0000-0000-000000000002"),
+        ("level", "hard"),
+        ("price", "-0.02"),
+        ("large", "18446744073709551613"),
+        ("flag", "false"),
+        ("tags", r#"["a",null,"b2"]"#),
+    ] {
+        let options = options(|options| options.id = column.parse().ok());
+        assert_eq!(json(&file, &options)["findings"][0]["id"], id);
+        assert_eq!(json(&invalid, &options)["findings"][2]["id"], id);
+    }
+}
+
+#[test]
+fn a_split_skips_rows_across_pages_and_groups() {
+    let mut rows = pairs(1500, 1);
+    rows.iter_mut().step_by(499).for_each(|row| row.solution = row.wrong_solution());
+    let (valid, invalid, _) = split(&[&pairs_file(small_pages(), &[&rows[..600], &rows[600..]])], &Options::default());
+    assert_eq!(gist(&json(valid, &Options::default())), "1496 records");
+    let report = json(invalid, &Options::default());
+    let found: Vec<_> = report["findings"].as_array().unwrap().iter().map(|finding| &finding["solution"]).collect();
+    assert_eq!(found, rows.iter().step_by(499).map(|row| &row.solution).collect::<Vec<_>>());
+}
+
+#[test]
+fn an_empty_page_does_not_end_its_column() {
+    let file = fixture("empty-pages.parquet");
+    assert_eq!(gist(&one_answer(&file, &Options::default(), &[1])), "20 records; 3:repeats");
+    assert_eq!(gist(&json(split(&[&file], &Options::default()).0, &Options::default())), "19 records");
+}
+
+#[test]
+fn a_huge_column_that_is_not_checked_causes_no_refusal() {
+    let report = json(fixture("62000-masks.parquet"), &options(|options| options.strict = true));
+    assert_eq!(gist(&report), "62000 records");
+    let mut rows = pairs(300, 1);
+    rows.iter_mut().for_each(|row| row.puzzle = "short".to_owned());
+    rows[290].puzzle = "word ".repeat(4 << 20);
+    let file = pairs_file(small_pages(), &[&rows]);
+    let report = json(&file, &options(|options| options.only = Some(Role::Solution)));
+    assert!(gist(&report) == "300 records" && report["summary"]["inputs"][0]["unchecked_columns"][0] == "puzzle");
+    let report = json(&file, &options(|options| options.id = "puzzle".parse().ok()));
+    assert_eq!(gist(&report), "256 records; limit");
+}
+
+#[test]
+#[ignore = "it decodes 45 million values"]
+fn a_page_with_a_whole_row_group_of_lists_is_read() {
+    assert_eq!(gist(&json(fixture("560000-lists.parquet"), &Options::default())), "560000 records");
+}
+
+#[test]
+fn a_file_whose_rows_cannot_be_seen_says_why() {
+    for (name, cause) in [("encrypted-column.parquet", "encrypted"), ("metadata.parquet", "metadata of other files")] {
+        let error = &json(fixture(name), &Options::default())["summary"]["errors"][0];
+        assert!(error["code"] == "unsupported" && error["message"].as_str().unwrap().contains(cause), "{error}");
+    }
+    let folder = zip(&[("_metadata", &fixture("metadata.parquet")), ("part-0.parquet", &fixture("chat.parquet"))]);
+    assert_eq!(gist(&json(folder, &Options::default())), "20 records; 3:repeats");
+}
+
+#[test]
+fn damage_to_nested_columns_never_loses_a_record_in_silence() {
+    survives_damage(&fixture("chat.parquet"), 20, 7);
+    survives_damage(&fixture("types.parquet"), 20, 29);
 }

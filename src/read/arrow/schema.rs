@@ -90,7 +90,12 @@ impl Write for Room {
 impl Field {
     fn of(field: &ipc::Field) -> Option<Field> {
         let children: Vec<Field> = field.children.iter().flatten().map(Field::of).collect::<Option<_>>()?;
-        let (name, kind) = (field.name.clone().unwrap_or_default(), kind_of(field.type_.as_ref()?)?);
+        let is_uuid = field.custom_metadata.iter().flatten().any(|it| it.value.as_deref() == Some("arrow.uuid"));
+        let kind = match kind_of(field.type_.as_ref()?)? {
+            Kind::Fixed(Element::Bytes(16)) if is_uuid => Kind::Fixed(Element::Opaque(16)),
+            kind => kind,
+        };
+        let name = field.name.clone().unwrap_or_default();
         match kind {
             Kind::Struct | Kind::Other(..) => {}
             Kind::Lists(_) | Kind::FixedLists(_) => (children.len() == 1).then_some(())?,

@@ -1,5 +1,6 @@
 //! What the tests share: grids, containers, and ways to run the library and the command.
 
+pub mod columnar;
 #[cfg(feature = "cli")]
 pub mod command;
 pub mod containers;
