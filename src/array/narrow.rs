@@ -1,5 +1,7 @@
 //! Turns a run of numbers into one byte each, in loops that vectorise.
 
+use std::convert::identity;
+
 use super::Element;
 use crate::grid::Spelling;
 use crate::kernel::{Core, Task, prefetch_ahead};
@@ -7,8 +9,8 @@ use crate::kernel::{Core, Task, prefetch_ahead};
 /// What a number becomes that is no digit and no blank.
 pub const NO_CELL: u8 = b'~';
 
-/// Gives each cell `b'0'` plus its value, or [`NO_CELL`]. The task returns `false`, and does
-/// nothing, for what has no such loop.
+/// Gives each cell `b'0'` plus its value, or [`NO_CELL`]. The task returns `false` if it cannot,
+/// as for an integer outside 0 to 127, and the numbers must then be read one by one.
 pub struct Narrow<'a> {
     pub element: Element,
     /// Little-endian, with an element for each cell.
@@ -23,55 +25,54 @@ impl Task for Narrow<'_> {
     #[inline(always)]
     fn run<C: Core>(self, _: C) -> bool {
         let Narrow { element, numbers, spelling, cells } = self;
-        // Small bounds are exact as floats, and as any integer that they are clamped to.
-        let Ok(offset) = i8::try_from(spelling.offset).map(i16::from) else { return false };
-        let (lowest, highest, to_cell) =
-            (offset, offset + spelling.shape.side() as i16, b'0'.wrapping_sub(offset as u8));
-        macro_rules! integers {
-            ($type:ty) => {{
-                let clamped = |bound: i16| i128::from(bound).clamp(<$type>::MIN.into(), <$type>::MAX.into()) as $type;
-                let (first, last) = (clamped(lowest), clamped(highest));
-                if i128::from(last) > highest.into() {
-                    return false;
-                }
+        // With so small an offset, no number up to 127 wraps round into a cell.
+        let Ok(offset) = i8::try_from(spelling.offset) else { return false };
+        let side = spelling.shape.side() as u8;
+        let cell = |number: u8| {
+            let value = number.wrapping_sub(offset as u8);
+            if value <= side { b'0' + value } else { NO_CELL }
+        };
+        // Numbers are cut to their lowest byte, which is twice as fast as comparing each. All of
+        // their bits together then show whether that lost anything, signed or not.
+        macro_rules! lowest_bytes {
+            ($type:ty, $finish:expr) => {{
+                let mut bits = 0;
                 convert(numbers, cells, |bytes| {
-                    let number = <$type>::from_le_bytes(bytes);
-                    if (number >= first) & (number <= last) { (number as u8).wrapping_add(to_cell) } else { NO_CELL }
+                    bits |= <$type>::from_le_bytes(bytes);
+                    $finish(<$type>::from_le_bytes(bytes) as u8)
                 });
+                bits < 128
             }};
         }
         macro_rules! floats {
             ($type:ty) => {{
                 // Adding this leaves no bits for a fraction, and the whole number in the lowest ones.
                 let shift = 1.5 / <$type>::EPSILON;
+                let (lowest, highest) = (<$type>::from(offset), <$type>::from(offset) + <$type>::from(side));
                 convert(numbers, cells, |bytes| {
                     let number = <$type>::from_le_bytes(bytes);
-                    let is_cell =
-                        (number >= lowest.into()) & (number <= highest.into()) & (number + shift - shift == number);
-                    if is_cell { ((number + shift).to_bits() as u8).wrapping_add(to_cell) } else { NO_CELL }
+                    let is_cell = (number >= lowest) & (number <= highest) & (number + shift - shift == number);
+                    if is_cell { (number + shift).to_bits() as u8 } else { (offset as u8).wrapping_sub(1) }
                 });
+                true
             }};
         }
-        match element {
-            Element::I8 => integers!(i8),
-            Element::U8 => integers!(u8),
-            Element::I16 => integers!(i16),
-            Element::I32 => integers!(i32),
-            Element::I64 => integers!(i64),
-            // Only where a negative number is no cell can these be read as signed.
-            Element::U16 if offset >= 0 => integers!(i16),
-            Element::U32 if offset >= 0 => integers!(i32),
-            Element::U64 if offset >= 0 => integers!(i64),
+        let is_exact = match element {
+            Element::I8 | Element::U8 => return lowest_bytes!(u8, cell),
+            Element::I16 | Element::U16 => lowest_bytes!(u16, identity),
+            Element::I32 | Element::U32 => lowest_bytes!(u32, identity),
+            Element::I64 | Element::U64 => lowest_bytes!(u64, identity),
             Element::F32 => floats!(f32),
             Element::F64 => floats!(f64),
             _ => return false,
-        }
-        true
+        };
+        cells.iter_mut().for_each(|number| *number = cell(*number));
+        is_exact
     }
 }
 
 #[inline(always)]
-fn convert<const N: usize>(numbers: &[u8], cells: &mut [u8], cell: impl Fn([u8; N]) -> u8) {
+fn convert<const N: usize>(numbers: &[u8], cells: &mut [u8], mut cell: impl FnMut([u8; N]) -> u8) {
     const PIECE: usize = 512;
     for (piece, cells) in numbers.chunks(PIECE).zip(cells.chunks_mut(PIECE / N)) {
         (0..piece.len().div_ceil(64)).for_each(|line| prefetch_ahead(piece, 64 * line));
@@ -105,12 +106,19 @@ mod tests {
             for (offset, side) in [(0, 9), (1, 9), (-1, 9), (120, 25), (-128, 4), (-20, 16)] {
                 let spelling = Spelling { offset, ..Spelling::of(BoxShape::of_side(side).unwrap()) };
                 let one = |bytes| element.read(bytes, false).whole().map_or(STRAY, |it| spelling.number(it.into()));
-                let values = numbers.chunks(element.size()).map(one);
-                let expected: Vec<u8> = values.map(|it| if it == STRAY { NO_CELL } else { b'0' + it }).collect();
-                for kernel in Kernel::available() {
-                    let mut cells = vec![0; expected.len()];
-                    let has_loop = kernel.run(Narrow { element, numbers: &numbers, spelling, cells: &mut cells });
-                    assert!(if has_loop { cells == expected } else { offset < 0 }, "{element:?} {offset} {kernel}");
+                // Each number stands in a run of zeros that is long enough for the vector loops.
+                for (nth, number) in numbers.chunks(element.size()).enumerate() {
+                    let (mut run, mut cells) = (vec![0; 81 * number.len()], [0; 81]);
+                    run[nth % 81 * number.len()..][..number.len()].copy_from_slice(number);
+                    let expected = if one(number) == STRAY { NO_CELL } else { b'0' + one(number) };
+                    let is_small = element.read(number, false).whole().is_some_and(|it| (0..128).contains(&it));
+                    for kernel in Kernel::available() {
+                        let is_done = kernel.run(Narrow { element, numbers: &run, spelling, cells: &mut cells });
+                        assert!(
+                            if is_done { cells[nth % 81] == expected } else { !is_small },
+                            "{element:?} {number:?}"
+                        );
+                    }
                 }
             }
         }

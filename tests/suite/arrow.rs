@@ -89,3 +89,14 @@ fn damage_never_loses_a_record_in_silence() {
         survives_damage(&fixture(name), 20, 29);
     }
 }
+
+#[test]
+fn no_length_that_is_zeroed_hides_a_batch() {
+    let file = fixture("deltas.arrows");
+    for at in (0..file.len()).step_by(8).filter(|&at| file[at..].starts_with(&8_u64.to_le_bytes())) {
+        let mut changed = file.clone();
+        changed[at] = 0;
+        let summary = &json(changed, &Options::default())["summary"];
+        assert!(summary["complete"] == false || summary["records"] == 20, "at {at}");
+    }
+}

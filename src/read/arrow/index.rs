@@ -123,6 +123,12 @@ impl Index {
                 let codec = batch.compression().and_then(|it| it.map(|it| it.codec()).transpose());
                 self.codec = self.codec.or(codec.map_err(malformed)?);
                 let rows = size(batch.length().map_err(malformed)?)? as u64;
+                // A batch with no rows is never opened, so its columns must not have any.
+                if rows == 0
+                    && batch.nodes().map_err(malformed)?.into_iter().flatten().take(1).any(|it| it.length() != 0)
+                {
+                    return Err(corrupt("a batch does not fit its own length"));
+                }
                 let end = self.rows().checked_add(rows).ok_or_else(|| corrupt("it claims too many rows"))?;
                 self.batches.extend((rows > 0).then_some((message, end)));
             }
