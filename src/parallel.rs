@@ -24,12 +24,14 @@ const WINDOW_PER_THREAD: usize = 4;
 /// Many threads share a reserve of this many.
 const MOST_SPARE_JOBS: usize = 32;
 
+/// Does a job, and may give back what is left of it.
+type Work<'a, W, Job, Worked> = &'a (dyn Fn(&mut W, Job) -> (Worked, Option<Job>) + Sync);
+
 /// The stages of a pipeline. `W` is what each thread keeps between jobs, such as a buffer.
 pub(crate) struct Stages<'a, W, Job, Worked, Committed, Rendered> {
     pub worker: &'a (dyn Fn() -> W + Sync),
     pub take: &'a mut (dyn FnMut(&mut W) -> Option<Job> + Send),
-    /// It may give back what is left of the job.
-    pub work: &'a (dyn Fn(&mut W, Job) -> (Worked, Option<Job>) + Sync),
+    pub work: Work<'a, W, Job, Worked>,
     /// `Break` makes this job the last: later ones are dropped, and it is still delivered.
     pub commit: &'a mut (dyn FnMut(Worked) -> ControlFlow<Committed, Committed> + Send),
     pub render: &'a (dyn Fn(Committed) -> Rendered + Sync),
@@ -168,7 +170,7 @@ type Serial<'a, In, Out> = Mutex<&'a mut (dyn FnMut(In) -> Out + Send)>;
 struct Pipeline<'a, W, Job, Worked, Committed, Rendered> {
     worker: &'a (dyn Fn() -> W + Sync),
     intake: Mutex<Intake<'a, W, Job>>,
-    work: &'a (dyn Fn(&mut W, Job) -> (Worked, Option<Job>) + Sync),
+    work: Work<'a, W, Job, Worked>,
     commit: Serial<'a, Worked, ControlFlow<Committed, Committed>>,
     render: &'a (dyn Fn(Committed) -> Rendered + Sync),
     deliver: Serial<'a, Rendered, ControlFlow<()>>,
@@ -368,7 +370,10 @@ mod tests {
                 work: &|(), mut job: std::ops::Range<u64>| (job.next().unwrap(), (!job.is_empty()).then_some(job)),
                 commit: &mut ControlFlow::Continue,
                 render: &|n| (uneven(n), n).1,
-                deliver: &mut |n| ControlFlow::Continue(delivered.push(n)),
+                deliver: &mut |n| {
+                    delivered.push(n);
+                    ControlFlow::Continue(())
+                },
             };
             Threads::new(NonZeroUsize::new(threads)).run(true, stages);
             assert_eq!(delivered, expected);

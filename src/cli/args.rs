@@ -376,21 +376,21 @@ impl MachineArgs {
     }
 
     pub fn options(&self, columns: &ColumnArgs) -> Result<Options, Error> {
-        let mut options = Options::default();
-        options.threads = self.threads();
-        options.kernel = self.kernel.parse()?;
-        options.solution.clone_from(&columns.solution);
-        options.puzzle.clone_from(&columns.puzzle);
-        options.id.clone_from(&columns.id);
-        options.only =
-            columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution));
-        options.delimiter = columns.delimiter;
-        options.offset = columns.offset.into();
-        options.box_shape = columns.box_shape;
-        options.extract = columns.extract;
-        options.strict = columns.strict;
-        options.wording = Some(as_flag);
-        Ok(options)
+        Ok(Options {
+            threads: self.threads(),
+            kernel: self.kernel.parse()?,
+            solution: columns.solution.clone(),
+            puzzle: columns.puzzle.clone(),
+            id: columns.id.clone(),
+            only: columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution)),
+            delimiter: columns.delimiter,
+            offset: columns.offset.into(),
+            box_shape: columns.box_shape,
+            extract: columns.extract,
+            strict: columns.strict,
+            wording: Some(as_flag),
+            ..Options::default()
+        })
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) struct Profile {
     /// Values that hold a grid in any way, and the first of them.
     pub holders: usize,
     pub first_holder: Option<usize>,
-    /// Values that only have a grid's length: a long number, or a mask of ones and zeros.
+    /// Values that only have a grid's length: a long number, a list of moves, or a mask of ones and zeros.
     figures: usize,
     failures: usize,
     flags: usize,
@@ -107,7 +107,8 @@ impl Profile {
             // A float's `.0` is no pair of blanks, and the 0 of a `10` is none.
             let guess = || count_blanks(text.strip_suffix(b".0").unwrap_or(text));
             self.blanks += reading.shaped().map_or_else(guess, |grid| grid.count(0));
-            let digits: Vec<u8> = text.iter().map(|byte| byte.wrapping_sub(b'0')).collect();
+            let digits: Vec<u8> =
+                text.iter().filter(|byte| !b"[], ".contains(byte)).map(|byte| byte.wrapping_sub(b'0')).collect();
             let is_number = reading.shaped().is_none() && digits.iter().all(|&digit| digit < 10);
             let is_cut_grid = || (0..side).any(|lost| has_few_repeats(&digits[lost.min(digits.len())..], side));
             self.figures += usize::from(is_number && !is_cut_grid());
@@ -132,10 +133,10 @@ impl Profile {
             self.others += usize::from(holds_grid && !is_bare);
             return holds_grid && !is_bare;
         }
-        if !holds_grid() {
+        let (spelling, mut is_sized) = (Spelling { symbols: prose_symbols(value.text, spelling), ..spelling }, false);
+        if search(value, spelling).is_none() {
             return false;
         }
-        let (spelling, mut is_sized) = (Spelling { symbols: prose_symbols(value.text, spelling), ..spelling }, false);
         for role in Role::BOTH {
             if extract(value.text, role, spelling, cells) {
                 self.worded[role] += 1;

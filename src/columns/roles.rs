@@ -401,10 +401,15 @@ impl Chooser<'_> {
         column.is_most(column.puzzles) && !column.is_prediction()
     }
 
-    /// One column of chat messages gives both the puzzle and the answer.
+    /// One column gives both the puzzle and the answer if it has chat messages, or is prose that the user chose.
     fn can_take(&self, column: usize) -> bool {
         let mut takers = Slot::ALL.into_iter().filter(|&slot| self.roles.slots[slot] == Some(column));
-        takers.all(|slot| slot == Slot::Puzzle && self.columns[column].chats > 0)
+        let profile = &self.columns[column];
+        let is_chosen =
+            self.request.choice(Slot::Puzzle).is_some() && profile.is_prose() && profile.is_most(profile.finished);
+        let is_only_answer =
+            || (0..self.columns.len()).all(|other| other == column || self.columns[other].holders == 0);
+        takers.all(|slot| slot == Slot::Puzzle && (profile.chats > 0 || (is_chosen && is_only_answer())))
     }
 
     fn select(&self, keep: impl Fn(&Profile) -> bool) -> Vec<usize> {

@@ -147,8 +147,11 @@ pub(crate) fn is_scientific(text: &[u8]) -> bool {
 /// Whether `text` has so many digits or dots in a row, however they are spelled, that they are a
 /// part of a grid. A first record that was cut short is then no title.
 pub(crate) fn has_grid_run(text: &[u8], shape: BoxShape) -> bool {
-    let least = FEWEST_CLUES.min(3 * shape.cells() / 4);
-    text.split(|&byte| !is_digit_or_dot(byte)).any(|run| run.len() >= least)
+    let (least, side) = (FEWEST_CLUES.min(3 * shape.cells() / 4), shape.side());
+    // Over half of a 4x4 grid, which a date such as `20240131` is not.
+    let is_small_grid = |run: &[u8]| 2 * run.len() > shape.cells() && run.iter().all(|&byte| byte <= b'0' + side as u8);
+    let is_symbol = |byte: u8| is_digit_or_dot(byte) || (side > 9 && (b'A'..=b'P').contains(&byte));
+    text.split(|&byte| !is_symbol(byte)).any(|run| run.len() >= least || is_small_grid(run))
         || longest_spelled_run(text, shape) >= least
         || tokens(text, Quotes::Separate).any(has_unknown_blanks)
 }

@@ -54,6 +54,24 @@ pub(crate) fn extract(text: &[u8], role: Role, spelling: Spelling, cells: &mut V
     }
 }
 
+/// Whether `value`, which gave the grid `taken`, has another one that could have `role`. A puzzle
+/// counts in any message of a chat.
+pub(crate) fn has_second_grid(
+    value: Value<'_>,
+    role: Role,
+    taken: Option<Value<'_>>,
+    spelling: Spelling,
+    cells: &mut Vec<u8>,
+) -> bool {
+    let mut has_one =
+        |text: &[u8]| extract(text, role, spelling, cells) && taken.is_none_or(|taken| taken.text != *cells);
+    match (messages(value.text), role) {
+        (Some(messages), Role::Puzzle) => messages.iter().any(|(_, text)| has_one(text.as_bytes())),
+        (None, Role::Solution) => false,
+        _ => !is_bare(value, spelling) && has_one(value.text),
+    }
+}
+
 /// The last whole grid that has both clues and blanks. A worked example comes before it.
 fn puzzle(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
     let has = |run: &Run, blank: bool| run.values().any(|value| (value == 0) == blank);
@@ -117,7 +135,8 @@ pub(crate) fn prose_symbols(text: &[u8], spelling: Spelling) -> Symbols {
         return Symbols::Numbers;
     }
     let lines = text.split(|byte| byte.is_ascii_lowercase() || *byte == b'\n');
-    let rows: Vec<u8> = lines.filter(|line| line.len() >= side).flatten().copied().collect();
+    let rows: Vec<u8> =
+        lines.filter(|line| line.len() >= side).flatten().copied().filter(|byte| !b"\"{}[]:".contains(byte)).collect();
     let last_grid = &rows[rows.len().saturating_sub(spelling.shape.cells())..];
     let has_symbols = last_grid.iter().filter(|byte| byte.is_ascii_uppercase()).count() > side / 2;
     if has_symbols { spelling.suited_to(last_grid).symbols } else { Symbols::Numbers }

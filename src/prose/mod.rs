@@ -13,5 +13,5 @@ mod search;
 mod tests;
 
 pub(crate) use chat::is_chat;
-pub(crate) use extract::{bare_or_extracted, extract, is_bare, prose_symbols};
+pub(crate) use extract::{bare_or_extracted, extract, has_second_grid, is_bare, prose_symbols};
 pub(crate) use search::{Found, may_hold_grid, search, shortest_grid};

@@ -174,6 +174,13 @@ impl Scanner<'_> {
                 None => self.word(),
             };
         }
+        // The full stop after `… 7 11.`
+        let token = match token {
+            [b'1' | b'2', b'0'..=b'9', b'.'] if self.side > 9 && self.spelling.symbols == Symbols::Numbers => {
+                &token[..2]
+            }
+            _ => token,
+        };
         let columns = self.spelling.shape.columns();
         let has_digit = token.iter().any(u8::is_ascii_digit);
         let is_grouped = token.len().is_multiple_of(columns) && (self.side <= 9 || token.len() > 2);

@@ -39,6 +39,13 @@ pub(crate) fn pair<'a>(
         let name: Arc<str> = file.into();
         layout.columns[role].clone_from(&dataset.layout.columns[role]);
         layout.columns[role].iter_mut().for_each(|column| column.file = Some(file.to_owned()));
+        let is_supplied = |name: &&String| {
+            partners.iter().any(|other| {
+                other.file == file
+                    && other.dataset.layout.columns[other.role].as_ref().is_some_and(|it| it.name == **name)
+            })
+        };
+        layout.left_out.extend(dataset.layout.left_out.iter().filter(|name| !is_supplied(name)).cloned());
         let passed_over = dataset.layout.passed_over.iter().cloned();
         layout.passed_over.extend(passed_over.map(|grid| PassedOver { file: Some(Arc::clone(&name)), ..grid }));
         let handling = dataset.layout.handling(handling.kernel, Keep::AllUnchecked, false);

@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::layout::Label;
 use super::watch::{Rule, Watch};
 use super::{Batch, Dialect, Layout, Opening, PassedOver, Place, Record};
-use crate::columns::{self, BySlot, Name, Profile, Refusal, Request, Roles, Sample, Slot};
+use crate::columns::{self, BySlot, Name, Profile, Purpose, Refusal, Request, Roles, Sample, Slot};
 use crate::finding::Damage;
 use crate::grid::likeness::looks_like_grid;
 use crate::grid::tokens::trim;
 use crate::grid::{Role, Spelling, Symbols, Value, join_cells};
-use crate::prose::bare_or_extracted;
+use crate::prose::{bare_or_extracted, has_second_grid};
 
 /// One record's fields, as a reader found them.
 pub(crate) trait Fields {
@@ -70,6 +70,8 @@ pub(crate) struct Binding {
     id: Option<usize>,
     group: Option<usize>,
     watched: Vec<Watched>,
+    /// A column of prose, its label, and the role that it was not given but may hold a grid for.
+    second_grid: Option<(usize, String, Role)>,
     watch: Watch,
     scratch: [Scratch; 6],
 }
@@ -121,9 +123,12 @@ impl Binding {
         let watch = Watch::new(columns, &roles, spelling, request);
         let mut watched = Vec::new();
         for (index, column) in columns.iter().enumerate().filter(|&(index, _)| !roles.slots.0.contains(&Some(index))) {
+            // A file's own puzzles are not left out by choice just because another file supplies some.
+            let is_displaced = request.purpose == Purpose::Check && request.supplied.puzzle;
             let is_unwanted = column.name.role().or(column.name.likely).is_some_and(|role| !request.wants(role));
+            let is_unwanted = (is_unwanted || roles.left_out == Some(index)) && !is_displaced;
             match column.first_holder.filter(|_| column.holds_grids() || column.is_most(column.holders)) {
-                Some(_) if is_unwanted || roles.left_out == Some(index) => layout.left_out.push(column.label()),
+                Some(_) if is_unwanted => layout.left_out.push(column.label()),
                 Some(first) => {
                     let place = Place { line: sample.line(first), record: first as u64 + 1 };
                     let is_puzzle = column.is_most(column.puzzles.max(column.worded.puzzle));
@@ -138,8 +143,20 @@ impl Binding {
                 }
             }
         }
+        // `Puzzle: 0043… Solution: 8643…` as the only column, or a chat beside the `answer`.
+        let second_grid = match Role::BOTH.map(|role| roles.slots[role].map(|column| &columns[column])) {
+            _ if request.purpose != Purpose::Check => None,
+            [None, Some(answer)] if is_prose(answer) => Some((answer, Role::Puzzle)),
+            [Some(chat), answer] if chat.chats > 0 && answer.is_none_or(|it| it.fields != chat.fields) => {
+                Some((chat, Role::Solution))
+            }
+            _ => None,
+        };
+        let second_grid = second_grid
+            .filter(|&(_, role)| request.wants(role))
+            .map(|(column, role)| (column.fields.start, column.label(), role));
         let [id, group] = [roles.id, roles.group].map(|column| Some(columns[column?].fields.start));
-        Ok((Binding { grids, id, group, watched, watch, scratch: Default::default() }, layout))
+        Ok((Binding { grids, id, group, watched, second_grid, watch, scratch: Default::default() }, layout))
     }
 
     /// How the input writes its cells.
@@ -186,7 +203,7 @@ impl Binding {
     /// Adds a record to `batch`.
     #[inline]
     pub fn read(&mut self, fields: &impl Fields, frame: Frame, batch: &mut Batch) {
-        let Binding { grids, id, group, watched, watch, scratch } = self;
+        let Binding { grids, id, group, watched, second_grid, watch, scratch } = self;
         let [puzzle, solution, prediction, id_text, group_text, other] = scratch;
         let (Frame { span, lines, mut damage, is_too_wide }, spelling) = (frame, watch.spelling());
         for Watched { fields: place, label, rule } in watched.iter() {
@@ -202,6 +219,13 @@ impl Binding {
             grid_in(fields, &grids[Slot::Solution], Role::Solution, solution),
             grid_in(fields, &grids[Slot::Prediction], Role::Solution, prediction),
         ]);
+        if let Some((field, label, role)) =
+            second_grid.as_ref().filter(|(_, label, _)| !batch.has_passed_over(Some(label)))
+            && let Some(value) = fields.value(*field, spelling, &mut other.decoded)
+            && has_second_grid(value, *role, values[role.other()], spelling, &mut other.cells)
+        {
+            batch.pass_over(Some(label), *role == Role::Puzzle);
+        }
         let id = id.and_then(|field| fields.value(field, spelling, &mut id_text.decoded)).map(|value| value.text);
         let group =
             group.and_then(|field| fields.value(field, spelling, &mut group_text.decoded)).map(|value| value.text);

@@ -3,7 +3,7 @@
 use super::pump::Steps;
 use super::queue::Queue;
 use super::session::Session;
-use crate::check::{Entry, Examiner, Key, Register, key_of};
+use crate::check::{Advice, Entry, Examiner, Key, Register, key_of};
 use crate::columns::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Reference;
@@ -26,7 +26,7 @@ pub fn read(session: &mut Session<'_>, references: Queue<'_>, role: Role) -> (Re
         session.announce(from, &dataset.layout, request);
         Examiner { options: session.options, compared: Some(role) }.verify(dataset.layout.shape)?;
         register.begin_input(&from.name);
-        let (records, failure) = enter(session, dataset, role, &mut register);
+        let (records, failure) = enter(session, &from.name, dataset, role, &mut register);
         read.push(Reference { file: from.name.clone(), records });
         failure.map_or(Ok(()), Err)
     });
@@ -35,6 +35,7 @@ pub fn read(session: &mut Session<'_>, references: Queue<'_>, role: Role) -> (Re
 
 fn enter(
     session: &mut Session<'_>,
+    file: &str,
     dataset: &Dataset<'_>,
     role: Role,
     register: &mut Register,
@@ -61,6 +62,9 @@ fn enter(
         deliver: &mut Ok,
     };
     let outcome = session.pump(dataset, dataset.layout.handling(options.kernel, Keep::All, false), true, steps);
+    if let Some(grid) = outcome.passed_over.iter().find(|grid| grid.column.is_none()) {
+        session.hints.give(Advice::SkippedGrid, file, grid.place.line);
+    }
     let incomparable = flawed.map(|(flaw, Place { line, record }, count)| {
         let place = line.map_or(format!("record {record}"), |line| format!("line {line}"));
         let what = match flaw {

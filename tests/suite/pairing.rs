@@ -63,3 +63,13 @@ fn inputs_that_should_have_been_paired_get_a_hint() {
     let unique = options(|options| options.unique = true);
     assert!(report_of(Validator::new(&unique), inputs, ReportFormat::Json).contains("\"unpaired\""));
 }
+
+#[test]
+fn the_grids_that_pairing_leaves_out_are_named() {
+    let named = |solutions, puzzles| {
+        let summary = &paired(fill(solutions).as_bytes(), fill(puzzles).as_bytes(), &Options::default())["summary"];
+        (summary["inputs"][0]["unchecked_columns"].clone(), summary["hints"][0]["code"].clone())
+    };
+    assert_eq!(named("puzzle,solution\n$P,$S\n", "$P\n"), (json!(["puzzle"]), json!("unchecked-column")));
+    assert_eq!(named("$S\n", "puzzle,solution\n$P,$W\n"), (json!(["solution"]), Value::Null));
+}

@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use serde_json::Value;
-use sudoku_check::{Finding, Findings, Input, Needs, Options, Report, ReportFormat, Sink, Summary, validate};
+use sudoku_check::unstable::Recipe;
+use sudoku_check::{BoxShape, Finding, Findings, Input, Needs, Options, Report, ReportFormat, Sink, Summary, validate};
 
 use crate::support::containers::zip;
-use crate::support::grids::{Pair, fill, grouped, nested, pairs};
+use crate::support::grids::{Pair, fill, generated, grouped, nested, pairs};
 use crate::support::{gist, json, one_answer, options};
 
 /// The report's gist, then each hint with its line, then the unchecked columns.
@@ -64,6 +65,53 @@ fn a_grid_in_a_comment_or_a_title_is_named() {
 }
 
 #[test]
+fn a_second_grid_in_a_column_of_prose_is_named() {
+    let chat = |messages: &[(&str, &str)]| {
+        let list: Vec<Value> =
+            messages.iter().map(|(role, text)| serde_json::json!({"role": role, "content": text})).collect();
+        Value::from(list).to_string()
+    };
+    let both = r#"{"text": "Puzzle: $P and its solution: $T"}"#;
+    assert_all(&[
+        (format!("{both}\n"), "1 records; unchecked-column@1; text"),
+        (late("", r#"{"text": "The solution is $S"}"#, both), "401 records; unchecked-column@401; text"),
+        (
+            format!(
+                "{{\"messages\": {}}}\n",
+                chat(&[("system", "Solve $P"), ("user", "Go"), ("assistant", "It is $T")])
+            ),
+            "1 records; unchecked-column@1; messages",
+        ),
+        (
+            format!(
+                "{{\"messages\": {}, \"answer\": \"$S\"}}\n",
+                chat(&[("user", "Solve $P"), ("assistant", "It is $W")])
+            ),
+            "1 records; unchecked-column@1; messages",
+        ),
+    ]);
+    assert_eq!(outcome(both, &options(|options| options.puzzle = Some("text".into()))), "1 records; 1:clue-mismatch");
+}
+
+#[test]
+fn a_damaged_first_record_or_member_is_never_passed_over() {
+    let is_no_pass = |input: &[u8]| {
+        let summary = &json(input, &Options::default())["summary"];
+        assert!(summary["invalid"] != 0 || summary["complete"] == false, "{}", input.escape_ascii());
+    };
+    for (side, kept) in [(4, 10), (12, 108), (16, 192), (25, 468)] {
+        let text = generated(Recipe { records: 5, shape: BoxShape::of_side(side).unwrap(), ..Recipe::default() });
+        is_no_pass([&text[..kept], &text[side * side..]].concat().as_bytes());
+    }
+    is_no_pass(fill("Grid 0\nGrid 1\n$R\nGrid 2\n$R\n").as_bytes());
+    let rows = nested(&fill("$S")[..36]);
+    for record in [r#"{"solution": "timeout"}"#, r#"{"solution": "285179346719463582643825917324"}"#, &rows] {
+        is_no_pass(fill(&format!(r#"{{"train": [{{"solution": "$S"}}], "test": [{record}]}}"#)).as_bytes());
+    }
+    is_no_pass(&zip(&[("a.txt", fill("$R").as_bytes()), ("b.txt", &fill("$R").as_bytes()[..40])]));
+}
+
+#[test]
 fn a_lost_newline_is_a_malformed_record() {
     let table = |last| late("puzzle,solution,rating\n", "$P,$S,3", last);
     assert_all(&[
@@ -94,7 +142,8 @@ fn a_shard_that_failed_or_was_never_written_is_no_pass() {
 #[test]
 fn sound_files_get_no_hint() {
     let random = &mut Rng::with_seed(1);
-    let values: [fn(&mut Rng) -> String; 6] = [
+    let values: [fn(&mut Rng) -> String; 7] = [
+        |random| format!("{:?}", (0..20).map(|_| [(); 3].map(|()| random.u8(1..10))).collect::<Vec<_>>()),
         |random| format!("\"{:032x}{:032x}{:032x}\"", random.u128(..), random.u128(..), random.u128(..)),
         |random| format!("\"2024-03-0{}T10:11:12.{}Z\"", random.u8(1..9), random.u32(..)),
         |random| format!("{:?}", (0..81).map(|_| random.f32()).collect::<Vec<_>>()),

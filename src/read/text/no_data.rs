@@ -12,10 +12,10 @@ use crate::prose::search;
 /// Detection saw only the start, and to skip the rest unseen would prove nothing.
 pub fn may_hold_grids(mut stream: Stream<'_>) -> Result<bool, Error> {
     let (mut chunk, mut rows) = (Buffer::default(), 0);
-    // Nine lines in a row with nine cells each are a grid, whatever stands around them.
+    // Two lines together with nine cells each are a grid or what is left of one, whatever stands around them.
     let mut ends_grid = |line: &[u8]| {
         rows = if is_row(line) { rows + 1 } else { 0 };
-        rows == 9 || has_grid(line)
+        rows == 2 || has_grid(line)
     };
     loop {
         let ending = stream.next_chunk(&mut chunk, 256 << 10, &mut |text| whole_lines(text).len());
@@ -36,7 +36,8 @@ fn is_row(line: &[u8]) -> bool {
         cells += 1;
         blanks.extend((!cell[0].is_ascii_digit() && blanks.len() < 2 && !blanks.contains(&cell)).then_some(cell));
     });
-    (cells == 9 && blanks.len() < 2) || longest_spelled_run(line, BoxShape::CLASSIC) >= 9
+    (cells == 9 && blanks.len() < 2 && line.iter().any(u8::is_ascii_alphanumeric))
+        || longest_spelled_run(line, BoxShape::CLASSIC) >= 9
 }
 
 /// A damaged grid counts too, and so does one of any size.
@@ -45,5 +46,7 @@ fn has_grid(line: &[u8]) -> bool {
         |text: &[u8]| looks_like_grid(Value::text(text), Spelling::default()) && text.iter().any(u8::is_ascii_digit);
     BoxShape::USUAL.into_iter().any(|shape| search(Value::text(line), Spelling::of(shape).suited_to(line)).is_some())
         || line.split(|&byte| byte == b'"').chain(tokens(line, Quotes::Separate)).any(is_like)
+        // A large grid that was cut short, but is still longer than a SHA-256 sum.
+        || line.split(|byte| !matches!(byte, b'0'..=b'9' | b'A'..=b'P')).any(|run| run.len() > 64)
         || 2 * longest_spelled_run(line, BoxShape::CLASSIC) >= CELLS
 }

@@ -36,7 +36,10 @@ pub fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>) -> Op
     let blank_ends_grid = 2 * between_blanks.iter().filter(is_part).count() <= between_blanks.len();
     let groups = group_sizes(&|kind| !is_row(kind) && *kind != Kind::Rule && (blank_ends_grid || *kind != Kind::Blank));
     let opening = sample.iter().zip(&kinds).take_while(|(_, kind)| !is_row(kind) && **kind != Kind::Failure);
-    let titles: Vec<&[u8]> = opening.filter(|(_, kind)| is_title(kind)).map(|(line, _)| trim(line)).collect();
+    let mut titles: Vec<&[u8]> = opening.filter(|(_, kind)| is_title(kind)).map(|(line, _)| trim(line)).collect();
+    // `Grid 0` straight above `Grid 1` is a grid that was lost, and no second kind of title.
+    let wording = |title: &[u8]| title.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<u8>>();
+    titles.dedup_by(|a, b| wording(a) == wording(b) && !wording(a).is_empty());
     let grids_stand_apart = 2 * groups.iter().filter(|&&rows| rows < 2 * side).count() > groups.len();
     Some((Style { habits, blank_ends_grid, grids_stand_apart, titles: titles.len() }, titles))
 }

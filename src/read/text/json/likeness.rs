@@ -2,7 +2,8 @@
 
 use super::framing::{items, key_and_value};
 use crate::bytes::{Marks, any_of, between, has_any};
-use crate::grid::likeness::looks_like_grid;
+use crate::columns::{Name, is_failure_word};
+use crate::grid::likeness::{has_grid_run, looks_like_grid};
 use crate::grid::{Notation, Spelling, Value};
 use crate::json::{string_end, unescape};
 use crate::prose::{is_chat, may_hold_grid, search};
@@ -81,6 +82,26 @@ pub fn is_records(value: &[u8], spelling: Spelling) -> bool {
     let has_grid =
         |(_, item)| has_inside(item, SEARCH_DEPTH, spelling, &|raw| is_grid(raw, spelling) || is_worded(raw));
     value.starts_with(b"[") && items(&value[1..]).take(crate::columns::SAMPLE).any(has_grid) && !is_chat(value)
+}
+
+/// Whether `value` is an array whose first record is all damage: `[{"solution": "timeout"}]`, or
+/// a grid that lost most of its rows.
+pub fn is_damaged_records(value: &[u8], spelling: Spelling) -> bool {
+    let is_damaged =
+        |raw: &[u8]| is_value(raw, |value| is_failure_word(value.text) || has_grid_run(value.text, spelling.shape));
+    let is_damaged_grid = |(_, member)| {
+        key_and_value(member)
+            .is_some_and(|(key, value)| Name::of(key).role().is_some() && (value == b"null" || is_damaged(value)))
+    };
+    match value.strip_prefix(b"[").and_then(|inside| items(inside).next()) {
+        Some((_, [b'{', members @ ..])) => items(members).any(is_damaged_grid),
+        Some((_, rows @ [b'[', inside @ ..])) => {
+            let is_row =
+                |(_, row): (usize, &[u8])| row.starts_with(b"[") && items(&row[1..]).count() == spelling.shape.side();
+            items(inside).all(is_row) && is_damaged(rows)
+        }
+        _ => false,
+    }
 }
 
 fn has_inside(raw: &[u8], depth: usize, spelling: Spelling, test: &dyn Fn(&[u8]) -> bool) -> bool {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::document::{self, Holder, Next};
 use super::framing::{corrupt, item_end};
-use super::likeness::{is_records, member_holds_grids};
+use super::likeness::{is_damaged_records, is_records, member_holds_grids};
 use super::lines::is_aside;
 use crate::columns::{Name, Refusal, Request};
 use crate::error::{Error, ErrorCode, RECORD_LIMIT};
@@ -81,7 +81,11 @@ impl Walk<'_> {
     }
 
     fn expect(&mut self, byte: u8, what: &'static str) -> Result<(), Error> {
-        if self.next()? == byte { Ok(self.skip(1)) } else { Err(corrupt(Flaw::Expected(what))) }
+        if self.next()? != byte {
+            return Err(corrupt(Flaw::Expected(what)));
+        }
+        self.skip(1);
+        Ok(())
     }
 
     fn object(&mut self, request: Request<'_>) -> Result<(), Error> {
@@ -104,7 +108,10 @@ impl Walk<'_> {
                 Err(Error::new(ErrorCode::Corrupt, format!("text follows the end of the JSON: {}", quoted(line.text))))
             }
             None if rest.len() == RECORD_LIMIT => Err(Error::record_too_long()),
-            None => Ok(self.line += (lines(&rest).count() as u64).saturating_sub(1)),
+            None => {
+                self.line += (lines(&rest).count() as u64).saturating_sub(1);
+                Ok(())
+            }
         }
     }
 
@@ -124,7 +131,9 @@ impl Walk<'_> {
         let glance = self.stream.peek(GLANCE);
         let glance =
             &glance[..item_end(&glance[..glance.len().min(GLANCE)]).ok().flatten().unwrap_or(glance.len().min(GLANCE))];
-        let has_records = is_array && spellings(request).any(|spelling| is_records(glance, spelling));
+        let has_records = is_array
+            && (spellings(request).any(|spelling| is_records(glance, spelling))
+                || is_damaged_records(glance, request.spelling()));
         self.members.push(Member { key, place: self.offset..u64::MAX, lines: self.line..self.line, other: None });
         let other = if has_records {
             self.skip_records(request.spelling())?;

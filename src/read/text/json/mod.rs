@@ -117,7 +117,7 @@ fn arrangement(head: Head<'_>, glance: &[Line<'_>], spelling: Spelling) -> Resul
     let opens_document = first_line.starts_with(b"[") || first_line.ends_with(b"[") || first_line.ends_with(b"{");
     let objects = glance.iter().filter(|line| line.text.starts_with(b"{") && opens_json(line.text)).count();
     // Most lines are objects, though the first may be cut short or a solver's complaint.
-    if objects >= 1 + usize::from(opens_json(text)) && 2 * objects >= glance.len() && !opens_document {
+    if objects > usize::from(opens_json(text)) && 2 * objects >= glance.len() && !opens_document {
         return Ok(Some(Arrangement::Lines));
     }
     if !opens_json(text) {

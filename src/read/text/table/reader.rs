@@ -54,13 +54,13 @@ impl Table {
         let spelling = self.binding.spelling();
         let record = TableRecord::new(row, &self.places, self.form.width, spelling);
         let mut frame = Frame { span, lines: row.lines, ..Frame::default() };
-        if let Some((mut fields, text)) = record.surplus() {
+        if let Some(surplus) = record.surplus() {
             frame.is_too_wide = true;
-            let is_grid = |(_, field): &(usize, &[u8])| looks_like_grid(Value::text(field), spelling);
-            let grid = fields
+            let is_grid =
+                |&field: &usize| looks_like_grid(Value::text(&row.text[self.places[field].clone()]), spelling);
+            let grid = (self.form.width..self.places.len())
                 .find(is_grid)
-                .map(|(field, _)| field)
-                .or(self.binding.finds_grid(text).then_some(self.form.width));
+                .or(self.binding.finds_grid(surplus).then_some(self.form.width));
             frame.damage = grid.map(|field| Damage::SurplusGrid(field + 1));
         }
         if row.has_text_after_quote {

@@ -36,14 +36,10 @@ impl<'a> TableRecord<'a> {
         }
     }
 
-    /// The fields that have no column, each with its position, and all of them as one text.
+    /// The fields that have no column, as one text.
     #[inline]
-    pub fn surplus(&self) -> Option<(impl Iterator<Item = (usize, &'a [u8])> + use<'a>, &'a [u8])> {
-        let (text, start) = (self.text, self.places.get(self.width).filter(|_| !self.is_one_value)?.start);
-        Some((
-            self.places.iter().enumerate().skip(self.width).map(|(field, place)| (field, &text[place.clone()])),
-            &text[start..],
-        ))
+    pub fn surplus(&self) -> Option<&'a [u8]> {
+        Some(&self.text[self.places.get(self.width).filter(|_| !self.is_one_value)?.start..])
     }
 }
 
