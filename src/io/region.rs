@@ -37,7 +37,7 @@ impl Region {
 
     /// The size of view that is fastest. A mapping costs little more for being large.
     pub fn best_view(&self) -> usize {
-        if self.is_mapped { 4 << 20 } else { Region::BEST_COPY }
+        if self.is_mapped() { 4 << 20 } else { Region::BEST_COPY }
     }
 
     /// Whether large views are mapped.
