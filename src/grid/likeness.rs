@@ -187,6 +187,18 @@ pub(crate) fn longest_spelled_run(text: &[u8], shape: BoxShape) -> usize {
     runs.max().unwrap_or(0)
 }
 
+/// Whether a comment is one row of a drawn grid, as `# 5 3 . | . 7 . | . . .` is. Lines are judged
+/// one by one, since the next may be another thread's. A line that numbers the columns is none.
+pub(crate) fn is_lone_row(comment: &[u8], shape: BoxShape) -> bool {
+    let digits = || comment.iter().filter(|&&byte| is_digit_or_dot(byte));
+    shape.side() >= 8
+        && !comment.iter().any(u8::is_ascii_alphabetic)
+        && digits().count() == shape.side()
+        && tokens(comment, Quotes::Separate).filter(|cell| matches!(cell, [byte] if is_digit_or_dot(*byte))).count()
+            == shape.side()
+        && !digits().is_sorted()
+}
+
 /// Whether `word` could be a 9x9 puzzle with a blank of its own, such as `o`.
 pub(crate) fn has_unknown_blanks(word: &[u8]) -> bool {
     let mut others = word.iter().filter(|byte| !byte.is_ascii_digit());

@@ -7,7 +7,7 @@ use super::watch::{Rule, Watch};
 use super::{Batch, Dialect, Layout, Opening, PassedOver, Place, Record};
 use crate::columns::{self, BySlot, Name, Profile, Purpose, Refusal, Request, Roles, Sample, Slot};
 use crate::finding::Damage;
-use crate::grid::likeness::looks_like_grid;
+use crate::grid::likeness::{is_lone_row, looks_like_grid};
 use crate::grid::tokens::trim;
 use crate::grid::{Role, Spelling, Symbols, Value, join_cells};
 use crate::prose::{bare_or_extracted, has_second_grid};
@@ -254,7 +254,7 @@ impl Binding {
 
     /// Looks through a comment or a title that starts on the current line.
     pub fn pass_over_comment(&self, text: &[u8], batch: &mut Batch) {
-        if !batch.has_passed_over(None) && self.finds_grid(text) {
+        if !batch.has_passed_over(None) && (self.finds_grid(text) || is_lone_row(text, self.spelling().shape)) {
             batch.pass_over(None, false);
         }
     }

@@ -58,6 +58,11 @@ fn a_late_grid_with_no_role_is_named_in_any_spelling() {
 fn a_grid_in_a_comment_or_a_title_is_named() {
     assert_all(&[
         (late("", "$S", "# was $W"), "400 records; skipped-grid@401"),
+        (
+            late("", "$S", &fill("$R").lines().map(|row| format!("# {}\n", grouped(row, 1, " "))).collect::<String>()),
+            "400 records; skipped-grid@401",
+        ),
+        (late("", "$S", "# 1 2 3 4 5 6 7 8 9"), "400 records"),
         (late("", "$S", "// was $W"), "400 records; skipped-grid@401"),
         ("An example of the first kind is $P here\npuzzle,solution\n$P,$S\n".into(), "1 records; skipped-grid@1"),
         (late("", "$R\n", "# $W"), "400 records; skipped-grid@4001"),
