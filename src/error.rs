@@ -69,6 +69,15 @@ impl Error {
         Error::new(ErrorCode::Limit, format!("a value is longer than the limit of {} MiB", RECORD_LIMIT >> 20))
     }
 
+    /// An audit that grids of this `size` cannot have.
+    pub(crate) fn wrong_size(size: &str, audit: &str, sizes: &str) -> Error {
+        Error::new(ErrorCode::Unsupported, format!("these are {size} grids, and {audit} works only on {sizes} ones"))
+    }
+
+    pub(crate) fn cancelled() -> Error {
+        Error::new(ErrorCode::Cancelled, "the run was cancelled")
+    }
+
     pub(crate) fn opening(error: io::Error) -> Error {
         Error::new(ErrorCode::Unreadable, format!("cannot open: {error}"))
     }

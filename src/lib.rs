@@ -6,6 +6,7 @@
 //! | One grid, or one puzzle with its solution | [`check_grid`], [`check_pair`] |
 //! | The same at any size, drawn as text or HTML | [`Explanation`] |
 //! | Many grids in memory | [`check_batch`], or [`Kernel`] for pass or fail alone |
+//! | Arrays in memory, for an answer in each row | [`ArrayChecker`] |
 //! | Files or readers, in any supported format | [`validate`] |
 //! | Arrays or a data frame in memory | [`validate`], with a [`Table`] of [`Array`]s |
 //! | The same, with references, split outputs or progress | [`Validator`] |
@@ -39,6 +40,7 @@ mod error;
 mod finding;
 mod generate;
 mod grid;
+mod in_memory;
 mod io;
 mod json;
 mod kernel;
@@ -64,6 +66,7 @@ pub use finding::{
     Check, Code, Finding, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Stats, Summary, Verdict,
 };
 pub use grid::{BoxShape, Cell, Matching, Role};
+pub use in_memory::ArrayChecker;
 pub use io::Input;
 pub use kernel::Kernel;
 pub use options::{Column, Options};

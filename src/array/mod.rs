@@ -5,6 +5,7 @@
 //! them relies on that check to avoid a panic.
 
 mod cells;
+mod chunks;
 mod element;
 mod narrow;
 mod spell;
@@ -13,6 +14,7 @@ mod table;
 use std::ops::Range;
 
 pub(crate) use cells::{BLOCK, Block};
+pub(crate) use chunks::{Piece, common_length, pieces};
 pub use element::Element;
 pub(crate) use element::{Holds, Scalar};
 pub(crate) use spell::TOO_LONG;
@@ -248,6 +250,13 @@ impl<'a> Array<'a> {
     /// Whether it has no rows.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
+    }
+
+    /// The dimensions within a row, if it is an array of numbers that has any.
+    pub(crate) fn dimensions(&self) -> Option<impl Iterator<Item = usize> + Clone> {
+        let Kind::Strided(Strided { element, inner, .. }) = &self.kind else { return None };
+        let has_numbers = !matches!(element, Element::Bytes(_) | Element::Utf32(_));
+        (has_numbers && !inner.is_empty()).then(|| inner.iter().map(|&(length, _)| length))
     }
 
     /// Shows `visit` each field that is no struct, with the names that lead to it after `path`.

@@ -1,6 +1,6 @@
 //! Named columns in memory.
 
-use super::Array;
+use super::{Array, common_length, pieces};
 use crate::error::{Error, ErrorCode};
 
 /// Named columns in memory, such as a data frame, in one or more batches of rows.
@@ -22,17 +22,30 @@ impl<'a> Table<'a> {
         Table { names: names.into_iter().map(Into::into).collect(), paths: Vec::new(), batches: Vec::new() }
     }
 
+    /// A table of named columns that each come in chunks of their own.
+    ///
+    /// # Errors
+    ///
+    /// If the columns differ in length, or the chunks of one differ in their fields.
+    pub fn from_chunks(columns: &[(String, Vec<Array<'a>>)]) -> Result<Table<'a>, Error> {
+        let mut table = Table::new(columns.iter().map(|(name, _)| name));
+        let chunks: Vec<&[Array<'a>]> = columns.iter().map(|(_, chunks)| &chunks[..]).collect();
+        common_length(&chunks)?;
+        for piece in pieces(&chunks, usize::MAX) {
+            table
+                .push(piece.chunks.iter().map(|&(it, start)| it.clone().slice(start..start + piece.rows)).collect())?;
+        }
+        Ok(table)
+    }
+
     /// Adds a batch of rows, with an array for each name.
     ///
     /// # Errors
     ///
     /// If the arrays differ in length, or are not the table's columns.
     pub fn push(&mut self, columns: Vec<Array<'a>>) -> Result<(), Error> {
-        let (rows, is_complete) = (columns.first().map_or(0, Array::len), columns.len() == self.names.len());
-        if let Some(other) = columns.iter().find(|column| column.len() != rows) {
-            let message = format!("the columns differ in length: {rows} and {}", other.len());
-            return Err(Error::new(ErrorCode::Usage, message));
-        }
+        let rows = common_length(&columns.chunks(1).collect::<Vec<_>>())?;
+        let is_complete = columns.len() == self.names.len();
         let (mut paths, mut fields) = (Vec::new(), Vec::new());
         for (name, column) in self.names.iter().zip(columns) {
             column.flatten(&mut vec![name.clone()], &mut |path, field| {

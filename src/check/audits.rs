@@ -61,7 +61,7 @@ impl Puzzles {
     }
 }
 
-fn over_budget(shape: BoxShape) -> Error {
+pub(crate) fn over_budget(shape: BoxShape) -> Error {
     let message = format!(
         "this {} puzzle is too hard: its solutions were not counted within the limit of {} steps of search",
         shape.size(),

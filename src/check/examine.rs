@@ -7,7 +7,7 @@ use super::audits::Puzzles;
 use super::explain::codes;
 use super::{Advice, Key};
 use crate::canon::canonical;
-use crate::error::{Error, ErrorCode};
+use crate::error::Error;
 use crate::finding::{Code, CodeSet, Fault, Problem};
 use crate::grid::{BoxShape, ByRole, Cells, Grid, Matching, Reading, Role};
 use crate::kernel::any_size;
@@ -74,10 +74,7 @@ impl Examiner<'_> {
             }
             _ => return Ok(()),
         };
-        Err(Error::new(
-            ErrorCode::Unsupported,
-            format!("these are {} grids, and {audit} works only on {sizes} ones", shape.size()),
-        ))
+        Err(Error::wrong_size(&shape.size(), &audit, sizes))
     }
 
     /// A puzzle that is too hard to solve ends the batch, and the input.

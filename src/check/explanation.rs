@@ -116,6 +116,11 @@ fn spellings(values: ByRole<Option<Value<'_>>>, options: &Options) -> ByRole<Spe
     })
 }
 
+/// Whether `value` has the cells of a grid of this size, whatever they hold.
+pub(crate) fn has_shape(value: Value<'_>, spelling: Spelling) -> bool {
+    fit(value, spelling) == Fit::Shaped
+}
+
 /// How well `value` reads as a grid of one size.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {

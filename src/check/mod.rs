@@ -11,9 +11,11 @@ mod repeats;
 mod single;
 
 pub(crate) use advice::{Advice, Case};
+pub(crate) use audits::over_budget;
 pub(crate) use examine::{Examined, Examiner, key_of};
 pub(crate) use explain::explain;
 pub use explanation::Explanation;
+pub(crate) use explanation::has_shape;
 pub(crate) use findings::Verdicts;
 pub(crate) use repeats::{Entry, Key, Register};
 pub use single::{check_batch, check_grid, check_pair};

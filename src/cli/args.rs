@@ -449,15 +449,25 @@ impl ReportArgs {
 
     /// The format that the flag or the report's name asks for.
     pub fn chosen_format(&self) -> Option<ReportFormat> {
-        let by_extension = || FormatArg::from_str(&format_extension(self.output.as_ref()?)?, true).ok();
-        Some(match self.format.or_else(by_extension)? {
+        self.format.map(Into::into).or_else(|| ReportArgs::format_of(self.output.as_ref()?))
+    }
+
+    /// The format that a report's name asks for.
+    pub fn format_of(path: &std::path::Path) -> Option<ReportFormat> {
+        FormatArg::from_str(&format_extension(path)?, true).ok().map(Into::into)
+    }
+}
+
+impl From<FormatArg> for ReportFormat {
+    fn from(format: FormatArg) -> ReportFormat {
+        match format {
             FormatArg::Text => ReportFormat::Text,
             FormatArg::Csv => ReportFormat::Csv,
             FormatArg::Jsonl => ReportFormat::Jsonl,
             FormatArg::Json => ReportFormat::Json,
             FormatArg::Html => ReportFormat::Html,
             FormatArg::Github => ReportFormat::Github,
-        })
+        }
     }
 }
 

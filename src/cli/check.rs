@@ -96,7 +96,7 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
 }
 
 /// A split keeps its input's format, so its name must not promise another.
-fn verify_split_name(path: &Path, input: &str, layout: &Layout) -> Result<(), Error> {
+pub fn verify_split_name(path: &Path, input: &str, layout: &Layout) -> Result<(), Error> {
     let (written, name) = match (layout.dialect.format(), &layout.dialect) {
         (InputFormat::Table | InputFormat::Blocks, _) => (Promise::Table, "a table of text"),
         (InputFormat::Jsonl, _) => (Promise::Jsonl, "JSON Lines"),

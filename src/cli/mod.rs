@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod check;
 mod console;
+mod files;
 mod inputs;
 mod output;
 mod score;
@@ -14,6 +15,7 @@ use std::ffi::OsString;
 use std::sync::Mutex;
 
 use args::{Cli, Command};
+pub use files::OutputFiles;
 use status::{Failure, Status};
 
 /// Runs the command with `args`, of which the first is its own name, and returns its exit status.
@@ -22,6 +24,7 @@ use status::{Failure, Status};
 /// hook, and exits by itself after `--help` or bad usage.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     let args: Vec<OsString> = args.into_iter().collect();
+    output::own_signals();
     // The library catches the panics that a corrupt Parquet file can cause, and reports an error
     // instead. So a panic is printed only if it gets this far.
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());

@@ -88,6 +88,11 @@ impl<'a> Input<'a> {
         self
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn as_path(&self) -> Option<&Path> {
+        if let Handle::Path(path) = &self.handle { Some(path) } else { None }
+    }
+
     /// The inputs that a pattern matches, or else this one.
     pub(crate) fn expand(self) -> Result<Vec<Input<'a>>, Error> {
         let mut paths = match &self.handle {

@@ -156,6 +156,27 @@ impl Kernel {
     }
 }
 
+/// Gives a bit for each of at most 32 records that passes.
+pub(crate) struct Passes<'a> {
+    pub puzzles: Option<&'a [Plain]>,
+    pub solutions: Option<&'a [Plain]>,
+    pub count: usize,
+}
+
+impl Task for Passes<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<C: Core>(self, core: C) -> u32 {
+        let mut passed = 0;
+        for nth in 0..self.count {
+            let (puzzle, solution) = (self.puzzles.map(|it| &it[nth]), self.solutions.map(|it| &it[nth]));
+            passed |= u32::from(passes(core, puzzle, solution)) << nth;
+        }
+        passed
+    }
+}
+
 /// Clues that a valid solution keeps cannot conflict, so a pair needs no check of its own for that.
 #[inline(always)]
 pub(crate) fn passes<C: Core>(core: C, puzzle: Option<&Plain>, solution: Option<&Plain>) -> bool {

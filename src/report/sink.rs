@@ -3,12 +3,13 @@
 use std::io;
 
 use crate::check::Verdicts;
-use crate::finding::{Finding, Summary};
+use crate::finding::{Finding, Listing, Summary};
 
 /// Receives a run's findings in input order, and then its summary.
 ///
 /// Calls come from any of the run's threads, but never two at once. An error ends the run.
-/// `Vec<Finding>` is a sink that collects, and `()` is one that leaves just the summary.
+/// `Vec<Finding>` is a sink that collects, and `()` is one that leaves just the summary. An array of
+/// sinks feeds them all.
 ///
 /// ```
 /// use sudoku_check::{Finding, Input, Options, Sink, validate};
@@ -160,6 +161,22 @@ impl Sink for Vec<Finding> {
     fn finding(&mut self, finding: &Finding) -> io::Result<()> {
         self.push(finding.clone());
         Ok(())
+    }
+}
+
+/// Several sinks as one. Each gets every finding, up to the limit in the options.
+impl<const N: usize> Sink for [&mut dyn Sink; N] {
+    fn finding(&mut self, finding: &Finding) -> io::Result<()> {
+        let is_listed = !matches!(finding.listing, Listing::Past);
+        self.iter_mut().filter(|sink| is_listed || sink.needs().takes_all).try_for_each(|sink| sink.finding(finding))
+    }
+
+    fn finish(&mut self, summary: &Summary) -> io::Result<()> {
+        self.iter_mut().try_for_each(|sink| sink.finish(summary))
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { takes_all: self.iter().any(|sink| sink.needs().takes_all), ..Needs::default() }
     }
 }
 

@@ -136,6 +136,23 @@ impl<'a> Validator<'a> {
     }
 
     #[cfg(feature = "cli")]
+    pub(crate) fn other_paths(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.references.iter().chain(&self.puzzles).filter_map(Input::as_path)
+    }
+
+    /// [`Input::except`] for each of those inputs. The result can take outputs that do not live as long.
+    #[cfg(feature = "cli")]
+    pub(crate) fn except<'b>(self, files: &[std::path::PathBuf]) -> Validator<'b>
+    where
+        'a: 'b,
+    {
+        let Validator { options, references, puzzles, splits: earlier, listener, cancel, advice } = self;
+        let (references, mut splits) = (references.into_iter().map(|it| it.except(files)).collect(), Splits::default());
+        splits.waiting = earlier.waiting.map(|out| out.map(|out| out as _));
+        Validator { options, references, puzzles: puzzles.map(|it| it.except(files)), splits, listener, cancel, advice }
+    }
+
+    #[cfg(feature = "cli")]
     pub(crate) fn approve_splits(&mut self, approval: Box<splits::Approval<'a>>) {
         self.splits.approval = Some(approval);
     }

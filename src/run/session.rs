@@ -81,7 +81,7 @@ impl<'a> Session<'a> {
         (self.listener)(Event::Progress(Progress { bytes: self.progress.bytes + self.meter.get(), ..self.progress }));
         if !self.has_stopped && self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
             self.has_stopped = true;
-            self.fail(Error::new(ErrorCode::Cancelled, "the run was cancelled"));
+            self.fail(Error::cancelled());
         }
     }
 

@@ -39,7 +39,8 @@ pub enum GridRef<'a> {
 pub struct Judge {
     kernel: Kernel,
     spelling: Spelling,
-    scratch: [Vec<u8>; 3],
+    decoded: [Vec<u8>; 3],
+    extracted: [Vec<u8>; 3],
 }
 
 impl Judge {
@@ -47,40 +48,49 @@ impl Judge {
     /// of the numbers in text.
     pub fn new(options: &Options) -> Judge {
         let spelling = Spelling { offset: options.offset, ..Spelling::of(options.box_shape.unwrap_or_default()) };
-        Judge { kernel: options.kernel, spelling, scratch: Default::default() }
+        Judge { kernel: options.kernel, spelling, decoded: Default::default(), extracted: Default::default() }
     }
 
     /// `None` stands for a dataset that has no such grids. A bad grid gives a low mark, never a panic.
     pub fn mark(&mut self, prediction: GridRef<'_>, puzzle: Option<GridRef<'_>>, label: Option<GridRef<'_>>) -> Mark {
-        let grids = BySlot([puzzle, label, Some(prediction)]);
+        let (mut decoded, mut values) = (std::mem::take(&mut self.decoded), [None; 3]);
+        for ((value, grid), room) in values.iter_mut().zip([puzzle, label, Some(prediction)]).zip(&mut decoded) {
+            *value = grid.map(|grid| match grid {
+                GridRef::Cells(cells) => decode(cells, self.spelling, room),
+                GridRef::Text(text) => Value::text(text),
+            });
+        }
+        let mark = self.mark_values(BySlot(values));
+        self.decoded = decoded;
+        mark
+    }
+
+    pub(crate) fn mark_values(&mut self, grids: BySlot<Option<Value<'_>>>) -> Mark {
         let mut spelling = self.spelling;
         if spelling.shape.side() > 9 {
             // One choice for the record. On its own, an unfinished `1-9A-G` grid could pass for a `0-9A-F` one.
-            let symbols = [label, puzzle, Some(prediction)].into_iter().find_map(|grid| symbols_of(grid?, spelling));
-            spelling.symbols = symbols.unwrap_or_default();
+            let slots = [Slot::Solution, Slot::Puzzle, Slot::Prediction];
+            spelling.symbols =
+                slots.into_iter().find_map(|slot| symbols_of(grids[slot]?, spelling)).unwrap_or_default();
         }
         let (mut values, mut spellings) = (BySlot::default(), BySlot::default());
-        for (slot, scratch) in Slot::ALL.into_iter().zip(&mut self.scratch) {
-            let Some(grid) = grids[slot] else { continue };
-            let mut spelling = spelling;
-            values[slot] = match grid {
-                GridRef::Cells(cells) => Some(decode(cells, spelling, scratch)),
-                GridRef::Text(text) => {
-                    let value = Value::text(text);
-                    if slot == Slot::Puzzle && !value.plain(spelling).is_some_and(is_plain) {
-                        spelling.blank = read_leniently(value, spelling).1;
-                    }
-                    bare_or_extracted(value, slot.role(), spelling, scratch)
-                }
-            };
-            spellings[slot] = Some(spelling);
+        for (slot, scratch) in Slot::ALL.into_iter().zip(&mut self.extracted) {
+            let (Some(value), mut spelling) = (grids[slot], spelling) else { continue };
+            if slot == Slot::Puzzle
+                && value.notation != Notation::Decoded
+                && !value.plain(spelling).is_some_and(is_plain)
+            {
+                spelling.blank = read_leniently(value, spelling).1;
+            }
+            (values[slot], spellings[slot]) =
+                (bare_or_extracted(value, slot.role(), spelling, scratch), Some(spelling));
         }
         Mark::of(self.kernel, &values, &spellings)
     }
 }
 
-fn symbols_of(grid: GridRef<'_>, spelling: Spelling) -> Option<Symbols> {
-    let GridRef::Text(text @ [_, ..]) = grid else { return None };
+fn symbols_of(grid: Value<'_>, spelling: Spelling) -> Option<Symbols> {
+    let Value { text: text @ [_, ..], notation: Notation::Text } = grid else { return None };
     let suited = spelling.suited_to(text);
     Some(if is_bare(Value::text(text), suited) { suited.symbols } else { prose_symbols(text, spelling) })
 }

@@ -47,10 +47,19 @@ impl Mark {
         let is_as_expected = |role: Role| plain[role].is_some() == spellings[role].is_some();
         plain[Slot::Prediction]
             .filter(|_| is_as_expected(Role::Puzzle) && is_as_expected(Role::Solution))
-            .and_then(|prediction| {
-                kernel.run(PlainRecord { prediction, puzzle: plain[Slot::Puzzle], label: plain[Slot::Solution] })
-            })
+            .and_then(|prediction| Mark::of_plain(kernel, prediction, plain[Slot::Puzzle], plain[Slot::Solution]))
             .unwrap_or_else(|| Mark::of_spelled(kernel, values, spellings))
+    }
+
+    /// `None` unless the prediction is all digits and blanks, and the puzzle and the label are sound.
+    #[inline]
+    pub(crate) fn of_plain(
+        kernel: Kernel,
+        prediction: &Plain,
+        puzzle: Option<&Plain>,
+        label: Option<&Plain>,
+    ) -> Option<Mark> {
+        kernel.run(PlainRecord { prediction, puzzle, label })
     }
 
     fn of_spelled(kernel: Kernel, values: &BySlot<Option<Value<'_>>>, spellings: &BySlot<Option<Spelling>>) -> Mark {

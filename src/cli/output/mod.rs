@@ -18,8 +18,8 @@ use encoder::Encoder;
 use identity::Identity;
 use name::Compression;
 pub use name::{Promise, format_extension, refuse_false_name};
-pub use staging::Scratch;
 use staging::Staged;
+pub use staging::{Scratch, own_signals};
 
 /// Where an output will go. Nothing has been opened yet.
 pub struct Destination {

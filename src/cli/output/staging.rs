@@ -3,12 +3,20 @@
 use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use super::signals;
 
 /// The temporary files that exist. A signal takes this lock and never gives it back.
 static LEFTOVERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+static OWNS_SIGNALS: AtomicBool = AtomicBool::new(false);
+
+/// Lets the first temporary file install handlers, which only the command may do.
+pub fn own_signals() {
+    OWNS_SIGNALS.store(true, Relaxed);
+}
 
 fn leftovers() -> MutexGuard<'static, Vec<PathBuf>> {
     LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -32,7 +40,9 @@ impl Scratch {
 
     fn create(folder: &Path) -> io::Result<(File, Scratch)> {
         static WATCH: Once = Once::new();
-        WATCH.call_once(|| signals::on_fatal(remove_leftovers));
+        if OWNS_SIGNALS.load(Relaxed) {
+            WATCH.call_once(|| signals::on_fatal(remove_leftovers));
+        }
         let mut leftovers = leftovers();
         // Opened here and not by the crate, whose files only their owner can read.
         let created = tempfile::Builder::new()

@@ -7,8 +7,8 @@ use super::{Field, Holds, Slab};
 use crate::array::{Array, BLOCK, Block, TOO_LONG};
 use crate::columns::SHORT;
 use crate::error::RECORD_LIMIT;
-use crate::grid::{BoxShape, ByRole, Plain, Role, Spelling, Value};
-use crate::kernel::{Core, Kernel, Task, passes};
+use crate::grid::{BoxShape, ByRole, Role, Spelling, Value};
+use crate::kernel::{Kernel, Passes};
 use crate::options::Options;
 use crate::records::{Batch, Binding, Fields, Frame, Keep};
 
@@ -117,27 +117,6 @@ impl<'p> Rows<'p> {
             }
         }
         rows.end
-    }
-}
-
-/// Gives a bit for each record that passes.
-struct Passes<'a> {
-    puzzles: Option<&'a [Plain]>,
-    solutions: Option<&'a [Plain]>,
-    count: usize,
-}
-
-impl Task for Passes<'_> {
-    type Output = u32;
-
-    #[inline(always)]
-    fn run<C: Core>(self, core: C) -> u32 {
-        let mut passed = 0;
-        for nth in 0..self.count {
-            let (puzzle, solution) = (self.puzzles.map(|it| &it[nth]), self.solutions.map(|it| &it[nth]));
-            passed |= u32::from(passes(core, puzzle, solution)) << nth;
-        }
-        passed
     }
 }
 

@@ -1,0 +1,92 @@
+//! The command's way with output files, for a program that is not the command.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::args::ReportArgs;
+use super::check::verify_split_name;
+use super::output::{self, Destination, Output, Promise};
+use super::status::Failure;
+use crate::{Error, ErrorCode, Input, Report, ReportFormat, Sink, Summary, Validator, Verdict};
+
+/// Files for a check to write, as the command does: each appears whole or not at all, is compressed
+/// if its name says so, and never replaces an input. No signal handler is installed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct OutputFiles {
+    /// Where the report goes.
+    pub report: Option<PathBuf>,
+    /// The report's format. By default, its extension picks one.
+    pub format: Option<ReportFormat>,
+    /// Where the summary goes, as JSON.
+    pub summary: Option<PathBuf>,
+    /// Where the valid records go.
+    pub valid: Option<PathBuf>,
+    /// Where the invalid records go.
+    pub invalid: Option<PathBuf>,
+}
+
+impl OutputFiles {
+    /// Does [`Validator::run`], and keeps the files unless the verdict is [`Verdict::Failed`].
+    ///
+    /// # Errors
+    ///
+    /// If the run is refused, or a file cannot be written or has the name of another format.
+    pub fn run(&self, validator: Validator<'_>, inputs: Vec<Input<'_>>, sink: &mut dyn Sink) -> Result<Summary, Error> {
+        let paths = validator.other_paths().chain(inputs.iter().filter_map(Input::as_path));
+        let [mut report, mut summary_out, mut valid, mut invalid] = self.open(paths).map_err(|it| match it {
+            Failure::Message(message) => Error::new(ErrorCode::Usage, message),
+            Failure::ClosedPipe => Error::writing(&std::io::ErrorKind::BrokenPipe.into()),
+        })?;
+        let outputs = [&report, &summary_out, &valid, &invalid].into_iter().flatten();
+        let own: Vec<PathBuf> = outputs.flat_map(Output::paths).map(PathBuf::from).collect();
+        let inputs = inputs.into_iter().map(|input| input.except(&own));
+        let mut validator = validator.except(&own);
+        validator.approve_splits(Box::new(|file, layout| {
+            [&self.valid, &self.invalid]
+                .into_iter()
+                .flatten()
+                .try_for_each(|path| verify_split_name(path, file, layout))
+        }));
+        if let Some(out) = &mut valid {
+            validator = validator.valid_out(out);
+        }
+        if let Some(out) = &mut invalid {
+            validator = validator.invalid_out(out);
+        }
+        let summary = match report.as_mut().map(|out| Report::new(self.format().unwrap_or_default(), out)) {
+            Some(mut report) => validator.run(inputs, &mut [&mut *sink as &mut dyn Sink, &mut report]),
+            None => validator.run(inputs, sink),
+        }?;
+        let keep = || {
+            if let Some(out) = &mut summary_out {
+                out.write_all((serde_json::to_string_pretty(&summary)? + "\n").as_bytes())?;
+            }
+            let closed = [valid, invalid, summary_out, report].into_iter().flatten().map(Output::close);
+            output::commit(&closed.collect::<Result<Vec<_>, _>>()?)
+        };
+        if summary.verdict() != Verdict::Failed {
+            keep().map_err(|error| Error::writing(&error))?;
+        }
+        Ok(summary)
+    }
+
+    fn format(&self) -> Option<ReportFormat> {
+        self.format.or_else(|| ReportArgs::format_of(self.report.as_ref()?))
+    }
+
+    fn open<'a>(&self, inputs: impl Iterator<Item = &'a std::path::Path>) -> Result<[Option<Output>; 4], Failure> {
+        let unnamed = self.report.as_deref().filter(|_| self.format().is_none());
+        output::refuse_false_name(unnamed, None, "a report is text, csv, jsonl, json, html or github")?;
+        output::refuse_false_name(self.summary.as_deref(), Some(Promise::Json), "the summary is JSON")?;
+        let (mut places, mut outputs): ([_; 4], [_; 4]) = Default::default();
+        for (place, path) in places.iter_mut().zip([&self.report, &self.summary, &self.valid, &self.invalid]) {
+            *place = path.as_deref().map(|path| Destination::of(Some(path))).transpose()?;
+        }
+        output::refuse_clashes(&places.iter().flatten().collect::<Vec<_>>(), inputs)?;
+        for (output, place) in outputs.iter_mut().zip(places) {
+            *output = place.map(Destination::open).transpose()?;
+        }
+        Ok(outputs)
+    }
+}

@@ -1,0 +1,138 @@
+//! One thread's way through a piece of the columns.
+
+use std::ops::Range;
+
+use crate::array::{Array, BLOCK, Block, Piece};
+use crate::columns::{BySlot, Slot};
+use crate::grid::likeness::read_leniently;
+use crate::grid::{BoxShape, ByRole, ClassicGrid, Grid, Plain, Reading, Role, Spelling, Value, is_cell, is_plain};
+use crate::kernel::{Kernel, Passes, any_size};
+use crate::options::Options;
+use crate::score::{Judge, Mark};
+
+pub struct Reader<'c, 'a> {
+    pub piece: Piece<'c, 'a>,
+    columns: BySlot<Option<Column<'c, 'a>>>,
+    kernel: Kernel,
+    /// Whether rows are first tried in blocks.
+    has_blocks: bool,
+}
+
+/// Rows count from the start of the piece.
+#[derive(Clone, Copy)]
+struct Column<'c, 'a> {
+    chunk: &'c Array<'a>,
+    start: usize,
+    spelling: Spelling,
+    kernel: Kernel,
+}
+
+impl<'c> Column<'c, '_> {
+    #[inline]
+    fn plain<'s>(self, rows: &Range<usize>, room: &'s mut Block) -> &'s [Plain]
+    where
+        'c: 's,
+    {
+        self.chunk.plain(self.start + rows.start..self.start + rows.end, self.spelling, self.kernel, room)
+    }
+
+    /// A null is empty text.
+    fn value<'s>(self, row: usize, scratch: &'s mut Vec<u8>) -> Value<'s>
+    where
+        'c: 's,
+    {
+        self.chunk.grid(self.start + row, self.spelling, self.kernel, scratch).unwrap_or(Value::text(b""))
+    }
+
+    /// A puzzle may have a rare blank, such as -1, if it has no other. The rows around it have no say.
+    fn read(self, row: usize, role: Role, scratch: &mut Vec<u8>) -> Reading {
+        let value = self.value(row, scratch);
+        match value.read(self.spelling) {
+            reading if role == Role::Solution || reading.grid().is_some() => reading,
+            _ => value.read(Spelling { blank: read_leniently(value, self.spelling).1, ..self.spelling }),
+        }
+    }
+}
+
+impl<'c, 'a> Reader<'c, 'a> {
+    /// The piece has a chunk for each of `spellings`.
+    pub fn new(piece: Piece<'c, 'a>, spellings: BySlot<Option<Spelling>>, options: &Options) -> Self {
+        let (mut chunks, kernel) = (piece.chunks.iter(), options.kernel);
+        let columns = BySlot::from_fn(|slot| {
+            let (spelling, &(chunk, start)) = (spellings[slot]?, chunks.next()?);
+            Some(Column { chunk, start, spelling, kernel })
+        });
+        let is_classic = spellings.0.iter().flatten().all(|spelling| spelling.shape == BoxShape::CLASSIC);
+        Reader { piece, columns, kernel, has_blocks: is_classic && !options.no_fast_paths }
+    }
+
+    /// Shows `visit` each block of rows, with the plain grids of each column if there are such.
+    #[inline]
+    fn for_each_block(&self, mut visit: impl FnMut(Range<usize>, BySlot<Option<&[Plain]>>)) {
+        let mut rooms: [Block; 3] = Default::default();
+        let columns = self.columns.0.map(|column| column.filter(|_| self.has_blocks));
+        for start in (0..self.piece.rows).step_by(BLOCK) {
+            let (rows, mut grids) = (start..self.piece.rows.min(start + BLOCK), [None; 3]);
+            for ((grids, column), room) in grids.iter_mut().zip(columns).zip(&mut rooms) {
+                *grids = column.map(|column| column.plain(&rows, room));
+            }
+            visit(rows, BySlot(grids));
+        }
+    }
+
+    pub fn are_valid(&self) -> Vec<bool> {
+        let (mut answers, mut scratch) = (Vec::with_capacity(self.piece.rows), Vec::new());
+        // Numbers have no other spelling that could make a solution of them.
+        let are_numbers = self.columns[Slot::Solution].is_some_and(|it| it.chunk.dimensions().is_some());
+        self.for_each_block(|rows, BySlot([puzzles, solutions, _])| {
+            let count = rows.len();
+            let passed = self.kernel.run(Passes { puzzles, solutions, count });
+            answers.extend((0..count).map(|nth| passed >> nth & 1 == 1));
+            let doubtful = [puzzles, solutions.filter(|_| !are_numbers)].into_iter().flatten();
+            let are_plain = |grids: &[Plain]| grids.as_flattened().iter().fold(true, |all, &it| all & is_cell(it));
+            if self.has_blocks && (passed.count_ones() as usize == count || doubtful.clone().all(are_plain)) {
+                return;
+            }
+            for (nth, row) in rows.enumerate() {
+                if !(self.has_blocks && (answers[row] || doubtful.clone().all(|grids| is_plain(&grids[nth])))) {
+                    let readings = ByRole::from_fn(|role| Some(self.columns[role]?.read(row, role, &mut scratch)));
+                    answers[row] = any_size::faults_in(self.kernel, &readings).is_some_and(|faults| !faults.any());
+                }
+            }
+        });
+        answers
+    }
+
+    /// Shows `visit` each row of the first column that is a grid, blanks or not.
+    pub fn for_each_grid(&self, mut visit: impl FnMut(usize, &Grid)) {
+        let (Some(column), mut scratch) = (self.columns[Slot::Puzzle], Vec::new()) else { return };
+        self.for_each_block(|rows, BySlot([grids, ..])| {
+            for (nth, row) in rows.enumerate() {
+                match grids.and_then(|grids| ClassicGrid::from_plain(&grids[nth])) {
+                    Some(grid) => visit(row, &Grid::from_classic(grid)),
+                    None => {
+                        column.read(row, Role::Puzzle, &mut scratch).grid().into_iter().for_each(|it| visit(row, it))
+                    }
+                }
+            }
+        });
+    }
+
+    pub fn marks(&self, judge: &mut Judge) -> Vec<Mark> {
+        let (mut marks, mut scratch): (_, [Vec<u8>; 3]) = (Vec::with_capacity(self.piece.rows), Default::default());
+        self.for_each_block(|rows, BySlot([puzzles, labels, predictions])| {
+            for (nth, row) in rows.enumerate() {
+                let [puzzle, label] = [puzzles, labels].map(|grids| Some(&grids?[nth]));
+                let quick = predictions.and_then(|grids| Mark::of_plain(self.kernel, &grids[nth], puzzle, label));
+                marks.push(quick.unwrap_or_else(|| {
+                    let mut values = [None; 3];
+                    for ((value, column), scratch) in values.iter_mut().zip(self.columns.0).zip(&mut scratch) {
+                        *value = column.map(|column| column.value(row, scratch));
+                    }
+                    judge.mark_values(BySlot(values))
+                }));
+            }
+        });
+        marks
+    }
+}

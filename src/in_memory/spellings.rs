@@ -1,0 +1,72 @@
+//! Decides once for a call how large its grids are, and which symbols they use.
+
+use super::Columns;
+use crate::array::Array;
+use crate::check::has_shape;
+use crate::columns::{BySlot, Slot};
+use crate::error::{Error, ErrorCode};
+use crate::grid::{BoxShape, Role, Spelling, Symbols, Value};
+use crate::options::Options;
+use crate::prose::{extract, prose_symbols};
+use crate::setting::Setting;
+
+/// A vote ends with this many rows that have a say, or after `MOST_ASKED` that are not null.
+const VOTERS: usize = 15;
+const MOST_ASKED: usize = 1024;
+
+/// The spelling of each column.
+pub fn of(columns: Columns<'_, '_>, options: &Options) -> Result<BySlot<Option<Spelling>>, Error> {
+    let spelling = Spelling { offset: options.offset, ..Spelling::of(shape(columns, options)?) };
+    let side = spelling.shape.side();
+    // Read one by one, an unfinished `1-9A-G` grid could pass for a `0-9A-F` one.
+    let own = BySlot::from_fn(|slot| vote(columns[slot].filter(|_| side > 9)?, |value| Symbols::of(value.text, side)));
+    // A puzzle may lack the digits that tell them apart, and a solution has them all.
+    let letters = [own[Slot::Solution], own[Slot::Puzzle]].into_iter().flatten().find(|&it| it != Symbols::Numbers);
+    Ok(BySlot::from_fn(|slot| {
+        let has_numbers = side <= 9 || own[slot] == Some(Symbols::Numbers);
+        let symbols = if has_numbers { Symbols::Numbers } else { letters.unwrap_or(Symbols::FromOne) };
+        columns[slot].map(|_| Spelling { symbols, ..spelling })
+    }))
+}
+
+/// An array of numbers has its size in its dimensions. Other columns vote, except for predictions:
+/// a model does not get to choose its task.
+pub fn shape(columns: Columns<'_, '_>, options: &Options) -> Result<BoxShape, Error> {
+    let mut known = options.box_shape;
+    for dimensions in columns.0.into_iter().flatten().flatten().filter_map(Array::dimensions) {
+        let fits = |it: &BoxShape| dimensions.clone().eq([it.cells()]) || dimensions.clone().eq([it.side(); 2]);
+        let refuse = |wanted: String| {
+            let found = dimensions.clone().map(|length| length.to_string()).collect::<Vec<_>>().join("x");
+            Error::new(ErrorCode::Usage, format!("each row of an array has {found} numbers, but {wanted}"))
+        };
+        match (known, BoxShape::USUAL.into_iter().find(fits)) {
+            (_, None) => return Err(refuse("a grid has n*n, for an n of 4, 6, 8, 9, 12, 16 or 25".to_owned())),
+            (None, found) => known = found,
+            (Some(shape), _) if fits(&shape) => {}
+            (Some(shape), _) if options.box_shape.is_some() => {
+                return Err(refuse(format!("{} makes {} grids", options.word(Setting::Box(known)), shape.size())));
+            }
+            (Some(shape), _) => return Err(refuse(format!("the other grids are {}", shape.size()))),
+        }
+    }
+    let by_vote = |role: Role| vote(columns[role]?, |value| shape_of(value, role, options.offset));
+    Ok(known.or_else(|| by_vote(Role::Solution)).or_else(|| by_vote(Role::Puzzle)).unwrap_or_default())
+}
+
+fn shape_of(value: Value<'_>, role: Role, offset: i32) -> Option<BoxShape> {
+    let (sizes, mut cells) = (BoxShape::USUAL.map(|shape| Spelling { offset, ..Spelling::of(shape) }), Vec::new());
+    let is_among_words = |&size: &Spelling| {
+        let spelling = Spelling { symbols: prose_symbols(value.text, size), ..size };
+        extract(value.text, role, spelling, &mut cells) && cells.len() == size.shape.cells()
+    };
+    let bare = sizes.into_iter().find(|&size| has_shape(value, size));
+    bare.or_else(|| sizes.into_iter().find(is_among_words)).map(|size| size.shape)
+}
+
+/// What most of the first rows say. The earliest wins a tie.
+fn vote<T: Copy + PartialEq>(chunks: &[Array<'_>], ask: impl Fn(Value<'_>) -> Option<T>) -> Option<T> {
+    let (mut scratch, rows) = (Vec::new(), chunks.iter().flat_map(|it| (0..it.len()).map(move |row| (it, row))));
+    let answers = rows.filter_map(|(chunk, row)| chunk.value(row, &mut scratch).map(&ask));
+    let votes: Vec<T> = answers.take(MOST_ASKED).flatten().take(VOTERS).collect();
+    votes.iter().rev().copied().max_by_key(|vote| votes.iter().filter(|&other| other == vote).count())
+}
