@@ -1,0 +1,136 @@
+"""An answer for each grid of a batch."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from numpy.typing import NDArray
+
+from . import _native
+from ._columns import Box, box_name
+from ._columns import grids as column
+
+__all__ = ["Scores", "count_solutions", "groups", "is_valid", "isin", "score"]
+
+Match: TypeAlias = Literal["exact", "equivalent"]
+
+# An array with an answer for each row, or a Python scalar for one grid. A union would make every caller narrow it.
+Answers: TypeAlias = NDArray[Any] | Any
+
+
+def is_valid(solutions: object, puzzles: object = None, *, offset: int = 0, box: Box = None) -> Answers:
+    """Whether each solution obeys the rules, and keeps the clues of its puzzle.
+
+    Each stored number is its digit plus `offset`. `box` is the rows and columns of one box, such as
+    "3x2"; by default the size of the grids decides. A row that is no grid is False.
+
+    >>> is_valid(["1234341221434321", "1234341221434321"], ["12.4.41.2..3.32.", "2..............."])
+    array([ True, False])
+    >>> is_valid([[0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0]], offset=-1)
+    True
+    """
+    box = box_name(box)
+    rows, is_one = column(solutions, box)
+    valid = _native.is_valid(rows, optional(puzzles, box), offset, box)
+    return valid.item() if is_one else valid
+
+
+def count_solutions(puzzles: object, *, offset: int = 0, box: Box = None) -> Answers:
+    """How many solutions each puzzle has: 0, 1, or 2 for several. A row that is no grid has 0.
+
+    Sizes up to 16x16 are solved. A puzzle above 9x9 that is too hard raises `Error`.
+
+    >>> count_solutions(["12.4.41.2..3.32.", "1...............", "11.............."]).tolist()
+    [1, 2, 0]
+    """
+    box = box_name(box)
+    rows, is_one = column(puzzles, box)
+    counts = _native.count_solutions(rows, offset, box)
+    return counts.item() if is_one else counts
+
+
+def groups(grids: object, *, match: Match = "exact", offset: int = 0, box: Box = None) -> Answers:
+    """For each grid, the index of the first that is the same. A row that is no grid has its own.
+
+    With `match="equivalent"`, 9x9 grids are the same if they differ only by Sudoku's symmetries.
+
+    >>> groups(["12.4.41.2..3.32.", "1...............", "1204041020030320", None, None]).tolist()
+    [0, 1, 0, 3, 4]
+    """
+    box = box_name(box)
+    rows, is_one = column(grids, box)
+    firsts = _native.groups(rows, match, offset, box)
+    return firsts.item() if is_one else firsts
+
+
+def isin(grids: object, reference: object, *, match: Match = "exact", offset: int = 0, box: Box = None) -> Answers:
+    """Whether each grid is the same as one in `reference`. `match` is as in `groups`.
+
+    >>> isin(["12.4.41.2..3.32.", "1..............."], ["1204041020030320"])
+    array([ True, False])
+    """
+    box = box_name(box)
+    rows, is_one = column(grids, box)
+    found = _native.isin(rows, column(reference, box)[0], match, offset, box)
+    return found.item() if is_one else found
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Scores:
+    """What `score` found: each figure for each row, or None if it lacks the puzzles or labels that it needs."""
+
+    parsed: Answers
+    """The prediction has the right number of cells."""
+    solved: Answers
+    """It obeys the rules and keeps the puzzle's clues."""
+    exact: Answers
+    """It equals the label."""
+    cell_accuracy: Answers
+    """The share of all cells that equal the label's."""
+    blank_accuracy: Answers
+    """The same share of the puzzle's blanks. It is NaN for a puzzle with none."""
+    _totals: str
+
+    def summary(self) -> dict[str, Any]:
+        """The figures of `sudoku-check score --format json`: counts, and accuracies pooled over all rows."""
+        return {**json.loads(self._totals), "groups": None}
+
+    def _figures(self) -> list[tuple[str, str]]:
+        known = [(name, value) for name, value in self.summary().items() if value is not None]
+        return [(name, f"{value:.4f}" if isinstance(value, float) else str(value)) for name, value in known]
+
+    def __repr__(self) -> str:
+        return f"Scores({', '.join(f'{name}={value}' for name, value in self._figures())})"
+
+    def _repr_html_(self) -> str:
+        return (
+            f"<table>{''.join(f'<tr><th>{name}</th><td>{value}</td></tr>' for name, value in self._figures())}</table>"
+        )
+
+
+def score(
+    predictions: object, puzzles: object = None, labels: object = None, *, offset: int = 0, box: Box = None
+) -> Scores:
+    """Score a model's answers by their puzzles, their labels or both.
+
+    A string or a list of chat messages may have its grid among words. Every row stays in every denominator.
+
+    >>> scores = score(["<answer>1234 3412 2143 4321</answer>", "I give up."], ["12.4.41.2..3.32."] * 2)
+    >>> scores.solved
+    array([ True, False])
+    >>> scores
+    Scores(records=2, parsed=1, solved=1, bad_references=0)
+    """
+    box = box_name(box)
+    rows, is_one = column(predictions, box)
+    totals, arrays = _native.score(rows, optional(puzzles, box), optional(labels, box), offset, box)
+    parsed, solved, exact, cells, blanks = [array.item() for array in arrays] if is_one else arrays
+    if labels is None:
+        return Scores(parsed, solved, None, None, None, totals)
+    if puzzles is None:
+        return Scores(parsed, None, exact, cells, None, totals)
+    return Scores(parsed, solved, exact, cells, blanks, totals)
+
+
+def optional(value: object, box: str | None) -> object:
+    return None if value is None else column(value, box)[0]

@@ -1,0 +1,43 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+__all__ = [
+    "SIDES",
+    "VERSION",
+    "count_solutions",
+    "explain",
+    "groups",
+    "is_valid",
+    "isin",
+    "main",
+    "score",
+    "side",
+    "validate",
+]
+
+SIDES: list[int]
+VERSION: str
+
+# A column is a NumPy array, a list, or what an Arrow export returned.
+def is_valid(solutions: object, puzzles: object, offset: int, box: str | None) -> NDArray[np.bool_]: ...
+def count_solutions(puzzles: object, offset: int, box: str | None) -> NDArray[np.uint8]: ...
+def groups(grids: object, match: str, offset: int, box: str | None) -> NDArray[np.int64]: ...
+def isin(grids: object, reference: object, match: str, offset: int, box: str | None) -> NDArray[np.bool_]: ...
+def score(
+    predictions: object, puzzles: object, labels: object, offset: int, box: str | None
+) -> tuple[str, list[NDArray[Any]]]: ...
+def explain(
+    solution: bytes | None, puzzle: bytes | None, offset: int, box: str | None
+) -> tuple[bool, str, str | None, str, str]: ...
+def validate(
+    sources: Sequence[object],
+    against: Sequence[object],
+    puzzles_from: object,
+    keywords: dict[str, Any],
+    progress: Callable[[int, int, int, int | None], object] | None,
+) -> tuple[bool | None, str, bytes, bytes]: ...
+def side(box: str) -> int: ...
+def main(args: Sequence[str]) -> int: ...
