@@ -28,7 +28,9 @@ class Datasets:
             maker, _, compressor = name.partition(".")
             if compressor:
                 with self.path(maker, records).open("rb") as plain, path.open("wb") as packed:
-                    subprocess.run([compressor, "-1" if compressor == "xz" else "-6"], stdin=plain, stdout=packed, check=True)
+                    subprocess.run(
+                        [compressor, "-1" if compressor == "xz" else "-6"], stdin=plain, stdout=packed, check=True
+                    )
             else:
                 getattr(self, maker)(path, records)
         return path
@@ -82,7 +84,9 @@ class Datasets:
 
     def responses(self, path: Path, records: int) -> None:
         """About 4 KB of reasoning before each answer."""
-        thoughts = "".join(f"Column {n % 9 + 1} lacks a {n % 7 + 1}, and only one cell can take it.\n" for n in range(75))
+        thoughts = "".join(
+            f"Column {n % 9 + 1} lacks a {n % 7 + 1}, and only one cell can take it.\n" for n in range(75)
+        )
         answers = ((p, f"<think>{thoughts}</think>\n<answer>\n{drawn(s)}</answer>") for p, s in self.mostly_valid)
         self.repeat(path, records, [json.dumps({"puzzle": p, "response": text}) + "\n" for p, text in answers])
 
@@ -91,7 +95,9 @@ class Datasets:
         self.repeat(path, records, lines, "puzzle,solution,prediction\n")
 
     def table(self, records: int) -> pyarrow.Table:
-        return pyarrow.concat_tables([pyarrow.Table.from_pylist(self.objects()).drop_columns("id")] * (records // BLOCK))
+        return pyarrow.concat_tables(
+            [pyarrow.Table.from_pylist(self.objects()).drop_columns("id")] * (records // BLOCK)
+        )
 
     def parquet(self, path: Path, records: int) -> None:
         pyarrow.parquet.write_table(self.table(records), path)
@@ -120,7 +126,7 @@ class Datasets:
         """Puzzles from which no clue can go."""
         puzzles = [p for p, _ in self.pairs[:records]]
         for cell in (n * 37 % 81 for n in range(81)):
-            fewer = [p[:cell] + "0" + p[cell + 1:] for p in puzzles]
+            fewer = [p[:cell] + "0" + p[cell + 1 :] for p in puzzles]
             command = [str(self.binary), "--unique", "-q", "-f", "csv"]
             report = subprocess.run(command, input="\n".join(fewer), text=True, capture_output=True).stdout
             ambiguous = {int(row.split(",")[2]) - 1 for row in report.splitlines()[1:]}
@@ -142,7 +148,7 @@ def wrong(solution: str) -> str:
 
 
 def nested(grid: str) -> list[list[int]]:
-    return [[int(cell) for cell in grid[at:at + 9]] for at in range(0, 81, 9)]
+    return [[int(cell) for cell in grid[at : at + 9]] for at in range(0, 81, 9)]
 
 
 def drawn(grid: str) -> str:

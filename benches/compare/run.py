@@ -82,7 +82,13 @@ TABLES = {
         Row("1M pairs, one JSON array", "array", M),
         Row("100k pairs of nested lists, indented JSON", "indented", M // 10),
         Row("5M pairs of 4x4 grids", "small", 5 * M, invalid=exactly(0)),
-        Row("5M pairs in two files", "solutions", 5 * M, "{check} {file} --puzzles-from {puzzles}", "wc -l {file} {puzzles}"),
+        Row(
+            "5M pairs in two files",
+            "solutions",
+            5 * M,
+            "{check} {file} --puzzles-from {puzzles}",
+            "wc -l {file} {puzzles}",
+        ),
     ],
     "Scoring": [
         Row("2M bare predictions", "predictions", 2 * M, "{score} {file}"),
@@ -96,7 +102,9 @@ TABLES = {
         audit("`--match equivalent`, 1M puzzles", "distinct", M, EQUIVALENT),
         # There are 5.5 billion classes of solutions, so about 90 of a million repeat by chance.
         audit("`--match equivalent`, 1M solutions", "distinct", M, f"{EQUIVALENT} --match-on solution", range(50, 150)),
-        audit("`--match equivalent`, the most symmetric grid 10k times", "symmetric", 10_000, EQUIVALENT, exactly(9999)),
+        audit(
+            "`--match equivalent`, the most symmetric grid 10k times", "symmetric", 10_000, EQUIVALENT, exactly(9999)
+        ),
     ],
 }
 

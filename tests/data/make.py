@@ -32,20 +32,26 @@ def ipc(name, table, rows=8, **options):
         out.write_table(table, max_chunksize=rows)
 
 
-types = pa.table({
-    "puzzle": pa.array(X.reshape(-1, 9, 9).tolist(), pa.large_list(pa.list_(pa.float32(), 9))),
-    "data": [{"solution": S[row], "rank": row} if row != 10 else None for row in ROWS],
-    "id": pa.array([uuid.UUID(int=row).bytes for row in ROWS], pa.uuid()),
-    "level": pa.array([["easy", None, "hard"][row % 3] for row in ROWS]).dictionary_encode(),
-    "price": [decimal.Decimal(-row) / 100 for row in ROWS],
-    "large": pa.array([2**64 - 1 - row for row in ROWS], pa.uint64()),
-    "flag": [[True, None, False][row % 3] for row in ROWS],
-    "tags": [[None, [], ["a", None, f"b{row}"]][row % 3] for row in ROWS],
-})
-chat = pa.table({
-    "prompt": [[{"role": "system", "content": 'Be "brief".'}, {"role": "user", "content": f"Solve\n{p}"}] for p in P],
-    "reward_model": [{"style": "rule", "ground_truth": s} for s in S],
-})
+types = pa.table(
+    {
+        "puzzle": pa.array(X.reshape(-1, 9, 9).tolist(), pa.large_list(pa.list_(pa.float32(), 9))),
+        "data": [{"solution": S[row], "rank": row} if row != 10 else None for row in ROWS],
+        "id": pa.array([uuid.UUID(int=row).bytes for row in ROWS], pa.uuid()),
+        "level": pa.array([["easy", None, "hard"][row % 3] for row in ROWS]).dictionary_encode(),
+        "price": [decimal.Decimal(-row) / 100 for row in ROWS],
+        "large": pa.array([2**64 - 1 - row for row in ROWS], pa.uint64()),
+        "flag": [[True, None, False][row % 3] for row in ROWS],
+        "tags": [[None, [], ["a", None, f"b{row}"]][row % 3] for row in ROWS],
+    }
+)
+chat = pa.table(
+    {
+        "prompt": [
+            [{"role": "system", "content": 'Be "brief".'}, {"role": "user", "content": f"Solve\n{p}"}] for p in P
+        ],
+        "reward_model": [{"style": "rule", "ground_truth": s} for s in S],
+    }
+)
 pairs = pa.table({"puzzle": P, "solution": S})
 
 # In these, the eleventh record also has a null in place of the struct with its solution.
@@ -76,7 +82,9 @@ class Keys(pe.KmsClient):
         return base64.b64encode(key)
 
 
-secret = pe.EncryptionConfiguration(footer_key="f", column_keys={"k": ["solution"]}, plaintext_footer=True, double_wrapping=False)
+secret = pe.EncryptionConfiguration(
+    footer_key="f", column_keys={"k": ["solution"]}, plaintext_footer=True, double_wrapping=False
+)
 secret = pe.CryptoFactory(lambda _: Keys()).file_encryption_properties(pe.KmsConnectionConfig(), secret)
 pq.write_table(pairs, "encrypted-column.parquet", encryption_properties=secret)
 
