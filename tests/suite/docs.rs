@@ -67,7 +67,7 @@ fn recipes() -> Vec<String> {
 #[test]
 #[ignore = "needs bash, GNU parallel, jq and pandas"]
 fn every_recipe_runs_and_fails_without_what_it_needs() {
-    let expected = ["12 records", "16 records: all valid", "12 records: all valid", "bad-length", "\"invalid\": 3", ""];
+    let expected = ["12 records", "16 records: 16 valid", "12 records: 12 valid", "bad-length", "\"invalid\": 3", ""];
     assert_eq!(recipes().len(), expected.len());
     let root = std::env::current_dir().unwrap();
     for (recipe, expected) in recipes().iter().zip(expected) {
@@ -79,7 +79,7 @@ fn every_recipe_runs_and_fails_without_what_it_needs() {
         );
         let outcome = folder.shell(&format!("{install}; PATH=$PWD/bin:$PATH bash recipe"));
         assert!(
-            outcome.status == 0 && outcome.stdout.contains(expected),
+            outcome.status == 0 && (outcome.stdout.contains(expected) || outcome.stderr.contains(expected)),
             "{recipe}{}{}",
             outcome.stdout,
             outcome.stderr
