@@ -35,8 +35,8 @@ impl<'a> Array<'a> {
         scratch: &'s mut Vec<u8>,
     ) -> Option<Value<'s>> {
         match self.decode(row, spelling, kernel, scratch) {
-            Some(notation) => Some(Value { text: scratch, notation }),
-            None => self.value(row, scratch),
+            Some(notation) if !has_stray(scratch) => Some(Value { text: scratch, notation }),
+            _ => self.value(row, scratch),
         }
     }
 
@@ -65,7 +65,10 @@ impl<'a> Array<'a> {
         let numbers = self.elements(rows.clone(), CELLS).filter(|_| spelling.blank.is_none());
         if !numbers.is_some_and(|(numbers, rows)| numbers.narrow(rows, spelling, kernel, grids.as_flattened_mut())) {
             for (grid, row) in grids.iter_mut().zip(rows) {
-                let value = self.grid(row, spelling, kernel, &mut block.text);
+                let value = match self.decode(row, spelling, kernel, &mut block.text) {
+                    Some(notation) => Some(Value { text: &block.text, notation }),
+                    None => self.value(row, &mut block.text),
+                };
                 *grid = *value.and_then(|value| value.plain(spelling)).unwrap_or(&[NO_CELL; CELLS]);
             }
         }
@@ -91,11 +94,21 @@ impl<'a> Array<'a> {
     }
 
     /// Puts one symbol for each cell into `cells`, if the row is a grid with an element for each.
+    /// A number that is no digit and no blank becomes [`NO_CELL`].
     #[inline]
-    fn decode(&self, row: usize, spelling: Spelling, kernel: Kernel, cells: &mut Vec<u8>) -> Option<Notation> {
+    pub(crate) fn decode(
+        &self,
+        row: usize,
+        spelling: Spelling,
+        kernel: Kernel,
+        cells: &mut Vec<u8>,
+    ) -> Option<Notation> {
         let count = spelling.shape.cells();
         let (items, rows) = self.leaves(row..row + 1, Some(count))?;
         let Kind::Strided(strided) = &items.kind else { return items.join_symbols(rows, cells) };
+        if strided.element.is_text() {
+            return None;
+        }
         let own = items.rows.start + rows.start..items.rows.start + rows.end;
         cells.resize(count, 0);
         if !strided.narrow(own.clone(), spelling, kernel, cells) || (spelling.blank.is_some() && has_stray(cells)) {
@@ -109,11 +122,8 @@ impl<'a> Array<'a> {
                 |scalar| cells.push(Some(value(scalar)).filter(|&it| it != STRAY).map_or(NO_CELL, |it| b'0' + it));
             own.for_each(|row| strided.for_each(strided.place(row), &strided.inner, &mut push));
         }
-        if has_stray(cells) {
-            return None;
-        }
         if spelling.shape.side() > 9 {
-            cells.iter_mut().for_each(|cell| *cell += if *cell > b'9' { b'A' - b':' } else { 0 });
+            cells.iter_mut().for_each(|cell| *cell += if (b':'..NO_CELL).contains(cell) { b'A' - b':' } else { 0 });
         }
         Some(Notation::Decoded)
     }

@@ -61,6 +61,10 @@ impl Element {
         }
     }
 
+    pub(super) fn is_text(self) -> bool {
+        matches!(self, Element::Bytes(_) | Element::Utf32(_))
+    }
+
     /// `bytes` has one element's size.
     #[inline]
     pub(super) fn read(self, bytes: &[u8], is_big_endian: bool) -> Scalar<'_> {

@@ -17,6 +17,7 @@ pub(crate) use cells::{BLOCK, Block};
 pub(crate) use chunks::{Piece, common_length, pieces};
 pub use element::Element;
 pub(crate) use element::{Holds, Scalar};
+pub(crate) use narrow::NO_CELL;
 pub(crate) use spell::TOO_LONG;
 pub use table::Table;
 
@@ -255,8 +256,7 @@ impl<'a> Array<'a> {
     /// The dimensions within a row, if it is an array of numbers that has any.
     pub(crate) fn dimensions(&self) -> Option<impl Iterator<Item = usize> + Clone> {
         let Kind::Strided(Strided { element, inner, .. }) = &self.kind else { return None };
-        let has_numbers = !matches!(element, Element::Bytes(_) | Element::Utf32(_));
-        (has_numbers && !inner.is_empty()).then(|| inner.iter().map(|&(length, _)| length))
+        (!element.is_text() && !inner.is_empty()).then(|| inner.iter().map(|&(length, _)| length))
     }
 
     /// Shows `visit` each field that is no struct, with the names that lead to it after `path`.

@@ -23,7 +23,7 @@ impl Task for Narrow<'_> {
     type Output = bool;
 
     #[inline(always)]
-    fn run<C: Core>(self, _: C) -> bool {
+    fn run<C: Core>(self, core: C) -> bool {
         let Narrow { element, numbers, spelling, cells } = self;
         // With so small an offset, no number up to 127 wraps round into a cell.
         let Ok(offset) = i8::try_from(spelling.offset) else { return false };
@@ -32,12 +32,13 @@ impl Task for Narrow<'_> {
             let value = number.wrapping_sub(offset as u8);
             if value <= side { b'0' + value } else { NO_CELL }
         };
+        let packed = if matches!(element, Element::I64 | Element::U64) { core.pack_words(numbers, cells) } else { 0 };
         // Numbers are cut to their lowest byte, which is twice as fast as comparing each. All of
         // their bits together then show whether that lost anything, signed or not.
         macro_rules! lowest_bytes {
             ($type:ty, $finish:expr) => {{
                 let mut bits = 0;
-                convert(numbers, cells, |bytes| {
+                convert(&numbers[8 * packed..], &mut cells[packed..], |bytes| {
                     bits |= <$type>::from_le_bytes(bytes);
                     $finish(<$type>::from_le_bytes(bytes) as u8)
                 });

@@ -58,11 +58,14 @@ pub(crate) fn read_leniently(value: Value<'_>, spelling: Spelling) -> (Reading, 
         _ => None,
     };
     match blank.map(|_| value.read(Spelling { blank, ..spelling })) {
-        Some(Reading::Grid(grid)) if 2 * grid.count(0) >= grid.shape.side() && grid.clues() > 0 => {
-            (Reading::Grid(grid), blank)
-        }
+        Some(Reading::Grid(grid)) if shows_its_blank(&grid) => (Reading::Grid(grid), blank),
         _ => (reading, None),
     }
+}
+
+/// Whether a puzzle has so many of a rare blank that they are no stains.
+pub(crate) fn shows_its_blank(puzzle: &Grid) -> bool {
+    2 * puzzle.count(0) >= puzzle.shape.side() && puzzle.clues() > 0
 }
 
 /// Whether `text` is long and nearly all digits or blanks, or is a number like `8.64E+80`.

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use crate::array::{Array, BLOCK, Block, Piece};
+use crate::array::{Array, BLOCK, Block, NO_CELL, Piece};
 use crate::columns::{BySlot, Slot};
-use crate::grid::likeness::read_leniently;
-use crate::grid::{BoxShape, ByRole, ClassicGrid, Grid, Plain, Reading, Role, Spelling, Value, is_cell, is_plain};
-use crate::kernel::{Kernel, Passes, any_size};
+use crate::grid::likeness::{read_leniently, shows_its_blank};
+use crate::grid::{
+    Blank, BoxShape, ByRole, ClassicGrid, Grid, Plain, Reading, Role, Spelling, Value, is_cell, is_plain,
+};
+use crate::kernel::{Core, Kernel, Passes, Task, any_size};
 use crate::options::Options;
 use crate::score::{Judge, Mark};
 
@@ -36,17 +38,30 @@ impl<'c> Column<'c, '_> {
         self.chunk.plain(self.start + rows.start..self.start + rows.end, self.spelling, self.kernel, room)
     }
 
-    /// A null is empty text.
-    fn value<'s>(self, row: usize, scratch: &'s mut Vec<u8>) -> Value<'s>
+    /// A null is empty text. A puzzle may have a rare blank, such as -1, if it has no other: the rows
+    /// around it have no say. Among numbers it is decoded here.
+    fn value<'s>(self, row: usize, role: Role, cells: &'s mut Vec<u8>) -> Value<'s>
     where
         'c: 's,
     {
-        self.chunk.grid(self.start + row, self.spelling, self.kernel, scratch).unwrap_or(Value::text(b""))
+        let (Column { chunk, spelling, kernel, .. }, row) = (self, self.start + row);
+        let Some(notation) = chunk.decode(row, spelling, kernel, cells) else {
+            return chunk.value(row, cells).unwrap_or(Value::text(b""));
+        };
+        if role == Role::Puzzle && cells.contains(&NO_CELL) && !cells.contains(&b'0') {
+            let is_blank = |blank| {
+                chunk.decode(row, Spelling { blank: Some(blank), ..spelling }, kernel, cells);
+                Value { text: cells, notation }.read(spelling).grid().is_some_and(shows_its_blank)
+            };
+            if ![Blank::MinusOne, Blank::Null].into_iter().any(is_blank) {
+                chunk.decode(row, spelling, kernel, cells);
+            }
+        }
+        Value { text: cells, notation }
     }
 
-    /// A puzzle may have a rare blank, such as -1, if it has no other. The rows around it have no say.
     fn read(self, row: usize, role: Role, scratch: &mut Vec<u8>) -> Reading {
-        let value = self.value(row, scratch);
+        let value = self.value(row, role, scratch);
         match value.read(self.spelling) {
             reading if role == Role::Solution || reading.grid().is_some() => reading,
             _ => value.read(Spelling { blank: read_leniently(value, self.spelling).1, ..self.spelling }),
@@ -89,7 +104,7 @@ impl<'c, 'a> Reader<'c, 'a> {
             let passed = self.kernel.run(Passes { puzzles, solutions, count });
             answers.extend((0..count).map(|nth| passed >> nth & 1 == 1));
             let doubtful = [puzzles, solutions.filter(|_| !are_numbers)].into_iter().flatten();
-            let are_plain = |grids: &[Plain]| grids.as_flattened().iter().fold(true, |all, &it| all & is_cell(it));
+            let are_plain = |grids: &[Plain]| self.kernel.run(ArePlain(grids));
             if self.has_blocks && (passed.count_ones() as usize == count || doubtful.clone().all(are_plain)) {
                 return;
             }
@@ -126,13 +141,29 @@ impl<'c, 'a> Reader<'c, 'a> {
                 let quick = predictions.and_then(|grids| Mark::of_plain(self.kernel, &grids[nth], puzzle, label));
                 marks.push(quick.unwrap_or_else(|| {
                     let mut values = [None; 3];
-                    for ((value, column), scratch) in values.iter_mut().zip(self.columns.0).zip(&mut scratch) {
-                        *value = column.map(|column| column.value(row, scratch));
+                    for ((value, slot), scratch) in values.iter_mut().zip(Slot::ALL).zip(&mut scratch) {
+                        *value = self.columns[slot].map(|column| column.value(row, slot.role(), scratch));
                     }
                     judge.mark_values(BySlot(values))
                 }));
             }
         });
         marks
+    }
+}
+
+/// Whether all are digits and blanks, so that a kernel's "no" is final.
+struct ArePlain<'a>(&'a [Plain]);
+
+impl Task for ArePlain<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<C: Core>(self, _: C) -> bool {
+        let mut all = true;
+        for &cell in self.0.as_flattened() {
+            all &= is_cell(cell);
+        }
+        all
     }
 }

@@ -15,7 +15,7 @@
 use std::arch::x86_64::*;
 
 use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
-use super::{Core, Task};
+use super::{Core, Task, prefetch_ahead};
 use crate::grid::Plain;
 
 // The bytes of a comparison's mask that hold a result.
@@ -66,6 +66,35 @@ impl Core for Avx2 {
         // SAFETY: `self` exists only after `detect` found AVX2.
         unsafe { is_consistent(puzzle) }
     }
+
+    #[inline(always)]
+    fn pack_words(self, words: &[u8], bytes: &mut [u8]) -> usize {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { pack_words(words, bytes) }
+    }
+}
+
+/// Three rounds of packing leave each lane with two bytes from each of eight vectors.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn pack_words(words: &[u8], bytes: &mut [u8]) -> usize {
+    let (mut bits, mut done) = (_mm256_setzero_si256(), 0);
+    for (words, bytes) in words.as_chunks::<256>().0.iter().zip(bytes.as_chunks_mut::<32>().0) {
+        (0..4).for_each(|line| prefetch_ahead(words, 64 * line));
+        // SAFETY: the slice is cut to the 32 bytes that the load reads, which needs no alignment.
+        let at = |nth: usize| unsafe { _mm256_loadu_si256(words[32 * nth..][..32].as_ptr().cast()) };
+        let mut pair = |nth: usize| {
+            bits = _mm256_or_si256(bits, _mm256_or_si256(at(nth), at(nth + 1)));
+            _mm256_packus_epi32(at(nth), at(nth + 1))
+        };
+        let packed = _mm256_packus_epi16(_mm256_packus_epi32(pair(0), pair(2)), _mm256_packus_epi32(pair(4), pair(6)));
+        let (low, high) = (_mm256_castsi256_si128(packed), _mm256_extracti128_si256::<1>(packed));
+        let ordered = _mm256_set_m128i(_mm_unpackhi_epi16(low, high), _mm_unpacklo_epi16(low, high));
+        // SAFETY: `bytes` is the 32 bytes that the store writes, which needs no alignment.
+        unsafe { _mm256_storeu_si256(bytes.as_mut_ptr().cast(), ordered) };
+        done += 32;
+    }
+    if _mm256_testz_si256(bits, _mm256_set1_epi64x(!127)) == 1 { done } else { 0 }
 }
 
 #[inline]

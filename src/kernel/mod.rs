@@ -38,6 +38,13 @@ pub(crate) trait Core: Copy {
 
     /// Whether `puzzle` is 81 digits and blanks with no digit repeated in a unit.
     fn is_consistent(self, puzzle: &Plain) -> bool;
+
+    /// Makes `bytes` of some of the first 64-bit `words`, where that beats a compiler's loop, and
+    /// returns how many. That is none unless all of them are below 128.
+    #[inline(always)]
+    fn pack_words(self, _words: &[u8], _bytes: &mut [u8]) -> usize {
+        0
+    }
 }
 
 /// A loop that is compiled once for each instruction set, so that the checks inline into it.

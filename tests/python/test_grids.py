@@ -50,6 +50,7 @@ FORMS = {
     "backwards": lambda it: it[::-1, ::-1].copy()[::-1, ::-1],
     "unaligned": unaligned,
     "__array__": HasArray,
+    "memoryview": memoryview,
     "dlpack": HasDLPack,
     "lists": np.ndarray.tolist,
     "nested lists": lambda it: it.reshape(-1, 9, 9).tolist(),
@@ -179,7 +180,10 @@ def test_offsets_and_rare_blanks():
     assert sc.is_valid(GUESS - 1, X.astype(int) - 1, offset=-1).tolist() == RIGHT
     for puzzles in np.where(X, X.astype(int), -1), np.where(X, X, np.nan), [it.replace("0", "x") for it in P]:
         assert sc.is_valid(GUESS, puzzles).tolist() == sc.score(GUESS, puzzles).solved.tolist() == RIGHT
-    assert sc.is_valid(S[0], P[0].replace("0", "x", 1)) is False
+    stray, lone = X[0].astype(int), Y[0].astype(int)
+    stray[np.argmin(stray)] = lone[0] = -1
+    for puzzle in P[0].replace("0", "x", 1), stray, lone, np.full(81, -1), np.where(X[0], X[0], 10):
+        assert sc.is_valid(S[0], puzzle) is sc.score(S[0], puzzle).solved is False
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,13 @@ def test_arrays_are_inputs():
     assert sc.validate([Y, Y[:5]], duplicates=True).findings[0]["file"] == "<frame 1>"
 
 
+def test_a_list_of_records_works_as_a_frame():
+    records = [{"solution": grid} for grid in S]
+    with pytest.raises(TypeError, match="make a data frame of it"):
+        sc.validate(records)
+    assert sc.validate(pd.DataFrame(records)).ok
+
+
 def test_a_column_of_any_type_is_checked_or_named():
     frame = pd.DataFrame({"solution": S[:2], "when": pd.to_datetime(["2020-01-01", None]), "ok": [True, False]})
     frame = frame.assign(score=[0.5, np.nan], span=pd.to_timedelta([1, 2]), notes=[{"spare": "none"}, {"spare": S[5]}])
@@ -132,6 +139,7 @@ def test_a_failing_stream_is_no_end_of_data():
         (SAMPLE, {"match": "equivalent"}, "need duplicates=True or against="),
         (SAMPLE, {"box": "7x7"}, "one box"),
         (SAMPLE, {"clues": "many"}, "give a range"),
+        (SAMPLE, {"threads": -1}, "threads=-1"),
         (SAMPLE, {"kernel": "abacus"}, "no abacus kernel"),
         ({"solution": S, "spare": S}, {"strict": True}, "spare"),
     ],

@@ -90,7 +90,7 @@ def unwrapped(value: Any) -> object:
     # A frame may have a column for each cell.
     if not is_frame(value) and (exported := arrow_export(value)) is not None:
         return exported
-    if hasattr(value, "__array__") and not isinstance(value, np.generic):
+    if isinstance(value, memoryview) or (hasattr(value, "__array__") and not isinstance(value, np.generic)):
         return np.asarray(value)
     if hasattr(value, "__dlpack__"):
         return np.from_dlpack(value)

@@ -2,6 +2,7 @@
 
 import html
 import json
+import operator
 import os
 import sys
 from collections.abc import Callable
@@ -149,6 +150,10 @@ def validate(
     show = show_bar if progress is True else progress or None
     tell = None if show is None else lambda *figures: show(Progress(*figures))
     keywords.update({name: str(keywords[name]) for name in ("solution", "puzzle", "id") if keywords[name] is not None})
+    keywords.update({name: bool(keywords[name]) for name, default in DEFAULTS.items() if default is False})
+    for name in "max_findings", "threads":
+        if keywords[name] is not None and operator.index(keywords[name]) < 0:
+            raise Error(f"{name}={keywords[name]}: give a whole number from 0")
     keywords.update(box=box_name(box), clues=clue_bounds(clues))
     try:
         ok, totals, lines, page = _native.validate(inputs, references, puzzles, keywords, tell)
@@ -160,6 +165,9 @@ def validate(
     return Report(ok, json.loads(totals), lines, page)
 
 
+DEFAULTS = validate.__kwdefaults__ or {}
+
+
 def clue_bounds(clues: Clues) -> tuple[int | None, int | None] | None:
     """Both ends count."""
     if isinstance(clues, str):
@@ -169,7 +177,9 @@ def clue_bounds(clues: Clues) -> tuple[int | None, int | None] | None:
         return int(ends[0]) if ends[0] else None, int(ends[-1]) if ends[-1] else None
     if isinstance(clues, range):
         return clues.start, clues.stop - 1
-    return (clues, clues) if isinstance(clues, int) else clues
+    if isinstance(clues, int):
+        return clues, clues
+    return None if clues is None else (clues[0], clues[1])
 
 
 def failure(summary: dict[str, Any]) -> Error:

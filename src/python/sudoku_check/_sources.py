@@ -46,7 +46,6 @@ def of_frame(series: Any) -> object:
 
 
 def of_mapping(values: object) -> object:
-    column = unwrapped(values)
-    if isinstance(column, np.ndarray) and not column.ndim:
-        raise TypeError("a column has a value for each row, and is not one value")
-    return readable(column)
+    if np.isscalar(values) or getattr(values, "shape", None) == ():
+        raise TypeError("a column has a value for each row; for a list of records, make a data frame of it")
+    return readable(unwrapped(values))
