@@ -21,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(records) = document.as_array().or(document["data"].as_array())
         && summary.complete
     {
-        let found = (summary.inputs[0].format, summary.records);
+        // Another list in the same object is an input of its own.
+        let found = (summary.inputs[0].format, summary.inputs[0].records);
         assert_eq!(found, (InputFormat::Json, records.len() as u64), "\"{}\"", text.escape_ascii());
         let has_wrong_grid = records.iter().any(|record| record["solution"] == WRONG);
         assert!(!has_wrong_grid || summary.verdict() == Verdict::Invalid, "\"{}\"", text.escape_ascii());
