@@ -69,6 +69,13 @@ impl Advice {
         }
     }
 
+    /// Adds it to a batch's advice, unless an earlier record has suggested this kind of hint.
+    pub fn note_first(self, record: usize, known: &mut Vec<(usize, Advice)>) {
+        if known.iter().all(|(_, earlier)| earlier.code() != self.code()) {
+            known.push((record, self));
+        }
+    }
+
     pub fn message(&self, options: &Options) -> String {
         const AS_TEXT: &str = "load the column as text (dtype=str in pandas)";
         let word = |setting| options.word(setting);

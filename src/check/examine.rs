@@ -132,9 +132,7 @@ fn diagnose(batch: &Batch, held: &Held, readings: &ByRole<Option<Reading>>, inde
     let spelling = spellings[Role::Solution].or(spellings[Role::Puzzle]).unwrap_or_default();
     if !codes.is_empty() && may_have_cause(codes, spelling.shape) {
         for advice in Case::of(batch, held, readings).diagnose() {
-            if examined.advice.iter().all(|(_, known)| known.code() != advice.code()) {
-                examined.advice.push((index, advice));
-            }
+            advice.note_first(index, &mut examined.advice);
         }
     }
 }

@@ -15,7 +15,7 @@ use clap::CommandFactory;
 use super::args::{CheckArgs, Cli, MachineArgs};
 use super::console::{BesideBar, Console, Shown, print_error, screen, stdout_paint};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
-use super::output::{self, Destination, Output, Promise, Written};
+use super::output::{self, Output, Promise, Written};
 use super::status::{Failure, Status};
 
 struct Outputs {
@@ -57,10 +57,7 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
             files[file].display().to_string(),
         );
     }
-    let split_paths = [&args.report.valid_out, &args.report.invalid_out];
-    validator.approve_splits(Box::new(move |file, layout| {
-        split_paths.into_iter().flatten().try_for_each(|path| verify_split_name(path, file, layout))
-    }));
+    approve_split_names(&mut validator, [&args.report.valid_out, &args.report.invalid_out]);
     if let Some(out) = &mut valid {
         validator = validator.valid_out(out);
     }
@@ -96,7 +93,13 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
 }
 
 /// A split keeps its input's format, so its name must not promise another.
-pub fn verify_split_name(path: &Path, input: &str, layout: &Layout) -> Result<(), Error> {
+pub fn approve_split_names<'a>(validator: &mut Validator<'a>, paths: [&'a Option<PathBuf>; 2]) {
+    validator.approve_splits(Box::new(move |file, layout| {
+        paths.into_iter().flatten().try_for_each(|path| verify_split_name(path, file, layout))
+    }));
+}
+
+fn verify_split_name(path: &Path, input: &str, layout: &Layout) -> Result<(), Error> {
     let (written, name) = match (layout.dialect.format(), &layout.dialect) {
         (InputFormat::Table | InputFormat::Blocks, _) => (Promise::Table, "a table of text"),
         (InputFormat::Jsonl, _) => (Promise::Jsonl, "JSON Lines"),
@@ -143,14 +146,9 @@ impl Outputs {
             output::refuse_false_name(args.report.output.as_deref(), None, truth)?;
         }
         output::refuse_false_name(args.report.summary.as_deref(), Some(Promise::Json), "the summary is JSON")?;
-        let report = Destination::of(args.report.output.as_deref())?;
-        let optional = |path: &Option<PathBuf>| path.as_deref().map(|path| Destination::of(Some(path))).transpose();
-        let (summary, valid, invalid) =
-            (optional(&args.report.summary)?, optional(&args.report.valid_out)?, optional(&args.report.invalid_out)?);
-        let all: Vec<&Destination> = [&summary, &valid, &invalid].into_iter().flatten().chain([&report]).collect();
-        output::refuse_clashes(&all, inputs.map(PathBuf::as_path))?;
-        let open = |destination: Option<Destination>| destination.map(Destination::open).transpose();
-        Ok(Outputs { report: report.open()?, summary: open(summary)?, valid: open(valid)?, invalid: open(invalid)? })
+        let others = [&args.report.summary, &args.report.valid_out, &args.report.invalid_out];
+        let (report, [summary, valid, invalid]) = output::open_all(args.report.output.as_deref(), others, inputs)?;
+        Ok(Outputs { report, summary, valid, invalid })
     }
 }
 

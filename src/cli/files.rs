@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::args::ReportArgs;
-use super::check::verify_split_name;
-use super::output::{self, Destination, Output, Promise};
+use super::check::approve_split_names;
+use super::output::{self, Output, Promise};
 use super::status::Failure;
 use crate::{Error, ErrorCode, Input, Report, ReportFormat, Sink, Summary, Validator, Verdict};
 
@@ -42,12 +42,7 @@ impl OutputFiles {
         let own: Vec<PathBuf> = outputs.flat_map(Output::paths).map(PathBuf::from).collect();
         let inputs = inputs.into_iter().map(|input| input.except(&own));
         let mut validator = validator.except(&own);
-        validator.approve_splits(Box::new(|file, layout| {
-            [&self.valid, &self.invalid]
-                .into_iter()
-                .flatten()
-                .try_for_each(|path| verify_split_name(path, file, layout))
-        }));
+        approve_split_names(&mut validator, [&self.valid, &self.invalid]);
         if let Some(out) = &mut valid {
             validator = validator.valid_out(out);
         }
@@ -79,14 +74,8 @@ impl OutputFiles {
         let unnamed = self.report.as_deref().filter(|_| self.format().is_none());
         output::refuse_false_name(unnamed, None, "a report is text, csv, jsonl, json, html or github")?;
         output::refuse_false_name(self.summary.as_deref(), Some(Promise::Json), "the summary is JSON")?;
-        let (mut places, mut outputs): ([_; 4], [_; 4]) = Default::default();
-        for (place, path) in places.iter_mut().zip([&self.report, &self.summary, &self.valid, &self.invalid]) {
-            *place = path.as_deref().map(|path| Destination::of(Some(path))).transpose()?;
-        }
+        let places = output::destinations([&self.report, &self.summary, &self.valid, &self.invalid])?;
         output::refuse_clashes(&places.iter().flatten().collect::<Vec<_>>(), inputs)?;
-        for (output, place) in outputs.iter_mut().zip(places) {
-            *output = place.map(Destination::open).transpose()?;
-        }
-        Ok(outputs)
+        Ok(output::open_each(places)?)
     }
 }

@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use super::args::{Cli, MachineArgs, ScoreArgs, ScoreFormat};
 use super::console::{BesideBar, Console, print_error};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
-use super::output::{self, Destination, Output, Promise};
+use super::output::{self, Output, Promise};
 use super::status::{Failure, Status};
 use crate::{Error, Event, RowFormat, ScoreSummary, Scorer};
 
@@ -87,8 +87,6 @@ fn open_outputs<'a>(
         let truth = "a score is text, json or markdown; rename it, or write each record's figures with --rows";
         output::refuse_false_name(args.output.as_deref(), None, truth)?;
     }
-    let report = Destination::of(args.output.as_deref())?;
-    let rows = args.rows.as_deref().map(|path| Destination::of(Some(path))).transpose()?;
-    output::refuse_clashes(&rows.iter().chain([&report]).collect::<Vec<_>>(), inputs.map(PathBuf::as_path))?;
-    Ok((report.open()?, rows.map(Destination::open).transpose()?))
+    let (report, [rows]) = output::open_all(args.output.as_deref(), [&args.rows], inputs)?;
+    Ok((report, rows))
 }

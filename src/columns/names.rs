@@ -70,6 +70,12 @@ impl Name {
         }
     }
 
+    /// The name of the field that `path` leads to, from its outermost key on.
+    pub fn of_path(path: &[impl AsRef<[u8]>]) -> Name {
+        let root = path.first().map(|root| Name::of(root.as_ref())).unwrap_or_default();
+        path.iter().skip(1).fold(root, |name, part| name.child(part.as_ref()))
+    }
+
     /// The name of a field inside this one. If its own says nothing, as in `solution.grid`, this one's holds.
     pub fn child(&self, name: &[u8]) -> Name {
         let own = Name::saying(name);

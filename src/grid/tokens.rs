@@ -81,3 +81,8 @@ pub(crate) fn characters(mut token: &[u8]) -> impl Iterator<Item = &[u8]> {
         token.split_off(..length)
     })
 }
+
+/// What lines like `Grid 7` and `Grid 12` have in common.
+pub(crate) fn without_digits(text: &[u8]) -> Vec<u8> {
+    trim(text).iter().copied().filter(|byte| !byte.is_ascii_digit()).collect()
+}

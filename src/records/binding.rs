@@ -121,14 +121,14 @@ impl Binding {
             seem_puzzles: roles.seem_puzzles,
         };
         let watch = Watch::new(columns, &roles, spelling, request);
+        // A file's own puzzles are not left out by choice just because another file supplies some.
+        let is_displaced = request.purpose == Purpose::Check && request.supplied.puzzle;
         let mut watched = Vec::new();
         for (index, column) in columns.iter().enumerate().filter(|&(index, _)| !roles.slots.0.contains(&Some(index))) {
-            // A file's own puzzles are not left out by choice just because another file supplies some.
-            let is_displaced = request.purpose == Purpose::Check && request.supplied.puzzle;
-            let is_unwanted = column.name.role().or(column.name.likely).is_some_and(|role| !request.wants(role));
-            let is_unwanted = (is_unwanted || roles.left_out == Some(index)) && !is_displaced;
+            let is_unwanted = roles.left_out == Some(index)
+                || column.name.role().or(column.name.likely).is_some_and(|role| !request.wants(role));
             match column.first_holder.filter(|_| column.holds_grids() || column.is_most(column.holders)) {
-                Some(_) if is_unwanted => layout.left_out.push(column.label()),
+                Some(_) if is_unwanted && !is_displaced => layout.left_out.push(column.label()),
                 Some(first) => {
                     let place = Place { line: sample.line(first), record: first as u64 + 1 };
                     let is_puzzle = column.is_most(column.puzzles.max(column.worded.puzzle));

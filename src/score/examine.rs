@@ -35,9 +35,7 @@ impl Marker {
             mark.bad_reference |= held.damage.is_some();
             if mark.bad_reference || may_have_cause(batch, held, mark) {
                 for advice in diagnose(batch, held, mark) {
-                    if marked.advice.iter().all(|(_, known)| known.code() != advice.code()) {
-                        marked.advice.push((index, advice));
-                    }
+                    advice.note_first(index, &mut marked.advice);
                 }
             }
             marked.marks.push(mark);

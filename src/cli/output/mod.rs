@@ -99,6 +99,37 @@ fn named(name: &str, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{name}: {error}"))
 }
 
+/// Opens the report, which by default goes to standard output, and each other output that has a
+/// path. None is opened if any of them clash.
+pub fn open_all<'a, const N: usize>(
+    report: Option<&Path>,
+    others: [&Option<PathBuf>; N],
+    inputs: impl Iterator<Item = &'a PathBuf>,
+) -> Result<(Output, [Option<Output>; N]), Failure> {
+    let (report, others) = (Destination::of(report)?, destinations(others)?);
+    refuse_clashes(&others.iter().flatten().chain([&report]).collect::<Vec<_>>(), inputs.map(PathBuf::as_path))?;
+    Ok((report.open()?, open_each(others)?))
+}
+
+pub fn destinations<const N: usize>(paths: [&Option<PathBuf>; N]) -> io::Result<[Option<Destination>; N]> {
+    try_each(paths.map(Option::as_deref), |path| Destination::of(Some(path)))
+}
+
+pub fn open_each<const N: usize>(places: [Option<Destination>; N]) -> io::Result<[Option<Output>; N]> {
+    try_each(places, Destination::open)
+}
+
+fn try_each<T, U, const N: usize>(
+    items: [Option<T>; N],
+    map: impl Fn(T) -> io::Result<U>,
+) -> io::Result<[Option<U>; N]> {
+    let mut mapped = std::array::from_fn(|_| None);
+    for (place, item) in mapped.iter_mut().zip(items) {
+        *place = item.map(&map).transpose()?;
+    }
+    Ok(mapped)
+}
+
 /// Refuses an output that is also an input or another output, by any name or link.
 pub fn refuse_clashes<'a>(outputs: &[&Destination], inputs: impl Iterator<Item = &'a Path>) -> Result<(), Failure> {
     for (nth, output) in outputs.iter().enumerate() {

@@ -4,8 +4,9 @@ use std::any::Any;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::{Cursor, Field, Outline, Slab, Store, name_of};
+use super::{Cursor, Field, Outline, Slab, Store};
 use crate::array::{Array, Table};
+use crate::columns::Name;
 use crate::columns::{Refusal, Request};
 use crate::error::Error;
 use crate::records::{Dataset, Dialect, Splitter};
@@ -14,7 +15,7 @@ pub fn open<'a>(table: &'a Table<'a>, request: Request<'_>) -> Result<Dataset<'a
     let field = |(index, path): (usize, &Vec<String>)| {
         // Nothing says that all batches have one type.
         let holds = table.batches.iter().map(|(columns, _)| columns[index].holds(false)).max();
-        Field { name: name_of(path), holds: holds.unwrap_or(super::Holds::Nothing) }
+        Field { name: Name::of_path(path), holds: holds.unwrap_or(super::Holds::Nothing) }
     };
     let fields = table.paths.iter().enumerate().map(field).collect();
     let outline = Outline {

@@ -106,12 +106,6 @@ pub fn open<'a>(
     })
 }
 
-/// The name of the field that `path` leads to.
-pub fn name_of(path: &[String]) -> Name {
-    let root = path.first().map(|root| Name::of(root.as_bytes())).unwrap_or_default();
-    path.iter().skip(1).fold(root, |name, part| name.child(part.as_bytes()))
-}
-
 /// Shows `visit` each slab, with its first row and the part of it that is in `rows`. To stop,
 /// `visit` breaks with how far into the slab it came. `rows` is left as what remains.
 fn walk(

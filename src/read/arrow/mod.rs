@@ -13,8 +13,9 @@ use std::sync::Arc;
 
 use polars_arrow_format::ipc::planus;
 
-use super::array::{self, Cursor, Outline, Slab, Store, is_unreadable_field, name_of};
+use super::array::{self, Cursor, Outline, Slab, Store, is_unreadable_field};
 use crate::array::Array;
+use crate::columns::Name;
 use crate::columns::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::io::{Content, Region, Window};
@@ -32,7 +33,9 @@ pub fn open<'a>(content: Content<'a>, is_member: bool, request: Request<'_>) -> 
     let index = Index::read(region, broken)?;
     let mut fields = Vec::new();
     for field in &index.fields {
-        field.flatten(&mut Vec::new(), &mut |path, holds| fields.push(array::Field { name: name_of(path), holds }));
+        field.flatten(&mut Vec::new(), &mut |path, holds| {
+            fields.push(array::Field { name: Name::of_path(path), holds })
+        });
     }
     let (region, rows) = (&index.region, index.rows());
     let in_view = (region.best_view() as f64 * rows as f64 / region.len() as f64) as usize;

@@ -7,7 +7,7 @@ use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
 
 use crate::array::{Element, Holds};
 use crate::columns::{Name, Request};
-use crate::read::array::{Field, name_of};
+use crate::read::array::Field;
 
 /// One step from the root towards a leaf.
 #[derive(Clone, PartialEq, Eq)]
@@ -112,7 +112,7 @@ fn name_of_leaf(schema: &SchemaDescriptor, place: usize, leaf: &Leaf, request: R
 
 fn name(steps: &[Step]) -> Name {
     let names = steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name.clone()) } else { None });
-    name_of(&names.collect::<Vec<_>>())
+    Name::of_path(&names.collect::<Vec<_>>())
 }
 
 impl Leaf {

@@ -4,7 +4,7 @@ use super::framing::Style;
 use super::line::{Habits, Kind, Numbering, Sheet};
 use crate::columns::{Request, SAMPLE};
 use crate::grid::drawn::has_dash_blanks;
-use crate::grid::tokens::trim;
+use crate::grid::tokens::{trim, without_digits};
 use crate::lines::lines;
 use crate::read::text::format::{Extent, Head};
 
@@ -38,8 +38,7 @@ pub fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>) -> Op
     let opening = sample.iter().zip(&kinds).take_while(|(_, kind)| !is_row(kind) && **kind != Kind::Failure);
     let mut titles: Vec<&[u8]> = opening.filter(|(_, kind)| is_title(kind)).map(|(line, _)| trim(line)).collect();
     // `Grid 0` straight above `Grid 1` is a grid that was lost, and no second kind of title.
-    let wording = |title: &[u8]| title.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<u8>>();
-    titles.dedup_by(|a, b| wording(a) == wording(b) && !wording(a).is_empty());
+    titles.dedup_by(|a, b| without_digits(a) == without_digits(b) && !without_digits(a).is_empty());
     let grids_stand_apart = 2 * groups.iter().filter(|&&rows| rows < 2 * side).count() > groups.len();
     Some((Style { habits, blank_ends_grid, grids_stand_apart, titles: titles.len() }, titles))
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::framing::items;
 use super::likeness::{decode, is_grid};
-use crate::columns::Name;
 use crate::grid::{Spelling, Value};
 use crate::json::{Flaw, Json, unescape};
 use crate::records::Fields;
@@ -160,11 +159,6 @@ impl Places {
 #[inline(always)]
 fn is_same(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
-}
-
-pub fn name_of(path: &[Vec<u8>]) -> Name {
-    path.split_first()
-        .map_or_else(Name::default, |(first, rest)| rest.iter().fold(Name::of(first), |name, key| name.child(key)))
 }
 
 pub struct JsonRecord<'a> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::framing::{TooDeep, complaint};
-use super::keys::{JsonRecord, Places, name_of};
+use super::keys::{JsonRecord, Places};
 use super::likeness::{decode, is_grid};
 use super::schema::Schema;
 use crate::columns::Name;
@@ -53,7 +53,7 @@ impl Records {
             binding.pass_over_field(key, || Some((Name::of(b"(a key)"), Value::text(key))), batch);
         }
         for (field, extra) in places.repeats.iter().filter(|(field, _)| binding.has_role(*field)) {
-            let name = name_of(&places.path(extra, text)).text.unwrap_or_else(|| format!("#{}", field + 1));
+            let name = Name::of_path(&places.path(extra, text)).text.unwrap_or_else(|| format!("#{}", field + 1));
             damage.get_or_insert(Damage::RepeatedKey(quoted(name)));
         }
         let displaced = places.repeats.iter().filter(|(field, _)| !binding.has_role(*field)).map(|(_, extra)| extra);
@@ -66,7 +66,7 @@ impl Records {
             } else {
                 binding.pass_over_field(
                     raw,
-                    || Some((name_of(&places.path(extra, text)), decode(raw, scratch)?)),
+                    || Some((Name::of_path(&places.path(extra, text)), decode(raw, scratch)?)),
                     batch,
                 )
             };

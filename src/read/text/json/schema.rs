@@ -1,7 +1,7 @@
 //! Learns the form and the keys of JSON records from a sample.
 
 use super::framing::corrupt;
-use super::keys::{Form, JsonRecord, Key, Places, name_of};
+use super::keys::{Form, JsonRecord, Key, Places};
 use crate::columns::{Name, Refusal, Request, Sample};
 use crate::error::{Error, ErrorCode};
 use crate::grid::Value;
@@ -45,7 +45,7 @@ pub fn learn(
                 let name = if path.is_empty() {
                     columns.get(names.len()).cloned().unwrap_or_default()
                 } else {
-                    name_of(&path)
+                    Name::of_path(&path)
                 };
                 let is_wanted = name.meaning.is_some() && name.depth == 0
                     || request.chosen_names().any(|chosen| name.text.as_deref() == Some(chosen));

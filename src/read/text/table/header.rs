@@ -7,7 +7,7 @@ use csv::ByteRecord;
 use super::fields::Delimiter;
 use crate::columns::{Meaning, Request, is_failure_word, is_null_word};
 use crate::grid::likeness::{longest_spelled_run, looks_like_grid};
-use crate::grid::tokens::trim;
+use crate::grid::tokens::{trim, without_digits};
 use crate::grid::{BoxShape, Spelling, Value};
 
 /// A line of the sample that is not blank.
@@ -211,14 +211,12 @@ impl<'a> Data<'a> {
         let Some(model) = self.rows.first().filter(|_| row.len() == self.width && !self.is_numbering(row)) else {
             return false;
         };
-        let letters =
-            |field: &[u8]| trim(field).iter().copied().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<u8>>();
         let has_digit = |field: &[u8]| field.iter().any(u8::is_ascii_digit);
         row.iter().zip(*model).enumerate().any(|(field, (ours, theirs))| {
             if self.grid_fields.contains(&field) {
                 is_null_word(trim(ours))
             } else {
-                has_digit(ours) && has_digit(theirs) && letters(ours) == letters(theirs)
+                has_digit(ours) && has_digit(theirs) && without_digits(ours) == without_digits(theirs)
             }
         })
     }
