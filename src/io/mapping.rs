@@ -16,8 +16,8 @@ use std::{mem, ptr};
 /// Mappings are whole huge pages of the file, which the system can map with one entry each.
 const HUGE_PAGE: usize = 2 << 20;
 
-/// A multiple of every usual size of page.
-const PAGE: usize = 64 << 10;
+/// A fault maps at least this much of the file around it.
+const FAULT_AROUND: usize = 64 << 10;
 
 /// The bits that are zero in the address of any page.
 const LOW_BITS: usize = 4095;
@@ -48,7 +48,7 @@ unsafe impl Sync for Mapping {}
 impl Mapping {
     /// Whether this system can map `file` in the way that pays.
     pub fn is_possible(file: &File) -> bool {
-        Mapping::new(file, &(0..1)).is_some_and(|mapping| mapping.load(&(0..0)))
+        Mapping::new(file, &(0..1)).is_some()
     }
 
     /// A mapping that covers `range` of `file`, with nothing loaded yet.
@@ -70,23 +70,25 @@ impl Mapping {
         let mapping = Mapping { address, span, slot: SLOTS.iter().find(claim) };
         mapping.slot?.faulted.store(false, SeqCst);
         // Without both, a file that is not cached loads more slowly than by reads.
-        let advice = [libc::MADV_HUGEPAGE, libc::MADV_SEQUENTIAL];
-        advice.into_iter().all(|advice| mapping.advise(0..length, advice)).then_some(mapping)
+        // SAFETY: this is the whole mapping, and neither piece of advice changes its bytes.
+        let advise = |advice| unsafe { libc::madvise(address, length, advice) == 0 };
+        [libc::MADV_HUGEPAGE, libc::MADV_SEQUENTIAL].into_iter().all(advise).then_some(mapping)
     }
 
     pub fn covers(&self, range: &Range<u64>) -> bool {
         self.span.start <= range.start && range.end <= self.span.end
     }
 
-    /// Brings in the pages of `range` with one call, instead of a fault for each. It fails where
-    /// a touch would raise SIGBUS.
+    /// Brings in the pages of `range`, since a prefetch skips those that are absent. It fails if one
+    /// of them cannot be read. `MADV_POPULATE_READ` is slower: it visits each small page of a large folio.
     pub fn load(&self, range: &Range<u64>) -> bool {
-        let Range { start, end } = self.place_of(range);
-        self.advise(start - start % PAGE..end, libc::MADV_POPULATE_READ)
+        std::hint::black_box(self.bytes(range).iter().step_by(FAULT_AROUND).fold(0, |all, byte| all | byte));
+        !self.has_faulted()
     }
 
     pub fn bytes(&self, range: &Range<u64>) -> &[u8] {
-        let place = self.place_of(range);
+        assert!(range.start <= range.end && self.covers(range));
+        let place = (range.start - self.span.start) as usize..(range.end - self.span.start) as usize;
         // SAFETY: the place is inside the mapping, which lasts as long as `self` and stays readable,
         // by the handler's zeros if not by the file. Another process can still change the bytes;
         // the unsafe code that reads them rests on their number, never on their values.
@@ -96,16 +98,6 @@ impl Mapping {
     /// Whether zeros have taken the place of the file's bytes.
     pub fn has_faulted(&self) -> bool {
         self.slot.is_some_and(|slot| slot.faulted.load(SeqCst))
-    }
-
-    fn place_of(&self, range: &Range<u64>) -> Range<usize> {
-        assert!(range.start <= range.end && self.covers(range));
-        (range.start - self.span.start) as usize..(range.end - self.span.start) as usize
-    }
-
-    fn advise(&self, place: Range<usize>, advice: c_int) -> bool {
-        // SAFETY: the place is inside the mapping, and none of the advice that is given changes its bytes.
-        unsafe { libc::madvise(self.address.byte_add(place.start), place.len(), advice) == 0 }
     }
 }
 

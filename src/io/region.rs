@@ -204,9 +204,7 @@ mod tests {
             region.file.set_len(length).unwrap();
             assert_eq!(window.bytes().iter().min() == Some(&0), region.is_mapped());
             assert_eq!(region.verify_view(&window).err(), region.is_mapped().then(changed));
-            // Linux refuses such a view at once. An emulator loads nothing, so there the first look faults.
-            let lost = region.view(4 * MIB..5 * MIB, &mut window).map(|bytes| assert_eq!(bytes.iter().max(), Some(&0)));
-            assert_eq!(lost.and_then(|()| region.verify_view(&window)).err(), Some(changed()));
+            assert_eq!(region.view(4 * MIB..5 * MIB, &mut window).err(), Some(changed()));
         }
     }
 
