@@ -9,6 +9,7 @@ mod explanation;
 mod findings;
 mod repeats;
 mod single;
+mod zeroed;
 
 pub(crate) use advice::{Advice, Case};
 pub(crate) use audits::over_budget;

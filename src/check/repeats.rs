@@ -5,14 +5,19 @@
 
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
+
+use super::zeroed::Zeroed;
 use crate::finding::Origin;
 use crate::kernel::prefetch;
 
 /// A 128-bit hash of a grid. Among a billion grids, the odds that two share one are 1 in 10^20.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Key([u64; 2]);
 
 impl Key {
+    #[inline]
     pub fn of(cells: &[u8]) -> Key {
         let hash = xxhash_rust::xxh3::xxh3_128(cells);
         Key([hash as u64, (hash >> 64) as u64])
@@ -108,6 +113,7 @@ impl Register {
     fn grow(&mut self) {
         self.index.clear_and_double();
         for (first, Page { keys, .. }) in (0..).step_by(LOG_PAGE).zip(&self.log.pages) {
+            let keys = &keys[..LOG_PAGE.min(self.log.length - first)];
             for (at, &key) in keys.iter().enumerate() {
                 self.index.fetch_ahead(keys, at, |&key| key);
                 self.index.insert(key, first + at);
@@ -116,9 +122,9 @@ impl Register {
     }
 }
 
-/// The log and the index lie in pages, so that growing never copies them.
-const LOG_PAGE: usize = 1 << 15;
-const INDEX_PAGE: usize = 1 << 10;
+/// The log lies in pages, so that growing never copies it. Each is one huge page of the system's.
+const LOG_PAGE: usize = 1 << 17;
+const FIRST_BUCKETS: usize = 1 << 10;
 
 #[derive(Default)]
 struct Log {
@@ -127,7 +133,7 @@ struct Log {
 }
 
 struct Page {
-    keys: Vec<Key>,
+    keys: Zeroed<Key>,
     runs: Vec<Run>,
 }
 
@@ -154,10 +160,10 @@ impl Log {
     fn push(&mut self, entry: &Entry) {
         if self.length.is_multiple_of(LOG_PAGE) {
             self.pages.last_mut().into_iter().for_each(|full| full.runs.shrink_to_fit());
-            self.pages.push(Page { keys: Vec::with_capacity(LOG_PAGE), runs: Vec::new() });
+            self.pages.push(Page { keys: Zeroed::new(LOG_PAGE), runs: Vec::new() });
         }
         let Page { keys, runs } = &mut self.pages[self.length / LOG_PAGE];
-        let (at, line, record) = (keys.len() as u32, entry.line.unwrap_or(0), entry.record);
+        let (at, line, record) = ((self.length % LOG_PAGE) as u32, entry.line.unwrap_or(0), entry.record);
         // A run's second record sets its spacing.
         if let Some(run) = runs.last_mut().filter(|run| run.start + 1 == at) {
             run.lines_apart = line.saturating_sub(run.line) as u32;
@@ -165,7 +171,7 @@ impl Log {
         if runs.last().is_none_or(|run| run.place(at) != (line, record)) {
             runs.push(Run { start: at, lines_apart: 0, line, record });
         }
-        keys.push(entry.key);
+        keys[at as usize] = entry.key;
         self.length += 1;
     }
 
@@ -189,8 +195,8 @@ type Low = u16;
 const SLOTS: usize = 12;
 
 /// One cache line. Slots fill from the first, and a key whose bucket is full goes on to the next.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Bucket {
     /// A byte of each slot's key, so that the log is seldom read for a key that is new.
     tags: [u8; SLOTS],
@@ -200,13 +206,13 @@ struct Bucket {
     numbers: [Low; SLOTS],
 }
 
-/// The number of pages is a power of two.
+/// The number of buckets is a power of two.
 #[derive(Default)]
-struct Index(Vec<Box<[Bucket]>>);
+struct Index(Zeroed<Bucket>);
 
 impl Index {
     fn buckets(&self) -> usize {
-        self.0.len() * INDEX_PAGE
+        self.0.len()
     }
 
     /// Some slots stay empty, which keeps searches short and ends each one.
@@ -215,25 +221,23 @@ impl Index {
     }
 
     fn clear_and_double(&mut self) {
-        self.0.iter_mut().for_each(|page| page.fill(Bucket::default()));
-        self.0.resize_with((2 * self.0.len()).max(1), || vec![Bucket::default(); INDEX_PAGE].into());
+        let buckets = (2 * self.buckets()).max(FIRST_BUCKETS);
+        // The old buckets go before the new ones come.
+        self.0 = Zeroed::default();
+        self.0 = Zeroed::new(buckets);
     }
 
-    /// The page, and the place in it, of the bucket that is `step` past the key's own.
+    /// The bucket that is `step` past the key's own.
     #[inline(always)]
-    fn locate(&self, key: Key, step: usize) -> (usize, usize) {
-        let bucket = (key.0[0] as usize).wrapping_add(step) & (self.buckets() - 1);
-        (bucket / INDEX_PAGE, bucket % INDEX_PAGE)
+    fn locate(&self, key: Key, step: usize) -> usize {
+        (key.0[0] as usize).wrapping_add(step) & (self.buckets() - 1)
     }
 
     /// Called for each of `items` in turn, it has an item's bucket in the cache by that item's turn.
     #[inline(always)]
     fn fetch_ahead<T>(&self, items: &[T], at: usize, key: impl Fn(&T) -> Key) {
         const AHEAD: usize = 16;
-        let fetch = |item: &T| {
-            let (page, at) = self.locate(key(item), 0);
-            prefetch(&self.0[page][at]);
-        };
+        let fetch = |item: &T| prefetch(&self.0[self.locate(key(item), 0)]);
         if at == 0 {
             items.iter().take(AHEAD).for_each(fetch);
         }
@@ -252,8 +256,7 @@ impl Index {
     fn find(&self, key: Key, confirm: impl Fn(Low) -> Option<usize>) -> Option<usize> {
         let mut step = 0;
         loop {
-            let (page, at) = self.locate(key, step);
-            let bucket = &self.0[page][at];
+            let bucket = &self.0[self.locate(key, step)];
             if bucket.tags.iter().fold(false, |any, &tag| any | (tag == key.tag())) {
                 let (spare, own) = self.spare_bits(key);
                 let slots = bucket.tags.iter().zip(&bucket.numbers);
@@ -273,8 +276,8 @@ impl Index {
     fn insert(&mut self, key: Key, number: usize) {
         let low = number as Low | self.spare_bits(key).1;
         for step in 0.. {
-            let (page, at) = self.locate(key, step);
-            let bucket = &mut self.0[page][at];
+            let at = self.locate(key, step);
+            let bucket = &mut self.0[at];
             let slot = usize::from(bucket.filled);
             if slot < SLOTS {
                 (bucket.tags[slot], bucket.numbers[slot]) = (key.tag(), low);
@@ -348,9 +351,8 @@ mod tests {
             register.begin_input("f");
             for n in 1..170_000 {
                 register.enter_all(&[entry(n, Some(9 * n), records_apart * n)], |_, _| panic!("{n} is new"));
-                let page_bytes = |page: &Page| size_of_val(&page.keys[..]) + size_of_val(&page.runs[..]);
-                let bytes = register.index.buckets() * size_of::<Bucket>()
-                    + register.log.pages.iter().map(page_bytes).sum::<usize>();
+                let runs: usize = register.log.pages.iter().map(|page| size_of_val(&page.runs[..])).sum();
+                let bytes = size_of_val(&register.index.0[..]) + register.log.length * size_of::<Key>() + runs;
                 assert!(n < 6000 || bytes as u64 <= bound * n, "{bytes} bytes for {n}");
             }
         }
