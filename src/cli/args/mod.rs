@@ -1,16 +1,19 @@
 //! The one definition of the command line. Help, the man page and completions all come from it.
 
+mod options;
+mod values;
+
 use std::ffi::OsString;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::{BoxShape, Column, Error, Matching, Options, ReportFormat, Role, Setting};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 
-use super::output::format_extension;
+use crate::{BoxShape, Column};
+use values::{clue_range, count, delimiter, rate, samples};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -364,151 +367,6 @@ fn input_after_reference(matches: &clap::ArgMatches) -> Option<(usize, usize)> {
     later_inputs.find_map(|(input, at)| Some((input, places("against").find(|&(_, reference)| reference + 1 == at)?.0)))
 }
 
-/// A setting as a flag: `--puzzles-only`, `--box 3x2` or `--offset=-1`.
-fn as_flag(setting: Setting) -> String {
-    let value = setting.value().map(|value| format!("{}{value}", if value.starts_with('-') { '=' } else { ' ' }));
-    format!("--{}{}", setting.name().replace('_', "-"), value.unwrap_or_default())
-}
-
-impl MachineArgs {
-    pub fn threads(&self) -> Option<NonZeroUsize> {
-        self.threads.and_then(|threads| NonZeroUsize::new(threads.into()))
-    }
-
-    pub fn options(&self, columns: &ColumnArgs) -> Result<Options, Error> {
-        Ok(Options {
-            threads: self.threads(),
-            kernel: self.kernel.parse()?,
-            solution: columns.solution.clone(),
-            puzzle: columns.puzzle.clone(),
-            id: columns.id.clone(),
-            only: columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution)),
-            delimiter: columns.delimiter,
-            offset: columns.offset.into(),
-            box_shape: columns.box_shape,
-            extract: columns.extract,
-            strict: columns.strict,
-            wording: Some(as_flag),
-            ..Options::default()
-        })
-    }
-}
-
-impl AuditArgs {
-    pub fn apply(&self, options: &mut Options) {
-        options.unique = self.unique;
-        options.minimal = self.minimal;
-        options.clues.clone_from(&self.clues);
-        options.stats = self.stats;
-        options.duplicates = self.duplicates;
-        options.matching = match self.matching {
-            None | Some(MatchArg::Exact) => Matching::Exact,
-            Some(MatchArg::Equivalent) => Matching::Equivalent,
-        };
-        options.match_on = self.match_on.map(|role| match role {
-            RoleArg::Puzzle => Role::Puzzle,
-            RoleArg::Solution => Role::Solution,
-        });
-    }
-}
-
-impl CheckArgs {
-    pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
-        let mut options = machine.options(&self.columns)?;
-        self.audit.apply(&mut options);
-        options.max_findings = self.report.max_findings;
-        options.fail_fast = self.report.fail_fast;
-        Ok(options)
-    }
-}
-
-impl ScoreArgs {
-    pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
-        let mut options = machine.options(&self.columns)?;
-        options.wording = Some(|it| as_flag(if it == Setting::Column(Role::Solution) { Setting::Label } else { it }));
-        Ok(options)
-    }
-
-    /// The format that the flag or the report's name asks for.
-    pub fn chosen_format(&self) -> Option<ScoreFormat> {
-        self.format.or_else(|| ScoreFormat::from_str(&format_extension(self.output.as_ref()?)?, true).ok())
-    }
-}
-
-impl ExplainArgs {
-    pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
-        let (box_shape, offset, kernel) = (self.box_shape, self.offset.into(), machine.kernel.parse()?);
-        Ok(Options { box_shape, offset, kernel, wording: Some(as_flag), ..Options::default() })
-    }
-}
-
-impl ReportArgs {
-    pub fn format(&self) -> ReportFormat {
-        self.chosen_format().unwrap_or_default()
-    }
-
-    /// The format that the flag or the report's name asks for.
-    pub fn chosen_format(&self) -> Option<ReportFormat> {
-        self.format.map(Into::into).or_else(|| ReportArgs::format_of(self.output.as_ref()?))
-    }
-
-    /// The format that a report's name asks for.
-    pub fn format_of(path: &std::path::Path) -> Option<ReportFormat> {
-        FormatArg::from_str(&format_extension(path)?, true).ok().map(Into::into)
-    }
-}
-
-impl From<FormatArg> for ReportFormat {
-    fn from(format: FormatArg) -> ReportFormat {
-        match format {
-            FormatArg::Text => ReportFormat::Text,
-            FormatArg::Csv => ReportFormat::Csv,
-            FormatArg::Jsonl => ReportFormat::Jsonl,
-            FormatArg::Json => ReportFormat::Json,
-            FormatArg::Html => ReportFormat::Html,
-            FormatArg::Github => ReportFormat::Github,
-        }
-    }
-}
-
-fn delimiter(text: &str) -> Result<u8, &'static str> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        b"space" => Ok(b' '),
-        [byte] => Ok(*byte),
-        _ => Err("give one ASCII character, `tab` or `space`"),
-    }
-}
-
-fn count(text: &str) -> Result<u64, &'static str> {
-    let digits = text.replace(['_', ','], "");
-    let scaled =
-        |(suffix, scale): (char, u64)| Some((digits.strip_suffix([suffix, suffix.to_ascii_lowercase()])?, scale));
-    let (number, scale) =
-        [('K', 1_000), ('M', 1_000_000), ('G', 1_000_000_000)].into_iter().find_map(scaled).unwrap_or((&digits, 1));
-    number
-        .parse::<u64>()
-        .ok()
-        .and_then(|number| number.checked_mul(scale))
-        .ok_or("give a whole number, such as 1000, 50k or 10M")
-}
-
-/// One number is a range of that number alone.
-fn clue_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    let (least, most) = text.split_once("..").unwrap_or((text, text));
-    let end = |text: &str, open: u32| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let range = end(least, 0).zip(end(most, u32::MAX)).map(|(least, most)| least..=most);
-    range.filter(|range| !range.is_empty() && !text.is_empty()).ok_or("give a range such as 22..30, 17.. or ..40")
-}
-
-fn samples(text: &str) -> Result<NonZeroU32, &'static str> {
-    text.trim().parse().map_err(|_| "give whole numbers from 1, such as 1,8")
-}
-
-fn rate(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or("give a share from 0 to 1, such as 0.01")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -516,11 +374,5 @@ mod tests {
     #[test]
     fn the_definition_is_consistent() {
         Cli::command().debug_assert();
-    }
-
-    #[test]
-    fn counts_take_suffixes() {
-        assert_eq!(["7", "1_000", "50k", "10M"].map(count), [Ok(7), Ok(1000), Ok(50_000), Ok(10_000_000)]);
-        assert!(["", "-1", "1.5M", "99999999999999G"].iter().all(|text| count(text).is_err()));
     }
 }
