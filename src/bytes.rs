@@ -55,7 +55,10 @@ pub(crate) fn block_bits(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> 
 #[inline(always)]
 pub(crate) fn has_any(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> bool {
     let Some(&last) = text.last_chunk() else {
-        return text.iter().any(|&byte| class(Lanes::splat(byte)).to_bitmask() != 0);
+        return match text.first_chunk::<8>().zip(text.last_chunk::<8>()) {
+            Some((&first, &last)) => class(bytemuck::cast([first, last])).to_bitmask() != 0,
+            None => text.iter().any(|&byte| class(Lanes::splat(byte)).to_bitmask() != 0),
+        };
     };
     let flags = |chunk: &[u8; 16]| class(Lanes::from_array(*chunk));
     text.as_chunks().0.iter().fold(flags(&last), |all, chunk| all | flags(chunk)).to_bitmask() != 0
@@ -95,6 +98,14 @@ impl<F: Fn(Lanes) -> Lanes + Copy> Iterator for Marks<'_, F> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lone_byte_is_found_at_every_length_and_place() {
+        for (length, place) in (0..50).flat_map(|length| (0..=length).map(move |place| (length, place))) {
+            let text: Vec<u8> = (0..length).map(|at| u8::from(at != place)).collect();
+            assert_eq!(has_any(&text, |lanes| any_of(lanes, [0])), place < length);
+        }
+    }
 
     #[test]
     fn marks_are_found_at_every_length_and_start() {

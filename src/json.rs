@@ -47,7 +47,8 @@ impl Json<'_> {
     pub fn value_end(self, at: usize, depth: usize) -> Result<usize, Flaw> {
         match self.text.get(at) {
             Some(b'[') => self.array(at, depth, |json, at| json.nested_value_end(at, depth + 1)),
-            Some(b'{') => self.object(at, depth, |json, _, at| json.nested_value_end(at, depth + 1)),
+            Some(b'{') => self
+                .object(at, depth, |json, key| json.nested_value_end(json.value_after(json.key_end(key)?)?, depth + 1)),
             _ => scalar_end(self.text, at),
         }
     }
@@ -72,24 +73,40 @@ impl Json<'_> {
         self.items(at, depth, b']', |start| element(self, start))
     }
 
-    /// Walks the object that starts at `at`. `member` gets each key's place inside its quotes and
-    /// its value's start, and returns the value's end.
+    /// Walks the object that starts at `at`. `member` gets each key's start, and returns its value's end.
     #[inline(always)]
     pub fn object(
         self,
         at: usize,
         depth: usize,
-        mut member: impl FnMut(Self, std::ops::Range<usize>, usize) -> Result<usize, Flaw>,
+        mut member: impl FnMut(Self, usize) -> Result<usize, Flaw>,
     ) -> Result<usize, Flaw> {
-        self.items(at, depth, b'}', |start| {
-            let key_end = if self.text[start] == b'"' {
-                string_end(self.text, start)?
-            } else {
-                Err(Flaw::Expected("a key in double quotes"))?
-            };
-            let (colon, b':') = self.next(key_end)? else { return Err(Flaw::Expected("`:`")) };
-            member(self, start + 1..key_end - 1, self.next(colon + 1)?.0)
-        })
+        self.items(
+            at,
+            depth,
+            b'}',
+            #[inline(always)]
+            |start| member(self, start),
+        )
+    }
+
+    #[inline(always)]
+    pub fn key_end(self, start: usize) -> Result<usize, Flaw> {
+        if self.text[start] == b'"' {
+            string_end(self.text, start)
+        } else {
+            Err(Flaw::Expected("a key in double quotes"))
+        }
+    }
+
+    /// The start of the value whose key ends at `key_end`.
+    #[inline(always)]
+    pub fn value_after(self, key_end: usize) -> Result<usize, Flaw> {
+        if let Some([b':', b' ', b'!'..=255]) = self.text.get(key_end..key_end + 3) {
+            return Ok(key_end + 2);
+        }
+        let (colon, b':') = self.next(key_end)? else { return Err(Flaw::Expected("`:`")) };
+        Ok(self.next(colon + 1)?.0)
     }
 
     #[inline(always)]
@@ -108,7 +125,13 @@ impl Json<'_> {
             return Ok(at + 1);
         }
         loop {
-            match self.next(item(at)?)? {
+            let end = item(at)?;
+            // As Python writes it.
+            if let Some([b',', b' ', b'!'..=255]) = self.text.get(end..end + 3) {
+                at = end + 2;
+                continue;
+            }
+            match self.next(end)? {
                 (comma, b',') => at = self.next(comma + 1)?.0,
                 (end, byte) if byte == close => return Ok(end + 1),
                 _ => return Err(Flaw::Expected(if close == b']' { "`,` or `]`" } else { "`,` or `}`" })),
@@ -139,36 +162,42 @@ pub(crate) fn scalar_end(text: &[u8], at: usize) -> Result<usize, Flaw> {
 
 #[inline(always)]
 fn number_end(text: &[u8], start: usize) -> Result<usize, Flaw> {
-    let digits_end = |at: usize| match text[at..].iter().position(|byte| !byte.is_ascii_digit()) {
-        Some(0) => Err(Flaw::Expected("a digit")),
-        None if at == text.len() => Err(Flaw::Unfinished),
-        length => Ok(length.map_or(text.len(), |length| at + length)),
-    };
-    let mut at = digits_end(start)?;
+    let mut at = digits_end(text, start)?;
     if text[start] == b'0' && at > start + 1 {
         return Err(Flaw::Expected("no zero in front of a number"));
     }
     if text.get(at) == Some(&b'.') {
-        at = digits_end(at + 1)?;
+        at = digits_end(text, at + 1)?;
     }
     match text[at..] {
-        [b'e' | b'E', b'+' | b'-', ..] => digits_end(at + 2),
-        [b'e' | b'E', ..] => digits_end(at + 1),
+        [b'e' | b'E', b'+' | b'-', ..] => digits_end(text, at + 2),
+        [b'e' | b'E', ..] => digits_end(text, at + 1),
         _ => Ok(at),
+    }
+}
+
+#[inline(always)]
+fn digits_end(text: &[u8], at: usize) -> Result<usize, Flaw> {
+    match text[at..].iter().position(|byte| !byte.is_ascii_digit()) {
+        Some(0) => Err(Flaw::Expected("a digit")),
+        None if at == text.len() => Err(Flaw::Unfinished),
+        length => Ok(length.map_or(text.len(), |length| at + length)),
     }
 }
 
 #[inline(always)]
 pub(crate) fn string_end(text: &[u8], quote: usize) -> Result<usize, Flaw> {
     let special = |lanes| any_of(lanes, *b"\"\\") | between(lanes, 0, 0x1F);
-    // Keys and ids end within one vector.
-    if let Some(start) = text[quote + 1..].first_chunk()
-        && let found @ 1.. = bits(start, special)
-        && start[found.trailing_zeros() as usize] == b'"'
-    {
-        return Ok(quote + 2 + found.trailing_zeros() as usize);
+    // Keys, ids and grids have no escapes.
+    let mut start = quote + 1;
+    while let Some(piece) = text[start..].first_chunk() {
+        match bits(piece, special).trailing_zeros() as usize {
+            16.. => start += 16,
+            found if piece[found] == b'"' => return Ok(start + found + 1),
+            _ => break,
+        }
     }
-    let mut marks = Marks::new(text, quote + 1, special);
+    let mut marks = Marks::new(text, start, special);
     loop {
         let at = marks.next().ok_or(Flaw::Unfinished)?;
         match text[at..] {
@@ -194,30 +223,51 @@ pub(crate) fn unescape<'a>(inside: &'a [u8], out: &'a mut Vec<u8>) -> &'a [u8] {
 fn undo_escapes<'a>(inside: &[u8], out: &'a mut Vec<u8>) -> &'a [u8] {
     let unit_at =
         |at: usize| u16::from_str_radix(str::from_utf8(inside.get(at..at + 6)?.strip_prefix(b"\\u")?).ok()?, 16).ok();
-    let mut done = 0;
-    out.clear();
+    let (mut done, mut length) = (0, 0);
+    // No escape is shorter than what it stands for.
+    out.resize(inside.len() + PIECE, 0);
+    let out = &mut out[..];
     for at in Marks::new(inside, 0, |lanes| any_of(lanes, *b"\\")) {
         let Some(before) = inside.get(done..at) else { continue };
-        out.extend_from_slice(before);
-        done = at + 2;
-        match inside[at + 1] {
-            b'u' => {
-                let first = char::decode_utf16([unit_at(at), unit_at(at + 6)].into_iter().flatten()).next();
-                let character = first.and_then(Result::ok).unwrap_or(char::REPLACEMENT_CHARACTER);
-                out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-                done = at + 6 * character.len_utf16();
-            }
-            b'n' => out.push(b'\n'),
-            b'r' => out.push(b'\r'),
-            b't' => out.push(b'\t'),
-            b'b' => out.push(8),
-            b'f' => out.push(12),
-            other => out.push(other),
+        match inside[done..].first_chunk::<PIECE>() {
+            Some(piece) if before.len() <= PIECE => out[length..length + PIECE].copy_from_slice(piece),
+            _ => out[length..length + before.len()].copy_from_slice(before),
+        }
+        length += before.len();
+        if inside[at + 1] == b'u' {
+            let first = char::decode_utf16([unit_at(at), unit_at(at + 6)].into_iter().flatten()).next();
+            let character = first.and_then(Result::ok).unwrap_or(char::REPLACEMENT_CHARACTER);
+            length += character.encode_utf8(&mut out[length..]).len();
+            done = at + 6 * character.len_utf16();
+        } else {
+            out[length] = ESCAPED[usize::from(inside[at + 1])];
+            (done, length) = (at + 2, length + 1);
         }
     }
-    out.extend_from_slice(&inside[done..]);
-    out
+    let end = length + inside.len() - done;
+    out[length..end].copy_from_slice(&inside[done..]);
+    &out[..end]
 }
+
+/// What stands between two escapes is mostly shorter than this, and a copy of a fixed size needs no call.
+const PIECE: usize = 64;
+
+/// What each byte stands for after a backslash. In prose, a branch on it would be mispredicted.
+static ESCAPED: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        table[byte] = match byte as u8 {
+            b'n' => b'\n',
+            b'r' => b'\r',
+            b't' => b'\t',
+            b'b' => 8,
+            b'f' => 12,
+            other => other,
+        };
+        byte += 1;
+    }
+    table
+};
 
 #[cfg(test)]
 mod tests {
@@ -250,5 +300,14 @@ mod tests {
     fn escapes_are_undone() {
         let inside = br#"a\\\"\\n\n\u00e9\ud83d\ude00\ud83d!\/"#;
         assert_eq!(unescape(inside, &mut Vec::new()), "a\\\"\\n\né😀\u{FFFD}!/".as_bytes());
+        let (mut random, mut out) = (fastrand::Rng::with_seed(1), Vec::new());
+        for _ in 0..300 {
+            let mut part = |_| {
+                "x".repeat(random.usize(..2 * PIECE)) + random.choice(["\n", "\"", "\\", "\u{1}", "\u{8}\t"]).unwrap()
+            };
+            let text: String = (0..6).map(&mut part).collect();
+            let json = serde_json::to_vec(&text).unwrap();
+            assert_eq!(unescape(&json[1..json.len() - 1], &mut out), text.as_bytes());
+        }
     }
 }

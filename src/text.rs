@@ -5,20 +5,26 @@ use std::borrow::Cow;
 /// `bytes` as text. Past `limit` bytes it is cut, and says so.
 pub(crate) fn excerpt(bytes: &[u8], limit: usize) -> String {
     if bytes.len() <= limit {
-        return str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned);
+        return lossy(bytes).into_owned();
     }
     let is_boundary = |&at: &usize| bytes[at] & 0xC0 != 0x80;
     let end = (limit.saturating_sub(3)..=limit).rfind(is_boundary).unwrap_or(limit);
-    format!("{}… (cut from {} bytes)", String::from_utf8_lossy(&bytes[..end]), bytes.len())
+    format!("{}… (cut from {} bytes)", lossy(&bytes[..end]), bytes.len())
 }
 
 /// Puts the excerpt of `bytes` in `text`, reusing its memory.
 #[inline]
 pub(crate) fn set_excerpt(text: &mut Option<String>, bytes: Option<&[u8]>, limit: usize) {
-    match (text.as_mut(), bytes.filter(|bytes| bytes.len() <= limit).map(str::from_utf8)) {
-        (Some(text), Some(Ok(whole))) => whole.clone_into(text),
+    match (text.as_mut(), bytes) {
+        (Some(text), Some(whole)) if whole.len() <= limit => (*lossy(whole)).clone_into(text),
         _ => *text = bytes.map(|bytes| excerpt(bytes, limit)),
     }
+}
+
+/// `String::from_utf8_lossy` at the speed of vectors.
+#[inline]
+fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
 /// A short excerpt in quotes, for messages.

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::narrow::{NO_CELL, Narrow};
-use super::{Array, Kind, Scalar, Strided};
+use super::{Array, Element, Kind, Scalar, Strided};
 use crate::grid::{Blank, CELLS, Notation, Plain, STRAY, Spelling, Value, is_cell};
 use crate::kernel::{Kernel, prefetch_ahead};
 
 /// So many grids are narrowed at once. They stay in the first cache, and their stores have landed
 /// by the time that a kernel loads them.
-pub(crate) const BLOCK: usize = 16;
+pub(crate) const BLOCK: usize = 32;
 
 /// Room for [`Array::plain`].
 pub(crate) struct Block {
@@ -73,6 +73,14 @@ impl<'a> Array<'a> {
             }
         }
         grids
+    }
+
+    /// Rows of 9x9 grids where they lie, if each cell is a byte that is its own digit.
+    #[inline]
+    pub(crate) fn bytes(&self, rows: Range<usize>, spelling: Spelling) -> Option<&'a [[u8; CELLS]]> {
+        let (strided, own) = self.elements(rows.clone(), CELLS)?;
+        let is_verbatim = matches!(strided.element, Element::I8 | Element::U8) && spelling == Spelling::default();
+        Some(strided.packed(own, rows.len() * CELLS).filter(|_| is_verbatim)?.as_chunks().0)
     }
 
     /// Whether `row` is numbers that lack the digits for a grid, as token ids and embeddings do.
@@ -165,19 +173,21 @@ impl<'a> Array<'a> {
     }
 }
 
-impl Strided<'_> {
-    /// Fills `cells` from `rows`, if their elements follow each other and have a fast loop.
+impl<'a> Strided<'a> {
+    /// The bytes of the `count` elements in `rows`, if they follow each other and are little-endian.
+    #[inline]
+    fn packed(&self, rows: Range<usize>, count: usize) -> Option<&'a [u8]> {
+        let size = self.element.size();
+        let follow = rows.len() == 1 || usize::try_from(self.stride) == Ok(self.count.saturating_mul(size));
+        let bytes = self.bytes.get(self.place(rows.start)..)?.get(..count.checked_mul(size)?);
+        bytes.filter(|_| follow && self.is_packed && !self.is_big_endian)
+    }
+
+    /// Fills `cells` from `rows`, if they are packed and their elements have a fast loop.
     #[inline]
     fn narrow(&self, rows: Range<usize>, spelling: Spelling, kernel: Kernel, cells: &mut [u8]) -> bool {
-        let (element, size) = (self.element, self.element.size());
-        let follow = rows.len() == 1 || usize::try_from(self.stride) == Ok(self.count.saturating_mul(size));
-        let numbers = self.bytes.get(self.place(rows.start)..).and_then(|it| it.get(..cells.len().checked_mul(size)?));
-        match numbers {
-            Some(numbers) if follow && self.is_packed && !self.is_big_endian => {
-                kernel.run(Narrow { element, numbers, spelling, cells })
-            }
-            _ => false,
-        }
+        let element = self.element;
+        self.packed(rows, cells.len()).is_some_and(|numbers| kernel.run(Narrow { element, numbers, spelling, cells }))
     }
 }
 

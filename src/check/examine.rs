@@ -4,7 +4,7 @@
 
 use super::advice::{Case, may_have_cause};
 use super::audits::Puzzles;
-use super::explain::codes;
+use super::explain::{codes, plain_codes};
 use super::{Advice, Key};
 use crate::canon::canonical;
 use crate::error::Error;
@@ -84,8 +84,13 @@ impl Examiner<'_> {
         let (mut puzzles, mut scratch, mut readings) = (Puzzles::default(), Vec::new(), ByRole::default());
         let spelling = batch.handling.spellings[Role::Puzzle].unwrap_or_default();
         let audits_puzzles = options.puzzle_audit().is_some();
+        let is_only_checked = !self.needs_all() && !options.no_fast_paths;
         examined.keys.reserve(if self.compared.is_some() { batch.held.len() } else { 0 });
         for (index, held) in batch.held.iter().enumerate() {
+            if is_only_checked && let Some(codes) = codes_in_place(batch, held) {
+                examined.codes[index] = codes;
+                continue;
+            }
             let is_needed =
                 |role| !held.proved || self.compared == Some(role) || (audits_puzzles && role == Role::Puzzle);
             for role in Role::BOTH {
@@ -126,6 +131,14 @@ impl Examiner<'_> {
     }
 }
 
+/// The codes of a record that needs no reading, and so suggests no hint.
+#[inline]
+fn codes_in_place(batch: &Batch, held: &Held) -> Option<CodeSet> {
+    let plain = |role: Role| batch.value(held, role)?.plain(batch.handling.spellings[role]?);
+    let puzzle = if batch.handling.spellings[Role::Puzzle].is_some() { Some(plain(Role::Puzzle)?) } else { None };
+    plain_codes(batch.handling.kernel, puzzle, plain(Role::Solution).filter(|_| held.damage.is_none())?)
+}
+
 #[inline]
 fn diagnose(batch: &Batch, held: &Held, readings: &ByRole<Option<Reading>>, index: usize, examined: &mut Examined) {
     let (spellings, codes) = (&batch.handling.spellings, examined.codes[index]);
@@ -138,7 +151,7 @@ fn diagnose(batch: &Batch, held: &Held, readings: &ByRole<Option<Reading>>, inde
 }
 
 /// Grids that are the same under `matching` have the same key.
-#[inline]
+#[inline(always)]
 pub(crate) fn key_of(grid: &Grid, matching: Matching) -> Key {
     match (matching == Matching::Equivalent).then(|| grid.to_classic()).flatten() {
         Some(classic) => Key::of(&canonical(&classic).0),

@@ -2,9 +2,9 @@
 
 use crate::bytes::{any_of, has_any};
 use crate::finding::{Code, CodeSet, Fault, Problem};
-use crate::grid::{BoxShape, ByRole, Cell, Cells, Grid, Reading, Role, STRAY, Spelling, Unit};
+use crate::grid::{BoxShape, ByRole, Cell, Cells, Grid, Plain, Reading, Role, STRAY, Spelling, Unit};
 use crate::kernel::Kernel;
-use crate::kernel::any_size::{self, Word};
+use crate::kernel::any_size::{self, Faults};
 use crate::text::quoted;
 
 /// The codes that [`explain`] would give, without the cells and the messages.
@@ -12,9 +12,28 @@ use crate::text::quoted;
 pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut Vec<Problem>) -> CodeSet {
     let Some(faults) = any_size::faults_in(kernel, readings) else {
         scratch.clear();
-        explain(readings, ByRole::default(), scratch);
+        explain(kernel, readings, ByRole::default(), scratch);
         return scratch.iter().map(Problem::code).collect();
     };
+    codes_of(faults)
+}
+
+/// The same for a 9x9 record as it stands, if the solution is all digits and the clues are sound.
+/// That is most of what a weak model gets wrong.
+#[inline]
+pub fn plain_codes(kernel: Kernel, puzzle: Option<&Plain>, solution: &Plain) -> Option<CodeSet> {
+    let [rows, columns, boxes] = kernel.repeats(solution)?;
+    let mut faults = Faults { row: rows != 0, column: columns != 0, boxed: boxes != 0, ..Faults::default() };
+    if let Some(puzzle) = puzzle {
+        kernel.passes(Some(puzzle), None).then_some(())?;
+        let differ = |(&clue, &digit): (&u8, &u8)| (clue != digit) & (b'1'..=b'9').contains(&clue);
+        faults.mismatch = puzzle.iter().zip(solution).fold(false, |any, pair| any | differ(pair));
+    }
+    Some(codes_of(faults))
+}
+
+#[inline]
+fn codes_of(faults: Faults) -> CodeSet {
     let mut codes = CodeSet::default();
     codes.add_if(Code::RowRepeat, faults.row);
     codes.add_if(Code::ColumnRepeat, faults.column);
@@ -26,16 +45,23 @@ pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut V
 }
 
 /// Adds every problem of the grids that are `Some`: the solution's, the puzzle's, then their mismatches.
-pub(crate) fn explain(readings: &ByRole<Option<Reading>>, spellings: ByRole<Spelling>, problems: &mut Vec<Problem>) {
+pub(crate) fn explain(
+    kernel: Kernel,
+    readings: &ByRole<Option<Reading>>,
+    spellings: ByRole<Spelling>,
+    problems: &mut Vec<Problem>,
+) {
     for role in [Role::Solution, Role::Puzzle] {
         let Some(reading) = &readings[role] else { continue };
         let problem = |fault, cells| Problem::new(role, spellings[role], fault, cells);
         spelling_problems(reading, &mut |fault, cells| problems.push(problem(fault, cells)));
         if let Some(grid) = reading.shaped() {
+            let suspects = grid.to_classic().and_then(|classic| kernel.repeats(&classic.to_plain()));
+            let suspects = suspects.unwrap_or([(1 << grid.shape.side()) - 1; 3]);
             // A constant shape unrolls the loops and turns their divisions into multiplications.
             match grid.shape {
-                BoxShape::CLASSIC => repeats::<u64, 9>(&grid.cells, BoxShape::CLASSIC, problem, problems),
-                shape => repeats::<u128, { BoxShape::LARGEST_SIDE }>(&grid.cells, shape, problem, problems),
+                BoxShape::CLASSIC => repeats(&grid.cells, BoxShape::CLASSIC, suspects, problem, problems),
+                shape => repeats(&grid.cells, shape, suspects, problem, problems),
             }
             if role == Role::Solution && has_any(&grid.cells, |lanes| any_of(lanes, [0])) {
                 problems.push(problem(Fault::Blanks, grid.cells_where(|_, value| value == 0)));
@@ -65,58 +91,59 @@ fn spelling_problems(reading: &Reading, report: &mut impl FnMut(Fault, Cells)) {
     }
 }
 
-/// Reports each digit that a unit has more than once. The side is at most `MOST`.
+/// Reports each digit that a unit has more than once, looking only at the units that have a bit.
 #[inline(always)]
-fn repeats<W: Word, const MOST: usize>(
+fn repeats(
     cells: &[u8],
     shape: BoxShape,
+    [rows, columns, boxes]: [u32; 3],
     problem: impl Fn(Fault, Cells) -> Problem + Copy,
     problems: &mut Vec<Problem>,
 ) {
-    let (side, cells) = (shape.side(), &cells[..shape.cells()]);
-    let [mut rows, mut columns, mut boxes] = [[W::default(); MOST]; 3];
-    for row in 0..side {
-        for column in 0..side {
-            let one = W::one(cells[row * side + column]);
-            rows[row] += one;
-            columns[column] += one;
-            boxes[shape.box_of(row, column)] += one;
-        }
+    let cells = &cells[..shape.cells()];
+    for row in ones(rows) {
+        unit_repeats(Unit::Row(row), cells, shape, problem, problems);
     }
-    unit_repeats(&rows, Unit::Row, cells, shape, problem, problems);
-    unit_repeats(&columns, Unit::Column, cells, shape, problem, problems);
-    unit_repeats(&boxes, Unit::Box, cells, shape, problem, problems);
+    for column in ones(columns) {
+        unit_repeats(Unit::Column(column), cells, shape, problem, problems);
+    }
+    for number in ones(boxes) {
+        unit_repeats(Unit::Box(number), cells, shape, problem, problems);
+    }
 }
 
-/// Collects bits first and walks them afterwards, since a branch for each unit or cell would be mispredicted.
+/// Collects bits first and walks them afterwards, since a branch for each cell would be mispredicted.
 #[inline(always)]
-fn unit_repeats<W: Word>(
-    tallies: &[W],
-    unit_of: impl Fn(u8) -> Unit,
+fn unit_repeats(
+    unit: Unit,
     cells: &[u8],
     shape: BoxShape,
     problem: impl Fn(Fault, Cells) -> Problem,
     problems: &mut Vec<Problem>,
 ) {
-    let side = shape.side();
-    for number in positions(side, |number| tallies[number].has_repeat()) {
-        let unit = unit_of(number as u8);
-        for digit in tallies[number].repeated() {
-            // The cells are written where they stay, since moving fresh bytes stalls.
-            let last = problems.len();
-            problems.push(problem(Fault::Repeat { digit, unit }, Cells::new()));
-            for nth in positions(side, |nth| cells[unit.cell(nth, shape).index(shape)] == digit) {
-                problems[last].cells.push(unit.cell(nth, shape));
-            }
+    let (mut places, mut seen, mut repeated) = ([0_u32; 32], 0_u32, 0);
+    for nth in 0..shape.side() {
+        let value = cells[unit.cell(nth, shape).index(shape)] % 32;
+        places[usize::from(value)] |= 1 << nth;
+        repeated |= seen & 1 << value;
+        seen |= 1 << value;
+    }
+    for digit in ones(repeated & !(1 | 1 << STRAY)) {
+        // The cells are written where they stay, since moving fresh bytes stalls.
+        let last = problems.len();
+        problems.reserve(1);
+        problems.push(problem(Fault::Repeat { digit, unit }, Cells::new()));
+        for nth in ones(places[usize::from(digit)]) {
+            problems[last].cells.push(unit.cell(nth.into(), shape));
         }
     }
 }
 
+/// The positions of the bits that are set, from the lowest.
 #[inline(always)]
-fn positions(count: usize, test: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
-    let mut bits = (0..count).fold(0_u32, |bits, at| bits | u32::from(test(at)) << at);
+fn ones(mut bits: u32) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u8)?;
         bits &= bits - 1;
         Some(lowest)
     })

@@ -46,7 +46,7 @@ impl Explanation {
         let spellings = spellings(values, options);
         let readings = ByRole::from_fn(|role| Some(values[role]?.read(spellings[role])));
         let mut problems = Vec::new();
-        explain(&readings, spellings, &mut problems);
+        explain(options.kernel, &readings, spellings, &mut problems);
 
         let case = Case { values, readings: &readings, spelling: spellings.solution, kernel: options.kernel };
         let advice = if problems.is_empty() { Vec::new() } else { case.diagnose() };

@@ -77,7 +77,7 @@ impl Explainer<'_> {
         let spellings = ByRole::from_fn(|role| batch.handling.spellings[role].unwrap_or_default());
         finding.problems.clear();
         finding.problems.extend(held.damage.as_deref().cloned().map(Problem::malformed));
-        explain(readings, spellings, &mut finding.problems);
+        explain(batch.handling.kernel, readings, spellings, &mut finding.problems);
         let audited = &verdicts.audited[verdicts.audited.partition_point(|&(record, _)| record < index)..];
         finding
             .problems

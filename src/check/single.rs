@@ -53,6 +53,6 @@ pub fn check_batch<S: AsRef<[u8]> + Sync>(solutions: &[S]) -> Vec<(usize, Vec<Pr
 fn problems_of(texts: ByRole<Option<&[u8]>>) -> Vec<Problem> {
     let (readings, mut problems) =
         (ByRole::from_fn(|role| Some(Value::text(texts[role]?).read(Spelling::default()))), Vec::new());
-    explain(&readings, ByRole::default(), &mut problems);
+    explain(Kernel::default(), &readings, ByRole::default(), &mut problems);
     problems
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::bytes::{any_of, between, has_any};
+
 pub(crate) const CELLS: usize = 81;
 
 /// A 9x9 grid as it stands in a plain file: one byte a cell, row by row.
@@ -19,7 +21,7 @@ pub(crate) const fn is_cell(byte: u8) -> bool {
 /// Whether each byte is a digit or a blank.
 #[inline]
 pub(crate) fn is_plain(text: &Plain) -> bool {
-    text.iter().fold(true, |all, &byte| all & is_cell(byte))
+    !has_any(text, |lanes| !(between(lanes, b'0', b'9') | any_of(lanes, *b"._-")))
 }
 
 /// Gathers the lowest bit of each of eight bytes.

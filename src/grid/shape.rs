@@ -47,21 +47,25 @@ impl BoxShape {
     }
 
     /// The rows of a box.
+    #[inline]
     pub fn rows(self) -> usize {
         self.rows.into()
     }
 
     /// The columns of a box.
+    #[inline]
     pub fn columns(self) -> usize {
         self.columns.into()
     }
 
     /// The rows of the grid, which has as many columns, boxes and digits.
+    #[inline]
     pub fn side(self) -> usize {
         self.rows() * self.columns()
     }
 
     /// The cells of the grid.
+    #[inline]
     pub fn cells(self) -> usize {
         self.side() * self.side()
     }

@@ -138,7 +138,7 @@ impl Spelling {
     }
 
     /// [`Spelling::symbol`] for each byte of a grid, sixteen at a time. Returns whether all are cells.
-    #[inline]
+    #[inline(always)]
     pub fn read_symbols(self, text: &[u8], cells: &mut [u8]) -> bool {
         let side = self.shape.side() as u8;
         if (self.symbols, self.offset, self.blank) != (Symbols::Numbers, 0, None) {
@@ -190,7 +190,9 @@ fn convert(text: &[u8], cells: &mut [u8], read: impl Fn(Lanes) -> (Lanes, Lanes)
         let (values, flags) = read(Lanes::from_array(*text));
         (*cells, sound) = (values.to_array(), sound & flags);
     };
-    text.as_chunks().0.iter().zip(cells.as_chunks_mut().0).for_each(|(text, cells)| step(text, cells));
+    // The last sixteen bytes overlap those before them.
+    let before_last = text[..text.len().saturating_sub(1)].as_chunks().0;
+    before_last.iter().zip(cells.as_chunks_mut().0).for_each(|(text, cells)| step(text, cells));
     text.last_chunk().zip(cells.last_chunk_mut()).map(|(text, cells)| step(text, cells)).is_some()
         && sound.to_bitmask() == 0xFFFF
 }

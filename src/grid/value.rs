@@ -105,10 +105,16 @@ impl<'a> Value<'a> {
     }
 
     /// Reads one symbol for each cell: with nothing between them, or in a list as programs write it.
-    #[inline]
+    #[inline(always)]
     fn read_compact(self, spelling: Spelling, cells: &mut [u8]) -> bool {
+        match self.notation {
+            Notation::Text if self.text.len() == cells.len() => spelling.read_symbols(self.text, cells),
+            _ => self.read_decoded_or_listed(spelling, cells),
+        }
+    }
+
+    fn read_decoded_or_listed(self, spelling: Spelling, cells: &mut [u8]) -> bool {
         match (self.notation, self.text) {
-            (Notation::Text, text) if text.len() == cells.len() => spelling.read_symbols(text, cells),
             (Notation::Decoded, text) if text.len() == cells.len() => {
                 Spelling::decoded(spelling.shape).read_symbols(text, cells)
             }

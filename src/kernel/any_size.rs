@@ -110,14 +110,11 @@ fn rows<const SIDE: usize>(cells: &[u8]) -> &[[u8; SIDE]; SIDE] {
 const COUNTER_BITS: usize = 5;
 
 /// A counter for each digit.
-pub(crate) trait Word: Copy + Default + AddAssign + BitOr<Output = Self> {
+trait Word: Copy + Default + AddAssign + BitOr<Output = Self> {
     /// A 1 in the digit's counter, and nothing for a blank or a stray.
     fn one(digit: u8) -> Self;
 
     fn has_repeat(self) -> bool;
-
-    /// The digits that were counted more than once, from the lowest.
-    fn repeated(self) -> impl Iterator<Item = u8>;
 }
 
 /// All but the lowest bit of each counter.
@@ -143,16 +140,6 @@ macro_rules! word {
             #[inline(always)]
             fn has_repeat(self) -> bool {
                 self & REPEAT_BITS as $word != 0
-            }
-
-            #[inline(always)]
-            fn repeated(self) -> impl Iterator<Item = u8> {
-                let mut bits = self & REPEAT_BITS as $word;
-                std::iter::from_fn(move || {
-                    let counter = (bits != 0).then(|| bits.trailing_zeros() as usize / COUNTER_BITS)?;
-                    bits &= <$word>::MAX << (COUNTER_BITS * (counter + 1));
-                    Some(counter as u8 + 1)
-                })
             }
         }
     };

@@ -16,7 +16,7 @@ use std::arch::x86_64::*;
 
 use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
 use super::{Core, Task, prefetch_ahead};
-use crate::grid::Plain;
+use crate::grid::{CELLS, Plain};
 
 // The bytes of a comparison's mask that hold a result.
 const COLUMNS: u32 = 0x0000_01FF;
@@ -52,7 +52,13 @@ impl Core for Avx2 {
     #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found AVX2.
-        unsafe { is_solved(grid) }
+        unsafe { is_solved(grid, b'1') }
+    }
+
+    #[inline(always)]
+    fn are_numbers_solved(self, numbers: &[u8; CELLS]) -> bool {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { is_solved(numbers, 1) }
     }
 
     #[inline(always)]
@@ -65,6 +71,12 @@ impl Core for Avx2 {
     fn is_consistent(self, puzzle: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found AVX2.
         unsafe { is_consistent(puzzle) }
+    }
+
+    #[inline(always)]
+    fn repeats(self, grid: &Plain) -> Option<u32> {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { repeats(grid) }
     }
 
     #[inline(always)]
@@ -97,16 +109,15 @@ fn pack_words(words: &[u8], bytes: &mut [u8]) -> usize {
     if _mm256_testz_si256(bits, _mm256_set1_epi64x(!127)) == 1 { done } else { 0 }
 }
 
+/// `one` is the byte for the digit 1. Text and numbers have the same low bits.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn is_solved(grid: &Plain) -> bool {
-    let [a, b, c] = thirds(grid);
-    let digits = is_digit(_mm256_max_epu8(_mm256_max_epu8(above_one(a), above_one(b)), above_one(c)));
+fn is_solved(grid: &Plain, one: u8) -> bool {
+    let digits = all_digits(grid, one);
 
     let bits = |cells| look_up(&DIGIT_BITS, cells);
     let (r03, r14, r25) = (bits(rows(grid, 0, 3)), bits(rows(grid, 1, 4)), bits(rows(grid, 2, 5)));
     let (r67, r8) = (bits(rows(grid, 6, 7)), bits(_mm256_zextsi128_si256(row(grid, 8))));
-    let xor = |[a, b, c]: [__m256i; 3]| _mm256_xor_si256(_mm256_xor_si256(a, b), c);
     let down = xor([r03, r14, r25]);
     let halves = xor([down, r67, r8]);
     let columns = _mm256_xor_si256(halves, swap_lanes(halves));
@@ -116,9 +127,36 @@ fn is_solved(grid: &Plain) -> bool {
         _mm256_add_epi8(first_eight, _mm256_unpackhi_epi64(a, b))
     };
     let rows = _mm256_and_si256(sums(r03, r14), sums(r25, r67));
-
-    let full = |units| mask(_mm256_cmpeq_epi8(units, _mm256_set1_epi8(-1)));
     mask(digits) & (full(columns) | !COLUMNS) & (full(boxes) | !TRIPLES) & (full(rows) | !ROW_SUMS) == u32::MAX
+}
+
+/// No unit can be inferred from the others here, so each gets its XOR.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn repeats(grid: &Plain) -> Option<u32> {
+    let digits = all_digits(grid, b'1');
+
+    let bits = |cells| look_up(&DIGIT_BITS, cells);
+    let (r03, r14, r25) = (bits(rows(grid, 0, 3)), bits(rows(grid, 1, 4)), bits(rows(grid, 2, 5)));
+    let (r67, r8) = (bits(rows(grid, 6, 7)), bits(_mm256_zextsi128_si256(row(grid, 8))));
+    let (upper, lower) = (xor([r03, r14, r25]), _mm256_xor_si256(r67, r8));
+    let lower = _mm256_xor_si256(lower, swap_lanes(lower));
+    let columns = full(xor([upper, swap_lanes(upper), lower])) & COLUMNS;
+    let across = |a, b| {
+        let eight = _mm256_unpacklo_epi64(a, b);
+        let four = _mm256_xor_si256(eight, _mm256_srli_epi64::<32>(eight));
+        let two = _mm256_xor_si256(four, _mm256_srli_epi64::<16>(four));
+        full(xor([two, _mm256_srli_epi64::<8>(two), _mm256_unpackhi_epi64(a, b)]))
+    };
+    // Takes each pair's first bit of `mask` to the place that its second one names.
+    let gather =
+        |mask: u32, moves: &[(u32, u32)]| moves.iter().fold(0, |all, (from, to)| all | (mask >> from & 1) << to);
+    let rows = gather(across(r03, r14), &[(0, 0), (8, 1), (16, 3), (24, 4)])
+        | gather(across(r25, r67), &[(0, 2), (8, 6), (16, 5), (24, 7)])
+        | gather(across(r8, r8), &[(0, 8)]);
+    let boxes = gather(full(xor(neighbours(upper))), &[(0, 0), (3, 1), (6, 2), (16, 3), (19, 4), (22, 5)])
+        | gather(full(xor(neighbours(lower))), &[(0, 6), (3, 7), (6, 8)]);
+    (mask(digits) == u32::MAX).then_some((rows | columns << 9 | boxes << 18) ^ ((1 << 27) - 1))
 }
 
 #[inline]
@@ -137,7 +175,7 @@ fn keeps_clues(puzzle: &Plain, solution: &Plain) -> bool {
 fn is_consistent(puzzle: &Plain) -> bool {
     let mut faults = 0;
     for cells in thirds(puzzle) {
-        faults |= !mask(_mm256_or_si256(is_blank(cells), is_digit(above_one(cells))));
+        faults |= !mask(_mm256_or_si256(is_blank(cells), is_digit(above(cells, b'1'))));
     }
     let any = |[a, b, c]: [__m256i; 3]| _mm256_or_si256(_mm256_or_si256(a, b), c);
     let shared = |[a, b, c]: [__m256i; 3]| {
@@ -167,6 +205,19 @@ fn is_consistent(puzzle: &Plain) -> bool {
     faults | shared([first, second, third]) & (COLUMNS | COLUMNS << 16) == 0
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn xor([a, b, c]: [__m256i; 3]) -> __m256i {
+    _mm256_xor_si256(_mm256_xor_si256(a, b), c)
+}
+
+/// A bit for each byte that has all eight digits.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn full(units: __m256i) -> u32 {
+    mask(_mm256_cmpeq_epi8(units, _mm256_set1_epi8(-1)))
+}
+
 /// Each byte, and the two that follow it.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -188,8 +239,16 @@ fn mask(flags: __m256i) -> u32 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn above_one(cells: __m256i) -> __m256i {
-    _mm256_sub_epi8(cells, _mm256_set1_epi8(b'1' as i8))
+fn above(cells: __m256i, one: u8) -> __m256i {
+    _mm256_sub_epi8(cells, _mm256_set1_epi8(one as i8))
+}
+
+/// All bytes are flagged if every cell is a digit.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn all_digits(grid: &Plain, one: u8) -> __m256i {
+    let [a, b, c] = thirds(grid);
+    is_digit(_mm256_max_epu8(_mm256_max_epu8(above(a, one), above(b, one)), above(c, one)))
 }
 
 #[inline]

@@ -7,9 +7,10 @@
 
 use std::arch::x86_64::*;
 
+use super::avx2::Avx2;
 use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
 use super::{Core, Task};
-use crate::grid::Plain;
+use crate::grid::{CELLS, Plain};
 
 /// Where the second load starts, so that it ends with the grid.
 const SECOND: usize = 81 - 64;
@@ -55,16 +56,15 @@ const OR: i32 = 0xFE;
 const TWO_OR_MORE: i32 = 0xE8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Avx512(());
+pub struct Avx512(Avx2);
 
 impl Avx512 {
     pub fn detect() -> Option<Avx512> {
-        let present = super::avx2::Avx2::detect().is_some()
-            && is_x86_feature_detected!("avx512f")
+        let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vbmi");
-        present.then_some(Avx512(()))
+        Avx2::detect().filter(|_| present).map(Avx512)
     }
 
     pub fn run<T: Task>(self, task: T) -> T::Output {
@@ -96,6 +96,21 @@ impl Core for Avx512 {
     fn is_consistent(self, puzzle: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found the features.
         unsafe { is_consistent(puzzle) }
+    }
+
+    #[inline(always)]
+    fn are_numbers_solved(self, numbers: &[u8; CELLS]) -> bool {
+        self.0.are_numbers_solved(numbers)
+    }
+
+    #[inline(always)]
+    fn repeats(self, grid: &Plain) -> Option<u32> {
+        self.0.repeats(grid)
+    }
+
+    #[inline(always)]
+    fn pack_words(self, words: &[u8], bytes: &mut [u8]) -> usize {
+        self.0.pack_words(words, bytes)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Branch-free bitmask checks that say pass or fail, and nothing else.
+//! Branch-free bitmask checks that say pass or fail, and at most which units failed.
 //!
 //! The vector kernels share one idea: **a unit fits in a byte**. Digits 1-8 map to one bit each
 //! and 9 maps to none. A unit's XOR is 0xFF exactly when 1-8 each occur an odd number of times,
@@ -23,7 +23,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
-use crate::grid::Plain;
+use crate::grid::{CELLS, Plain};
 pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_past};
 
 /// The checks of one instruction set. A value exists only if the CPU can run them.
@@ -33,11 +33,26 @@ pub(crate) trait Core: Copy {
     /// Whether `grid` is 81 digits with none repeated in a unit.
     fn is_solved(self, grid: &Plain) -> bool;
 
+    /// The same for the numbers 1 to 9, as an array of bytes holds them.
+    #[inline(always)]
+    fn are_numbers_solved(self, numbers: &[u8; CELLS]) -> bool {
+        self.is_solved(&numbers.map(|number| number.wrapping_add(b'0')))
+    }
+
     /// Whether each cell of `puzzle` is a blank or the same byte as in `solution`.
     fn keeps_clues(self, puzzle: &Plain, solution: &Plain) -> bool;
 
     /// Whether `puzzle` is 81 digits and blanks with no digit repeated in a unit.
     fn is_consistent(self, puzzle: &Plain) -> bool;
+
+    /// For a `grid` of 81 digits with no blank, a bit for each of the [27 units] that has a repeat.
+    /// `None` leaves that to the check for any size.
+    ///
+    /// [27 units]: crate::grid::Unit::indexes_of
+    #[inline(always)]
+    fn repeats(self, _grid: &Plain) -> Option<u32> {
+        None
+    }
 
     /// Makes `bytes` of some of the first 64-bit `words`, where that beats a compiler's loop, and
     /// returns how many. That is none unless all of them are below 128.
@@ -149,6 +164,21 @@ impl Kernel {
         self.run(Passes(puzzle, solution))
     }
 
+    /// [`Core::repeats`], as the bits of the rows, those of the columns and those of the boxes.
+    #[inline]
+    pub(crate) fn repeats(self, grid: &Plain) -> Option<[u32; 3]> {
+        struct Repeats<'a>(&'a Plain);
+        impl Task for Repeats<'_> {
+            type Output = Option<u32>;
+            #[inline(always)]
+            fn run<C: Core>(self, core: C) -> Option<u32> {
+                core.repeats(self.0)
+            }
+        }
+        let units = self.run(Repeats(grid))?;
+        Some([0, 9, 18].map(|first| units >> first & 0x1FF))
+    }
+
     #[inline]
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {
@@ -179,6 +209,33 @@ impl Task for Passes<'_> {
         for nth in 0..self.count {
             let (puzzle, solution) = (self.puzzles.map(|it| &it[nth]), self.solutions.map(|it| &it[nth]));
             passed |= u32::from(passes(core, puzzle, solution)) << nth;
+        }
+        passed
+    }
+}
+
+/// [`Passes`] for solutions and their puzzles as numbers, with 0 for a blank. They are read where they
+/// lie, which lets the checks run while memory is being fetched.
+pub(crate) struct NumbersPass<'a> {
+    pub puzzles: Option<&'a [[u8; CELLS]]>,
+    pub solutions: &'a [[u8; CELLS]],
+}
+
+impl Task for NumbersPass<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<C: Core>(self, core: C) -> u32 {
+        let mut passed = 0;
+        for (nth, solution) in self.solutions.iter().enumerate() {
+            prefetch_past(solution, 0..CELLS);
+            let mut passes = core.are_numbers_solved(solution);
+            if let Some(puzzles) = self.puzzles {
+                prefetch_past(&puzzles[nth], 0..CELLS);
+                let cells = puzzles[nth].iter().zip(solution);
+                passes &= cells.fold(0, |changed, (&clue, &digit)| changed | clue.min(clue ^ digit)) == 0;
+            }
+            passed |= u32::from(passes) << nth;
         }
         passed
     }

@@ -34,5 +34,9 @@ pub(crate) fn prefetch_ahead(bytes: &[u8], at: usize) {
 /// The same for a loop that has just read the record at `span`. A long one is left to the CPU.
 #[inline(always)]
 pub(crate) fn prefetch_past(bytes: &[u8], span: std::ops::Range<usize>) {
-    span.step_by(64).take(32).for_each(|at| prefetch_ahead(bytes, at));
+    let (mut at, end) = (span.start, span.end.min(span.start + 2048));
+    while at < end {
+        prefetch_ahead(bytes, at);
+        at += 64;
+    }
 }

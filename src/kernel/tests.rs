@@ -36,6 +36,24 @@ fn judge(kernels: &[Kernel], puzzle: &Plain, solution: &Plain) -> bool {
             assert_eq!(kernel.passes(puzzle, solution), right, "{kernel}: {:?} {:?}", show(puzzle), show(solution));
         }
     }
+    // As numbers, `0` is the only blank.
+    let [clues, digits] = [puzzle, solution].map(|grid| [grid.map(|byte| byte.wrapping_sub(b'0'))]);
+    for (puzzles, puzzle) in [(None, None), (Some(&clues[..]), Some(puzzle))] {
+        let right = reference(puzzle, Some(solution)) && puzzle.is_none_or(|it| it.iter().all(u8::is_ascii_digit));
+        for kernel in kernels {
+            assert_eq!(
+                kernel.run(NumbersPass { puzzles, solutions: &digits }),
+                u32::from(right),
+                "{puzzles:?} {digits:?}"
+            );
+        }
+    }
+    let has_repeat =
+        |unit: &[usize; 9]| (1..9).any(|nth| unit[..nth].iter().any(|&it| solution[it] == solution[unit[nth]]));
+    for kinds in kernels.iter().filter_map(|kernel| kernel.repeats(solution)) {
+        let is_right = (0..27).all(|at| (kinds[at / 9] >> (at % 9) & 1 == 1) == has_repeat(&units()[at]));
+        assert!(is_right && solution.iter().all(|cell| (b'1'..=b'9').contains(cell)), "{}", solution.escape_ascii());
+    }
     reference(None, Some(solution))
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::chat::{Speaker, messages};
 use super::runs::{Run, for_each_run};
+use crate::bytes::{between, has_any};
 use crate::grid::likeness::{has_many_words, looks_like_grid};
 use crate::grid::{Notation, Role, Spelling, Symbols, Value, is_plain};
 
@@ -23,11 +24,10 @@ pub(crate) fn bare_or_extracted<'a>(
 
 #[inline]
 pub(crate) fn is_bare(value: Value<'_>, spelling: Spelling) -> bool {
+    let is_all_digits = || !has_any(value.text, |lanes| !between(lanes, b'0', b'9'));
     match value.notation {
+        Notation::Text if value.text.len() == spelling.shape.cells() && is_all_digits() => true,
         _ if value.plain(spelling).is_some_and(is_plain) => true,
-        Notation::Text if value.text.len() == spelling.shape.cells() && value.text.iter().all(u8::is_ascii_digit) => {
-            true
-        }
         // Words show within a line or two, which spares a pass over pages of reasoning.
         Notation::Text if has_many_words(value.text) => false,
         Notation::Text => looks_like_grid(value, spelling) && value.read(spelling).shaped().is_some(),

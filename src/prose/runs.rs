@@ -64,6 +64,7 @@ pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)
         spelling: Spelling { blank: Some(Blank::MinusOne), ..spelling },
         side,
         cells,
+        digits: std::array::from_fn(|digit| decoded(spelling.symbol(b'0' + digit as u8), b'0')),
         run: Run::default(),
         stretch: Run::default(),
         after_word: false,
@@ -88,6 +89,8 @@ struct Scanner<'a> {
     spelling: Spelling,
     side: usize,
     cells: usize,
+    /// The cell that each of `0-9` stands for.
+    digits: [u8; 10],
     run: Run,
     /// The cells since the last word or the line's start. They may yet turn out to be part of a sentence.
     stretch: Run,
@@ -113,6 +116,12 @@ impl Scanner<'_> {
         let has_commas = rest.contains(&b',');
         while let Some(&first) = rest.first() {
             let length = match rest {
+                // Most of a drawn grid, which the arms below would read the same way, only more slowly.
+                [b'0'..=b'9', b' ', ..] | [b'0'..=b'9'] => {
+                    self.stretch.cells.push(self.digits[usize::from(first - b'0')]);
+                    rest.len().min(2)
+                }
+                [b' ' | b'|', ..] => 1,
                 _ if is_in_token(first) => {
                     let token = &rest[..token_length(rest)];
                     self.token(self.without_emphasis(token), &rest[token.len()..], has_commas);
@@ -251,11 +260,11 @@ impl Scanner<'_> {
     /// The cell that one character stands for, if it is no part of a word.
     #[inline]
     fn symbol(&self, byte: u8) -> Option<u8> {
-        match (byte, self.spelling.symbol(byte)) {
-            (b'.' | b'_' | b'-' | b'*' | b'?', _) => Some(byte),
-            (b'0'..=b'9', value) => Some(decoded(value, b'0')),
-            (b'A'..=b'Z', value @ ..STRAY) => Some(decoded(value, b'0')),
-            (b'x' | b'X', _) => Some(b'x'),
+        match byte {
+            b'.' | b'_' | b'-' | b'*' | b'?' => Some(byte),
+            b'0'..=b'9' => Some(self.digits[usize::from(byte - b'0')]),
+            b'A'..=b'Z' if self.spelling.symbol(byte) < STRAY => Some(decoded(self.spelling.symbol(byte), b'0')),
+            b'x' | b'X' => Some(b'x'),
             _ => None,
         }
     }

@@ -9,7 +9,7 @@ use crate::finding::Origin;
 use crate::grid::Role;
 use crate::parallel::lock;
 use crate::records::{
-    Batch, Counts, Dataset, Handling, Keep, Layout, Pace, PassedOver, Reader, Record, Source, Splitter,
+    Batch, Counts, Dataset, Handling, Keep, Layout, Pace, PassedOver, Place, Reader, Record, Source, Splitter,
 };
 
 /// An input that supplies one kind of grid.
@@ -249,25 +249,23 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
         })
         .collect();
     for index in 0..records {
-        let mut record = Record::default();
-        if let Some(main) = &main {
-            out.counts = main.held[index].before;
-            record = main.record(index);
-        }
+        let mut record = main.as_ref().map_or_else(Record::default, |main| main.record(index));
+        out.counts = main.as_ref().map_or(out.counts, |main| main.held[index].before);
         let mut puzzle_from = None;
         for (supply, records) in &mut partners {
             let Some((batch, index)) = records.next() else { continue };
             let held = &batch.held[index];
             record.values[Slot::from(supply.role)] = batch.value(held, supply.role);
-            record.damage = record.damage.or(held.damage.as_deref().cloned());
-            puzzle_from = puzzle_from.or((supply.role == Role::Puzzle).then(|| (&supply.file, batch.place(index))));
+            record.damage = record.damage.or(held.damage.as_deref());
+            if supply.role == Role::Puzzle {
+                puzzle_from = Some((&supply.file, batch, index));
+            }
         }
-        out.push(record, 0);
+        out.push(&record, 0);
         if out.held.len() > out.partners.len() {
-            out.partners.push(puzzle_from.map(|(file, at)| Origin {
-                file: Arc::clone(file),
-                line: at.line,
-                record: at.record,
+            out.partners.push(puzzle_from.map(|(file, batch, index)| {
+                let Place { line, record } = batch.place(index);
+                Origin { file: Arc::clone(file), line, record }
             }));
         }
     }

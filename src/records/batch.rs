@@ -11,7 +11,7 @@ use crate::grid::{ByRole, Notation, Reading, Role, Spelling, Value};
 use crate::kernel::{Kernel, any_size};
 
 /// A batch is full at either of these, which bounds memory however bad the input is.
-const MOST_HELD: usize = 1024;
+const MOST_HELD: usize = 4096;
 const MOST_STORED: usize = 1 << 20;
 
 /// How far into a batch, or an input, something lies.
@@ -68,10 +68,11 @@ pub(crate) struct Record<'a> {
     pub id: Option<&'a [u8]>,
     pub group: Option<&'a [u8]>,
     pub values: BySlot<Option<Value<'a>>>,
-    pub damage: Option<Damage>,
+    pub damage: Option<&'a Damage>,
 }
 
 /// A record that the batch holds on to.
+#[derive(Default)]
 pub(crate) struct Held {
     /// What stands before it in the batch.
     pub before: Counts,
@@ -174,7 +175,7 @@ impl Batch {
 
     /// Adds a record that starts on the current line and is followed by `lines` line ends.
     #[inline(always)]
-    pub fn push(&mut self, record: Record<'_>, lines: u64) {
+    pub fn push(&mut self, record: &Record<'_>, lines: u64) {
         let (span, keep) = (record.span.clone(), self.handling.keep);
         let proved = keep != Keep::AllUnchecked && record.damage.is_none() && self.passes(&record.values);
         if !proved || keep == Keep::All {
@@ -186,8 +187,8 @@ impl Batch {
     /// Whether the grids are plainly valid. `false` only leaves the verdict to the explainer.
     #[inline(always)]
     fn passes(&mut self, values: &BySlot<Option<Value<'_>>>) -> bool {
-        let Handling { kernel, spellings, keep, .. } = self.handling;
-        let plain = ByRole::from_fn(|role| values[role]?.plain(spellings[role]?));
+        let Handling { kernel, spellings, keep, .. } = &self.handling;
+        let plain = ByRole::from_fn(|role| values[role].as_ref()?.plain(spellings[role]?));
         let is_plain = |role: Role| plain[role].is_some() == spellings[role].is_some();
         if is_plain(Role::Puzzle)
             && is_plain(Role::Solution)
@@ -196,12 +197,12 @@ impl Batch {
             return kernel.passes(plain.puzzle, plain.solution);
         }
         // A record that is held anyway is read once, later.
-        keep == Keep::Unproved && self.passes_spelled(values)
+        *keep == Keep::Unproved && self.passes_spelled(values)
     }
 
     fn passes_spelled(&mut self, values: &BySlot<Option<Value<'_>>>) -> bool {
         for role in Role::BOTH {
-            match (self.handling.spellings[role], values[role]) {
+            match (self.handling.spellings[role], &values[role]) {
                 (Some(spelling), Some(value)) => value.read_into(spelling, &mut self.readings[role]),
                 (Some(_), None) => return false,
                 (None, _) => {}
@@ -212,19 +213,28 @@ impl Batch {
 
     /// Holds a record without counting it.
     #[inline(always)]
-    pub fn hold(&mut self, record: Record<'_>, proved: bool) {
+    pub fn hold(&mut self, record: &Record<'_>, proved: bool) {
         if self.held.is_empty() && self.handling.keep != Keep::Unproved {
             self.held.reserve(MOST_HELD);
             self.store.reserve(MOST_HELD * 128);
         }
+        // It is filled in place. Moving values that were just written stalls the CPU.
+        self.held.push(Held::default());
+        let Some(held) = self.held.last_mut() else { return };
         let mut store = |text: &[u8]| {
             self.store.extend_from_slice(text);
             (self.store.len() - text.len()) as u32..self.store.len() as u32
         };
-        let (id, group) = (record.id.map(&mut store), record.group.map(&mut store));
-        let values = BySlot::from_fn(|slot| record.values[slot].map(|value| (store(value.text), value.notation)));
-        let damage = record.damage.map(Box::new);
-        self.held.push(Held { before: self.counts, span: record.span, proved, damage, id, group, values });
+        (held.before, held.span, held.proved) = (self.counts, record.span.clone(), proved);
+        if let Some(damage) = record.damage {
+            held.damage = Some(Box::new(damage.clone()));
+        }
+        (held.id, held.group) = (record.id.map(&mut store), record.group.map(&mut store));
+        for slot in Slot::ALL {
+            if let Some(value) = &record.values[slot] {
+                held.values[slot] = Some((store(value.text), value.notation));
+            }
+        }
     }
 
     /// Notes a grid that the current line or record has in `column`, or in a comment.
@@ -291,10 +301,10 @@ impl Batch {
     }
 
     /// A held record, as it was pushed.
-    #[inline]
+    #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'_> {
         let held = &self.held[index];
-        let (span, damage) = (held.span.clone(), held.damage.as_deref().cloned());
+        let (span, damage) = (held.span.clone(), held.damage.as_deref());
         let values = BySlot::from_fn(|slot| self.value(held, slot));
         Record { span, id: self.id(held), group: self.group(held), values, damage }
     }

@@ -202,34 +202,36 @@ impl Binding {
 
     /// Adds a record to `batch`.
     #[inline]
-    pub fn read(&mut self, fields: &impl Fields, frame: Frame, batch: &mut Batch) {
+    pub fn read(&mut self, fields: &impl Fields, frame: &Frame, batch: &mut Batch) {
         let Binding { grids, id, group, watched, second_grid, watch, scratch } = self;
         let [puzzle, solution, prediction, id_text, group_text, other] = scratch;
-        let (Frame { span, lines, mut damage, is_too_wide }, spelling) = (frame, watch.spelling());
+        let (mut damage, spelling) = (None, watch.spelling());
         for Watched { fields: place, label, rule } in watched.iter() {
             if (place.len() > 1 || fields.stored(place.start).is_none_or(|stored| watch.is_suspect(stored, *rule)))
                 && let Some(value) =
                     value_in(fields, place.clone(), spelling, &mut other.decoded, &mut other.cells, &mut other.ends)
             {
-                damage = damage.or(watch.judge(value, label, *rule, is_too_wide, batch));
+                damage = damage.or(watch.judge(value, label, *rule, frame.is_too_wide, batch));
             }
         }
-        let values = BySlot([
-            grid_in(fields, &grids[Slot::Puzzle], Role::Puzzle, puzzle),
-            grid_in(fields, &grids[Slot::Solution], Role::Solution, solution),
-            grid_in(fields, &grids[Slot::Prediction], Role::Solution, prediction),
-        ]);
+        // The record is filled in place. Moving values that were just written stalls the CPU.
+        let damage = frame.damage.as_ref().or(damage.as_ref());
+        let mut record = Record { span: frame.span.clone(), damage, ..Record::default() };
+        let BySlot([puzzle_value, solution_value, prediction_value]) = &mut record.values;
+        read_grid(fields, &grids[Slot::Puzzle], Role::Puzzle, puzzle, puzzle_value);
+        read_grid(fields, &grids[Slot::Solution], Role::Solution, solution, solution_value);
+        read_grid(fields, &grids[Slot::Prediction], Role::Solution, prediction, prediction_value);
         if let Some((field, label, role)) =
             second_grid.as_ref().filter(|(_, label, _)| !batch.has_passed_over(Some(label)))
             && let Some(value) = fields.value(*field, spelling, &mut other.decoded)
-            && has_second_grid(value, *role, values[role.other()], spelling, &mut other.cells)
+            && has_second_grid(value, *role, record.values[role.other()], spelling, &mut other.cells)
         {
             batch.pass_over(Some(label), *role == Role::Puzzle);
         }
-        let id = id.and_then(|field| fields.value(field, spelling, &mut id_text.decoded)).map(|value| value.text);
-        let group =
+        record.id = id.and_then(|field| fields.value(field, spelling, &mut id_text.decoded)).map(|value| value.text);
+        record.group =
             group.and_then(|field| fields.value(field, spelling, &mut group_text.decoded)).map(|value| value.text);
-        batch.push(Record { span, id, group, values, damage }, lines);
+        batch.push(&record, frame.lines);
     }
 
     /// Looks through a field that the sample lacked. Call it before [`Binding::read`].
@@ -283,16 +285,19 @@ fn commonest_symbols(columns: &[Profile], roles: &Roles, request: Request<'_>) -
 }
 
 #[inline(always)]
-fn grid_in<'a>(
+fn read_grid<'a>(
     fields: &'a impl Fields,
     bound: &Option<Bound>,
     role: Role,
     scratch: &'a mut Scratch,
-) -> Option<Value<'a>> {
-    let Bound { fields: place, spelling, extracts } = bound.as_ref()?;
+    out: &mut Option<Value<'a>>,
+) {
+    let Some(Bound { fields: place, spelling, extracts }) = bound else { return };
     let Scratch { decoded, cells, ends } = scratch;
-    let value = value_in(fields, place.clone(), *spelling, decoded, cells, ends)?;
-    if *extracts { bare_or_extracted(value, role, *spelling, cells) } else { Some(value) }
+    *out = value_in(fields, place.clone(), *spelling, decoded, cells, ends);
+    if *extracts && let Some(value) = *out {
+        *out = bare_or_extracted(value, role, *spelling, cells);
+    }
 }
 
 /// The value of a column: one field, or one for each cell.

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The number of held records to aim for in a job: about half of what fills a batch.
-const LOAD: usize = 512;
+const LOAD: usize = 2048;
 
 /// Sizes are in the source's own unit, such as bytes or rows.
 pub(crate) struct Pace {

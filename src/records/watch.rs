@@ -26,13 +26,19 @@ pub struct Watch {
     /// For each role that the run wants, how deep a field can lie and still have a claim to it.
     claims: ByRole<Option<usize>>,
     takes_quick_look: bool,
+    shortest_grid: usize,
 }
 
 impl Watch {
     pub fn new(columns: &[Profile], roles: &Roles, spelling: Spelling, request: Request<'_>) -> Watch {
         let claim = |role| roles.slots[role].map_or(usize::MAX, |column: usize| columns[column].name.depth);
         let claims = ByRole::from_fn(|role| request.wants(role).then(|| claim(role)));
-        Watch { spelling, claims, takes_quick_look: !request.options.no_fast_paths }
+        Watch {
+            spelling,
+            claims,
+            takes_quick_look: !request.options.no_fast_paths,
+            shortest_grid: shortest_grid(spelling.shape),
+        }
     }
 
     pub fn spelling(&self) -> Spelling {
@@ -50,7 +56,7 @@ impl Watch {
     /// The longest text that cannot break `rule`.
     #[inline]
     pub fn harmless_length(&self, rule: Rule) -> usize {
-        if rule == Rule::RoleName { SHORT } else { shortest_grid(self.spelling.shape) - 1 }
+        if rule == Rule::RoleName { SHORT } else { self.shortest_grid - 1 }
     }
 
     /// Whether text, as it is stored, needs to be decoded and judged.

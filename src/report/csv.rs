@@ -59,14 +59,17 @@ fn write_problems(finding: &Finding, out: &mut Vec<u8>) {
     }
     out.pop();
     out.extend_from_slice(b",\"");
-    let start = out.len();
     for (nth, problem) in finding.problems.iter().enumerate() {
         if nth > 0 {
             out.extend_from_slice(b"; ");
         }
+        let start = out.len();
         problem.write_message(out);
+        if !problem.has_plain_message() {
+            double_quotes(start, out);
+        }
     }
-    close_quotes(start, out);
+    out.push(b'"');
 }
 
 /// Quotes where needed, and puts a `'` before what a spreadsheet would run as a formula.
@@ -77,12 +80,11 @@ pub fn write_text(text: &str, out: &mut Vec<u8>) {
     out.extend(is_formula.then_some(b'\''));
     out.extend_from_slice(text.as_bytes());
     if is_quoted {
-        close_quotes(out.len() - text.len(), out);
+        double_quotes(out.len() - text.len(), out);
+        out.push(b'"');
     }
 }
 
-/// Doubles the quotes from `start` on, and ends the cell.
-fn close_quotes(start: usize, out: &mut Vec<u8>) {
+fn double_quotes(start: usize, out: &mut Vec<u8>) {
     escape_from(start, out, |byte| byte == b'"', |quote, out| out.extend([quote; 2]));
-    out.push(b'"');
 }

@@ -79,7 +79,7 @@ impl<'a> Session<'a> {
                     let (batch, committed) = committed?;
                     let (size, held) = ((batch.extent.end - batch.extent.start) as usize, batch.held.len());
                     let (rendered, bytes) = render(batch, committed);
-                    pace.observe(size, held.max(bytes / 256));
+                    pace.observe(size, held.max(bytes / 64));
                     Some(rendered)
                 },
                 deliver: &mut |rendered: Option<Rendered>| {

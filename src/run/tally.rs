@@ -102,7 +102,7 @@ mod tests {
         let (mut tally, mut batch) = (Tally::new(&options, None, None), Batch::new(handling));
         batch.count(many, many, 0..0);
         batch.skip_lines(1);
-        batch.push(Record::default(), 1);
+        batch.push(&Record::default(), 1);
         batch.put_after(Counts { records: many, lines: many, skipped: 0 });
         let mut examined = Examiner { options: &options, compared: None }.examine(&mut batch);
         let committed = tally.commit(&mut batch, &mut examined, None);

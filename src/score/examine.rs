@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::Mark;
 use super::samples::Sample;
 use crate::check::{Advice, Case, Key};
-use crate::columns::{BySlot, Slot};
+use crate::columns::Slot;
 use crate::grid::{ByRole, Reading, Role};
 use crate::records::{Batch, Held};
 
@@ -30,8 +30,7 @@ impl Marker {
     pub fn examine(self, batch: &Batch) -> Marked {
         let mut marked = Marked { marks: Vec::with_capacity(batch.held.len()), ..Marked::default() };
         for (index, held) in batch.held.iter().enumerate() {
-            let values = BySlot::from_fn(|slot| batch.value(held, slot));
-            let mut mark = Mark::of(batch.handling.kernel, &values, &batch.handling.spellings);
+            let mut mark = Mark::of(batch.handling.kernel, |slot| batch.value(held, slot), &batch.handling.spellings);
             mark.bad_reference |= held.damage.is_some();
             if mark.bad_reference || may_have_cause(batch, held, mark) {
                 for advice in diagnose(batch, held, mark) {

@@ -85,7 +85,7 @@ impl Judge {
             (values[slot], spellings[slot]) =
                 (bare_or_extracted(value, slot.role(), spelling, scratch), Some(spelling));
         }
-        Mark::of(self.kernel, &values, &spellings)
+        Mark::of(self.kernel, |slot| values[slot], &spellings)
     }
 }
 

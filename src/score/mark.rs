@@ -2,7 +2,7 @@
 
 use super::Share;
 use crate::columns::{BySlot, Slot};
-use crate::grid::{ByRole, CELLS, Grid, Plain, Reading, Role, STRAY, Spelling, Value, is_plain};
+use crate::grid::{ByRole, CELLS, Grid, Plain, Reading, STRAY, Spelling, Value, is_plain};
 use crate::kernel::{Core, Kernel, Task, any_size, passes};
 
 /// One record's figures. Those that need a puzzle or a label are `None` without one.
@@ -41,14 +41,25 @@ impl Mark {
     }
 
     /// Marks a record that has a grid for each of `spellings`, or should have.
-    #[inline]
-    pub(super) fn of(kernel: Kernel, values: &BySlot<Option<Value<'_>>>, spellings: &BySlot<Option<Spelling>>) -> Mark {
-        let plain = BySlot::from_fn(|slot| values[slot]?.plain(spellings[slot].filter(|it| it.blank.is_none())?));
-        let is_as_expected = |role: Role| plain[role].is_some() == spellings[role].is_some();
-        plain[Slot::Prediction]
-            .filter(|_| is_as_expected(Role::Puzzle) && is_as_expected(Role::Solution))
-            .and_then(|prediction| Mark::of_plain(kernel, prediction, plain[Slot::Puzzle], plain[Slot::Solution]))
-            .unwrap_or_else(|| Mark::of_spelled(kernel, values, spellings))
+    #[inline(always)]
+    pub(super) fn of<'a>(
+        kernel: Kernel,
+        value: impl Fn(Slot) -> Option<Value<'a>> + Copy,
+        spellings: &BySlot<Option<Spelling>>,
+    ) -> Mark {
+        // `Some(None)` is a grid that the records do not have.
+        let plain = |slot: Slot| match &spellings[slot] {
+            Some(spelling) => value(slot)?.plain(*spelling).filter(|_| spelling.blank.is_none()).map(Some),
+            None => Some(None),
+        };
+        if let Some(Some(prediction)) = plain(Slot::Prediction)
+            && let Some(puzzle) = plain(Slot::Puzzle)
+            && let Some(label) = plain(Slot::Solution)
+            && let Some(mark) = Mark::of_plain(kernel, prediction, puzzle, label)
+        {
+            return mark;
+        }
+        Mark::of_spelled(kernel, &BySlot::from_fn(value), spellings)
     }
 
     /// `None` unless the prediction is all digits and blanks, and the puzzle and the label are sound.

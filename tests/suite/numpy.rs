@@ -139,6 +139,20 @@ fn the_arrays_of_an_archive_are_its_columns() {
 }
 
 #[test]
+fn bytes_that_are_checked_in_place_pass_only_as_their_own_digits() {
+    let [mut puzzles, mut solutions] = cells(100);
+    let clue_in = |row: usize, puzzles: &[u8]| 81 * row + puzzles[81 * row..].iter().position(|&it| it > 0).unwrap();
+    let [changed, text, dot] = [40, 70, 99].map(|row| clue_in(row, &puzzles));
+    (puzzles[changed], puzzles[dot]) = (puzzles[changed] % 9 + 1, b'.');
+    // The low bits of these are still the right digit's.
+    (solutions[text], solutions[81 * 80]) = (solutions[text] + b'0', solutions[81 * 80] + 128);
+    let file = zip(&[("x.npy", &bytes(&puzzles)[..]), ("y.npy", &bytes(&solutions))]);
+    let report = one_answer(&file, &Options::default(), &[1, 33]);
+    let records: Vec<_> = report["findings"].as_array().unwrap().iter().map(|finding| &finding["record"]).collect();
+    assert_eq!(records, [3, 41, 71, 81, 100]);
+}
+
+#[test]
 fn the_checksum_of_an_array_that_is_read_in_place_is_verified() {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);

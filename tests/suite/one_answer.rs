@@ -169,6 +169,33 @@ fn a_spelled_out_line_with_any_byte_changed_reads_as_in_the_general_reader() {
 }
 
 #[test]
+fn the_fields_beside_the_grids_read_as_in_the_general_reader_with_any_byte_changed() {
+    let records = [
+        r#"{"id": [1], "tags": ["a", "b\"", 1.5], "puzzle": "$P", "meta": {"n": 1, "m": []}, "solution": "$S"}"#,
+        r#"{"a key of fifteen":7,"fourteen bytes":{"":[[1]]},"puzzle":"$P","solution":"$S"}"#,
+        "7,\"a \"\"b\"\"\",$P,$S,c",
+    ];
+    for record in records {
+        let sound = fill(record);
+        let is_in_grid =
+            |at: usize| sound.get(at..at + 3).is_some_and(|next| next.bytes().all(|it| it.is_ascii_digit()));
+        let mut lines = vec![sound.clone(); 300];
+        for at in (0..sound.len()).filter(|&at| !is_in_grid(at)) {
+            // In a table, a quote could swallow the lines after it.
+            let symbols = "0x ,:[]{}\\\t\0\u{1}\u{b}\"".chars().filter(|&it| it != '"' || sound.starts_with('{'));
+            lines.extend(
+                symbols
+                    .filter(|_| sound.starts_with('{') || &sound[at..=at] != "\"")
+                    .map(|it| with_cell(&sound, at, it)),
+            );
+        }
+        let summary = &one_answer((lines.join("\n") + "\n").as_bytes(), &Options::default(), &[])["summary"];
+        assert_eq!(summary["records"], lines.len(), "{record}");
+        assert!(summary["valid"].as_u64() > Some(320) && summary["invalid"].as_u64() > Some(100), "{record}");
+    }
+}
+
+#[test]
 fn a_sound_grid_keeps_its_padding_in_a_finding_on_every_path() {
     for padded in ["\t$S", "'$S", "=\"$S\""] {
         let text = fill(&format!("{padded}\n").repeat(4));

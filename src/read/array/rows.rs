@@ -8,7 +8,7 @@ use crate::array::{Array, BLOCK, Block, TOO_LONG};
 use crate::columns::SHORT;
 use crate::error::RECORD_LIMIT;
 use crate::grid::{BoxShape, ByRole, Role, Spelling, Value};
-use crate::kernel::{Kernel, Passes};
+use crate::kernel::{Kernel, NumbersPass, Passes};
 use crate::options::Options;
 use crate::records::{Batch, Binding, Fields, Frame, Keep};
 
@@ -85,14 +85,9 @@ impl<'p> Rows<'p> {
             let block = start..rows.end.min(start + BLOCK);
             let mut passed = 0;
             if let Some(fields) = plain {
-                let ByRole { puzzle, solution } = &mut self.blocks;
-                let spellings = &batch.handling.spellings;
-                let grids = |role, room| {
-                    let array = slab[fields[role]?].as_ref().ok()?;
-                    Some(array.plain(block.clone(), spellings[role]?, kernel, room))
-                };
-                let [puzzles, solutions] = [grids(Role::Puzzle, puzzle), grids(Role::Solution, solution)];
-                passed = kernel.run(Passes { puzzles, solutions, count: block.len() });
+                let columns =
+                    ByRole::from_fn(|role| Some((slab[fields[role]?].as_ref().ok()?, batch.handling.spellings[role]?)));
+                passed = self.passing(columns, block.clone(), kernel);
                 if passed.count_ones() as usize == block.len() && plan.watched.is_empty() {
                     batch.count(block.len() as u64, 0, span(block));
                     continue;
@@ -104,7 +99,7 @@ impl<'p> Rows<'p> {
                     batch.count(1, 0, span(index..index + 1));
                     continue;
                 }
-                self.binding.read(&row, Frame { span: span(index..index + 1), ..Frame::default() }, batch);
+                self.binding.read(&row, &Frame { span: span(index..index + 1), ..Frame::default() }, batch);
                 for field in row.too_long.take() {
                     // The record has been counted, and it is the one to name.
                     batch.counts.records -= 1;
@@ -117,6 +112,22 @@ impl<'p> Rows<'p> {
             }
         }
         rows.end
+    }
+
+    /// A bit for each row of `block` that a kernel passes.
+    #[inline]
+    fn passing(&mut self, columns: ByRole<Option<(&Array<'_>, Spelling)>>, block: Range<usize>, kernel: Kernel) -> u32 {
+        let bytes =
+            ByRole::from_fn(|role| columns[role].and_then(|(array, spelling)| array.bytes(block.clone(), spelling)));
+        if let Some(solutions) = bytes.solution.filter(|_| bytes.puzzle.is_some() == columns.puzzle.is_some()) {
+            return kernel.run(NumbersPass { puzzles: bytes.puzzle, solutions });
+        }
+        let ByRole { puzzle, solution } = &mut self.blocks;
+        let grids = |role: Role, room| {
+            columns[role].map(|(array, spelling)| array.plain(block.clone(), spelling, kernel, room))
+        };
+        let [puzzles, solutions] = [grids(Role::Puzzle, puzzle), grids(Role::Solution, solution)];
+        kernel.run(Passes { puzzles, solutions, count: block.len() })
     }
 }
 

@@ -150,7 +150,7 @@ impl TextFormat for Blocks {
                 }
                 Content::Rows(count) => Some(join_rows(&rows[..count], &self.style.habits, &mut joined)),
             };
-            self.binding.read(&Joined(value), frame, batch);
+            self.binding.read(&Joined(value), &frame, batch);
         }
         at
     }

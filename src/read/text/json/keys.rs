@@ -46,13 +46,32 @@ impl Form {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Key {
     /// With its escapes undone.
     pub name: Vec<u8>,
     /// A nested key that only ever had objects is no field.
     pub field: Option<usize>,
     pub children: Vec<Key>,
+    /// The name as JSON, and a mask for its bytes, if it needs no escapes and fits.
+    written: Option<(u128, u128)>,
+}
+
+impl Key {
+    pub fn new(name: &[u8]) -> Key {
+        let fits = name.len() <= 14 && !name.iter().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\'));
+        let bytes = || [b"\"", name, b"\""].concat().into_iter().rfold(0, |word, byte| word << 8 | u128::from(byte));
+        let written = fits.then(|| (bytes(), u128::MAX >> (8 * (14 - name.len()))));
+        Key { name: name.to_vec(), field: None, children: Vec::new(), written }
+    }
+
+    /// Whether `text` plainly starts with this key. That spares the search for its end.
+    #[inline(always)]
+    fn starts(&self, text: &[u8]) -> bool {
+        self.written
+            .zip(text.first_chunk())
+            .is_some_and(|((bytes, mask), &text)| u128::from_le_bytes(text) & mask == bytes)
+    }
 }
 
 /// A value that has no field.
@@ -106,38 +125,65 @@ impl Places {
 
     fn members(&mut self, json: Json<'_>, at: usize, keys: &[Key]) -> Result<usize, Flaw> {
         let (depth, mut expected) = (self.parents.len(), 0);
-        json.object(at, depth, |json, key, at| {
-            let name = &json.text[key.clone()];
-            // Keys nearly always come in the same order.
-            let known = keys.get(expected).filter(|known| is_same(&known.name, name)).or_else(|| {
-                expected = keys.iter().position(|known| known.name == unescape(name, &mut Vec::new()))?;
-                keys.get(expected)
-            });
-            expected += 1;
-            if known.is_none() && name.len() >= 16 {
-                self.long_keys.push(key.clone());
-            }
-            if json.text[at] == b'{' {
-                self.parents.push(key);
-                let end = self.members(json, at, known.map_or(&[], |known| &known.children))?;
-                self.parents.pop();
-                return Ok(end);
-            }
-            let end = json.value_end(at, depth + 1)?;
-            match known.and_then(|known| known.field) {
-                Some(field) if self.fields[field].end == 0 => self.fields[field] = at..end,
-                Some(field) => {
-                    let earlier = std::mem::replace(&mut self.fields[field], at..end);
-                    let extra = self.extra(key, earlier);
-                    self.repeats.push((field, extra));
+        json.object(
+            at,
+            depth,
+            #[inline(always)]
+            |json, start| {
+                // Keys nearly always come in the same order.
+                let (key, known) = match keys.get(expected) {
+                    Some(known) if known.starts(&json.text[start..]) => {
+                        (start + 1..start + 1 + known.name.len(), Some(known))
+                    }
+                    _ => {
+                        let key = start + 1..json.key_end(start)? - 1;
+                        (key.clone(), self.look_up(json.text, key, keys, &mut expected))
+                    }
+                };
+                let at = json.value_after(key.end + 1)?;
+                expected += 1;
+                if json.text[at] == b'{' {
+                    self.parents.push(key);
+                    let end = self.members(json, at, known.map_or(&[], |known| &known.children))?;
+                    self.parents.pop();
+                    return Ok(end);
                 }
-                None => {
-                    let extra = self.extra(key, at..end);
-                    self.extras.push(extra);
+                let end = json.value_end(at, depth + 1)?;
+                match known.and_then(|known| known.field) {
+                    Some(field) if self.fields[field].end == 0 => self.fields[field] = at..end,
+                    Some(field) => {
+                        let earlier = std::mem::replace(&mut self.fields[field], at..end);
+                        let extra = self.extra(key, earlier);
+                        self.repeats.push((field, extra));
+                    }
+                    None => {
+                        let extra = self.extra(key, at..end);
+                        self.extras.push(extra);
+                    }
                 }
-            }
-            Ok(end)
-        })
+                Ok(end)
+            },
+        )
+    }
+
+    /// Finds the key that stands at `key` in `text`. `expected` is tried first, and becomes its position.
+    fn look_up<'k>(
+        &mut self,
+        text: &[u8],
+        key: Range<usize>,
+        keys: &'k [Key],
+        expected: &mut usize,
+    ) -> Option<&'k Key> {
+        let mut decoded = Vec::new();
+        let name = unescape(&text[key.clone()], &mut decoded);
+        if keys.get(*expected).is_none_or(|known| known.name != name) {
+            let Some(position) = keys.iter().position(|known| known.name == name) else {
+                self.long_keys.extend((key.len() >= 16).then_some(key));
+                return None;
+            };
+            *expected = position;
+        }
+        keys.get(*expected)
     }
 
     fn extra(&mut self, key: Range<usize>, value: Range<usize>) -> Extra {
@@ -153,12 +199,6 @@ impl Places {
             .map(|key| unescape(&text[key.clone()], &mut Vec::new()).to_vec())
             .collect()
     }
-}
-
-/// Keys are too short for a call to `memcmp`.
-#[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }
 
 pub struct JsonRecord<'a> {

@@ -12,7 +12,7 @@ use crate::prose::{is_chat, may_hold_grid, search};
 const SEARCH_DEPTH: usize = 8;
 
 /// A JSON value as the text of a grid or an id, or `None` for null. A string must be sound.
-#[inline]
+#[inline(always)]
 pub fn decode<'a>(raw: &'a [u8], scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
     Some(match raw {
         [b'"', inside @ .., b'"'] => Value::text(unescape(inside, scratch)),

@@ -43,7 +43,7 @@ impl Records {
         let is_plain = extras.is_empty() && repeats.is_empty() && long_keys.is_empty();
         let damage = if is_plain { None } else { self.pass_over_extras(text, batch) };
         let record = JsonRecord { text, fields: &self.places.fields };
-        self.binding.read(&record, Frame { span, lines, damage, is_too_wide: false }, batch);
+        self.binding.read(&record, &Frame { span, lines, damage, is_too_wide: false }, batch);
     }
 
     fn pass_over_extras(&mut self, text: &[u8], batch: &mut Batch) -> Option<Damage> {
@@ -92,13 +92,13 @@ impl Records {
         };
         self.binding.read(
             &JsonRecord { text: &[], fields: &[] },
-            Frame { span, lines, damage, is_too_wide: false },
+            &Frame { span, lines, damage, is_too_wide: false },
             batch,
         );
         Ok(())
     }
 
-    /// The shape of a line whose values are grids and scalars. `line` has its line end.
+    /// The shape of a line whose values are grids, scalars and flat lists. `line` has its line end.
     pub fn template(&mut self, line: &[u8]) -> Option<Template> {
         let text = crate::lines::line_at(line, 0).text;
         self.parse(Json { text, spans_lines: false }, 0)
@@ -131,7 +131,8 @@ impl Records {
                     (Piece::Grid(Role::Solution), place.clone())
                 }
                 (Some(role), raw) => (Piece::Spelled(role, Box::new(stencil(raw, scratch)?)), place.clone()),
-                (None, [b'[' | b'{', ..]) => return None,
+                (None, [b'{', ..]) => return None,
+                (None, [b'[', ..]) => (Piece::Variable(Variable::JsonList, Use::of(field, binding)), place.clone()),
                 (None, _) => (Piece::Variable(Variable::JsonScalar, Use::of(field, binding)), place.clone()),
             };
             pieces.extend([Piece::Text(&text[done..place.start]), piece]);

@@ -90,7 +90,7 @@ fn add_field(mut keys: &mut Vec<Key>, path: &[Vec<u8>], name: Name, names: &mut 
     names.extend(path.is_empty().then(|| name.clone()));
     for (depth, part) in path.iter().enumerate() {
         let index = keys.iter().position(|key| key.name == *part).unwrap_or_else(|| {
-            keys.push(Key { name: part.clone(), ..Key::default() });
+            keys.push(Key::new(part));
             keys.len() - 1
         });
         if keys[index].field.is_none() && (depth == 0 || depth + 1 == path.len()) {

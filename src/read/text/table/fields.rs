@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::bytes::{Marks, any_of, has_any};
+use crate::bytes::{Marks, any_of, between, has_any};
 use crate::lines::{line_at, line_end_length, strip_boms};
 use crate::read::text::asides::is_remark;
 
@@ -51,27 +51,31 @@ pub struct Row<'a> {
 /// places of its fields in its text, quotes and all.
 #[inline]
 pub fn split<'a>(bytes: &'a [u8], delimiter: Delimiter, fields: &mut Vec<Range<usize>>) -> Option<Row<'a>> {
-    let record = if bytes.first().is_some_and(u8::is_ascii) { bytes } else { strip_boms(bytes) };
-    let boms = bytes.len() - record.len();
-    if is_remark(record) {
-        let row = split_remark(record, delimiter, fields);
-        return Some(Row { length: boms + line_at(record, 0).next, ..row });
+    if bytes.first().is_some_and(|first| first.is_ascii() && !b"#/".contains(first)) {
+        scan(bytes, delimiter, b'"', fields)
+    } else {
+        split_odd_start(bytes, delimiter, fields)
     }
-    scan(record, delimiter, b'"', fields).map(|row| Row { length: boms + row.length, ..row })
 }
 
-/// A quote in a comment must not swallow the lines after it.
-#[cold]
-fn split_remark<'a>(record: &'a [u8], delimiter: Delimiter, fields: &mut Vec<Range<usize>>) -> Row<'a> {
-    let line = line_at(record, 0).text;
-    scan(line, delimiter, b'"', fields).or_else(|| scan(line, delimiter, b'\n', fields)).unwrap_or_default()
+/// For a record that may start with a BOM, or be a comment. A quote in a comment must not swallow the lines after it.
+#[inline(never)]
+fn split_odd_start<'a>(bytes: &'a [u8], delimiter: Delimiter, fields: &mut Vec<Range<usize>>) -> Option<Row<'a>> {
+    let (record, mut scan) = (strip_boms(bytes), |text, quote| scan(text, delimiter, quote, fields));
+    let boms = bytes.len() - record.len();
+    if !is_remark(record) {
+        return scan(record, b'"').map(|row| Row { length: boms + row.length, ..row });
+    }
+    let line = line_at(record, 0);
+    let row = scan(line.text, b'"').or_else(|| scan(line.text, b'\n')).unwrap_or_default();
+    Some(Row { length: boms + line.next, ..row })
 }
 
 #[inline(always)]
 fn scan<'a>(text: &'a [u8], delimiter: Delimiter, quote: u8, fields: &mut Vec<Range<usize>>) -> Option<Row<'a>> {
     let (separator, is_spaces) = (delimiter.byte(), delimiter == Delimiter::Spaces);
-    let wanted = [separator, if is_spaces { b'\t' } else { separator }, quote, b'\n', b'\r', 0];
-    let mut marks = Marks::new(text, 0, |lanes| any_of(lanes, wanted));
+    // One comparison finds NUL, the tab and both line ends, along with some bytes that mean nothing.
+    let mut marks = Marks::new(text, 0, |lanes| any_of(lanes, [separator, quote]) | between(lanes, 0, b'\r'));
     let (mut row, mut start, mut closed) = (Row { lines: 1, ..Row::default() }, 0, None);
     fields.clear();
     loop {
@@ -91,8 +95,9 @@ fn scan<'a>(text: &'a [u8], delimiter: Delimiter, quote: u8, fields: &mut Vec<Ra
                 });
                 row.is_quoted = true;
             }
-            b'"' => {}
-            0 if separator != 0 => row.has_nul = true,
+            _ if byte != separator && !matches!(byte, b'\n' | b'\r') && !(is_spaces && byte == b'\t') => {
+                row.has_nul |= byte == 0
+            }
             _ => {
                 row.has_text_after_quote |= closed.take().is_some_and(|end| !text[end..at].trim_ascii().is_empty());
                 match fields.get_mut(MOST_COLUMNS) {

@@ -10,9 +10,9 @@ use super::template::template_of;
 use crate::columns::Slot;
 use crate::error::{Error, ErrorCode};
 use crate::finding::Damage;
-use crate::grid::Value;
 use crate::grid::likeness::looks_like_grid;
 use crate::grid::tokens::trim;
+use crate::grid::{Value, is_cell};
 use crate::kernel::prefetch_past;
 use crate::lines::{line_at, whole_lines};
 use crate::read::text::asides::{has_nul_run, is_comment, is_fence, is_remark};
@@ -37,6 +37,8 @@ pub struct Table {
     form: Form,
     binding: Binding,
     template: Option<Template>,
+    /// For each byte, whether a line that starts with it can be nothing but a record.
+    starts_only_records: [bool; 256],
     places: Vec<Range<usize>>,
     scratch: Vec<u8>,
 }
@@ -45,7 +47,14 @@ impl Table {
     /// Takes its template from `sample`: records with their line ends.
     pub fn new(form: Form, binding: Binding, sample: &[&[u8]]) -> Table {
         let template = Template::choose(sample, |line| template_of(line, &form, &binding));
-        Table { form, binding, template, places: Vec::new(), scratch: Vec::new() }
+        let initial = form.header.as_ref().and_then(|header| trim(header.get(0)?).first());
+        let starts_only_records = std::array::from_fn(|byte| {
+            let byte = byte as u8;
+            (byte.is_ascii_alphanumeric() || is_cell(byte))
+                && byte != form.delimiter.byte()
+                && initial.is_none_or(|initial| !initial.eq_ignore_ascii_case(&byte))
+        });
+        Table { form, binding, template, starts_only_records, places: Vec::new(), scratch: Vec::new() }
     }
 
     /// `row` has just been split.
@@ -68,7 +77,25 @@ impl Table {
         } else if row.has_nul && has_nul_run(row.text) {
             frame.damage = Some(Damage::Nuls);
         }
-        self.binding.read(&record, frame, batch);
+        self.binding.read(&record, &frame, batch);
+    }
+
+    /// Skips `row` if it is a filler, a header or a comment. It ends at `at` in `chunk`.
+    #[inline(never)]
+    fn skip_aside(&mut self, row: &Row<'_>, chunk: &[u8], at: &mut usize, batch: &mut Batch) -> bool {
+        if is_filler(row.text) {
+            batch.skip_lines(row.lines);
+        } else if self.is_header(row) {
+            let units = self.units_length(&chunk[*at..]);
+            batch.skip_lines(row.lines + u64::from(units > 0));
+            *at += units;
+        } else if self.is_comment(row) {
+            self.binding.pass_over_comment(row.text, batch);
+            batch.skip_lines(1);
+        } else {
+            return false;
+        }
+        true
     }
 
     /// A line is a comment only if it would not be a record: the `#` may be the start of an id.
@@ -178,16 +205,7 @@ impl TextFormat for Table {
             let start = at;
             at += row.length;
             prefetch_past(chunk, start..at);
-            if is_filler(row.text) {
-                batch.skip_lines(row.lines);
-            } else if self.is_header(row) {
-                let units = self.units_length(&chunk[at..]);
-                batch.skip_lines(row.lines + u64::from(units > 0));
-                at += units;
-            } else if self.is_comment(row) {
-                self.binding.pass_over_comment(row.text, batch);
-                batch.skip_lines(1);
-            } else {
+            if self.starts_only_records[usize::from(chunk[start])] || !self.skip_aside(row, chunk, &mut at, batch) {
                 self.read(row, start..at, batch);
             }
         }

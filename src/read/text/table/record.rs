@@ -19,11 +19,10 @@ pub struct TableRecord<'a> {
 }
 
 impl<'a> TableRecord<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(row: &Row<'a>, places: &'a [Range<usize>], width: usize, spelling: Spelling) -> TableRecord<'a> {
-        let first_is_grid =
-            || Value::text(without_comment(&row.text[places[0].clone()], spelling)).read(spelling).shaped().is_some();
-        let is_one_value = width == 1 && places.len() > 1 && !row.is_quoted && !first_is_grid();
+        let is_one_value =
+            width == 1 && places.len() > 1 && !row.is_quoted && !is_grid(&row.text[places[0].clone()], spelling);
         TableRecord { text: row.text, places, width, is_one_value }
     }
 
@@ -64,6 +63,10 @@ impl Fields for TableRecord<'_> {
             |&field: &usize| fields.end == self.width && !trim(&self.text[self.places[field].clone()]).is_empty();
         (self.width..self.places.len()).rfind(is_filled).map_or(fields.end.min(self.places.len()), |field| field + 1)
     }
+}
+
+fn is_grid(field: &[u8], spelling: Spelling) -> bool {
+    Value::text(without_comment(field, spelling)).read(spelling).shaped().is_some()
 }
 
 /// `field` without a trailing `# comment`, unless a grid hides in that.

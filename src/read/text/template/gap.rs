@@ -9,7 +9,16 @@ use crate::records::Binding;
 pub trait Gap: Copy {
     /// The position after the gap that starts at `at`, if the text there fits it.
     fn cross(self, chunk: &[u8], at: usize, id: &mut Option<Range<usize>>) -> Option<usize>;
+
+    /// Its length, if that is the same in every line.
+    #[inline(always)]
+    fn fixed_length(self) -> Option<usize> {
+        None
+    }
 }
+
+/// A [`Literal`] looks at this many bytes, however short it is.
+pub const LITERAL_REACH: usize = 8;
 
 /// Up to eight bytes of fixed text, compared in one step.
 #[derive(Clone, Copy, Default)]
@@ -28,8 +37,13 @@ impl Literal {
 impl Gap for Literal {
     #[inline(always)]
     fn cross(self, chunk: &[u8], at: usize, _: &mut Option<Range<usize>>) -> Option<usize> {
-        let word = u64::from_le_bytes(*chunk.get(at..at + 8)?.first_chunk()?);
+        let word = u64::from_le_bytes(*chunk.get(at..at + LITERAL_REACH)?.first_chunk()?);
         (word & self.mask == self.bytes).then_some(at + self.length)
+    }
+
+    #[inline(always)]
+    fn fixed_length(self) -> Option<usize> {
+        Some(self.length)
     }
 }
 
@@ -139,7 +153,7 @@ impl Default for Steps {
 impl Steps {
     pub fn push_text(&mut self, text: &[u8]) {
         for &byte in text {
-            if self.last().literal.length == 8 {
+            if self.last().literal.length == LITERAL_REACH {
                 self.0.push(Step::default());
             }
             let literal = &mut self.last().literal;

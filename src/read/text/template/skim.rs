@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::gap::{Gap, Step};
+use super::gap::{Gap, LITERAL_REACH, Step};
 use super::stencil::Stencil;
 use crate::bytes::{between, has_any};
 use crate::columns::BySlot;
@@ -46,17 +46,21 @@ impl<G: Gap> Task for Skim<'_, G> {
 impl<'a, G: Gap> Skim<'a, G> {
     #[inline(always)]
     fn count_valid<C: Core>(mut self, core: C, is_pair: bool, first: Role) -> usize {
-        let mut at = self.start;
+        let (mut at, [before, between, after]) = (self.start, self.gaps.map(G::fixed_length));
+        let length =
+            before.zip(between).zip(after).map(|((a, b), c)| a + b + c + if is_pair { 2 * CELLS } else { CELLS });
         loop {
             let (start, mut valid) = (at, 0);
-            while let Some(line) = self.line(at, is_pair, first)
+            // Lines of one length are cut out first, which takes every check of a bound out of the loop.
+            while let Some(text) = self.chunk.get(at..length.map_or(self.chunk.len(), |it| at + it + LITERAL_REACH))
+                && let Some(line) = self.line(text, 0, is_pair, first)
                 && passes(core, line.grids.puzzle, line.grids.solution)
             {
-                at = line.end;
+                at += line.end;
                 valid += 1;
             }
             self.batch.count(valid, valid, start..at);
-            match self.line(at, is_pair, first).and_then(|line| self.hold(at, line, false)) {
+            match self.line(self.chunk, at, is_pair, first).and_then(|line| self.hold(at, line, false)) {
                 Some(end) => at = end,
                 None => return at,
             }
@@ -66,7 +70,7 @@ impl<'a, G: Gap> Skim<'a, G> {
     #[inline(always)]
     fn hold_all<C: Core>(mut self, core: C) -> usize {
         let (mut at, checks) = (self.start, self.batch.handling.keep == Keep::All);
-        while let Some(line) = self.line(at, self.is_pair, self.first)
+        while let Some(line) = self.line(self.chunk, at, self.is_pair, self.first)
             && let proved = (checks && passes(core, line.grids.puzzle, line.grids.solution))
             && let Some(end) = self.hold(at, line, proved)
         {
@@ -92,15 +96,14 @@ impl<'a, G: Gap> Skim<'a, G> {
         };
         let value = |grid: Option<&'a Plain>| grid.map(|grid| Value::text(grid));
         let values = BySlot([value(grids.puzzle), value(grids.solution), None]);
-        self.batch.hold(Record { span: at..end, id, values, ..Record::default() }, proved);
+        self.batch.hold(&Record { span: at..end, id, values, ..Record::default() }, proved);
         self.batch.count(1, 1, at..end);
         Some(end)
     }
 
     #[inline(always)]
-    fn line(&self, at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
-        let ([before, between, after], chunk) = (self.gaps, self.chunk);
-        let mut id = None;
+    fn line(&self, chunk: &'a [u8], at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
+        let ([before, between, after], mut id) = (self.gaps, None);
         // A line of one grid spans two cache lines at most, and most lines of two span three.
         (0..if is_pair { 3 } else { 2 }).for_each(|line| prefetch_ahead(chunk, at + 64 * line));
         let mut at = before.cross(chunk, at, &mut id)?;

@@ -1,7 +1,7 @@
 //! Recognises the text between a template's fixed parts. It accepts only what is plainly sound.
 
 use crate::bytes::{any_of, bits};
-use crate::json::scalar_end;
+use crate::json::{Json, scalar_end};
 use crate::lines::line_end_length;
 
 /// Text that differs from line to line.
@@ -17,6 +17,8 @@ pub enum Variable {
     Spaces,
     /// A JSON string, number, `true`, `false` or `null`.
     JsonScalar,
+    /// A list of those, on one line.
+    JsonList,
     LineEnd,
 }
 
@@ -29,9 +31,15 @@ impl Variable {
             Variable::Word => field_length(text, *b" \t").filter(|&length| length > 0),
             Variable::Spaces => text.iter().position(|byte| !matches!(byte, b' ' | b'\t')).filter(|&length| length > 0),
             Variable::JsonScalar => scalar_end(text, 0).ok(),
+            Variable::JsonList => list_length(text),
             Variable::LineEnd => Some(line_end_length(text)).filter(|&length| length > 0),
         }
     }
+}
+
+fn list_length(text: &[u8]) -> Option<usize> {
+    let json = text.starts_with(b"[").then_some(Json { text, spans_lines: false })?;
+    json.array(0, 0, |_, at| scalar_end(text, at)).ok()
 }
 
 #[inline(always)]
