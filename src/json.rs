@@ -1,7 +1,9 @@
 //! JSON's grammar: where a value ends, and whether it is sound. Nothing is built or copied, and a
 //! bare 81-digit number stays text. Python's `NaN` and `Infinity` are accepted.
 
-use crate::bytes::{Marks, any_of, between, bits, has_any};
+use std::ops::Range;
+
+use crate::bytes::{Lanes, Marks, any_of, between, bits, has_any};
 
 pub(crate) const DEPTH_LIMIT: usize = 128;
 
@@ -124,19 +126,33 @@ impl Json<'_> {
         if first == close {
             return Ok(at + 1);
         }
+        let mut gap = 0..0;
         loop {
-            let end = item(at)?;
-            // As Python writes it.
-            if let Some([b',', b' ', b'!'..=255]) = self.text.get(end..end + 3) {
-                at = end + 2;
+            let item_end = item(at)?;
+            if self.repeats(&gap, item_end) {
+                at = item_end + gap.len();
                 continue;
             }
-            match self.next(end)? {
-                (comma, b',') => at = self.next(comma + 1)?.0,
+            match self.next(item_end)? {
+                (comma, b',') => {
+                    at = self.next(comma + 1)?.0;
+                    gap = item_end..at;
+                }
                 (end, byte) if byte == close => return Ok(end + 1),
                 _ => return Err(Flaw::Expected(if close == b']' { "`,` or `]`" } else { "`,` or `}`" })),
             }
         }
+    }
+
+    /// Whether the comma and the spaces of `gap` stand at `at` again, with no further space. Programs
+    /// write the same between all items, and the CPU runs ahead on a guess where it waits for a search.
+    #[inline(always)]
+    fn repeats(self, gap: &Range<usize>, at: usize) -> bool {
+        let (Some(&earlier), Some(here)) = (self.text[gap.start..].first_chunk(), self.text[at..].first_chunk()) else {
+            return false;
+        };
+        let same = bits(here, |lanes| lanes.simd_eq(Lanes::from_array(earlier))).trailing_ones() as usize;
+        (1..=same).contains(&gap.len()) && here.get(gap.len()).is_some_and(|&byte| byte > b' ')
     }
 }
 

@@ -7,13 +7,16 @@ use super::{BoxShape, Cell, Cells, ClassicGrid, Spelling, Symbols};
 /// The value of a cell that is neither a digit nor a blank.
 pub(crate) const STRAY: u8 = 31;
 
+/// What the cells of one grid hold. Up to 9x9 they need no allocation.
+pub(crate) type CellValues = SmallVec<[u8; 96]>;
+
 /// Cells row by row, each a digit, 0 for a blank, or [`STRAY`]. It need not obey the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub shape: BoxShape,
     /// How its input writes digits, and so how messages and drawings do.
     pub symbols: Symbols,
-    pub cells: SmallVec<[u8; 96]>,
+    pub cells: CellValues,
 }
 
 impl Grid {

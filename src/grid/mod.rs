@@ -13,7 +13,7 @@ pub(crate) mod symmetry;
 pub(crate) mod tokens;
 mod value;
 
-pub(crate) use any_size::{Grid, STRAY};
+pub(crate) use any_size::{CellValues, Grid, STRAY};
 pub use cell::Cell;
 pub(crate) use cell::{Cells, Unit};
 pub(crate) use classic::{BLANKS, CELLS, ClassicGrid, Plain, is_cell, is_plain, low_bits};

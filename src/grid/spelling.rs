@@ -58,16 +58,28 @@ impl Symbols {
 /// A blank that counts as one only in a column where most puzzles use it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Blank {
-    Symbol(u8),
+    Symbol(BlankSymbol),
     MinusOne,
     Null,
     Empty,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum BlankSymbol {
+    Star = b'*',
+    QuestionMark = b'?',
+    CapitalX = b'X',
+    SmallX = b'x',
+}
+
 impl Blank {
     pub fn of(cell: &[u8]) -> Option<Blank> {
         match cell {
-            [symbol @ (b'x' | b'X' | b'*' | b'?')] => Some(Blank::Symbol(*symbol)),
+            b"*" => Some(Blank::Symbol(BlankSymbol::Star)),
+            b"?" => Some(Blank::Symbol(BlankSymbol::QuestionMark)),
+            b"X" => Some(Blank::Symbol(BlankSymbol::CapitalX)),
+            b"x" => Some(Blank::Symbol(BlankSymbol::SmallX)),
             b"null" | b"None" | b"NaN" | b"nan" => Some(Blank::Null),
             [] => Some(Blank::Empty),
             [b'-', ..] => (whole_number(cell) == Some(-1)).then_some(Blank::MinusOne),
@@ -76,7 +88,7 @@ impl Blank {
     }
 }
 
-/// How a column writes its cells.
+/// How a column writes its cells. It is passed with every value, and so is kept to one register.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Spelling {
     pub shape: BoxShape,
@@ -127,7 +139,7 @@ impl Spelling {
         match (self.symbols, byte) {
             (Symbols::Numbers, b'0'..=b'9') => self.number(i64::from(byte - b'0')),
             (_, b'.' | b'_' | b'-') | (Symbols::Letters, b'0') => 0,
-            _ if self.blank == Some(Blank::Symbol(byte)) => 0,
+            _ if matches!(self.blank, Some(Blank::Symbol(symbol)) if symbol as u8 == byte) => 0,
             (symbols, _) => match (symbols, char::from(byte).to_digit(36)) {
                 (Symbols::FromOne, Some(place)) => within(place),
                 (Symbols::FromZero, Some(place)) => within(place + 1),
@@ -159,7 +171,7 @@ impl Spelling {
             Symbols::Letters => [0, -96],
         }
         .map(|step| Lanes::splat(step as u8));
-        let rare = if let Some(Blank::Symbol(symbol)) = self.blank { symbol } else { b'.' };
+        let rare = if let Some(Blank::Symbol(symbol)) = self.blank { symbol as u8 } else { b'.' };
         let blanks = [b'.', b'_', b'-', rare, if self.symbols == Symbols::Letters { b'0' } else { b'.' }];
         convert(text, cells, |lanes| {
             let (lower, is_blank) = (lanes | Lanes::splat(0x20), any_of(lanes, blanks));
@@ -245,7 +257,7 @@ mod tests {
     fn many_symbols_read_as_each_does_alone() {
         let all = [Symbols::Numbers, Symbols::FromOne, Symbols::FromZero, Symbols::Letters];
         for (shape, symbols) in BoxShape::USUAL.into_iter().flat_map(|shape| all.map(|symbols| (shape, symbols))) {
-            for (offset, blank) in [(0, None), (1, Some(Blank::Symbol(b'x'))), (-1, None), (256, None)] {
+            for (offset, blank) in [(0, None), (1, Blank::of(b"x")), (-1, None), (256, None)] {
                 let spelling = Spelling { shape, symbols, offset, blank };
                 for byte in 0..=u8::MAX {
                     let mut cells = [0; 17];

@@ -1,10 +1,8 @@
 //! Reads a grid in any spelling that users have, without ever padding or cutting it to fit.
 
-use smallvec::SmallVec;
-
 use super::drawn::{lines, row_cells, without_rules};
 use super::tokens::{Quotes, characters, tokens, trim, unguard};
-use super::{Blank, Grid, Plain, STRAY, Spelling};
+use super::{Blank, CellValues, Grid, Plain, STRAY, Spelling};
 
 /// How a value's text divides into cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,6 +102,13 @@ impl<'a> Value<'a> {
         *reading = Some(self.read(spelling));
     }
 
+    /// Fills `cells`, which has room for one grid, and says whether each could be read.
+    #[inline(always)]
+    pub fn read_cells(self, spelling: Spelling, cells: &mut [u8]) -> bool {
+        self.read_compact(spelling, cells)
+            || self.read_spelled(spelling).grid().map(|it| cells.copy_from_slice(&it.cells)).is_some()
+    }
+
     /// Reads one symbol for each cell: with nothing between them, or in a list as programs write it.
     #[inline(always)]
     fn read_compact(self, spelling: Spelling, cells: &mut [u8]) -> bool {
@@ -119,7 +124,7 @@ impl<'a> Value<'a> {
                 Spelling::decoded(spelling.shape).read_symbols(text, cells)
             }
             (Notation::Text | Notation::List, list @ [b'[', ..]) => {
-                let (mut symbols, side) = (SmallVec::<[u8; 96]>::from_elem(0, cells.len()), spelling.shape.side());
+                let (mut symbols, side) = (CellValues::from_elem(0, cells.len()), spelling.shape.side());
                 (gather(list, *b", ", side, &mut symbols) || gather(list, *b",", side, &mut symbols))
                     && spelling.read_symbols(&symbols, cells)
             }

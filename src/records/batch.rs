@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::columns::{BySlot, Slot};
 use crate::error::Error;
 use crate::finding::{Damage, Origin};
-use crate::grid::{ByRole, Notation, Reading, Role, Spelling, Value};
+use crate::grid::{ByRole, CellValues, Notation, Reading, Role, Spelling, Value};
 use crate::kernel::{Kernel, any_size};
 
 /// A batch is full at either of these, which bounds memory however bad the input is.
@@ -120,12 +120,12 @@ pub(crate) struct Batch {
     /// What ended the input, right after what `counts` covers.
     pub failure: Option<Error>,
     /// Scratch space.
-    readings: ByRole<Option<Reading>>,
+    cells: ByRole<CellValues>,
 }
 
 impl Batch {
     pub fn new(handling: Handling) -> Batch {
-        let (base, counts, held, store, partners, is_surplus, passed_over, original, spans, extent, failure, readings) =
+        let (base, counts, held, store, partners, is_surplus, passed_over, original, spans, extent, failure, cells) =
             Default::default();
         Batch {
             handling,
@@ -140,7 +140,7 @@ impl Batch {
             spans,
             extent,
             failure,
-            readings,
+            cells,
         }
     }
 
@@ -201,14 +201,27 @@ impl Batch {
     }
 
     fn passes_spelled(&mut self, values: &BySlot<Option<Value<'_>>>) -> bool {
-        for role in Role::BOTH {
-            match (self.handling.spellings[role], &values[role]) {
-                (Some(spelling), Some(value)) => value.read_into(spelling, &mut self.readings[role]),
-                (Some(_), None) => return false,
-                (None, _) => {}
+        /// `Some(None)` is a grid that the records do not have.
+        #[inline(always)]
+        fn cells<'a>(
+            value: &Option<Value<'_>>,
+            spelling: &Option<Spelling>,
+            room: &'a mut CellValues,
+        ) -> Option<Option<&'a [u8]>> {
+            let Some(spelling) = spelling else { return Some(None) };
+            if room.len() != spelling.shape.cells() {
+                room.resize(spelling.shape.cells(), 0);
             }
+            value.as_ref()?.read_cells(*spelling, room).then_some(Some(room))
         }
-        any_size::faults_in(self.handling.kernel, &self.readings).is_some_and(|faults| !faults.any())
+        let (Handling { kernel, spellings, .. }, ByRole { puzzle, solution }) = (&self.handling, &mut self.cells);
+        if let Some(puzzle) = cells(&values[Role::Puzzle], &spellings[Role::Puzzle], puzzle)
+            && let Some(solution) = cells(&values[Role::Solution], &spellings[Role::Solution], solution)
+            && let Some(spelling) = spellings[Role::Solution].as_ref().or(spellings[Role::Puzzle].as_ref())
+        {
+            return !any_size::faults(*kernel, spelling.shape, puzzle, solution).any();
+        }
+        false
     }
 
     /// Holds a record without counting it.

@@ -27,16 +27,18 @@ pub fn decode<'a>(raw: &'a [u8], scratch: &'a mut Vec<u8>) -> Option<Value<'a>> 
 
 /// An indented list would be mostly spaces in a report.
 fn without_indents<'a>(raw: &[u8], out: &'a mut Vec<u8>) -> &'a [u8] {
-    let mut done = 0;
-    out.clear();
+    let (mut done, mut length) = (0, 0);
+    out.resize(raw.len(), 0);
+    let out = &mut out[..];
     for at in Marks::new(raw, 0, |lanes| between(lanes, b'!', u8::MAX)) {
-        if at > done && raw[done] != b'\n' && !raw[done..at].contains(&b'\n') {
-            out.extend_from_slice(&raw[done..at]);
+        if raw[done] != b'\n' && at > done && !raw[done..at].contains(&b'\n') {
+            out[length..length + at - done].copy_from_slice(&raw[done..at]);
+            length += at - done;
         }
-        out.push(raw[at]);
-        done = at + 1;
+        out[length] = raw[at];
+        (done, length) = (at + 1, length + 1);
     }
-    out
+    &out[..length]
 }
 
 /// Whether `raw` is an object, or a list of them.

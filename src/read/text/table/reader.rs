@@ -58,7 +58,7 @@ impl Table {
     }
 
     /// `row` has just been split.
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, row: &Row<'_>, span: Range<usize>, batch: &mut Batch) {
         let spelling = self.binding.spelling();
         let record = TableRecord::new(row, &self.places, self.form.width, spelling);
