@@ -1,4 +1,4 @@
-//! Escapes text where it stands in a report's buffer, so that a message needs no buffer of its own.
+//! Appends text to a report's buffer and escapes it there, so that a message needs no buffer of its own.
 
 /// Has `escape` write each byte from `start` on for which `is_special` holds.
 #[inline(always)]
@@ -15,4 +15,9 @@ pub fn escape_from(start: usize, out: &mut Vec<u8>, is_special: impl Fn(u8) -> b
         }
     }
     out.drain(text);
+}
+
+#[inline(always)]
+pub fn append<'a>(parts: impl IntoIterator<Item = &'a str>, out: &mut Vec<u8>) {
+    parts.into_iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::escape::escape_from;
-use super::text::append;
+use super::escape::{append, escape_from};
 use super::{Needs, Writer};
 use crate::finding::{Fault, Finding, Origin, Problem, REPORT_VERSION, Summary};
 use crate::grid::{Grid, Role};

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use super::escape::append;
 use super::totals::{Paint, Tone, totals};
 use super::{Needs, Writer};
 use crate::finding::{Finding, Problem, Summary};
@@ -54,9 +55,4 @@ pub fn write_problem(problem: &Problem, paint: Paint, out: &mut Vec<u8>) {
         out.truncate(start);
         out.extend_from_slice(shown.as_bytes());
     }
-}
-
-#[inline(always)]
-pub fn append<'a>(parts: impl IntoIterator<Item = &'a str>, out: &mut Vec<u8>) {
-    parts.into_iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }

@@ -2,8 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
+use super::escape::append;
 use super::histogram::Histogram;
-use super::text::append;
 use crate::columns::list;
 use crate::finding::{Summary, Verdict};
 use crate::text::{counted, percent, quoted, thousands, visible};

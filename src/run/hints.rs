@@ -1,6 +1,6 @@
 //! Collects a run's hints, each once.
 
-use super::pump::Outcome;
+use super::outcome::Outcome;
 use crate::check::Advice;
 use crate::columns::{Request, Slot, list};
 use crate::error::{Error, ErrorCode};

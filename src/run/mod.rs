@@ -3,6 +3,7 @@
 mod check;
 mod event;
 mod hints;
+mod outcome;
 mod pairing;
 mod pump;
 mod queue;

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use super::outcome::Outcome;
 use super::session::Session;
 use crate::error::Error;
 use crate::parallel::Stages;
-use crate::records::{Batch, Counts, Dataset, Handling, PassedOver};
+use crate::records::{Batch, Dataset, Handling};
 
 /// An input may have this many unchecked columns named. A JSON file can have a new key in each record.
 const MOST_UNCHECKED: usize = 1000;
@@ -19,17 +20,6 @@ pub struct Steps<'s, 'a, Examined, Committed, Rendered> {
     /// Also returns how many bytes of output that came to.
     pub render: &'s (dyn Fn(Batch, Committed) -> (Rendered, usize) + Sync),
     pub deliver: &'s mut (dyn FnMut(Rendered) -> Result<(), Error> + Send),
-}
-
-/// What reading one dataset came to.
-pub struct Outcome {
-    pub counts: Counts,
-    /// In the order of their records.
-    pub passed_over: Vec<PassedOver>,
-    /// What kept the input from being read in full.
-    pub failure: Option<Error>,
-    /// What `deliver` failed with. It has stopped the run.
-    pub output_failure: Option<Error>,
 }
 
 impl<'a> Session<'a> {

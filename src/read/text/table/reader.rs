@@ -46,7 +46,7 @@ pub struct Table {
 impl Table {
     /// Takes its template from `sample`: records with their line ends.
     pub fn new(form: Form, binding: Binding, sample: &[&[u8]]) -> Table {
-        let template = Template::choose(sample, |line| template_of(line, &form, &binding));
+        let template = Template::choose(sample, |line| template_of(line, form.delimiter, form.width, &binding));
         let initial = form.header.as_ref().and_then(|header| trim(header.get(0)?).first());
         let starts_only_records = std::array::from_fn(|byte| {
             let byte = byte as u8;

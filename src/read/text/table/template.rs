@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::fields::{Delimiter, split};
-use super::reader::Form;
 use super::record::TableRecord;
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{CELLS, ClassicGrid, Role, Value, join_cells};
@@ -12,16 +11,16 @@ use crate::read::text::template::{Blanks, Piece, Stencil, Template, Use, Variabl
 use crate::records::{Binding, Fields};
 
 /// `line` is a record with its line end.
-pub fn template_of(line: &[u8], form: &Form, binding: &Binding) -> Option<Template> {
+pub fn template_of(line: &[u8], delimiter: Delimiter, width: usize, binding: &Binding) -> Option<Template> {
     let (mut places, mut scratch, spelling) = (Vec::new(), Vec::new(), binding.spelling());
-    let row = split(line, form.delimiter, &mut places).filter(|_| binding.is_simple())?;
+    let row = split(line, delimiter, &mut places).filter(|_| binding.is_simple())?;
     if row.lines > 1 || row.has_text_after_quote || !line.starts_with(row.text) || is_remark(line) {
         return None;
     }
-    let record = TableRecord::new(&row, &places, form.width, spelling);
+    let record = TableRecord::new(&row, &places, width, spelling);
     let places: Vec<Range<usize>> =
         if record.is_one_value { std::iter::once(0..row.text.len()).collect() } else { places.clone() };
-    let variable = match form.delimiter {
+    let variable = match delimiter {
         Delimiter::Byte(delimiter) => Variable::Field { delimiter },
         Delimiter::Spaces => Variable::Word,
     };
@@ -38,7 +37,7 @@ pub fn template_of(line: &[u8], form: &Form, binding: &Binding) -> Option<Templa
 
     let (mut pieces, mut done, mut index) = (Vec::new(), 0, 0);
     while let Some(place) = places.get(index) {
-        pieces.push(match form.delimiter {
+        pieces.push(match delimiter {
             Delimiter::Spaces if index > 0 => Piece::Variable(Variable::Spaces, Use::ANYTHING),
             _ => Piece::Text(&line[done..place.start]),
         });
@@ -54,7 +53,7 @@ pub fn template_of(line: &[u8], form: &Form, binding: &Binding) -> Option<Templa
                 let notation = join_cells(places[columns].iter().map(|cell| trim(&line[cell.clone()])), &mut scratch);
                 push_grid(&mut pieces, role, text, Value { text: &scratch, notation })?;
             }
-            None if index >= form.width => pieces.push(Piece::Text(Some(text).filter(|text| trim(text).is_empty())?)),
+            None if index >= width => pieces.push(Piece::Text(Some(text).filter(|text| trim(text).is_empty())?)),
             None => pieces.push(Piece::Variable(variable, Use::of(index, binding))),
         }
         index = next;

@@ -1,0 +1,14 @@
+//! What reading one dataset came to.
+
+use crate::error::Error;
+use crate::records::{Counts, PassedOver};
+
+pub struct Outcome {
+    pub counts: Counts,
+    /// In the order of their records.
+    pub passed_over: Vec<PassedOver>,
+    /// What kept the input from being read in full.
+    pub failure: Option<Error>,
+    /// What `deliver` failed with. It has stopped the run.
+    pub output_failure: Option<Error>,
+}
