@@ -131,7 +131,6 @@ fn unit_repeats(
     for digit in ones(repeated & !(1 | 1 << STRAY)) {
         // The cells are written where they stay, since moving fresh bytes stalls.
         let last = problems.len();
-        problems.reserve(1);
         problems.push(problem(Fault::Repeat { digit, unit }, Cells::new()));
         for nth in ones(places[usize::from(digit)]) {
             problems[last].cells.push(unit.cell(nth.into(), shape));
