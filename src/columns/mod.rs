@@ -4,6 +4,7 @@
 //! stops and names the setting that settles it.
 
 pub(crate) mod cells;
+mod failure;
 mod names;
 mod profile;
 mod refusal;
@@ -12,7 +13,8 @@ mod roles;
 mod sample;
 mod size;
 
-pub(crate) use names::{Meaning, Name, is_failure_word, is_null_word};
+pub(crate) use failure::{is_failure_word, mentions_failure};
+pub(crate) use names::{Meaning, Name, is_null_word};
 pub(crate) use profile::{Profile, SHORT};
 pub(crate) use refusal::{Refusal, list};
 pub(crate) use request::{BySlot, Purpose, Request, Slot};

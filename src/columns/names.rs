@@ -16,7 +16,7 @@ const LIKELY_SOLUTION: [&str; 5] = ["label", "labels", "ground_truth", "expected
 /// The names by which a score knows the column to score.
 const SCORED: [&str; 7] = ["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
 
-fn is_among(name: &[u8], names: &[&str]) -> bool {
+pub(super) fn is_among(name: &[u8], names: &[&str]) -> bool {
     names.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(name.trim_ascii()))
 }
 
@@ -105,27 +105,4 @@ pub(crate) fn is_null_word(text: &[u8]) -> bool {
         "#div/0!", "#name?", "#null!", "#spill!", "#calc!", "#error!",
     ];
     is_among(text, &WORDS)
-}
-
-/// What a solver prints in place of a grid, such as `timeout` or `(No solution)`.
-pub(crate) fn is_failure_word(text: &[u8]) -> bool {
-    const WORDS: [&str; 14] = [
-        "timeout",
-        "timed out",
-        "no solution",
-        "no solutions",
-        "no solution found",
-        "no solution exists",
-        "unsolvable",
-        "unsat",
-        "error",
-        "failed",
-        "failure",
-        "none",
-        "null",
-        "nan",
-    ];
-    let is_kept = |byte: &u8| !(b"()[]{}<>\"'.!".contains(byte) || byte.is_ascii_whitespace());
-    let word = text.iter().position(is_kept).zip(text.iter().rposition(is_kept)).map(|(start, end)| &text[start..=end]);
-    word.is_some_and(|word| is_among(word, &WORDS))
 }

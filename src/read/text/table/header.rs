@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use csv::ByteRecord;
 
 use super::fields::Delimiter;
-use crate::columns::{Meaning, Request, is_failure_word, is_null_word};
+use crate::columns::{Meaning, Request, is_failure_word, is_null_word, mentions_failure};
 use crate::grid::likeness::{longest_spelled_run, looks_like_grid};
 use crate::grid::tokens::{trim, without_digits};
 use crate::grid::{BoxShape, Spelling, Value};
@@ -72,9 +72,18 @@ pub fn find(lines: &[Line<'_>], first_data: usize, delimiter: Delimiter, request
     let mut titles = (0..above.len()).filter(|&line| !above[line].is_comment);
     let is_one_of_many =
         |line: usize| above.get(line + 1).is_some_and(|next| are_alike(&above[line], next, data.spelling.shape));
-    let first_record = titles.clone().find(|&line| data.resembles(&above[line].fields) || is_one_of_many(line));
+    let is_record = |&line: &usize| {
+        data.resembles(&above[line].fields) || is_one_of_many(line) || reports_failure(above[line].text)
+    };
+    let first_record = titles.clone().find(is_record);
     let after_titles = titles.next_back().filter(|_| !data.rows.is_empty()).map_or(0, |title| title + 1);
     Top { body: first_record.unwrap_or(after_titles), ..Top::default() }
+}
+
+/// Whether a line above the grids is what a solver printed for its first puzzle, such as
+/// `Segmentation fault` or `-1`. With no header under it, it is no title.
+fn reports_failure(line: &[u8]) -> bool {
+    mentions_failure(line) || trim(line) == b"-1"
 }
 
 /// Whether the separators in `line` are punctuation, as in `Puzzles: 300` or `Sudoku, 2024 edition`.
@@ -166,7 +175,7 @@ impl<'a> Data<'a> {
         } else if has_names && line.fields.len() > 1 {
             Some(Evidence::SomeNames { known })
         } else {
-            (is_as_wide && !line.is_comment && self.could_be_headed_by(&line.fields))
+            (is_as_wide && !line.is_comment && self.could_be_headed_by(line))
                 .then_some(Evidence::Words { line: index })
         }
     }
@@ -200,9 +209,15 @@ impl<'a> Data<'a> {
         is_quoted || over_grids().any(|a| over_grids().any(|b| a != b))
     }
 
-    /// Over a lone column, `My puzzles` is a title and `board` a name.
-    fn could_be_headed_by(&self, row: &ByteRecord) -> bool {
+    /// Over a lone column, `My puzzles` is a title and `board` a name. `Killed` is neither, and nor
+    /// is `Segmentation fault` over two columns. `a,b,error_count` names its grids in other words.
+    fn could_be_headed_by(&self, line: &Line<'_>) -> bool {
+        let row = &line.fields;
         let is_one_word = |name: &[u8]| name.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_');
+        let fails_over_grids = self.grid_fields.iter().any(|&field| row.get(field).is_some_and(mentions_failure));
+        if fails_over_grids || (self.is_spaced && mentions_failure(line.text)) {
+            return false;
+        }
         self.is_named_by(row) && !self.resembles(row) && (self.width > 1 || is_one_word(trim(&row[0])))
     }
 
