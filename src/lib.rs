@@ -69,7 +69,7 @@ pub use grid::{BoxShape, Cell, Matching, Role};
 pub use in_memory::ArrayChecker;
 pub use io::Input;
 pub use kernel::Kernel;
-pub use options::{Column, Options};
+pub use options::{Column, Join, Options};
 pub use report::{Findings, Needs, Report, ReportFormat, RowFormat, Sink};
 pub use run::{Event, Progress, Scorer, Validator, validate};
 pub use score::{GridRef, Group, Judge, Mark, Score, ScoreSummary};

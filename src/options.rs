@@ -27,6 +27,8 @@ pub struct Options {
     pub puzzle: Option<Column>,
     /// The column or key that names each record. By default, one named `id`.
     pub id: Option<Column>,
+    /// How records are paired with those of an input that supplies their puzzles or labels.
+    pub join: Join,
     /// Check this kind of grid alone, and expect no other.
     pub only: Option<Role>,
     /// The byte between columns. A space stands for any run of spaces and tabs.
@@ -37,7 +39,7 @@ pub struct Options {
     pub offset: i32,
     /// Look for the grids among words, even in a column where most stand alone.
     pub extract: bool,
-    /// Fail the run if it passed over grids, which otherwise gives a hint.
+    /// Fail the run if there is any grid with no role, even a sound one or one in a comment.
     pub strict: bool,
     /// Prove that each puzzle has exactly one solution.
     pub unique: bool,
@@ -83,6 +85,27 @@ impl Options {
     /// A setting in the caller's words.
     pub(crate) fn word(&self, setting: Setting) -> String {
         self.wording.map_or_else(|| setting.to_string(), |wording| wording(setting))
+    }
+
+    /// A setting with a value of the user's own, such as a column's name, ready to be pasted.
+    pub(crate) fn word_with(&self, setting: Setting, value: &str) -> String {
+        let word = self.word(setting);
+        if word.ends_with('=') {
+            return format!("{word}{value:?}");
+        }
+        if let Some(open) = word.strip_suffix('`') {
+            return format!("{open} = {value:?}`");
+        }
+        let needs_no_quotes = |c: char| c.is_alphanumeric() || "_-./=".contains(c);
+        if value.chars().all(needs_no_quotes) {
+            return format!("{word} {value}");
+        }
+        format!("{word} '{}'", value.replace('\'', r"'\''"))
+    }
+
+    /// The first of the settings that judge a puzzle by its clues, and so mean nothing for a full grid.
+    pub(crate) fn audit_of_clues(&self) -> Option<Setting> {
+        if self.minimal { Some(Setting::Minimal) } else { self.clues.as_ref().map(|_| Setting::Clues) }
     }
 
     pub(crate) fn solves(&self) -> bool {
@@ -158,5 +181,30 @@ impl fmt::Display for Column {
             (Some(name), _) => f.write_str(name),
             (None, position) => write!(f, "#{}", position.unwrap_or_default()),
         }
+    }
+}
+
+/// How the records of two inputs are paired. It parses from `none`, `COL` or `COL=COL`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Join {
+    /// By id if both inputs have a column named `custom_id` or `id`, and otherwise by position.
+    #[default]
+    Detect,
+    /// The first record with the first, and so on.
+    Position,
+    /// By the values in a column of the input, and in one of the input that supplies its puzzles or labels.
+    Columns(Column, Column),
+}
+
+impl FromStr for Join {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Join, Infallible> {
+        if text == "none" {
+            return Ok(Join::Position);
+        }
+        let (inputs, partners) = text.split_once('=').unwrap_or((text, text));
+        Ok(Join::Columns(inputs.into(), partners.into()))
     }
 }

@@ -27,6 +27,8 @@ pub enum Setting {
     PuzzlesFrom,
     /// A second input with the right answers, in a score.
     LabelsFrom,
+    /// The columns by which two inputs are paired.
+    Join,
     /// Reading columns as prose.
     Extract,
     /// The number that was added to each digit.
@@ -64,6 +66,7 @@ impl Setting {
             Setting::Only(Role::Solution) => "solutions_only",
             Setting::PuzzlesFrom => "puzzles_from",
             Setting::LabelsFrom => "labels_from",
+            Setting::Join => "join",
             Setting::Extract => "extract",
             Setting::Offset(_) => "offset",
             Setting::Box(_) => "box",

@@ -32,6 +32,8 @@ pub(crate) enum Advice {
         record: Option<u64>,
         setting: Setting,
     },
+    /// A grid with no role that does not fit its record, in words.
+    OtherGridFailed(String),
     SkippedGrid,
     /// The input with the puzzles.
     Unpaired(String),
@@ -44,8 +46,6 @@ pub(crate) enum Advice {
         record: Option<u64>,
     },
     SharedId,
-    /// How many predictions there are, which is fewer than their partner has records.
-    EndsEarly(u64),
 }
 
 impl Advice {
@@ -60,9 +60,9 @@ impl Advice {
             Advice::Box(_) => HintCode::Box,
             Advice::MixedSizes { .. } => HintCode::MixedSizes,
             Advice::PuzzlesOnly => HintCode::PuzzlesOnly,
-            Advice::UncheckedColumns { .. } => HintCode::UncheckedColumn,
+            Advice::UncheckedColumns { .. } | Advice::OtherGridFailed(_) => HintCode::UncheckedColumn,
             Advice::SkippedGrid => HintCode::SkippedGrid,
-            Advice::Unpaired(_) | Advice::EndsEarly(_) => HintCode::Unpaired,
+            Advice::Unpaired(_) => HintCode::Unpaired,
             Advice::AgainstGlob(_) => HintCode::AgainstGlob,
             Advice::BadReferences { .. } => HintCode::BadReference,
             Advice::SharedId => HintCode::SharedId,
@@ -126,12 +126,11 @@ impl Advice {
                 record.map(|record| format!(", first in record {record}")).unwrap_or_default(),
                 word(*setting)
             ),
-            Advice::SkippedGrid => {
-                "a grid in a comment or a title was not checked; a newline may have been lost before it".to_owned()
-            }
+            Advice::OtherGridFailed(message) => message.clone(),
+            Advice::SkippedGrid => "a grid in a comment or a title was not checked".to_owned(),
             Advice::Unpaired(puzzles) => format!(
                 "this input has solutions alone, and {puzzles} has as many puzzles; to check each solution against \
-                 its puzzle, give the puzzles with {}",
+                 its puzzle, give the puzzles with {}, or check the two in separate runs if they are unrelated",
                 word(Setting::PuzzlesFrom)
             ),
             Advice::AgainstGlob(reference) => format!(
@@ -143,11 +142,6 @@ impl Advice {
                  the same columns says what is wrong",
                 counted(*records, "record"),
                 record.map_or_else(|| "here".to_owned(), |record| format!("in record {record}"))
-            ),
-            Advice::EndsEarly(records) => format!(
-                "the predictions end after {}, and the puzzles or labels that are left count as unanswered; \
-                 if an answer was lost earlier, as an empty line is, all after it met the wrong partner",
-                counted(*records, "record")
             ),
             Advice::SharedId => format!(
                 "this record has the id of a different puzzle, and pass@k takes both for samples of one; give {} \

@@ -60,16 +60,16 @@ impl Examiner<'_> {
         self.compared.is_some() || self.options.puzzle_audit().is_some()
     }
 
-    /// Refuses an audit that grids of this size cannot have.
-    pub fn verify(&self, shape: BoxShape) -> Result<(), Error> {
+    /// Refuses an audit that grids of this size cannot have. Only an input that `has_puzzles` is solved.
+    pub fn verify(&self, shape: BoxShape, has_puzzles: bool) -> Result<(), Error> {
         let options = self.options;
         let (audit, sizes) = match shape.side() {
             9 => return Ok(()),
-            _ if options.minimal => (options.word(Setting::Minimal), "9x9"),
+            _ if options.minimal && has_puzzles => (options.word(Setting::Minimal), "9x9"),
             _ if self.compared.is_some() && options.matching == Matching::Equivalent => {
                 ("matching up to symmetry".to_owned(), "9x9")
             }
-            side if options.unique && side > solver::LARGEST_SIDE => {
+            side if options.unique && has_puzzles && side > solver::LARGEST_SIDE => {
                 (options.word(Setting::Unique), "16x16 and smaller")
             }
             _ => return Ok(()),

@@ -54,6 +54,12 @@ pub(crate) fn mentions_failure(text: &[u8]) -> bool {
     word_starts.any(|at| WORDS.iter().any(|word| starts_with_phrase(&text[at..], word)))
 }
 
+/// Whether a line above the grids is what a solver printed for its first puzzle, such as
+/// `Segmentation fault` or `-1`. With no header under it, it is no title.
+pub(crate) fn reports_failure(line: &[u8]) -> bool {
+    mentions_failure(line) || line.trim_ascii() == b"-1"
+}
+
 /// A capital after a small letter starts a word too, as in `ValueError`.
 fn starts_word(text: &[u8], at: usize) -> bool {
     if !text[at].is_ascii_alphabetic() {

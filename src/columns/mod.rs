@@ -13,7 +13,7 @@ mod roles;
 mod sample;
 mod size;
 
-pub(crate) use failure::{is_failure_word, mentions_failure};
+pub(crate) use failure::{is_failure_word, mentions_failure, reports_failure};
 pub(crate) use names::{Meaning, Name, is_null_word};
 pub(crate) use profile::{Profile, SHORT};
 pub(crate) use refusal::{Refusal, list};

@@ -16,6 +16,9 @@ const LIKELY_SOLUTION: [&str; 5] = ["label", "labels", "ground_truth", "expected
 /// The names by which a score knows the column to score.
 const SCORED: [&str; 7] = ["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
 
+/// These hold a number for each cell, or another form of the grid, and so would fail as grids of the record.
+const EXEMPT: [&str; 6] = ["regions", "cages", "mask", "minlex", "canonical", "input_ids"];
+
 pub(super) fn is_among(name: &[u8], names: &[&str]) -> bool {
     names.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(name.trim_ascii()))
 }
@@ -51,6 +54,8 @@ pub(crate) struct Name {
     /// A role that the name only suggests. It breaks ties, and gives prose a role.
     pub likely: Option<Role>,
     pub is_scored: bool,
+    /// It has no role, and is not searched for grids.
+    pub is_exempt: bool,
 }
 
 impl Name {
@@ -67,6 +72,7 @@ impl Name {
             meaning: Meaning::of(name),
             likely: likely.into_iter().find_map(|(names, role)| is_among(name, names).then_some(role)),
             is_scored: is_among(name, &SCORED),
+            is_exempt: is_among(name, &EXEMPT),
         }
     }
 
@@ -88,6 +94,11 @@ impl Name {
     pub fn of_cells(&self) -> Name {
         let stem = self.text.as_deref().and_then(|text| text.split(|c: char| !c.is_ascii_alphabetic()).next());
         Name { text: self.text.clone(), depth: self.depth, ..Name::saying(stem.unwrap_or_default().as_bytes()) }
+    }
+
+    /// Whether it names the output of a model or a solver.
+    pub fn is_of_predictions(&self) -> bool {
+        self.is_scored || self.meaning == Some(Meaning::Prediction)
     }
 
     pub fn role(&self) -> Option<Role> {

@@ -24,6 +24,9 @@ pub(crate) struct Profile {
     pub exact: usize,
     pub puzzles: usize,
     pub zero_based: usize,
+    /// Those with no blank, and those that are at least a third blank.
+    pub full: usize,
+    pub sparse: usize,
     /// The blanks in all of them.
     pub blanks: usize,
     /// Grids, bare or among words, that show their size beyond doubt.
@@ -66,6 +69,13 @@ impl Profile {
             profile
         };
         let mut profiles: Vec<Profile> = cells::columns(sample, spelling).into_iter().map(profile).collect();
+        // `minlex` beside `puzzle` is no second grid of the record. Alone, or chosen, it is the data.
+        if profiles.iter().any(|column| column.holders > 0 && !column.name.is_exempt) {
+            for column in profiles.iter_mut().filter(|column| column.name.is_exempt && !request.chooses(column)) {
+                let (name, fields, records) = (column.name.clone(), column.fields.clone(), column.records);
+                *column = Profile { name, fields, records, others: records, ..Profile::default() };
+            }
+        }
         // Beside real solutions, a column of decimal hashes or of masks is neither their puzzles nor unchecked.
         if profiles.iter().any(|column| column.is_most(column.sized) && column.blanks < column.sized) {
             for column in
@@ -116,6 +126,8 @@ impl Profile {
         };
         let (blanks, zero_based) = (grid.count(0), is_zero_based(grid));
         self.blanks += blanks;
+        self.full += usize::from(blanks == 0);
+        self.sparse += usize::from(3 * blanks >= grid.cells.len());
         self.zero_based += usize::from(zero_based);
         self.puzzles += usize::from(blanks > 0 && !zero_based);
         self.sized += usize::from(is_varied(&grid.cells, side));
@@ -169,6 +181,11 @@ impl Profile {
     /// Whether it is a column of bare grids.
     pub fn holds_grids(&self) -> bool {
         !self.is_prose() && (self.is_most(self.grids) || (self.grids > 0 && self.name.role().is_some()))
+    }
+
+    /// Whether most of its values that are not empty are bare grids.
+    pub fn holds_only_bare_grids(&self) -> bool {
+        !self.is_prose() && self.grids > 0 && self.grids >= self.others + self.flags
     }
 
     /// Whether most of its values that hold a grid are lists of answers. A weak model's have few grids.

@@ -43,6 +43,10 @@ pub(crate) enum Refusal {
         role: Role,
         column: String,
     },
+    /// A lone column with no name, whose grids all have many blanks.
+    PuzzlesOrUnsolved,
+    /// A lone column with no name, whose grids are too full for this audit of puzzles to mean anything.
+    FullGrids(Setting),
     NoPrediction,
     NothingToScoreBy,
     SeveralAnswers(String),
@@ -172,6 +176,26 @@ impl Refusal {
                     "there are no {role}s to check: {column} holds {}s; choose the column with {}",
                     role.other(),
                     chooser(role.into())
+                ),
+            ),
+            Refusal::PuzzlesOrUnsolved => (
+                Ambiguous,
+                format!(
+                    "these grids have many blanks, so they could be puzzles, or the output of a solver that solved \
+                     nothing; use {} to prove that each has one solution, {} to check their clues alone, or {} if \
+                     they should be solutions",
+                    word(Setting::Unique),
+                    word(Setting::Only(Role::Puzzle)),
+                    word(Setting::Only(Role::Solution))
+                ),
+            ),
+            Refusal::FullGrids(audit) => (
+                Ambiguous,
+                format!(
+                    "most of these grids are full, so they seem to be solutions, and {0} is about puzzles; leave {0} \
+                     out, or add {1} if they are puzzles",
+                    word(audit),
+                    word(Setting::Only(Role::Puzzle))
                 ),
             ),
             Refusal::NoPrediction => {

@@ -1,8 +1,8 @@
 //! What a run wants of an input.
 
-use super::Meaning;
+use super::{Meaning, Profile};
 use crate::grid::{BoxShape, ByRole, Role, Spelling};
-use crate::options::{Column, Options};
+use crate::options::{Column, Join, Options};
 use crate::setting::Setting;
 
 /// The grids that a record can have. In a score, the solution is the label.
@@ -129,6 +129,34 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// Whether the user chose `column` for a role.
+    pub fn chooses(&self, column: &Profile) -> bool {
+        Slot::ALL.into_iter().filter_map(|slot| self.choice(slot)).any(|choice| {
+            let has_name = choice.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&column.label()));
+            has_name || choice.position.is_some_and(|position| column.fields.contains(&position.wrapping_sub(1)))
+        })
+    }
+
+    /// Whether grids with no role must fit their record. A user who says what to check has left them out.
+    pub fn verifies_other_grids(&self) -> bool {
+        let says_what_to_check = self.options.solution.is_some() || self.options.only.is_some();
+        matches!(self.purpose, Purpose::Check | Purpose::Reference(_)) && !says_what_to_check
+    }
+
+    /// Whether the input's records are paired with those of another.
+    pub fn is_paired(&self) -> bool {
+        self.supplied.puzzle || self.supplied.solution
+    }
+
+    /// The column by which the user chose to pair this input's records.
+    pub fn join_choice(&self) -> Option<&'a Column> {
+        match (&self.options.join, self.purpose) {
+            (Join::Columns(_, partners), Purpose::Partner(_)) => Some(partners),
+            (Join::Columns(inputs, _), Purpose::Check | Purpose::Score) => Some(inputs),
+            _ => None,
+        }
+    }
+
     /// The setting that chooses the column for `slot`.
     pub fn setting(&self, slot: Slot) -> Setting {
         match slot {
@@ -149,6 +177,7 @@ impl<'a> Request<'a> {
         let (options, scoring) = (self.options, self.scoring);
         let own = [&options.solution, &options.puzzle, &options.id].into_iter().flatten();
         let chosen = own.chain(scoring.into_iter().flat_map(|scoring| [scoring.prediction, scoring.by]).flatten());
+        let chosen = chosen.chain(self.join_choice());
         chosen.filter(|column| column.position.is_none()).filter_map(|column| column.name.as_deref())
     }
 

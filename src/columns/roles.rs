@@ -2,7 +2,7 @@
 
 use super::{BySlot, Meaning, Profile, Purpose, Refusal, Request, Slot};
 use crate::grid::Role;
-use crate::options::Column;
+use crate::options::{Column, Join};
 use crate::setting::Setting;
 
 /// The outcome, as indexes into the columns.
@@ -11,6 +11,8 @@ pub(crate) struct Roles {
     pub slots: BySlot<Option<usize>>,
     pub id: Option<usize>,
     pub group: Option<usize>,
+    /// The column by which the records can be paired with another input's.
+    pub join: Option<usize>,
     /// The column that has the kind of grid which the user asked to leave out.
     pub left_out: Option<usize>,
     /// A lone column with no name, which is checked as solutions although all its grids have blanks.
@@ -102,7 +104,22 @@ impl Chooser<'_> {
         };
         let by = request.scoring.and_then(|scoring| scoring.by).filter(|_| is_main);
         self.roles.group = by.map(|choice| self.find(choice, Setting::By)).transpose()?;
+        self.roles.join = self.join_column()?;
         Ok(())
+    }
+
+    /// A batch API gives each result an `id` of its own, and returns the caller's as `custom_id`.
+    fn join_column(&self) -> Result<Option<usize>, Refusal> {
+        if !self.request.is_paired() || self.request.options.join == Join::Position {
+            return Ok(None);
+        }
+        if let Some(choice) = self.request.join_choice() {
+            return self.find(choice, Setting::Join).map(Some);
+        }
+        let named = |name: &str| {
+            self.columns.iter().position(|column| column.label().eq_ignore_ascii_case(name) && !column.holds_grids())
+        };
+        Ok(named("custom_id").or_else(|| named("id")))
     }
 
     fn find(&self, choice: &Column, setting: Setting) -> Result<usize, Refusal> {
@@ -325,12 +342,27 @@ impl Chooser<'_> {
     fn role_of_lone(&self, lone: usize) -> Role {
         let column = &self.columns[lone];
         let is_puzzle = match self.request.purpose {
+            Purpose::Check if self.is_solver_output(column) => false,
             Purpose::Check | Purpose::Partner(_) => self.request.needs() == Some(Role::Puzzle),
             // One unfinished grid does not turn a file of solutions into puzzles.
             Purpose::Reference(Role::Puzzle) => column.blanks > 0 && 2 * column.puzzles >= column.exact,
             Purpose::Reference(Role::Solution) | Purpose::Score => column.is_most(column.puzzles),
         };
         if is_puzzle && !column.is_prediction() { Role::Puzzle } else { Role::Solution }
+    }
+
+    /// Whether a lone column is solutions, though an audit asks for puzzles: 999 full grids and one
+    /// that the solver left unfinished. As puzzles, all would pass.
+    fn is_solver_output(&self, column: &Profile) -> bool {
+        let is_audited = self.request.options.puzzle_audit().is_some() && self.request.options.only.is_none();
+        is_audited && 2 * column.full > column.grids
+    }
+
+    /// Whether a lone column could be a bank of puzzles, or the output of a solver that solved nothing.
+    fn could_be_a_bank(&self, column: &Profile) -> bool {
+        let is_left_open = self.request.purpose == Purpose::Check && self.request.wants(Role::Puzzle);
+        let is_named_as_solutions = column.name.is_of_predictions() || column.name.likely == Some(Role::Solution);
+        is_left_open && !is_named_as_solutions && column.full == 0 && 2 * column.sparse > column.grids
     }
 
     fn finish(mut self, is_unnamed: bool) -> Result<Roles, Refusal> {
@@ -346,7 +378,18 @@ impl Chooser<'_> {
             return Err(Refusal::SeveralAnswers(column.mention()));
         }
         if let (None, Some(lone)) = (self.roles.slots[Slot::Puzzle], self.roles.slots[Slot::Solution]) {
-            self.roles.seem_puzzles = is_unnamed && self.columns[lone].is_all(self.columns[lone].puzzles);
+            let column = &self.columns[lone];
+            if is_unnamed && self.could_be_a_bank(column) {
+                return Err(Refusal::PuzzlesOrUnsolved);
+            }
+            self.roles.seem_puzzles = is_unnamed && column.is_all(column.puzzles);
+            let has_no_audit_to_make = self.request.purpose == Purpose::Check && self.request.wants(Role::Puzzle);
+            if is_unnamed && has_no_audit_to_make && self.is_solver_output(column) && !column.is_prediction() {
+                return match self.request.options.audit_of_clues() {
+                    Some(audit) => Err(Refusal::FullGrids(audit)),
+                    None => Ok(self.roles),
+                };
+            }
         }
         // A reference keeps both, so that each record can be seen not to be swapped.
         for role in Role::BOTH.into_iter().filter(|_| !matches!(self.request.purpose, Purpose::Reference(_))) {

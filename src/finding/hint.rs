@@ -23,12 +23,11 @@ pub enum HintCode {
     Swapped,
     /// The grids that were checked as solutions all have blanks.
     PuzzlesOnly,
-    /// A column of grids was not checked.
+    /// A column of grids was not checked, or does not fit its records in a run that has invalid ones too.
     UncheckedColumn,
     /// A grid in a comment or a title was not checked.
     SkippedGrid,
     /// One input has puzzles and another as many solutions, and they were not checked together.
-    /// In a score, there are fewer predictions than puzzles or labels.
     Unpaired,
     /// Inputs follow a reference on the command line, as a shell's pattern leaves them.
     AgainstGlob,
@@ -42,13 +41,6 @@ pub enum HintCode {
     BadReference,
     /// In a score, samples with one id have different puzzles.
     SharedId,
-}
-
-impl HintCode {
-    /// Whether the hint says that some grids were not checked as they should be.
-    pub(crate) fn names_unchecked_grids(self) -> bool {
-        matches!(self, HintCode::UncheckedColumn | HintCode::SkippedGrid | HintCode::Unpaired)
-    }
 }
 
 /// Advice on the likely cause of some findings. Each is given once in a run.

@@ -42,6 +42,9 @@ pub(crate) enum Damage {
     /// The column's name.
     LateGrid(String),
     GluedGrid(String),
+    GluedToComment,
+    /// The record that supplies its puzzle or label is damaged.
+    InPartner,
     Nuls,
     RepeatedKey(String),
     /// The parser's complaint.

@@ -192,6 +192,8 @@ impl fmt::Display for Damage {
             Damage::GluedGrid(name) => {
                 write!(f, "a grid is stuck to the value of {name}; a newline may have been lost")
             }
+            Damage::GluedToComment => f.write_str("a grid is stuck to a comment; a newline may have been lost"),
+            Damage::InPartner => f.write_str("the record that it is paired with is malformed"),
             Damage::LateGrid(name) => write!(f, "{name} holds a grid here, but had none in the first records"),
             Damage::RepeatedKey(key) => write!(f, "the key {key} occurs twice"),
             Damage::Syntax(complaint) => write!(f, "not valid JSON: {complaint}"),

@@ -11,7 +11,9 @@ mod runs;
 mod search;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 pub(crate) use chat::is_chat;
 pub(crate) use extract::{bare_or_extracted, extract, has_second_grid, is_bare, prose_symbols};
 pub(crate) use search::{Found, may_hold_grid, search, shortest_grid};
+pub(crate) use whole::WholeGrids;

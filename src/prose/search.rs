@@ -48,14 +48,14 @@ fn search_strings(json: &serde_json::Value, spelling: Spelling) -> Option<Found>
     }
 }
 
-fn has_rare_blanks(word: &[u8]) -> bool {
+pub(super) fn has_rare_blanks(word: &[u8]) -> bool {
     let digit = |byte: &u8| if byte.is_ascii_digit() { byte - b'0' } else { 0 };
     has_unknown_blanks(word) && is_varied(&word.iter().map(digit).collect::<Vec<u8>>(), 9)
 }
 
 /// A run of exactly a grid's cells is one, however wrong. In any other, such as a hash or a list
 /// of ids, only a stretch that nearly obeys the rules counts.
-fn grid_in(run: &Run, shape: BoxShape, values: &mut Vec<u8>) -> Option<Found> {
+pub(super) fn grid_in(run: &Run, shape: BoxShape, values: &mut Vec<u8>) -> Option<Found> {
     let (side, least) = (shape.side(), shortest_grid(shape));
     if run.len() < least || run.irregular > 2 || 4 * run.in_decimals > 3 * run.len() {
         return None;

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::{OtherField, Standing};
 use crate::columns::{BySlot, Slot};
 use crate::error::Error;
 use crate::finding::{Damage, Origin};
@@ -67,6 +68,8 @@ pub(crate) struct Record<'a> {
     pub span: Range<usize>,
     pub id: Option<&'a [u8]>,
     pub group: Option<&'a [u8]>,
+    /// What it is paired by, where that is not its id.
+    pub key: Option<&'a [u8]>,
     pub values: BySlot<Option<Value<'a>>>,
     pub damage: Option<&'a Damage>,
 }
@@ -82,10 +85,11 @@ pub(crate) struct Held {
     pub damage: Option<Box<Damage>>,
     id: Option<Range<u32>>,
     group: Option<Range<u32>>,
+    key: Option<Range<u32>>,
     values: BySlot<Option<(Range<u32>, Notation)>>,
 }
 
-/// A grid that is not checked.
+/// A grid that has no role.
 #[derive(Clone, Debug)]
 pub(crate) struct PassedOver {
     /// The name of its column, or `None` if it stands in a comment or a title.
@@ -93,8 +97,16 @@ pub(crate) struct PassedOver {
     pub place: Place,
     /// It has blanks, so it would be checked as a puzzle.
     pub is_puzzle: bool,
+    pub standing: Standing,
     /// The partner that it stands in, whose places do not count from the batch's start.
     pub file: Option<Arc<str>>,
+}
+
+impl PassedOver {
+    /// Whether both tell the same of one column, so that the first of them is enough.
+    pub fn is_like(&self, other: &PassedOver) -> bool {
+        self.column == other.column && self.file == other.file && self.standing.is_like(other.standing)
+    }
 }
 
 /// Some records that follow each other.
@@ -108,9 +120,10 @@ pub(crate) struct Batch {
     store: Vec<u8>,
     /// For each held record, where its puzzle stands, if that is in a partner.
     pub partners: Vec<Option<Origin>>,
-    /// Its records are those that the partners have beyond the input's last.
-    pub is_surplus: bool,
-    /// The first grid in each column that has no role, and the first in a comment.
+    /// Fields with no role that wait for a partner's puzzle, each after the index of its held record.
+    pub other_fields: Vec<(usize, OtherField)>,
+    other_bytes: usize,
+    /// The first grid of each standing in each column that has no role, and in comments and titles.
     pub passed_over: Vec<PassedOver>,
     /// What the records were read from, and the parts of it that they cover. Only for a split.
     pub original: Option<Box<dyn Any + Send + Sync>>,
@@ -125,22 +138,21 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub fn new(handling: Handling) -> Batch {
-        let (base, counts, held, store, partners, is_surplus, passed_over, original, spans, extent, failure, cells) =
-            Default::default();
         Batch {
             handling,
-            base,
-            counts,
-            held,
-            store,
-            partners,
-            is_surplus,
-            passed_over,
-            original,
-            spans,
-            extent,
-            failure,
-            cells,
+            base: Counts::default(),
+            counts: Counts::default(),
+            held: Vec::new(),
+            store: Vec::new(),
+            partners: Vec::new(),
+            other_fields: Vec::new(),
+            other_bytes: 0,
+            passed_over: Vec::new(),
+            original: None,
+            spans: Vec::new(),
+            extent: 0..0,
+            failure: None,
+            cells: ByRole::default(),
         }
     }
 
@@ -151,7 +163,9 @@ impl Batch {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.held.len() >= MOST_HELD || self.store.len() >= MOST_STORED || self.passed_over.len() >= MOST_HELD
+        self.held.len() >= MOST_HELD
+            || self.store.len() + self.other_bytes >= MOST_STORED
+            || self.passed_over.len() >= MOST_HELD
     }
 
     /// Counts lines that are part of no record.
@@ -243,6 +257,7 @@ impl Batch {
             held.damage = Some(Box::new(damage.clone()));
         }
         (held.id, held.group) = (record.id.map(&mut store), record.group.map(&mut store));
+        held.key = record.key.map(&mut store);
         for slot in Slot::ALL {
             if let Some(value) = &record.values[slot] {
                 held.values[slot] = Some((store(value.text), value.notation));
@@ -250,16 +265,22 @@ impl Batch {
         }
     }
 
-    /// Notes a grid that the current line or record has in `column`, or in a comment.
-    pub fn pass_over(&mut self, column: Option<&str>, is_puzzle: bool) {
-        if !self.has_passed_over(column) {
-            let place = self.place_after(self.counts);
-            self.passed_over.push(PassedOver { column: column.map(str::to_owned), place, is_puzzle, file: None });
+    /// Notes a grid that the current line or record has in `column`, or in a comment or a title.
+    pub fn pass_over(&mut self, column: Option<&str>, standing: Standing, is_puzzle: bool) {
+        if !self.has_passed_over(column, standing) {
+            let (column, place) = (column.map(str::to_owned), self.place_after(self.counts));
+            self.passed_over.push(PassedOver { column, place, is_puzzle, standing, file: None });
         }
     }
 
-    pub fn has_passed_over(&self, column: Option<&str>) -> bool {
-        self.passed_over.iter().any(|known| known.column.as_deref() == column)
+    pub fn has_passed_over(&self, column: Option<&str>, standing: Standing) -> bool {
+        self.passed_over.iter().any(|known| known.column.as_deref() == column && known.standing.is_like(standing))
+    }
+
+    /// Keeps a field of the current record until a partner has supplied its puzzle.
+    pub fn keep_other_field(&mut self, field: OtherField) {
+        self.other_bytes += field.value().text.len();
+        self.other_fields.push((self.held.len(), field));
     }
 
     /// Sets what stands before the batch, and so makes its places those of the input.
@@ -319,7 +340,7 @@ impl Batch {
         let held = &self.held[index];
         let (span, damage) = (held.span.clone(), held.damage.as_deref());
         let values = BySlot::from_fn(|slot| self.value(held, slot));
-        Record { span, id: self.id(held), group: self.group(held), values, damage }
+        Record { span, id: self.id(held), group: self.group(held), key: None, values, damage }
     }
 
     #[inline]
@@ -330,6 +351,11 @@ impl Batch {
     #[inline]
     pub fn group(&self, held: &Held) -> Option<&[u8]> {
         held.group.as_ref().map(|place| self.stored(place))
+    }
+
+    #[inline]
+    pub fn key(&self, held: &Held) -> Option<&[u8]> {
+        held.key.as_ref().map(|place| self.stored(place))
     }
 
     #[inline]

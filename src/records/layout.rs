@@ -82,6 +82,13 @@ pub(crate) struct Label {
     pub file: Option<String>,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct JoinColumn {
+    pub name: String,
+    /// It is the records' id too, and so is not read a second time as their key.
+    pub is_id: bool,
+}
+
 /// What stands before an input's first record.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Opening {
@@ -99,7 +106,7 @@ pub(crate) struct Layout {
     pub shape: BoxShape,
     pub columns: BySlot<Option<Label>>,
     pub opening: Opening,
-    /// Grids that the sample and the opening show will not be checked.
+    /// The grids with no role that the sample and the opening show.
     pub passed_over: Vec<PassedOver>,
     /// The columns of grids that the user asked to leave out.
     pub left_out: Vec<String>,
@@ -107,6 +114,12 @@ pub(crate) struct Layout {
     pub lone: Option<Role>,
     /// Unnamed puzzles are checked as solutions.
     pub seem_puzzles: bool,
+    /// The names of the columns that a setting can choose. A key that first comes after the sample is none.
+    pub column_names: Vec<String>,
+    /// The column by which its records can be paired with those of another input.
+    pub join_column: Option<JoinColumn>,
+    /// The parts of its document that hold no grids, such as a list of authors.
+    pub skipped_parts: Vec<String>,
 }
 
 impl Layout {
@@ -142,6 +155,7 @@ impl Layout {
         form.push(dialect.describe(*shape));
         form.extend((*shape != BoxShape::CLASSIC).then(|| format!("{} grids with {shape} boxes", shape.size())));
         let mut parts = vec![form.join(", "), self.describe_roles(request)];
+        parts.extend(self.join_column.as_ref().map(|column| format!("paired by {}", quoted(&column.name))));
         let mut skipped: Vec<String> = opening.titles.iter().take(MOST_TITLES).cloned().collect();
         if opening.titles.len() > MOST_TITLES {
             skipped.push(counted((opening.titles.len() - MOST_TITLES) as u64, "more line"));

@@ -1,11 +1,10 @@
-//! Every grid is checked or named: what becomes of one in text that has no role.
+//! Looks for grids in text that has no role, and tells damage from a grid that is merely there.
 
-use super::Batch;
 use crate::columns::{Name, Profile, Request, Roles, SHORT};
 use crate::finding::Damage;
 use crate::grid::likeness::looks_like_grid;
-use crate::grid::{ByRole, Role, Spelling, Value};
-use crate::prose::{Found, extract, may_hold_grid, search, shortest_grid};
+use crate::grid::{ByRole, Spelling, Value};
+use crate::prose::{Found, may_hold_grid, search, shortest_grid};
 use crate::text::quoted;
 
 /// What a grid in a column with no role would mean.
@@ -15,11 +14,21 @@ pub enum Rule {
     RoleName,
     /// Its values are short. A grid that is glued to one shows a lost newline.
     ShortValues,
-    /// The column is named as unchecked.
+    /// The sample showed its grids, so one more is no surprise.
+    HasGrids,
+    /// Its name says that its numbers are no grids. Only a lost newline can put one there.
+    Exempt,
     Other,
 }
 
-/// Judges the text that one input's run passes over.
+/// What a value with no role turned out to have.
+pub enum Sighting {
+    Nothing,
+    Grid,
+    Damage(Damage),
+}
+
+/// Searches the text that one input's run passes over.
 #[derive(Clone)]
 pub struct Watch {
     spelling: Spelling,
@@ -48,6 +57,7 @@ impl Watch {
     pub fn rule_for(&self, name: &Name, has_short_values: bool) -> Rule {
         match name.role().and_then(|role| self.claims[role]) {
             Some(deepest) if name.depth <= deepest => Rule::RoleName,
+            _ if name.is_exempt => Rule::Exempt,
             _ if has_short_values => Rule::ShortValues,
             _ => Rule::Other,
         }
@@ -59,7 +69,7 @@ impl Watch {
         if rule == Rule::RoleName { SHORT } else { self.shortest_grid - 1 }
     }
 
-    /// Whether text, as it is stored, needs to be decoded and judged.
+    /// Whether text, as it is stored, needs to be decoded and searched.
     #[inline]
     pub fn is_suspect(&self, stored: &[u8], rule: Rule) -> bool {
         stored.len() > self.harmless_length(rule)
@@ -67,27 +77,20 @@ impl Watch {
     }
 
     /// Looks through a value of the column called `label`.
-    pub fn judge(
-        &self,
-        value: Value<'_>,
-        label: &str,
-        rule: Rule,
-        is_too_wide: bool,
-        batch: &mut Batch,
-    ) -> Option<Damage> {
-        if rule == Rule::Other && !is_too_wide && batch.has_passed_over(Some(label)) {
-            return None;
+    pub fn search(&self, value: Value<'_>, label: &str, rule: Rule, is_too_wide: bool) -> Sighting {
+        if rule == Rule::HasGrids {
+            return Sighting::Grid;
         }
         match (rule, search(value, self.spelling)) {
             (Rule::RoleName, found) if found.is_some() || looks_like_grid(value, self.spelling) => {
-                return Some(Damage::LateGrid(quoted(label)));
+                Sighting::Damage(Damage::LateGrid(quoted(label)))
             }
-            (_, None) => {}
-            (Rule::ShortValues, Some(Found::Glued)) => return Some(Damage::GluedGrid(quoted(label))),
-            _ if is_too_wide => return Some(Damage::GluedGrid(quoted(label))),
-            _ => batch.pass_over(Some(label), extract(value.text, Role::Puzzle, self.spelling, &mut Vec::new())),
+            (_, None) => Sighting::Nothing,
+            (Rule::ShortValues, Some(Found::Glued)) => Sighting::Damage(Damage::GluedGrid(quoted(label))),
+            (Rule::Exempt, Some(found)) if found == Found::Apart || !is_too_wide => Sighting::Nothing,
+            _ if is_too_wide => Sighting::Damage(Damage::GluedGrid(quoted(label))),
+            _ => Sighting::Grid,
         }
-        None
     }
 
     /// Whether `text` holds a grid in any spelling.

@@ -91,8 +91,7 @@ pub fn totals(summary: &Summary, paint: Paint) -> String {
         unchecked.extend((!unchecked.contains(&name)).then_some(name));
     }
     if !unchecked.is_empty() {
-        paint.write(Tone::Warning, "not checked", &mut out);
-        out += &format!(": the grids in {}\n", visible(&list(&unchecked)));
+        out += &format!("grids with no role: in {}\n", visible(&list(&unchecked)));
     }
     out.extend(summary.stats.as_ref().and_then(Histogram::of_clues).map(|histogram| chart(&histogram, paint)));
     if listed < invalid {

@@ -74,7 +74,7 @@ impl Checker<'_, '_> {
         let (options, layout, file) = (self.request.options, &dataset.layout, from.name.as_str());
         session.announce(from, layout, self.request);
         let examiner = Examiner { options, compared: self.compared_grid(layout)? };
-        examiner.verify(layout.shape)?;
+        examiner.verify(layout.shape, layout.has(Role::Puzzle))?;
         if layout.seem_puzzles {
             session.hints.give(Advice::PuzzlesOnly, file, None);
         }
@@ -141,7 +141,7 @@ impl Checker<'_, '_> {
         let checks = [
             (Check::Solution, layout.has(Role::Solution)),
             (Check::Clues, layout.has(Role::Puzzle)),
-            (Check::Unique, options.solves()),
+            (Check::Unique, options.solves() && layout.has(Role::Puzzle)),
             (Check::Minimal, options.minimal),
             (Check::ClueCount, options.clues.is_some()),
             (Check::Duplicates, self.tally.seen.is_some()),
@@ -171,7 +171,7 @@ impl Checker<'_, '_> {
     /// Ends the split outputs before the report, so that it can tell of their failure.
     fn finish(self, mut session: Session<'_>) -> Summary {
         let Checker { request, tally, sink, splits, match_on, against, sink_failed, output_failure } = self;
-        let (hints, unchecked) = session.hints.finish(request.options);
+        let (hints, unchecked) = session.hints.finish(request.options, tally.summary.invalid > 0);
         let output_failure = output_failure.or_else(|| splits.finish().err().map(|error| Error::writing(&error)));
         unchecked.into_iter().chain(output_failure).for_each(|error| session.fail(error));
         let compares = tally.seen.is_some() || tally.references.is_some();

@@ -1,13 +1,13 @@
-//! Collects a run's hints, each once.
+//! Collects a run's hints, each once, and the doubts that keep it from passing.
 
 use super::outcome::Outcome;
 use crate::check::Advice;
 use crate::columns::{Request, Slot, list};
 use crate::error::{Error, ErrorCode};
-use crate::finding::Hint;
+use crate::finding::{Hint, HintCode};
 use crate::grid::Role;
 use crate::options::Options;
-use crate::records::{Layout, Place};
+use crate::records::{Layout, Misfit, PassedOver, Place, Standing};
 use crate::setting::Setting;
 use crate::text::quoted;
 
@@ -16,80 +16,180 @@ const MOST_COLUMN_HINTS: usize = 8;
 
 #[derive(Default)]
 pub struct Hints {
-    given: Vec<(Advice, String, Option<u64>)>,
+    given: Vec<Given>,
     named_columns: Vec<String>,
-    /// The inputs that have one kind of grid alone, with their numbers of records.
-    lone: Vec<(Role, u64, String)>,
+    lone_inputs: Vec<LoneInput>,
+    /// The first grid with no role that failed in a reference, with the reference's name.
+    failed_in_reference: Option<(String, PassedOver, Misfit)>,
+}
+
+struct Given {
+    advice: Advice,
+    file: String,
+    line: Option<u64>,
+}
+
+/// An input that has one kind of grid alone.
+struct LoneInput {
+    role: Role,
+    records: u64,
+    file: String,
 }
 
 impl Hints {
     pub fn give(&mut self, advice: Advice, file: &str, line: Option<u64>) {
         let most = if matches!(advice, Advice::UncheckedColumns { .. }) { MOST_COLUMN_HINTS } else { 1 };
-        if self.given.iter().filter(|(given, ..)| given.code() == advice.code()).count() < most {
-            self.given.push((advice, file.to_owned(), line));
+        let is_alike = |given: &&Given| std::mem::discriminant(&given.advice) == std::mem::discriminant(&advice);
+        if self.given.iter().filter(is_alike).count() < most {
+            self.given.push(Given { advice, file: file.to_owned(), line });
         }
     }
 
-    /// Gives the hints about what reading `file` passed over, and returns its unchecked columns.
+    /// Notes what reading the reference `file` passed over.
+    pub fn close_reference(&mut self, file: &str, outcome: &Outcome) {
+        if let Some(grid) = outcome.passed_over.iter().find(|it| it.column.is_none() && it.standing == Standing::Named)
+        {
+            self.give(Advice::SkippedGrid, file, grid.place.line);
+        }
+        if let Some((grid, misfit)) = first_failure(outcome) {
+            self.failed_in_reference.get_or_insert((file.to_owned(), grid.clone(), misfit));
+        }
+    }
+
+    /// Gives the hints about what reading `file` passed over, and returns its columns of grids with no role.
     pub fn close_input(&mut self, file: &str, layout: &Layout, outcome: &Outcome, request: Request<'_>) -> Vec<String> {
+        // The way out is a setting for the inputs, so a reference's failure is worded with the first of them.
+        if let Some((reference, grid, misfit)) = self.failed_in_reference.take() {
+            let message = format!(
+                "{}, and only the records' own grids are compared, so an overlap cannot be ruled out; take it out \
+                 of the reference, or leave it alone with {}",
+                describe_failure(&grid, misfit),
+                leave_alone(layout, request)
+            );
+            self.give(Advice::OtherGridFailed(message), &reference, grid.place.line);
+        }
+        if let Some((grid, misfit)) = first_failure(outcome) {
+            let message = format!("{}; {}", describe_failure(grid, misfit), ways_out(grid, misfit, layout, request));
+            self.give(Advice::OtherGridFailed(message), file, grid.place.line);
+        }
+        self.name_unchecked(file, layout, outcome, request);
+        if let Some(role) = layout.lone {
+            self.add_lone_input(LoneInput { role, records: outcome.counts.records, file: file.to_owned() });
+        }
+        let mut columns = layout.left_out.clone();
+        for column in outcome.passed_over.iter().flat_map(|grid| &grid.column) {
+            if !columns.contains(column) {
+                columns.push(column.clone());
+            }
+        }
+        columns
+    }
+
+    /// A strict run also names the grids that are sound, since it fails on them.
+    fn name_unchecked(&mut self, file: &str, layout: &Layout, outcome: &Outcome, request: Request<'_>) {
+        let is_named = |grid: &&PassedOver| match grid.standing {
+            Standing::Named => true,
+            Standing::Sound => request.options.strict,
+            Standing::Failed(_) => false,
+        };
+        let named: Vec<&PassedOver> = outcome.passed_over.iter().filter(is_named).collect();
         let slot =
             [Slot::Prediction, Slot::Solution].into_iter().find(|&slot| layout.has(slot)).unwrap_or(Slot::Puzzle);
-        for together in outcome.passed_over.chunk_by(|a, b| (a.place, &a.file) == (b.place, &b.file)) {
+        for together in named.chunk_by(|a, b| (a.place, &a.file) == (b.place, &b.file)) {
             let (file, Place { line, record }) = (together[0].file.as_deref().unwrap_or(file), together[0].place);
             if together.iter().any(|grid| grid.column.is_none()) {
                 self.give(Advice::SkippedGrid, file, line);
             }
-            let new: Vec<String> = together
-                .iter()
-                .flat_map(|grid| grid.column.clone())
-                .filter(|name| !self.named_columns.contains(name))
-                .collect();
-            if !new.is_empty() {
-                let are_puzzles = !layout.has(Role::Puzzle)
-                    && request.wants(Role::Puzzle)
-                    && together.iter().all(|grid| grid.is_puzzle);
-                let setting = request.setting(if are_puzzles { Slot::Puzzle } else { slot });
-                let columns = list(&new.iter().map(quoted).collect::<Vec<_>>());
-                self.give(
-                    Advice::UncheckedColumns { columns, record: line.is_none().then_some(record), setting },
-                    file,
-                    line,
-                );
-                self.named_columns.extend(new);
-                self.named_columns.truncate(MOST_COLUMN_HINTS * 100);
+            let mut new: Vec<String> = together.iter().flat_map(|grid| grid.column.clone()).collect();
+            new.retain(|name| !self.named_columns.contains(name));
+            new.dedup();
+            if new.is_empty() {
+                continue;
             }
+            let lacks_puzzles = !layout.has(Role::Puzzle) && request.wants(Role::Puzzle);
+            let are_puzzles = lacks_puzzles && together.iter().all(|grid| grid.is_puzzle);
+            let setting = request.setting(if are_puzzles { Slot::Puzzle } else { slot });
+            let columns = list(&new.iter().map(quoted).collect::<Vec<_>>());
+            let record = line.is_none().then_some(record);
+            self.give(Advice::UncheckedColumns { columns, record, setting }, file, line);
+            self.named_columns.extend(new);
+            self.named_columns.truncate(MOST_COLUMN_HINTS * 100);
         }
-        if let Some(role) = layout.lone {
-            let records = outcome.counts.records;
-            match (role, self.lone.iter().find(|(other, count, _)| *other != role && *count == records).cloned()) {
-                (Role::Puzzle, Some((_, _, solutions))) => {
-                    self.give(Advice::Unpaired(file.to_owned()), &solutions, None)
-                }
-                (Role::Solution, Some((_, _, puzzles))) => self.give(Advice::Unpaired(puzzles), file, None),
-                _ if self.lone.iter().any(|(other, count, _)| (*other, *count) == (role, records)) => {}
-                _ => self.lone.push((role, records, file.to_owned())),
-            }
-        }
-        layout.left_out.iter().cloned().chain(outcome.passed_over.iter().flat_map(|grid| grid.column.clone())).collect()
     }
 
-    /// The hints in words, and the error of a strict run that passed over grids.
-    pub fn finish(&mut self, options: &Options) -> (Vec<Hint>, Option<Error>) {
-        let hint = |(advice, file, line): (Advice, String, Option<u64>)| Hint {
-            code: advice.code(),
-            file,
-            line,
-            message: advice.message(options),
+    /// Puzzles in one input and as many solutions in another were probably meant to be paired.
+    fn add_lone_input(&mut self, input: LoneInput) {
+        let Some(earlier) = self.lone_inputs.iter().find(|earlier| earlier.records == input.records) else {
+            return self.lone_inputs.push(input);
         };
-        let hints: Vec<Hint> = self.given.drain(..).map(hint).collect();
-        let error = hints.iter().find(|hint| options.strict && hint.code.names_unchecked_grids()).map(|hint| {
-            let message = format!(
-                "not every grid was checked, which {} forbids: {}",
-                options.word(Setting::Strict),
-                hint.message
-            );
-            Error { line: hint.line, ..Error::new(ErrorCode::Unchecked, message).in_file(&hint.file) }
-        });
+        let (puzzles, solutions) = match (earlier.role, input.role) {
+            (Role::Puzzle, Role::Solution) => (earlier.file.clone(), input.file),
+            (Role::Solution, Role::Puzzle) => (input.file, earlier.file.clone()),
+            _ => return,
+        };
+        self.give(Advice::Unpaired(puzzles), &solutions, None);
+    }
+
+    /// The hints in words, and the error that keeps the run from passing, if there is a doubt.
+    /// A run that `has_invalid` records does not pass anyway, so there a doubt stays a hint.
+    pub fn finish(&mut self, options: &Options, has_invalid: bool) -> (Vec<Hint>, Option<Error>) {
+        let is_doubt = |given: &Given| matches!(given.advice, Advice::OtherGridFailed(_) | Advice::Unpaired(_));
+        let doubt = self.given.iter().position(is_doubt);
+        let word =
+            |Given { advice, file, line }| Hint { code: advice.code(), file, line, message: advice.message(options) };
+        let mut hints: Vec<Hint> = self.given.drain(..).map(word).collect();
+        let error = |hint: &Hint, message: String| Error {
+            line: hint.line,
+            ..Error::new(ErrorCode::Unchecked, message).in_file(&hint.file)
+        };
+        if let Some(index) = doubt
+            && (!has_invalid || options.strict)
+        {
+            let hint = hints.remove(index);
+            return (hints, Some(error(&hint, hint.message.clone())));
+        }
+        let is_forbidden = |hint: &&Hint| matches!(hint.code, HintCode::UncheckedColumn | HintCode::SkippedGrid);
+        let forbidden = if options.strict { hints.iter().find(is_forbidden) } else { None };
+        let strict = options.word(Setting::Strict);
+        let error =
+            forbidden.map(|it| error(it, format!("a grid has no role, which {strict} forbids: {}", it.message)));
         (hints, error)
+    }
+}
+
+fn first_failure(outcome: &Outcome) -> Option<(&PassedOver, Misfit)> {
+    outcome.passed_over.iter().find_map(|grid| match grid.standing {
+        Standing::Failed(misfit) => Some((grid, misfit)),
+        Standing::Named | Standing::Sound => None,
+    })
+}
+
+fn describe_failure(grid: &PassedOver, misfit: Misfit) -> String {
+    let subject = grid.column.as_ref().map_or_else(|| "the title".to_owned(), quoted);
+    match grid.place {
+        Place { line: None, record } => format!("in record {record}, {subject} {}", misfit.describe()),
+        Place { line: Some(_), .. } => format!("{subject} {}", misfit.describe()),
+    }
+}
+
+fn ways_out(grid: &PassedOver, misfit: Misfit, layout: &Layout, request: Request<'_>) -> String {
+    let leave_alone = leave_alone(layout, request);
+    let Some(column) = &grid.column else {
+        return format!("put a # in front of it to make it a comment, or leave it alone with {leave_alone}");
+    };
+    let role = if misfit == Misfit::OtherPuzzle && request.wants(Role::Puzzle) { Role::Puzzle } else { Role::Solution };
+    if !layout.column_names.contains(column) || matches!(misfit, Misfit::Unreadable | Misfit::OverlongLine) {
+        return format!("mend it, or leave it alone with {leave_alone}");
+    }
+    let check = request.options.word_with(Setting::Column(role), column);
+    format!("check that column with {check}, or leave it alone with {leave_alone}")
+}
+
+/// The setting that checks what the run checks now, and only names all other grids.
+fn leave_alone(layout: &Layout, request: Request<'_>) -> String {
+    let options = request.options;
+    match &layout.columns[Role::Solution] {
+        None => options.word(Setting::Only(Role::Puzzle)),
+        Some(solutions) => options.word_with(Setting::Column(Role::Solution), &solutions.name),
     }
 }

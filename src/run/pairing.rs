@@ -7,6 +7,7 @@ use super::session::{Session, Visitor};
 use crate::columns::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::grid::Role;
+use crate::options::Join;
 use crate::read::{Partner, pair};
 use crate::records::Keep;
 use crate::setting::Setting;
@@ -26,6 +27,10 @@ impl Inputs<'_, '_> {
     pub fn verify(&mut self, request: Request<'_>) -> Result<(), Error> {
         if self.main.is_empty() {
             return Err(Error::new(ErrorCode::Usage, "there is no input to check"));
+        }
+        if self.partners.is_empty() && request.options.join != Join::Detect {
+            let (join, from) = (request.options.word(Setting::Join), request.options.word(Setting::PuzzlesFrom));
+            return Err(Error::new(ErrorCode::Usage, format!("{join} pairs two inputs, so it needs {from}")));
         }
         for (role, partner) in &mut self.partners {
             let setting = if *role == Role::Puzzle { Setting::PuzzlesFrom } else { Setting::LabelsFrom };
@@ -82,7 +87,7 @@ impl<'a> Session<'a> {
                 _ => visit(
                     session,
                     from,
-                    &pair(dataset, open, dataset.layout.handling(request.options.kernel, Keep::All, splits))?,
+                    &pair(dataset, open, dataset.layout.handling(request.options.kernel, Keep::All, splits), request)?,
                 ),
             });
         };

@@ -56,9 +56,12 @@ impl<'a> Session<'a> {
                     counts += batch.counts;
                     failure = batch.placed_failure();
                     for grid in batch.passed_over.drain(..) {
-                        let is_known =
-                            passed_over.iter().any(|known| (&known.column, &known.file) == (&grid.column, &grid.file));
-                        passed_over.extend((!is_known && passed_over.len() < MOST_UNCHECKED).then_some(grid));
+                        let is_first_failure =
+                            grid.standing.is_failed() && !passed_over.iter().any(|it| it.standing.is_failed());
+                        let has_room = passed_over.len() < MOST_UNCHECKED || is_first_failure;
+                        if has_room && !passed_over.iter().any(|known| known.is_like(&grid)) {
+                            passed_over.push(grid);
+                        }
                     }
                     self.advance();
                     let flow =

@@ -3,7 +3,7 @@
 use super::pump::Steps;
 use super::queue::Queue;
 use super::session::Session;
-use crate::check::{Advice, Entry, Examiner, Key, Register, key_of};
+use crate::check::{Entry, Examiner, Key, Register, key_of};
 use crate::columns::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Reference;
@@ -24,7 +24,7 @@ pub fn read(session: &mut Session<'_>, references: Queue<'_>, role: Role) -> (Re
     let request = Request::new(session.options, Purpose::Reference(role));
     session.for_each_dataset(references, request, &mut |session, from, dataset| {
         session.announce(from, &dataset.layout, request);
-        Examiner { options: session.options, compared: Some(role) }.verify(dataset.layout.shape)?;
+        Examiner { options: session.options, compared: Some(role) }.verify(dataset.layout.shape, false)?;
         register.begin_input(&from.name);
         let (records, failure) = enter(session, &from.name, dataset, role, &mut register);
         read.push(Reference { file: from.name.clone(), records });
@@ -62,9 +62,7 @@ fn enter(
         deliver: &mut Ok,
     };
     let outcome = session.pump(dataset, dataset.layout.handling(options.kernel, Keep::All, false), true, steps);
-    if let Some(grid) = outcome.passed_over.iter().find(|grid| grid.column.is_none()) {
-        session.hints.give(Advice::SkippedGrid, file, grid.place.line);
-    }
+    session.hints.close_reference(file, &outcome);
     let incomparable = flawed.map(|(flaw, Place { line, record }, count)| {
         let place = line.map_or(format!("record {record}"), |line| format!("line {line}"));
         let what = match flaw {

@@ -169,9 +169,6 @@ impl Run<'_, '_> {
             examine: &|batch| marker.examine(batch),
             commit: &mut |session, batch, mut marked: Marked| {
                 session.has_stopped |= !tally.commit(batch, &mut marked);
-                if batch.is_surplus && batch.counts.records > 0 {
-                    session.hints.give(Advice::EndsEarly(batch.base.records), file, None);
-                }
                 for (index, advice) in marked.advice {
                     session.hints.give(advice, file, batch.place(index).line);
                 }
@@ -221,7 +218,7 @@ impl Run<'_, '_> {
             let record = line.is_none().then_some(record);
             session.hints.give(Advice::BadReferences { records: score.bad_references, record }, &file, line);
         }
-        let (hints, unchecked) = session.hints.finish(request.options);
+        let (hints, unchecked) = session.hints.finish(request.options, false);
         too_few.into_iter().chain(unchecked).for_each(|error| session.fail(error));
         ScoreSummary {
             version: REPORT_VERSION,

@@ -129,6 +129,7 @@ impl<'a> Session<'a> {
             Found::Dataset(from, content) => (from, content),
         };
         let opened = read::open(content, from.is_member, request, &mut |part, dataset| {
+            dataset.layout.skipped_parts.iter().for_each(|part| self.skip(from.name_of(Some(part))));
             let from = Provenance { name: from.name_of(part), ..from.clone() };
             if let Err(error) = visit(self, &from, &dataset) {
                 self.fail(error.in_file(&from.name));

@@ -1,7 +1,7 @@
 //! The commit of a check: the one place that sees verdicts in input order. It decides the checks
 //! that span records, and keeps the totals.
 
-use crate::check::{Entry, Examined, Register};
+use crate::check::{Copies, Entry, Examined, Register};
 use crate::finding::{Code, Fault, Problem, Stats, Summary};
 use crate::grid::{Cells, Role};
 use crate::options::Options;
@@ -13,7 +13,7 @@ pub struct Tally<'a> {
     /// Records for each of `Code::ALL`.
     codes: [u64; Code::ALL.len()],
     limit: u64,
-    pub seen: Option<Register>,
+    pub seen: Option<Copies>,
     pub references: Option<Register>,
 }
 
@@ -29,7 +29,7 @@ pub struct Committed {
 impl<'a> Tally<'a> {
     pub fn new(options: &'a Options, limit: Option<u64>, references: Option<Register>) -> Tally<'a> {
         let summary = Summary::new(options.stats.then(Stats::default));
-        let (limit, seen) = (limit.unwrap_or(u64::MAX), options.duplicates.then(Register::default));
+        let (limit, seen) = (limit.unwrap_or(u64::MAX), options.duplicates.then(Copies::default));
         Tally { options, summary, codes: [0; Code::ALL.len()], limit, seen, references }
     }
 
@@ -67,10 +67,11 @@ impl<'a> Tally<'a> {
         };
         let (entries, spelling) =
             (keys.iter().map(entry).collect::<Vec<_>>(), batch.handling.spellings[role].unwrap_or_default());
+        let passes: Vec<bool> = keys.iter().map(|&(index, _)| examined.codes[index].is_empty()).collect();
         let mut report =
             |nth: usize, fault| examined.add_problem(keys[nth].0, Problem::new(role, spelling, fault, Cells::new()));
         if let Some(seen) = &mut self.seen {
-            seen.enter_all(&entries, |nth, first| report(nth, Fault::Duplicate(Box::new(first), matching)));
+            seen.enter_all(&entries, &passes, |nth, first| report(nth, Fault::Duplicate(Box::new(first), matching)));
         }
         if let Some(references) = &self.references {
             references.find_all(&entries, |nth, first| report(nth, Fault::Overlap(Box::new(first), matching)));

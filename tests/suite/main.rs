@@ -12,6 +12,8 @@ mod containers;
 mod damage;
 #[cfg(feature = "cli")]
 mod docs;
+#[cfg(feature = "cli")]
+mod doubts;
 mod explain;
 #[cfg(all(feature = "cli", unix))]
 mod folders;
@@ -23,6 +25,7 @@ mod memory;
 mod numpy;
 mod one_answer;
 mod oracle;
+mod other_grids;
 #[cfg(all(feature = "cli", unix))]
 mod outputs;
 mod pairing;

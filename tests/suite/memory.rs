@@ -68,7 +68,7 @@ fn nulls_and_slices_keep_their_rows() {
 }
 
 #[test]
-fn a_late_grid_among_token_ids_is_named() {
+fn a_late_grid_among_token_ids_is_checked() {
     let grids = vec![pairs(1, 1).remove(0).solution; 400];
     let mut tokens: Vec<u8> = (0..400 * 81).map(|nth| (nth * 7 % 200 + 30) as u8).collect();
     let summary = |tokens: &[u8]| {
@@ -77,8 +77,8 @@ fn a_late_grid_among_token_ids_is_named() {
         check(&["solution", "tokens"], vec![columns])["summary"].take()
     };
     assert_eq!(summary(&tokens)["hints"], serde_json::json!([]));
-    tokens[399 * 81..].copy_from_slice(&cells(&grids[..1]));
-    assert!(summary(&tokens)["hints"][0]["message"].as_str().unwrap().contains("\"tokens\", first in record 400"));
+    tokens[399 * 81..].copy_from_slice(&cells(&[pairs(1, 2).remove(0).solution]));
+    assert!(summary(&tokens)["errors"][0]["message"].as_str().unwrap().contains("in record 400, \"tokens\""));
 }
 
 #[test]

@@ -35,27 +35,28 @@ fn late(header: &str, line: &str, last: &str) -> String {
 }
 
 #[test]
-fn a_late_grid_with_no_role_is_named_in_any_spelling() {
+fn a_late_grid_with_no_role_is_checked_in_any_spelling() {
     let in_note =
         |note: &str| late("solution,note\n", "$S,a note of some forty letters and no more", &format!("$S,\"{note}\""));
     let in_key = |value: &str| late("", r#"{"solution": "$S"}"#, &format!(r#"{{"solution": "$S", "more": {value}}}"#));
-    let (in_table, in_json) = ("401 records; unchecked-column@402; note", "401 records; unchecked-column@401; more");
+    let (in_table, in_json) = ("401 records; unchecked@402; note", "401 records; unchecked@401; more");
+    let (other, wrong) = (pairs(1, 99).remove(0).puzzle, fill("$W"));
     assert_all(&[
         (in_note("$W"), in_table),
-        (in_note("Try $P first."), in_table),
+        (in_note(&format!("Try {other} first.")), in_table),
         (in_note("level$W"), in_table),
-        (in_note("It is\n$R\nI think"), in_table),
-        (in_note(&fill("$P").replace('0', "?")), in_table),
-        (in_key("$L"), in_json),
+        (in_note(&format!("It is\n{}\nI think", grouped(&wrong, 9, "\n"))), in_table),
+        (in_note(&other.replace('0', "?")), in_table),
+        (in_key(&nested(&wrong)), in_json),
         (in_key("\"<answer>$W</answer>\""), in_json),
-        (in_key(&format!("[{}]", grouped(&fill("$P"), 1, ", ").replace('0', "null"))), in_json),
-        (in_key(&format!("{:?}", fill("$R"))), in_json),
-        (in_key(r#"{"a": {"b": "$W"}}"#), "401 records; unchecked-column@401; more.a.b"),
+        (in_key(&format!("[{}]", grouped(&other, 1, ", ").replace('0', "null"))), in_json),
+        (in_key(&format!("{:?}", grouped(&wrong, 9, "\n"))), in_json),
+        (in_key(r#"{"a": {"b": "$W"}}"#), "401 records; unchecked@401; more.a.b"),
     ]);
 }
 
 #[test]
-fn a_grid_in_a_comment_or_a_title_is_named() {
+fn a_grid_in_a_comment_is_named() {
     assert_all(&[
         (late("", "$S", "# was $W"), "400 records; skipped-grid@401"),
         (
@@ -64,13 +65,12 @@ fn a_grid_in_a_comment_or_a_title_is_named() {
         ),
         (late("", "$S", "# 1 2 3 4 5 6 7 8 9"), "400 records"),
         (late("", "$S", "// was $W"), "400 records; skipped-grid@401"),
-        ("An example of the first kind is $P here\npuzzle,solution\n$P,$S\n".into(), "1 records; skipped-grid@1"),
         (late("", "$R\n", "# $W"), "400 records; skipped-grid@4001"),
     ]);
 }
 
 #[test]
-fn a_second_grid_in_a_column_of_prose_is_named() {
+fn a_second_grid_in_a_column_of_prose_is_checked() {
     let chat = |messages: &[(&str, &str)]| {
         let list: Vec<Value> =
             messages.iter().map(|(role, text)| serde_json::json!({"role": role, "content": text})).collect();
@@ -78,21 +78,21 @@ fn a_second_grid_in_a_column_of_prose_is_named() {
     };
     let both = r#"{"text": "Puzzle: $P and its solution: $T"}"#;
     assert_all(&[
-        (format!("{both}\n"), "1 records; unchecked-column@1; text"),
-        (late("", r#"{"text": "The solution is $S"}"#, both), "401 records; unchecked-column@401; text"),
+        (format!("{both}\n"), "1 records; unchecked@1; text"),
+        (late("", r#"{"text": "The solution is $S"}"#, both), "401 records; unchecked@401; text"),
         (
             format!(
                 "{{\"messages\": {}}}\n",
                 chat(&[("system", "Solve $P"), ("user", "Go"), ("assistant", "It is $T")])
             ),
-            "1 records; unchecked-column@1; messages",
+            "1 records; unchecked@1; messages",
         ),
         (
             format!(
                 "{{\"messages\": {}, \"answer\": \"$S\"}}\n",
                 chat(&[("user", "Solve $P"), ("assistant", "It is $W")])
             ),
-            "1 records; unchecked-column@1; messages",
+            "1 records; unchecked@1; messages",
         ),
     ]);
     assert_eq!(outcome(both, &options(|options| options.puzzle = Some("text".into()))), "1 records; 1:clue-mismatch");
@@ -172,7 +172,7 @@ fn sound_files_get_no_hint() {
 fn a_strict_run_fails_on_what_it_passed_over() {
     let strict = options(|options| options.strict = true);
     assert_eq!(outcome("$S\n# $W\n", &strict), "1 records; unchecked@2; skipped-grid@2");
-    assert_eq!(outcome("solution,mine\n$S,$W\n", &strict), "1 records; unchecked@2; unchecked-column@2; mine");
+    assert_eq!(outcome("solution,mine\n$S,$S\n", &strict), "1 records; unchecked@2; unchecked-column@2; mine");
 }
 
 /// A layout: its header, and how it writes a record with a note.
@@ -223,8 +223,9 @@ fn damaged_framing_is_never_a_silent_pass() {
         }
         let text = format!("{header}{}", records.concat());
         let summary = &one_answer(text.as_bytes(), &Options::default(), &[random.usize(50..5000)])["summary"];
-        let names_a_grid = |hint: &Value| hint["code"] == "unchecked-column" || hint["code"] == "skipped-grid";
-        let is_named = damage != 1 && damage != 2 && summary["hints"].as_array().unwrap().iter().any(names_a_grid);
+        // A grid that stands apart in a comment was commented out.
+        let is_named =
+            damage == 4 && summary["hints"].as_array().unwrap().iter().any(|it| it["code"] == "skipped-grid");
         if summary["invalid"] == 0 && summary["complete"] == true && !is_named {
             silent.push(format!("seed {seed}, record {at} of {count}: {:?}", records[at..at + 2].concat()));
         }
@@ -280,22 +281,13 @@ fn junk_lines_on_many_threads_take_little_memory() {
 
 #[cfg(all(feature = "cli", unix))]
 #[test]
-fn the_flag_that_a_hint_names_checks_the_column() {
-    let folder = crate::support::command::Folder::with(&[("a.csv", &late("solution,mine\n", "$S,", "$S,$W"))]);
-    let outcome = folder.run("a.csv");
-    assert_eq!(outcome.status, 0);
-    assert!(outcome.stdout.contains("mine") && outcome.stderr.contains("--solution"), "{}", outcome.stderr);
-    assert!(folder.run("a.csv --solution mine").stdout.contains("a.csv:402: row-repeat"));
-    folder.run("a.csv --strict").fails_saying("mine");
-}
-
-#[cfg(all(feature = "cli", unix))]
-#[test]
 #[ignore = "needs jq"]
 fn the_advice_to_reshape_json_works() {
-    for text in
-        [r#"{"puzzles": ["$P", "$P"], "solutions": ["$S", "$W"]}"#, r#"{"example": "$T", "data": ["$S", "$W"]}"#]
-    {
+    for text in [
+        r#"{"puzzles": ["$P", "$P"], "solutions": ["$S", "$W"]}"#,
+        r#"{"example": "$T", "data": ["$S", "$W"]}"#,
+        r#"{"failed": [7], "data": ["$S", "$W"]}"#,
+    ] {
         let folder = crate::support::command::Folder::with(&[("a.json", text)]);
         let refusal = folder.run("a.json");
         refusal.fails_saying("`jq");

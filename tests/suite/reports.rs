@@ -177,7 +177,7 @@ fn a_finding_serialises_as_the_reports_write_it() {
         fill(&format!("id,puzzle,solution\n\"{}\",$P,$W\n,$P,\\\x01\n1,{:.<81},\n", all_bytes.replace('"', "\"\""), 1));
     let large = Recipe { records: 20, pairs: true, invalid: 0.5, shape: "4x4".parse().unwrap(), ..Recipe::default() };
     let options = options(|options| (options.unique, options.duplicates) = (true, true));
-    let paired = [fill("$W\n$S\n"), fill("$P\n$P\n")];
+    let paired = [fill("$W\n$W\n"), fill("$P\n$P\n")];
     for (text, puzzles) in [(&nines, None), (&odd, None), (&generated(large), None), (&paired[0], Some(&paired[1]))] {
         let input = || [Input::reader(all_bytes.as_str(), text.as_bytes())];
         let validator = || {

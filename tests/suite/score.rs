@@ -300,8 +300,6 @@ fn partners_supply_the_puzzles_and_the_labels() {
     };
     assert_eq!(run("$S\n$W\n$S\n"), (3, Some(2), Some(2), vec![]));
     assert_eq!(run("timeout\ntimeout\ntimeout\n"), (3, Some(0), Some(0), vec![]));
-    assert_eq!(run("$S\n\n$S\n"), (3, Some(2), Some(2), vec![HintCode::Unpaired]));
-    assert_eq!(run("$S\n$S\n$S\n$S\n"), (4, Some(3), Some(3), vec![HintCode::BadReference]));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use sudoku_check::{Matching, Options, ReportFormat};
+use sudoku_check::{Matching, Options, ReportFormat, Role};
 
 use crate::support::grids::fill;
 use crate::support::plain::Boxes;
@@ -111,8 +111,8 @@ fn a_puzzle_past_the_budget_is_an_error_at_its_line() {
 fn an_audit_that_a_size_lacks_is_refused() {
     let equivalent = options(|options| (options.duplicates, options.matching) = (true, Matching::Equivalent));
     for (boxes, options) in [
-        (Boxes(5, 5), options(|options| options.unique = true)),
-        (Boxes(2, 2), options(|options| options.minimal = true)),
+        (Boxes(5, 5), options(|options| (options.unique, options.only) = (true, Some(Role::Puzzle)))),
+        (Boxes(2, 2), options(|options| (options.minimal, options.only) = (true, Some(Role::Puzzle)))),
         (Boxes(4, 4), equivalent),
     ] {
         let report = json(lines(boxes, 2), &options);

@@ -26,7 +26,7 @@ fn drawings_a_short_list_and_a_progress_bar() {
 
 #[test]
 fn a_hint_comes_before_its_findings_and_cuts_them_short() {
-    let folder = Folder::with(&[("bank.txt", &"$P\n".repeat(50))]);
+    let folder = Folder::with(&[("bank.txt", &format!("0{}\n", &crate::support::grids::fill("$S")[1..]).repeat(50))]);
     let shown = screen(&folder, "check bank.txt");
     assert!(shown.find("--puzzles-only").unwrap() < shown.find("blank-cell").unwrap(), "{shown}");
     assert!(shown.matches("hint:").count() == 1 && shown.contains("47 more findings not listed"), "{shown}");

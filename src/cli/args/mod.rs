@@ -12,7 +12,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::{BoxShape, Column};
+use crate::{BoxShape, Column, Join};
 use values::{clue_range, count, delimiter, rate, samples};
 
 const EXAMPLES: &str = "\
@@ -105,7 +105,7 @@ pub struct ColumnArgs {
     #[arg(long, value_name = "COL")]
     id: Option<Column>,
     /// Check puzzles alone, and expect no solutions
-    #[arg(long, conflicts_with = "solutions_only")]
+    #[arg(short, long, conflicts_with = "solutions_only")]
     puzzles_only: bool,
     /// Check solutions alone, and expect no puzzles
     #[arg(long)]
@@ -113,9 +113,12 @@ pub struct ColumnArgs {
     /// The separator between columns: one character, `tab` or `space`
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
     delimiter: Option<u8>,
-    /// Take each record's puzzle from the record of the same number in FILE
+    /// Take each record's puzzle from FILE: by id if both have ids, and otherwise by position
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub puzzles_from: Option<PathBuf>,
+    /// Pair two files by these columns, or by position with `none` [default: custom_id, else id]
+    #[arg(long, value_name = "COL[=COL]")]
+    join: Option<Join>,
     /// Each stored number is its digit plus N, and a blank is N
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, hide_default_value = true)]
     offset: i16,
@@ -125,7 +128,7 @@ pub struct ColumnArgs {
     /// Look for the grids among words, even where most stand alone
     #[arg(long)]
     extract: bool,
-    /// Exit 2 if any grid was passed over, as in a column with no role
+    /// Exit 2 if any grid has no role, even a sound one or one in a comment
     #[arg(long)]
     strict: bool,
 }
@@ -220,7 +223,7 @@ pub struct ScoreArgs {
     pub prediction: Option<Column>,
     #[command(flatten)]
     pub columns: ColumnArgs,
-    /// Take each record's label from the record of the same number in FILE
+    /// Take each record's label from FILE: by id if both have ids, and otherwise by position
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Input")]
     pub labels_from: Option<PathBuf>,
     /// Also give the figures for each value of this column

@@ -29,6 +29,7 @@ impl MachineArgs {
             solution: columns.solution.clone(),
             puzzle: columns.puzzle.clone(),
             id: columns.id.clone(),
+            join: columns.join.clone().unwrap_or_default(),
             only: columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution)),
             delimiter: columns.delimiter,
             offset: columns.offset.into(),

@@ -15,6 +15,7 @@ pub struct Keywords {
     solution: Option<String>,
     puzzle: Option<String>,
     id: Option<String>,
+    join: Option<String>,
     puzzles_only: bool,
     solutions_only: bool,
     delimiter: Option<String>,
@@ -56,6 +57,10 @@ impl Keywords {
         let mut options = reading(self.offset, self.box_shape.as_deref())?;
         [options.solution, options.puzzle, options.id] =
             [self.solution, self.puzzle, self.id].map(|name| name.as_deref().map(Column::from));
+        if let Some(join) = self.join {
+            let Ok(join) = join.parse();
+            options.join = join;
+        }
         options.only = self.puzzles_only.then_some(Role::Puzzle).or(self.solutions_only.then_some(Role::Solution));
         options.delimiter = self.delimiter.as_deref().map(delimiter).transpose()?;
         (options.extract, options.strict, options.unique) = (self.extract, self.strict, self.unique);

@@ -103,6 +103,7 @@ def validate(
     solutions_only: bool = False,
     delimiter: str | None = None,
     puzzles_from: object = None,
+    join: str | None = None,
     offset: int = 0,
     box: Box = None,
     extract: bool = False,

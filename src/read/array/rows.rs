@@ -16,10 +16,12 @@ use crate::records::{Batch, Binding, Fields, Frame, Keep};
 pub struct Plan {
     binding: Binding,
     pub wanted: Vec<bool>,
-    /// Whether it has a role.
+    /// Whether it is read as a grid.
     is_grid: Vec<bool>,
-    /// The fields with no role that could hold a grid, each with its label and its harmless length.
-    watched: Vec<(usize, String, usize)>,
+    /// The fields with no role that could hold a grid, each with its harmless length.
+    watched: Vec<(usize, usize)>,
+    /// Those of them that must have an answer, and so need a look even when they are empty.
+    answers: Vec<usize>,
     /// The field of each role, if all are 9x9 grids that a kernel can judge.
     plain: Option<ByRole<Option<usize>>>,
     /// Whether its numbers need no reading if they lack a grid's digits. Under a role's name, less is damage.
@@ -29,16 +31,18 @@ pub struct Plan {
 impl Plan {
     pub fn new(fields: &[Field], binding: Binding, options: &Options) -> Plan {
         let mut watched = Vec::new();
-        for (index, Field { name, holds }) in fields.iter().enumerate() {
+        for (index, Field { holds, .. }) in fields.iter().enumerate() {
             // A number is looked at only as a cell of a grid that has a field for each.
             match (binding.harmless_length(index), holds) {
                 (usize::MAX, _) | (_, Holds::Nothing) | (1.., Holds::Scalar) => {}
-                (length, _) => watched.push((index, name.text.clone().unwrap_or(format!("#{}", index + 1)), length)),
+                (length, _) => watched.push((index, length)),
             }
         }
         let mut wanted: Vec<bool> = (0..fields.len()).map(|field| binding.uses(field)).collect();
         watched.iter().for_each(|&(field, ..)| wanted[field] = true);
-        let is_grid = (0..fields.len()).map(|field| binding.has_role(field) && binding.id() != Some(field)).collect();
+        let has_role = |field: usize| binding.has_role(field) && binding.id() != Some(field);
+        let is_grid = |field: usize| has_role(field) || binding.other_grid_in(field).is_some();
+        let (is_grid, answers) = ((0..fields.len()).map(is_grid).collect(), binding.answer_fields().collect());
         let grids = ByRole::from_fn(|role| binding.fields_of(role));
         let is_plain = binding.spelling().shape == BoxShape::CLASSIC
             && binding.has_only_pairs()
@@ -47,12 +51,7 @@ impl Plan {
         let plain = is_plain.then(|| ByRole::from_fn(|role| Some(grids[role].as_ref()?.start)));
         let takes_quick_look =
             (0..fields.len()).map(|field| binding.harmless_length(field) > SHORT && !options.no_fast_paths).collect();
-        Plan { binding, wanted, is_grid, watched, plain, takes_quick_look }
-    }
-
-    /// Names a field as unchecked, if it has no role, because it cannot be looked through.
-    fn pass_over(&self, field: usize, batch: &mut Batch) {
-        self.watched.iter().filter(|it| it.0 == field).for_each(|(_, label, _)| batch.pass_over(Some(label), false));
+        Plan { binding, wanted, is_grid, watched, answers, plain, takes_quick_look }
     }
 }
 
@@ -77,7 +76,7 @@ impl<'p> Rows<'p> {
                 batch.failure = Some(error.clone());
                 return rows.start;
             }
-            plan.pass_over(field, batch);
+            plan.binding.pass_over_unreadable(field, batch);
         }
         let span = |rows: Range<usize>| first as usize + rows.start..first as usize + rows.end;
         let plain = plan.plain.filter(|_| batch.handling.keep == Keep::Unproved);
@@ -103,7 +102,7 @@ impl<'p> Rows<'p> {
                 for field in row.too_long.take() {
                     // The record has been counted, and it is the one to name.
                     batch.counts.records -= 1;
-                    plan.pass_over(field, batch);
+                    plan.binding.pass_over_unreadable(field, batch);
                     batch.counts.records += 1;
                 }
                 if batch.is_full() {
@@ -149,7 +148,9 @@ impl<'a> Row<'_, 'a> {
     /// Whether no field with no role needs a look.
     #[inline]
     fn is_harmless(&self) -> bool {
-        self.plan.watched.iter().all(|&(field, _, length)| self.stored(field).is_some_and(|it| it.len() <= length))
+        let is_empty = |&field: &usize| self.stored(field).is_some_and(<[u8]>::is_empty);
+        let is_short = |&(field, length): &(usize, usize)| self.stored(field).is_some_and(|it| it.len() <= length);
+        self.plan.watched.iter().all(is_short) && !self.plan.answers.iter().any(is_empty)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use crate::columns::{Profile, Refusal, Request, SAMPLE, Sample};
 use crate::error::{Error, RECORD_LIMIT};
+use crate::grid::Value;
 use crate::io::Stream;
 use crate::lines::{count_line_ends, lines};
-use crate::records::{Batch, Binding, Counts, Dialect, Layout, Opening, PassedOver, Place};
+use crate::records::{Batch, Binding, Counts, Dialect, Layout, Opening, PassedOver, Place, Standing};
 use crate::text::quoted;
 
 /// A reader of one input's records. Chunks are independent, so each worker has a copy.
@@ -54,6 +55,29 @@ pub struct Plan {
     pub layout: Layout,
     pub body: usize,
     pub format: Box<dyn TextFormat>,
+    binding: Binding,
+    sample: Sample,
+}
+
+impl Plan {
+    /// Notes a grid that stands on `line`, outside the records: in a title, or in the `column` of a document.
+    pub fn pass_over_above(&mut self, column: Option<String>, value: Value<'_>, line: u64) {
+        let standing = self.binding.judge_above(value, &self.sample);
+        let place = Place { line: Some(line), record: 1 };
+        self.layout.passed_over.push(PassedOver { column, place, is_puzzle: false, standing, file: None });
+    }
+
+    /// Notes the grids in `opening`, which is all that stands above the records.
+    fn pass_over_opening(&mut self, opening: &[u8], titles: &[&[u8]]) {
+        // A grid that was written row by row has no one line.
+        let line = lines(opening).position(|line| self.binding.finds_grid(line.text)).unwrap_or(0) as u64 + 1;
+        let titles = titles.join(&b'\n');
+        if self.binding.finds_grid(&titles) {
+            return self.pass_over_above(None, Value::text(&titles), line);
+        }
+        let (place, standing) = (Place { line: Some(line), record: 1 }, Standing::Named);
+        self.layout.passed_over.push(PassedOver { column: None, place, is_puzzle: false, standing, file: None });
+    }
 }
 
 impl Draft<'_> {
@@ -65,20 +89,14 @@ impl Draft<'_> {
         layout.opening = Opening {
             counts: Counts { records: 0, lines: skipped, skipped },
             header: header.map(<[u8]>::to_vec),
-            titles: titles.into_iter().map(quoted).collect(),
+            titles: titles.iter().map(quoted).collect(),
             encoding: None,
         };
-        if binding.finds_grid(opening) {
-            // A grid that was commented out row by row has no one line.
-            let line = lines(opening).position(|line| binding.finds_grid(line.text)).unwrap_or(0) as u64 + 1;
-            layout.passed_over.push(PassedOver {
-                column: None,
-                place: Place { line: Some(line), record: 1 },
-                is_puzzle: false,
-                file: None,
-            });
+        let mut plan = Plan { layout, body, format: finish(binding.clone(), request), binding, sample };
+        if plan.binding.finds_grid(opening) {
+            plan.pass_over_opening(opening, &titles);
         }
-        Ok(Plan { layout, body, format: finish(binding, request) })
+        Ok(plan)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Groups lines into grids.
 
 use super::line::{Habits, Kind};
+use crate::columns::reports_failure;
 use crate::lines::{Line, line_at};
 use crate::read::text::format::next_line_start;
 
@@ -57,7 +58,8 @@ impl Style {
         let shape = self.habits.spelling.shape;
         let side = shape.side();
         let enough = if self.grids_stand_apart { 2 * side } else { side };
-        let (mut at, mut number, mut titles, mut last_title) = (start, 0, 0, None);
+        let (mut at, mut number, mut titles) = (start, 0, 0);
+        let mut last_title: Option<(Line<'a>, u64)> = None;
         let prose = |line: Line<'a>, skipped| Block {
             skipped,
             lines: 1,
@@ -90,6 +92,10 @@ impl Style {
                 Kind::Blank | Kind::Aside => {}
                 Kind::Stub | Kind::Prose if titles < self.titles => {
                     (titles, last_title) = (titles + 1, Some((line, number)))
+                }
+                // Of `Segmentation fault` and the title under it, the first is the record.
+                Kind::Stub | Kind::Prose if last_title.is_some_and(|(title, _)| reports_failure(title.text)) => {
+                    return last_title.map(|(title, number)| prose(title, number));
                 }
                 Kind::Stub | Kind::Prose | Kind::Failure => return Some(prose(line, number)),
             }

@@ -8,7 +8,7 @@ use crate::grid::drawn::{is_rule, row_cells};
 use crate::grid::likeness::{FEWEST_CLUES, has_grid_run, is_digit_or_dot};
 use crate::grid::tokens::trim;
 use crate::grid::{Blank, Spelling, is_cell, whole_number};
-use crate::read::text::asides::{has_nul_run, is_comment, is_fence, is_remark};
+use crate::read::text::asides::{has_nul_run, has_swallowed_record, is_comment, is_fence, is_remark};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -109,7 +109,7 @@ impl Habits {
         if is_rule(line, side, self.dash_blanks) {
             return Kind::Rule;
         }
-        if is_failure_word(line) || has_nul_run(line) {
+        if is_failure_word(line) || has_nul_run(line) || has_swallowed_record(line, spelling) {
             return Kind::Failure;
         }
         let is_dated_comment = is_comment(line, spelling) && has_date(line);

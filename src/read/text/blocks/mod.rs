@@ -13,10 +13,10 @@ use crate::grid::{Notation, Spelling, Value};
 use crate::kernel::prefetch_past;
 use crate::lines::{lines, whole_lines};
 use crate::read::text::asides::has_nul_run;
-use crate::records::{Batch, Binding, Dialect, Fields, Frame};
+use crate::records::{Batch, Binding, Dialect, Fields, Frame, Standing};
 use crate::text::quoted;
 use framing::{Content, Row, Style};
-use line::Habits;
+use line::{Habits, Kind};
 
 /// `line_grids` is how many values looked like grids when the head was read as a table.
 pub fn draft<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>) -> Option<Draft<'h>> {
@@ -98,15 +98,19 @@ struct Blocks {
 
 impl Blocks {
     /// Counts the lines before a record. A grid among them may be on one line, or commented out row by row.
-    fn skip(&self, text: &[u8], count: u64, batch: &mut Batch) {
-        let before = if self.binding.finds_grid(text) {
-            let before = lines(text).position(|line| self.binding.finds_grid(line.text)).unwrap_or(0) as u64;
-            batch.skip_lines(before);
-            batch.pass_over(None, false);
-            before
-        } else {
-            0
-        };
+    fn skip(&mut self, text: &[u8], count: u64, batch: &mut Batch) {
+        let mut before = 0;
+        if self.binding.finds_grid(text) {
+            let is_title = |line: &&[u8]| self.style.habits.classify(line) != Kind::Aside;
+            let titles = lines(text).map(|line| line.text).filter(is_title).collect::<Vec<_>>().join(&b'\n');
+            if self.binding.finds_grid(&titles) {
+                self.binding.pass_over_title(&titles);
+            } else {
+                before = lines(text).position(|line| self.binding.finds_grid(line.text)).unwrap_or(0) as u64;
+                batch.skip_lines(before);
+                batch.pass_over(None, Standing::Named, false);
+            }
+        }
         batch.skip_lines(count - before);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::framing::Style;
 use super::line::{Habits, Kind, Numbering, Sheet};
-use crate::columns::{Request, SAMPLE};
+use crate::columns::{Request, SAMPLE, reports_failure};
 use crate::grid::drawn::has_dash_blanks;
 use crate::grid::tokens::{trim, without_digits};
 use crate::lines::lines;
@@ -37,6 +37,7 @@ pub fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>) -> Op
     let groups = group_sizes(&|kind| !is_row(kind) && *kind != Kind::Rule && (blank_ends_grid || *kind != Kind::Blank));
     let opening = sample.iter().zip(&kinds).take_while(|(_, kind)| !is_row(kind) && **kind != Kind::Failure);
     let mut titles: Vec<&[u8]> = opening.filter(|(_, kind)| is_title(kind)).map(|(line, _)| trim(line)).collect();
+    titles.retain(|title| !reports_failure(title));
     // `Grid 0` straight above `Grid 1` is a grid that was lost, and no second kind of title.
     titles.dedup_by(|a, b| without_digits(a) == without_digits(b) && !without_digits(a).is_empty());
     let grids_stand_apart = 2 * groups.iter().filter(|&&rows| rows < 2 * side).count() > groups.len();

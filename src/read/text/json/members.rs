@@ -7,10 +7,10 @@ use std::io::Read;
 use std::ops::Range;
 
 use super::document::{self, Holder, Next};
-use super::framing::{corrupt, item_end};
+use super::framing::{corrupt, item_end, items};
 use super::likeness::{is_damaged_records, is_records, member_holds_grids};
 use super::lines::is_aside;
-use crate::columns::{Name, Refusal, Request};
+use crate::columns::{Name, Refusal, Request, is_failure_word, mentions_failure};
 use crate::error::{Error, ErrorCode, RECORD_LIMIT};
 use crate::grid::{BoxShape, Notation, Role, Spelling, Value};
 use crate::io::{Content, Encoding, Region, Stream, Text};
@@ -19,7 +19,7 @@ use crate::lines::{count_line_ends, lines};
 use crate::prose::search;
 use crate::read::Visitor;
 use crate::read::text::{dataset, detect};
-use crate::records::{Dialect, PassedOver, Place};
+use crate::records::Dialect;
 use crate::text::{excerpt, quoted};
 
 /// Enough of a member to see whether it holds records.
@@ -193,6 +193,15 @@ pub fn open(text: Text<'_>, request: Request<'_>, visit: &mut Visitor<'_>) -> Re
         .map(|name| Name::of(name.as_bytes()))
         .collect();
 
+    let is_part_of_frame = |member: &Member| !names.is_empty() && matches!(&member.key[..], b"columns" | b"index");
+    let holds_grid = |member: &Member| spellings(request).any(|spelling| member.holds_grid(spelling));
+    let is_list_with_no_grid =
+        |member: &&Member| member.items().is_some() && !is_part_of_frame(member) && !holds_grid(member);
+    let lists: Vec<&Member> = others.iter().copied().filter(is_list_with_no_grid).collect();
+    if let Some(list) = lists.iter().find(|list| list.lists_failures()) {
+        return Err(list.failures_error().into());
+    }
+
     let mut counted = 1;
     for (nth, member) in arrays.iter().enumerate() {
         let name = excerpt(&member.key, 200);
@@ -222,14 +231,12 @@ pub fn open(text: Text<'_>, request: Request<'_>, visit: &mut Visitor<'_>) -> Re
         layout.opening.header = Some([b"{", &columns.unwrap_or_default()[..], key.as_bytes(), b": [\n"].concat());
         layout.dialect = Dialect::JsonMember(name.clone());
         let spelling = Spelling { shape: layout.shape, ..request.spelling() };
-        for other in others.iter().filter(|other| nth == 0 && other.holds_grid(spelling)) {
-            let place = Place { line: Some(other.lines.start), record: 1 };
-            layout.passed_over.push(PassedOver {
-                column: Some(excerpt(&other.key, 200)),
-                place,
-                is_puzzle: false,
-                file: None,
-            });
+        if nth == 0 {
+            layout.skipped_parts = lists.iter().map(|list| excerpt(&list.key, 200)).collect();
+            for other in others.iter().filter(|other| other.holds_grid(spelling) && !Name::of(&other.key).is_exempt) {
+                let value = Value { text: other.other.as_deref().unwrap_or_default(), notation: Notation::List };
+                plan.pass_over_above(Some(excerpt(&other.key, 200)), value, other.lines.start);
+            }
         }
         if visit((arrays.len() > 1).then_some(&name), dataset(text, plan, request)).is_break() {
             return Ok(());
@@ -239,6 +246,31 @@ pub fn open(text: Text<'_>, request: Request<'_>, visit: &mut Visitor<'_>) -> Re
 }
 
 impl Member {
+    /// Its items, if it is a list that holds no records.
+    fn items(&self) -> Option<impl Iterator<Item = &[u8]>> {
+        Some(items(self.other.as_deref()?.strip_prefix(b"[")?).map(|(_, item)| item))
+    }
+
+    /// Whether it is a list of records that have no grid: `"failed": [{"id": 9}]` or `"expert": ["TODO", ""]`.
+    fn lists_failures(&self) -> bool {
+        let items: Vec<&[u8]> = self.items().into_iter().flatten().collect();
+        if items.is_empty() {
+            return false;
+        }
+        let is_text = |item: &&[u8]| item.starts_with(b"\"") || *item == b"null";
+        let is_missing = |item: &&[u8]| *item == b"\"\"" || is_failure_word(item);
+        mentions_failure(&self.key) || (items.iter().all(is_text) && items.iter().any(is_missing))
+    }
+
+    fn failures_error(&self) -> Error {
+        let message = format!(
+            "the list {0} has no grids, and seems to stand for records that failed; mend them, or take the list \
+             out with `jq 'del(.[{0}])'`",
+            quoted(&self.key)
+        );
+        Error::new(ErrorCode::Ambiguous, message).at_line(self.lines.start)
+    }
+
     fn holds_grid(&self, spelling: Spelling) -> bool {
         self.other.as_deref().is_some_and(|text| search(Value { text, notation: Notation::List }, spelling).is_some())
     }

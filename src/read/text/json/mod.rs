@@ -13,8 +13,8 @@ pub use members::open as open_members;
 
 use super::asides::has_nul_run;
 use super::format::{Draft, Extent, Head};
-use crate::columns::{Refusal, Request, is_failure_word};
-use crate::error::Error;
+use crate::columns::{Refusal, Request, is_failure_word, reports_failure};
+use crate::error::{Error, ErrorCode};
 use crate::grid::drawn::row_length;
 use crate::grid::likeness::{has_grid_run, looks_like_grid};
 use crate::grid::tokens::trim;
@@ -22,6 +22,7 @@ use crate::grid::{Notation, Spelling, Value};
 use crate::io::Stream;
 use crate::json::{Flaw, Json};
 use crate::lines::{Line, lines};
+use crate::text::quoted;
 use document::Holder;
 use framing::{container_length, items, key_and_value};
 use likeness::{is_records, is_structure};
@@ -89,12 +90,22 @@ pub fn draft<'h>(head: Head<'h>, request: Request<'_>) -> Result<Option<Draft<'h
     {
         return Ok(None);
     }
-    let titles = titles.iter().map(|line| trim(line.text)).collect();
-    match arrangement(head, data, spelling)? {
-        None => Ok(None),
-        Some(Arrangement::Lines) => lines::draft(head, data[0].start, titles, request).map(Some),
-        Some(Arrangement::Document(holder, offset)) => {
-            document::draft(head, (holder, offset), titles, &[], request).map(Some)
+    let failure = titles.iter().position(|line| reports_failure(line.text));
+    let kept_titles = titles[..failure.unwrap_or(first)].iter().map(|line| trim(line.text)).collect();
+    match (arrangement(head, data, spelling)?, failure.map(|line| &titles[line])) {
+        (None, _) => Ok(None),
+        (Some(Arrangement::Lines), failure) => {
+            lines::draft(head, failure.unwrap_or(&data[0]).start, kept_titles, request).map(Some)
+        }
+        (Some(Arrangement::Document(holder, offset)), None) => {
+            document::draft(head, (holder, offset), kept_titles, &[], request).map(Some)
+        }
+        (Some(Arrangement::Document(..)), Some(failure)) => {
+            let message = format!(
+                "{} stands above the JSON, and tells of a failure; if it is only a title, put a # in front of it",
+                quoted(trim(failure.text))
+            );
+            Err(Error::new(ErrorCode::Corrupt, message).at_line(head.line_of(failure.start)).into())
         }
     }
 }

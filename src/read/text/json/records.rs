@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::framing::{TooDeep, complaint};
-use super::keys::{JsonRecord, Places};
+use super::keys::{Extra, JsonRecord, Places};
 use super::likeness::{decode, is_grid};
 use super::schema::Schema;
 use crate::columns::Name;
@@ -41,22 +41,23 @@ impl Records {
     pub fn push(&mut self, text: &[u8], span: Range<usize>, lines: u64, batch: &mut Batch) {
         let Places { extras, repeats, long_keys, .. } = &self.places;
         let is_plain = extras.is_empty() && repeats.is_empty() && long_keys.is_empty();
-        let damage = if is_plain { None } else { self.pass_over_extras(text, batch) };
+        let damage = if is_plain { None } else { self.pass_over_extras(text) };
         let record = JsonRecord { text, fields: &self.places.fields };
         self.binding.read(&record, &Frame { span, lines, damage, is_too_wide: false }, batch);
     }
 
-    fn pass_over_extras(&mut self, text: &[u8], batch: &mut Batch) -> Option<Damage> {
+    fn pass_over_extras(&mut self, text: &[u8]) -> Option<Damage> {
         let (Records { schema, binding, places, scratch }, mut damage) = (self, None);
         for key in &places.long_keys {
             let key = &text[key.clone()];
-            binding.pass_over_field(key, || Some((Name::of(b"(a key)"), Value::text(key))), batch);
+            binding.pass_over_field(key, || Some((Name::of(b"(a key)"), Value::text(key))));
         }
         for (field, extra) in places.repeats.iter().filter(|(field, _)| binding.has_role(*field)) {
             let name = Name::of_path(&places.path(extra, text)).text.unwrap_or_else(|| format!("#{}", field + 1));
             damage.get_or_insert(Damage::RepeatedKey(quoted(name)));
         }
         let displaced = places.repeats.iter().filter(|(field, _)| !binding.has_role(*field)).map(|(_, extra)| extra);
+        let displaced: Vec<&Extra> = displaced.collect();
         for (nth, extra) in places.extras.iter().chain(displaced).enumerate() {
             let raw = &text[extra.value.clone()];
             let found = if schema.keys.is_empty() && schema.form != super::keys::Form::Object {
@@ -64,11 +65,7 @@ impl Records {
                     || decode(raw, scratch).is_some_and(|value| binding.finds_grid(value.text));
                 holds_grid.then_some(Damage::SurplusGrid(schema.width + nth + 1))
             } else {
-                binding.pass_over_field(
-                    raw,
-                    || Some((Name::of_path(&places.path(extra, text)), decode(raw, scratch)?)),
-                    batch,
-                )
+                binding.pass_over_field(raw, || Some((Name::of_path(&places.path(extra, text)), decode(raw, scratch)?)))
             };
             damage = damage.or(found);
         }
@@ -131,6 +128,12 @@ impl Records {
                     (Piece::Grid(Role::Solution), place.clone())
                 }
                 (Some(role), raw) => (Piece::Spelled(role, Box::new(stencil(raw, scratch)?)), place.clone()),
+                (None, [b'"', cells @ .., b'"'])
+                    if binding.other_grid_in(field).is_some() && ClassicGrid::from_plain(cells).is_some() =>
+                {
+                    let expected = binding.other_grid_in(field)?;
+                    (Piece::Variable(Variable::Cells, Use::other_grid(expected)), place.start + 1..place.end - 1)
+                }
                 (None, [b'{', ..]) => return None,
                 (None, [b'[', ..]) => (Piece::Variable(Variable::JsonList, Use::of(field, binding)), place.clone()),
                 (None, _) => (Piece::Variable(Variable::JsonScalar, Use::of(field, binding)), place.clone()),
@@ -139,7 +142,7 @@ impl Records {
             done = place.end;
         }
         pieces.push(Piece::Text(&text[done..]));
-        Template::new(&pieces, &line[text.len()..])
+        Template::new(&pieces, &line[text.len()..], binding)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use csv::ByteRecord;
 
 use super::fields::Delimiter;
-use crate::columns::{Meaning, Request, is_failure_word, is_null_word, mentions_failure};
+use crate::columns::{Meaning, Request, is_failure_word, is_null_word, mentions_failure, reports_failure};
 use crate::grid::likeness::{longest_spelled_run, looks_like_grid};
 use crate::grid::tokens::{trim, without_digits};
 use crate::grid::{BoxShape, Spelling, Value};
@@ -78,12 +78,6 @@ pub fn find(lines: &[Line<'_>], first_data: usize, delimiter: Delimiter, request
     let first_record = titles.clone().find(is_record);
     let after_titles = titles.next_back().filter(|_| !data.rows.is_empty()).map_or(0, |title| title + 1);
     Top { body: first_record.unwrap_or(after_titles), ..Top::default() }
-}
-
-/// Whether a line above the grids is what a solver printed for its first puzzle, such as
-/// `Segmentation fault` or `-1`. With no header under it, it is no title.
-fn reports_failure(line: &[u8]) -> bool {
-    mentions_failure(line) || trim(line) == b"-1"
 }
 
 /// Whether the separators in `line` are punctuation, as in `Puzzles: 300` or `Sudoku, 2024 edition`.
@@ -175,8 +169,7 @@ impl<'a> Data<'a> {
         } else if has_names && line.fields.len() > 1 {
             Some(Evidence::SomeNames { known })
         } else {
-            (is_as_wide && !line.is_comment && self.could_be_headed_by(line))
-                .then_some(Evidence::Words { line: index })
+            (is_as_wide && !line.is_comment && self.could_be_headed_by(line)).then_some(Evidence::Words { line: index })
         }
     }
 

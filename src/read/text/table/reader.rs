@@ -15,10 +15,10 @@ use crate::grid::tokens::trim;
 use crate::grid::{Value, is_cell};
 use crate::kernel::prefetch_past;
 use crate::lines::{line_at, whole_lines};
-use crate::read::text::asides::{has_nul_run, is_comment, is_fence, is_remark};
+use crate::read::text::asides::{has_nul_run, has_swallowed_record, is_comment, is_fence, is_remark};
 use crate::read::text::format::{ChunkEnd, TextFormat, next_line_start};
 use crate::read::text::template::Template;
-use crate::records::{Batch, Binding, Frame};
+use crate::records::{Batch, Binding, Frame, Record};
 
 /// What a table is, apart from its roles.
 #[derive(Clone)]
@@ -80,7 +80,7 @@ impl Table {
         self.binding.read(&record, &frame, batch);
     }
 
-    /// Skips `row` if it is a filler, a header or a comment. It ends at `at` in `chunk`.
+    /// Deals with `row` if it is a filler, a header or a comment. It ends at `at` in `chunk`.
     #[inline(never)]
     fn skip_aside(&mut self, row: &Row<'_>, chunk: &[u8], at: &mut usize, batch: &mut Batch) -> bool {
         if is_filler(row.text) {
@@ -92,6 +92,9 @@ impl Table {
         } else if self.is_comment(row) {
             self.binding.pass_over_comment(row.text, batch);
             batch.skip_lines(1);
+        } else if has_swallowed_record(row.text.trim_ascii_start(), self.binding.spelling()) {
+            let (span, damage) = (*at - row.length..*at, Some(&Damage::GluedToComment));
+            batch.push(&Record { span, damage, ..Record::default() }, row.lines);
         } else {
             return false;
         }

@@ -112,13 +112,15 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether `fields` are a header, and the few lines that were taken for records only quote a
-    /// grid: `An example: 0043…` above `puzzle,solution`. Such a grid is named as skipped.
+    /// grid: `An example: 0043…` above `puzzle,solution`.
     fn has_only_titles_above(&self, fields: &ByteRecord, request: Request<'_>) -> bool {
         let quotes_grid = |line: &Line<'_>| {
             !has_nul_run(line.text) && search(Value::text(line.text), request.spelling()) == Some(Found::Apart)
         };
-        self.score.grids == 0
-            && (1..=3).contains(&self.records())
+        // A short sentence round a grid looks like a damaged grid, but has not the header's columns.
+        let is_sentence = |line: &Line<'_>| line.fields.len() != fields.len() && has_word(line.text);
+        (1..=3).contains(&self.records())
+            && (self.score.grids == 0 || self.lines[self.lines.len() - self.records()..].iter().all(is_sentence))
             && fields.iter().map(trim).any(|name| Name::of(name).role().is_some())
             && self.lines[self.lines.len() - self.records()..].iter().all(quotes_grid)
             && !fields.iter().any(|field| has_grid_run(field, request.spelling().shape))
@@ -232,6 +234,10 @@ impl<'a> Survey<'a> {
             }),
         })
     }
+}
+
+fn has_word(text: &[u8]) -> bool {
+    text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_lowercase))
 }
 
 /// Whether a line has a grid of any size and no words, as a 4x4 grid above 9x9 ones has. That is no title.

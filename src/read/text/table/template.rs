@@ -54,7 +54,14 @@ pub fn template_of(line: &[u8], delimiter: Delimiter, width: usize, binding: &Bi
                 push_grid(&mut pieces, role, text, Value { text: &scratch, notation })?;
             }
             None if index >= width => pieces.push(Piece::Text(Some(text).filter(|text| trim(text).is_empty())?)),
-            None => pieces.push(Piece::Variable(variable, Use::of(index, binding))),
+            None => match (binding.other_grid_in(index), text) {
+                (Some(expected), [b'"', cells @ .., b'"'] | cells) if ClassicGrid::from_plain(cells).is_some() => {
+                    let quote = &text[..(text.len() - CELLS) / 2];
+                    let grid = Piece::Variable(Variable::Cells, Use::other_grid(expected));
+                    pieces.extend([Piece::Text(quote), grid, Piece::Text(quote)]);
+                }
+                _ => pieces.push(Piece::Variable(variable, Use::of(index, binding))),
+            },
         }
         index = next;
     }
@@ -64,7 +71,7 @@ pub fn template_of(line: &[u8], delimiter: Delimiter, width: usize, binding: &Bi
     if words > 2 {
         return None;
     }
-    Template::new(&pieces, &line[row.text.len()..])
+    Template::new(&pieces, &line[row.text.len()..], binding)
 }
 
 /// `text` is how `value` stands in the line.

@@ -4,11 +4,30 @@ use std::ops::Range;
 
 use super::variable::Variable;
 use crate::bytes::{any_of, bits};
-use crate::records::Binding;
+use crate::records::{Binding, Expected};
+
+/// Where a line has the fields that matter beside its puzzle and solution.
+#[derive(Default)]
+pub struct Spots {
+    pub id: Option<Range<usize>>,
+    /// The start of a grid with no role that must be the solution, and of one that may have blanks.
+    pub answer: Option<usize>,
+    pub other_grid: Option<usize>,
+}
+
+/// The spot that a variable fills.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Spot {
+    #[default]
+    None,
+    Id,
+    Answer,
+    OtherGrid,
+}
 
 pub trait Gap: Copy {
     /// The position after the gap that starts at `at`, if the text there fits it.
-    fn cross(self, chunk: &[u8], at: usize, id: &mut Option<Range<usize>>) -> Option<usize>;
+    fn cross(self, chunk: &[u8], at: usize, spots: &mut Spots) -> Option<usize>;
 
     /// Its length, if that is the same in every line.
     #[inline(always)]
@@ -36,7 +55,7 @@ impl Literal {
 
 impl Gap for Literal {
     #[inline(always)]
-    fn cross(self, chunk: &[u8], at: usize, _: &mut Option<Range<usize>>) -> Option<usize> {
+    fn cross(self, chunk: &[u8], at: usize, _: &mut Spots) -> Option<usize> {
         let word = u64::from_le_bytes(*chunk.get(at..at + LITERAL_REACH)?.first_chunk()?);
         (word & self.mask == self.bytes).then_some(at + self.length)
     }
@@ -75,8 +94,8 @@ impl Gap for BareFields {
     /// A quote or a line end stops the run early. Then `trail` fits only if it is that line end,
     /// and a row may well lack its last fields.
     #[inline(always)]
-    fn cross(self, chunk: &[u8], at: usize, id: &mut Option<Range<usize>>) -> Option<usize> {
-        let mut at = self.lead.cross(chunk, at, id)?;
+    fn cross(self, chunk: &[u8], at: usize, spots: &mut Spots) -> Option<usize> {
+        let mut at = self.lead.cross(chunk, at, spots)?;
         if self.count == 0 {
             return Some(at);
         }
@@ -92,7 +111,7 @@ impl Gap for BareFields {
                 0 => at += 16,
                 stops => {
                     let end = Some(at + stops.trailing_zeros() as usize).filter(|end| end - start <= self.most)?;
-                    return self.trail.cross(chunk, end, id);
+                    return self.trail.cross(chunk, end, spots);
                 }
             }
         }
@@ -110,28 +129,36 @@ pub struct Step {
 /// What matters about a step's variable.
 #[derive(Clone, Copy, Default)]
 pub struct Use {
-    pub is_id: bool,
+    pub spot: Spot,
     /// Longer text could hold a grid, so the general reader must look at it.
     most: usize,
 }
 
 impl Use {
-    pub const ANYTHING: Use = Use { is_id: false, most: usize::MAX };
+    pub const ANYTHING: Use = Use { spot: Spot::None, most: usize::MAX };
 
     pub fn of(field: usize, binding: &Binding) -> Use {
-        Use { is_id: binding.id() == Some(field), most: binding.harmless_length(field) }
+        let spot = if binding.id() == Some(field) { Spot::Id } else { Spot::None };
+        Use { spot, most: binding.harmless_length(field) }
+    }
+
+    pub fn other_grid(expected: Expected) -> Use {
+        Use { spot: if expected == Expected::Answer { Spot::Answer } else { Spot::OtherGrid }, most: usize::MAX }
     }
 }
 
 impl Gap for &[Step] {
     #[inline(always)]
-    fn cross(self, chunk: &[u8], mut at: usize, id: &mut Option<Range<usize>>) -> Option<usize> {
+    fn cross(self, chunk: &[u8], mut at: usize, spots: &mut Spots) -> Option<usize> {
         for step in self {
-            at = step.literal.cross(chunk, at, id)?;
+            at = step.literal.cross(chunk, at, spots)?;
             if let Some(variable) = step.then {
                 let end = at + variable.length(&chunk[at..]).filter(|&length| length <= step.purpose.most)?;
-                if step.purpose.is_id {
-                    *id = Some(at..end);
+                match step.purpose.spot {
+                    Spot::None => {}
+                    Spot::Id => spots.id = Some(at..end),
+                    Spot::Answer => spots.answer = Some(at),
+                    Spot::OtherGrid => spots.other_grid = Some(at),
                 }
                 at = end;
             }

@@ -16,8 +16,8 @@ pub use stencil::{Blanks, Stencil};
 pub use variable::Variable;
 
 use crate::grid::{CELLS, Role};
-use crate::records::{Batch, Handling, Keep};
-use gap::{BareFields, Gap, Steps};
+use crate::records::{Batch, Binding, Handling, Keep};
+use gap::{BareFields, Gap, Spot, Spots, Steps};
 use skim::{Skim, SkimSpelled};
 
 /// How many of the first records are tried as templates, and how many each is tried on.
@@ -53,7 +53,15 @@ pub struct Template {
 impl Template {
     /// `pieces` covers a line, and `line_end` is what ended it. There is no template without a
     /// grid, or for a line that has no end.
-    pub fn new(pieces: &[Piece<'_>], line_end: &[u8]) -> Option<Template> {
+    pub fn new(pieces: &[Piece<'_>], line_end: &[u8], binding: &Binding) -> Option<Template> {
+        let count = |spot: Spot| {
+            pieces.iter().filter(|piece| matches!(piece, Piece::Variable(_, purpose) if purpose.spot == spot)).count()
+        };
+        // A line that lacks an answer fails, so it is no model for lines that pass.
+        let answers = count(Spot::Answer);
+        if answers != binding.answer_fields().count() || answers > 1 || count(Spot::OtherGrid) > 1 {
+            return None;
+        }
         let (mut gaps, mut gap, mut grids) = (Vec::new(), Steps::default(), Vec::new());
         for piece in pieces {
             match *piece {
@@ -78,11 +86,14 @@ impl Template {
             [Some(before), Some(between), Some(after)] => Some([before, between, after]),
             _ => None,
         };
-        let stencils = grids.iter().any(|(_, stencil)| stencil.is_some()).then(|| {
+        let stencils: Option<Vec<_>> = grids.iter().any(|(_, stencil)| stencil.is_some()).then(|| {
             grids.iter().map(|&(role, stencil)| (role, stencil.cloned().unwrap_or_else(Stencil::plain))).collect()
         });
         let is_verbatim = !pieces.iter().any(|piece| matches!(piece, Piece::Padded(_) | Piece::Spelled(..)));
-        let has_id = pieces.iter().any(|piece| matches!(piece, Piece::Variable(_, purpose) if purpose.is_id));
+        if stencils.is_some() && answers + count(Spot::OtherGrid) > 0 {
+            return None;
+        }
+        let has_id = count(Spot::Id) > 0;
         Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, stencils, is_verbatim, has_id })
     }
 
@@ -109,11 +120,11 @@ impl Template {
     /// Whether `line` has the template's shape, whatever its grids hold.
     fn fits(&self, [before, between, after]: [impl Gap; 3], line: &[u8]) -> bool {
         let length = |grid: usize| self.stencils.as_ref().map_or(CELLS, |stencils| stencils[grid].1.length());
-        let mut at = before.cross(line, 0, &mut None).map(|at| at + length(0));
+        let mut at = before.cross(line, 0, &mut Spots::default()).map(|at| at + length(0));
         if self.is_pair {
-            at = at.and_then(|at| between.cross(line, at, &mut None)).map(|at| at + length(1));
+            at = at.and_then(|at| between.cross(line, at, &mut Spots::default())).map(|at| at + length(1));
         }
-        at.and_then(|at| after.cross(line, at, &mut None)).is_some()
+        at.and_then(|at| after.cross(line, at, &mut Spots::default())).is_some()
     }
 
     /// Adds the valid lines from `start` on to `batch`, and returns where the first other line starts.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::gap::{Gap, LITERAL_REACH, Step};
+use super::gap::{Gap, LITERAL_REACH, Spots, Step};
 use super::stencil::Stencil;
 use crate::bytes::{between, has_any};
 use crate::columns::BySlot;
@@ -53,14 +53,14 @@ impl<'a, G: Gap> Skim<'a, G> {
             let (start, mut valid) = (at, 0);
             // Lines of one length are cut out first, which takes every check of a bound out of the loop.
             while let Some(text) = self.chunk.get(at..length.map_or(self.chunk.len(), |it| at + it + LITERAL_REACH))
-                && let Some(line) = self.line(text, 0, is_pair, first)
+                && let Some(line) = self.line(core, text, 0, is_pair, first)
                 && passes(core, line.grids.puzzle, line.grids.solution)
             {
                 at += line.end;
                 valid += 1;
             }
             self.batch.count(valid, valid, start..at);
-            match self.line(self.chunk, at, is_pair, first).and_then(|line| self.hold(at, line, false)) {
+            match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.hold(at, line, false)) {
                 Some(end) => at = end,
                 None => return at,
             }
@@ -70,7 +70,7 @@ impl<'a, G: Gap> Skim<'a, G> {
     #[inline(always)]
     fn hold_all<C: Core>(mut self, core: C) -> usize {
         let (mut at, checks) = (self.start, self.batch.handling.keep == Keep::All);
-        while let Some(line) = self.line(self.chunk, at, self.is_pair, self.first)
+        while let Some(line) = self.line(core, self.chunk, at, self.is_pair, self.first)
             && let proved = (checks && passes(core, line.grids.puzzle, line.grids.solution))
             && let Some(end) = self.hold(at, line, proved)
         {
@@ -102,22 +102,38 @@ impl<'a, G: Gap> Skim<'a, G> {
     }
 
     #[inline(always)]
-    fn line(&self, chunk: &'a [u8], at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
-        let ([before, between, after], mut id) = (self.gaps, None);
+    fn line<C: Core>(&self, core: C, chunk: &'a [u8], at: usize, is_pair: bool, first: Role) -> Option<Match<'a>> {
+        let ([before, between, after], mut spots) = (self.gaps, Spots::default());
         // A line of one grid spans two cache lines at most, and most lines of two span three.
         (0..if is_pair { 3 } else { 2 }).for_each(|line| prefetch_ahead(chunk, at + 64 * line));
-        let mut at = before.cross(chunk, at, &mut id)?;
+        let mut at = before.cross(chunk, at, &mut spots)?;
         let one: &Plain = chunk.get(at..at + CELLS)?.first_chunk()?;
         let grids = if is_pair {
-            at = between.cross(chunk, at + CELLS, &mut id)?;
+            at = between.cross(chunk, at + CELLS, &mut spots)?;
             let two: &Plain = chunk.get(at..at + CELLS)?.first_chunk()?;
             let (puzzle, solution) = if first == Role::Puzzle { (one, two) } else { (two, one) };
             ByRole { puzzle: Some(puzzle), solution: Some(solution) }
         } else {
             ByRole::from_fn(|role| (role == first).then_some(one))
         };
-        let end = after.cross(chunk, at + CELLS, &mut id)?;
-        Some(Match { grids, id, end })
+        let end = after.cross(chunk, at + CELLS, &mut spots)?;
+        let grid_at = |at: usize| {
+            prefetch_ahead(chunk, at + 32);
+            chunk.get(at..at + CELLS)?.first_chunk::<CELLS>()
+        };
+        // Each of these shows that the bytes are cells, once the record's own grids are known to be.
+        if let Some(at) = spots.answer
+            && grid_at(at)? != grids.solution?
+        {
+            return None;
+        }
+        if let Some(at) = spots.other_grid {
+            let other = grid_at(at)?;
+            if !grids.solution.map_or(grids.puzzle == Some(other), |solution| core.keeps_clues(other, solution)) {
+                return None;
+            }
+        }
+        Some(Match { grids, id: spots.id, end })
     }
 }
 
@@ -150,11 +166,11 @@ impl SkimSpelled<'_> {
     fn valid_line<C: Core>(&self, core: C, mut at: usize) -> Option<usize> {
         let mut cells = ByRole::from_fn(|_| [0; CELLS]);
         for (gap, (role, stencil)) in self.gaps.into_iter().zip(self.grids) {
-            at = gap.cross(self.chunk, at, &mut None)?;
+            at = gap.cross(self.chunk, at, &mut Spots::default())?;
             stencil.lift(&self.chunk[at..], &mut cells[*role])?;
             at += stencil.length();
         }
-        let end = self.gaps[2].cross(self.chunk, at, &mut None)?;
+        let end = self.gaps[2].cross(self.chunk, at, &mut Spots::default())?;
         let grids = ByRole::from_fn(|role| self.batch.handling.spellings[role].map(|_| &cells[role]));
         passes(core, grids.puzzle, grids.solution).then_some(end)
     }

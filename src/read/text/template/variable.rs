@@ -1,6 +1,7 @@
 //! Recognises the text between a template's fixed parts. It accepts only what is plainly sound.
 
 use crate::bytes::{any_of, bits};
+use crate::grid::CELLS;
 use crate::json::{Json, scalar_end};
 use crate::lines::line_end_length;
 
@@ -19,6 +20,8 @@ pub enum Variable {
     JsonScalar,
     /// A list of those, on one line.
     JsonList,
+    /// 81 bytes that must turn out to be the cells of a grid with no role.
+    Cells,
     LineEnd,
 }
 
@@ -32,6 +35,7 @@ impl Variable {
             Variable::Spaces => text.iter().position(|byte| !matches!(byte, b' ' | b'\t')).filter(|&length| length > 0),
             Variable::JsonScalar => scalar_end(text, 0).ok(),
             Variable::JsonList => list_length(text),
+            Variable::Cells => (text.len() >= CELLS).then_some(CELLS),
             Variable::LineEnd => Some(line_end_length(text)).filter(|&length| length > 0),
         }
     }

@@ -1,16 +1,24 @@
-//! One input's records, with grids that other inputs supply record by record.
+//! One input's records, with grids that other inputs supply.
+
+mod by_id;
+mod cursor;
+mod supplier;
 
 use std::io::{self, Write};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
-use crate::columns::Slot;
+use crate::columns::{Purpose, Request, Slot};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Origin;
-use crate::grid::Role;
+use crate::grid::{ByRole, Role};
 use crate::parallel::lock;
 use crate::records::{
-    Batch, Counts, Dataset, Handling, Keep, Layout, Pace, PassedOver, Place, Reader, Record, Source, Splitter,
+    Batch, Dataset, Handling, JoinColumn, Keep, Layout, Pace, PassedOver, Place, Reader, Record, Source, Splitter,
+    Verifier,
 };
+use crate::text::counted;
+use cursor::Cursor;
+use supplier::{Supplier, Supply, join_value};
 
 /// An input that supplies one kind of grid.
 #[derive(Clone, Copy)]
@@ -25,8 +33,10 @@ pub(crate) fn pair<'a>(
     main: &'a Dataset<'a>,
     partners: &[Partner<'a>],
     handling: Handling,
+    request: Request<'a>,
 ) -> Result<Dataset<'a>, Error> {
     let mut layout = Layout { lone: None, ..main.layout.clone() };
+    let without_ids = partners.iter().find(|partner| partner.dataset.layout.join_column.is_none());
     let mut suppliers = Vec::new();
     for &Partner { role, file, dataset } in partners {
         if dataset.layout.shape != layout.shape {
@@ -49,12 +59,20 @@ pub(crate) fn pair<'a>(
         let passed_over = dataset.layout.passed_over.iter().cloned();
         layout.passed_over.extend(passed_over.map(|grid| PassedOver { file: Some(Arc::clone(&name)), ..grid }));
         let handling = dataset.layout.handling(handling.kernel, Keep::AllUnchecked, false);
-        let cursor = Cursor::new(dataset, handling);
-        suppliers.push(Supplier { role, file: name, cursor, batch: Arc::new(Batch::new(handling)), used: 0 });
+        let mut supplier = Supplier::new(role, name, dataset, handling, request.options);
+        if let (Some(_), Some(column)) = (&main.layout.join_column, &dataset.layout.join_column) {
+            supplier.pair_by_id(column.clone(), without_ids.map(|partner| partner.file.to_owned()));
+        }
+        suppliers.push(supplier);
+    }
+    if !suppliers.iter().any(Supplier::has_ids) {
+        layout.join_column = None;
     }
     let own = main.layout.handling(handling.kernel, Keep::AllUnchecked, handling.splits);
     let source = Paired {
         source: &*main.source,
+        join_column: layout.join_column.clone(),
+        needs_equal_lengths: request.purpose == Purpose::Score,
         pace: Pace::new(1..=1, None, None),
         main: Mutex::new(Cursor::new(main, own)),
         suppliers: Mutex::new(Some(suppliers)),
@@ -64,90 +82,13 @@ pub(crate) fn pair<'a>(
     Ok(Dataset { layout, source: Box::new(source) })
 }
 
-/// Pulls a source's batches one after the other.
-struct Cursor<'a> {
-    source: &'a dyn Source,
-    reader: Box<dyn Reader + Send + 'a>,
-    handling: Handling,
-    counts: Counts,
-    is_mid_job: bool,
-    has_ended: bool,
-}
-
-impl<'a> Cursor<'a> {
-    fn new(dataset: &'a Dataset<'a>, handling: Handling) -> Cursor<'a> {
-        let (source, counts) = (&*dataset.source, dataset.layout.opening.counts);
-        Cursor { source, reader: source.reader(), handling, counts, is_mid_job: false, has_ended: false }
-    }
-
-    /// The last batch may have a failure.
-    fn next(&mut self) -> Option<Batch> {
-        while !self.has_ended {
-            let mut batch = Batch::new(self.handling);
-            if self.is_mid_job || self.reader.claim() {
-                self.is_mid_job = self.reader.read(&mut batch);
-                if self.source.accept(&batch) {
-                    self.source.pace().observe((batch.extent.end - batch.extent.start) as usize, batch.held.len());
-                    self.has_ended = batch.failure.is_some();
-                    let base = self.counts;
-                    self.counts += batch.counts;
-                    batch.base = base;
-                    return Some(batch);
-                }
-            }
-            let resumed = self.source.resume();
-            (self.is_mid_job, self.has_ended) = (false, resumed != Ok(true));
-            if let Err(failure) = resumed {
-                return Some(Batch::failed(self.handling, self.counts, failure));
-            }
-        }
-        None
-    }
-}
-
-struct Supplier<'a> {
-    role: Role,
-    file: Arc<str>,
-    cursor: Cursor<'a>,
-    /// Its latest batch, of which so many records have been given out.
-    batch: Arc<Batch>,
-    used: usize,
-}
-
-/// Records of a partner, by their batch and their index in it.
-struct Supply {
-    role: Role,
-    file: Arc<str>,
-    parts: Vec<(Arc<Batch>, std::ops::Range<usize>)>,
-}
-
-impl Supplier<'_> {
-    /// Up to `wanted` records. Whatever else the partner has to tell goes into `out`.
-    fn take(&mut self, mut wanted: usize, out: &mut Batch) -> Supply {
-        let mut parts = Vec::new();
-        while wanted > 0 {
-            if self.used == self.batch.held.len() {
-                let Some(mut batch) = self.cursor.next() else { break };
-                batch.put_after(batch.base);
-                let passed_over = batch.passed_over.drain(..);
-                out.passed_over
-                    .extend(passed_over.map(|grid| PassedOver { file: Some(Arc::clone(&self.file)), ..grid }));
-                (self.batch, self.used) = (Arc::new(batch), 0);
-            }
-            let taken = wanted.min(self.batch.held.len() - self.used);
-            parts.push((Arc::clone(&self.batch), self.used..self.used + taken));
-            (self.used, wanted) = (self.used + taken, wanted - taken);
-        }
-        if wanted > 0 {
-            out.failure = out.failure.take().or(self.batch.placed_failure().map(|error| error.in_file(&self.file)));
-        }
-        Supply { role: self.role, file: Arc::clone(&self.file), parts }
-    }
-}
-
 /// One thread at a time pulls from the input, and one from its partners, so the two overlap.
 struct Paired<'a> {
     source: &'a dyn Source,
+    /// The input's column of ids, if any partner is paired by id.
+    join_column: Option<JoinColumn>,
+    /// By position, one lost answer gives all later ones the wrong puzzle. A check would show that, but a score would not.
+    needs_equal_lengths: bool,
     /// It steers nothing: each side keeps its own.
     pace: Pace,
     main: Mutex<Cursor<'a>>,
@@ -205,13 +146,16 @@ impl Reader for PairedReader<'_, '_> {
 
     fn read(&mut self, batch: &mut Batch) -> bool {
         let main = self.main.take();
-        let wanted = main.as_ref().map_or(SURPLUS, |main| main.held.len());
-        let supplies: Vec<Supply> = self.suppliers.iter_mut().flatten().map(|it| it.take(wanted, batch)).collect();
-        let lengths = || supplies.iter().map(|supply| supply.parts.iter().map(|(_, part)| part.len()).sum::<usize>());
+        let suppliers = self.suppliers.as_deref_mut().unwrap_or_default();
+        let supplies = match &main {
+            Some(main) => self.paired.supplies_for(main, suppliers, batch),
+            None => self.paired.surplus(suppliers, batch),
+        };
+        let lengths = || supplies.iter().map(Supply::len);
         let records = match &main {
             // A partner that broke off says nothing of the records after the break.
             _ if batch.failure.is_some() => lengths().min().unwrap_or(0),
-            Some(_) => wanted,
+            Some(main) => main.held.len(),
             None => lengths().max().unwrap_or(0),
         };
         if main.is_none() && records < SURPLUS {
@@ -221,6 +165,67 @@ impl Reader for PairedReader<'_, '_> {
         merge(main, &supplies, records, batch);
         false
     }
+}
+
+impl Paired<'_> {
+    /// What each partner has for the records of `main`.
+    fn supplies_for(&self, main: &Batch, suppliers: &mut [Supplier<'_>], out: &mut Batch) -> Vec<Supply> {
+        let (mut supplies, mut wanted) = (Vec::new(), main.held.len());
+        for supplier in suppliers {
+            let earlier_failure = out.failure.take();
+            let supply = match &self.join_column {
+                Some(column) if supplier.has_ids() => {
+                    supplier.take_by_id(main.held[..wanted].iter().map(|held| join_value(main, held, column)), out)
+                }
+                _ => supplier.take(wanted, out),
+            };
+            if self.needs_equal_lengths && supply.len() < wanted {
+                let records = counted(main.base.records + supply.len() as u64, "record");
+                out.failure.get_or_insert(unequal_lengths(&format!("{} ends after {records}", supplier.file)));
+            }
+            // The failure at the earliest record is the one to tell, wherever batches end.
+            if out.failure.is_some() {
+                wanted = supply.len();
+            }
+            out.failure = out.failure.take().or(earlier_failure);
+            supplies.push(supply);
+        }
+        supplies
+    }
+
+    /// The next of the partners' records that the input has no record for.
+    fn surplus(&self, suppliers: &mut [Supplier<'_>], out: &mut Batch) -> Vec<Supply> {
+        let mut supplies: Vec<Supply> = Vec::new();
+        let are_all_by_id = suppliers.iter().all(Supplier::has_ids);
+        for supplier in suppliers {
+            let supply = match supplies.first() {
+                // The puzzles that are unanswered say which labels are.
+                Some(puzzles) if are_all_by_id => {
+                    let ids = puzzles.records().map(|(batch, index)| batch.id(&batch.held[index]).unwrap_or_default());
+                    supplier.take_by_id(ids, out)
+                }
+                _ if supplier.has_ids() => supplier.take_unanswered(SURPLUS, out),
+                _ if self.needs_equal_lengths => {
+                    if supplier.take(1, out).len() > 0 {
+                        let cause = format!("the predictions end before {} does", supplier.file);
+                        out.failure.get_or_insert(unequal_lengths(&cause));
+                    }
+                    supplier.take(0, out)
+                }
+                _ => supplier.take(SURPLUS, out),
+            };
+            supplies.push(supply);
+        }
+        supplies
+    }
+}
+
+fn unequal_lengths(cause: &str) -> Error {
+    let message = format!(
+        "{cause}, and the two are paired by position, so if a record was lost, as an empty line is, all after it met \
+         the wrong partner; write a word such as `failed` for each missing answer, or give both files an id column"
+    );
+    Error::new(ErrorCode::Ambiguous, message)
 }
 
 impl PairedReader<'_, '_> {
@@ -241,13 +246,11 @@ impl Drop for PairedReader<'_, '_> {
 
 fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Batch) {
     out.handling.has_lines &= main.is_some();
-    out.is_surplus = main.is_none();
-    let mut partners: Vec<_> = supplies
-        .iter()
-        .map(|supply| {
-            (supply, supply.parts.iter().flat_map(|(batch, part)| part.clone().map(move |index| (&**batch, index))))
-        })
-        .collect();
+    let mut partners: Vec<_> = supplies.iter().map(|supply| (supply, supply.records())).collect();
+    let mut other_fields = main.iter().flat_map(|main| &main.other_fields).peekable();
+    let own_spellings = ByRole::from_fn(|role| out.handling.spellings[role]);
+    let spelling = own_spellings.solution.unwrap_or_default();
+    let verifier = Verifier { kernel: out.handling.kernel, spelling, own_spellings, allows_examples: true };
     for index in 0..records {
         let mut record = main.as_ref().map_or_else(Record::default, |main| main.record(index));
         out.counts = main.as_ref().map_or(out.counts, |main| main.held[index].before);
@@ -257,9 +260,16 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
             let held = &batch.held[index];
             record.values[Slot::from(supply.role)] = batch.value(held, supply.role);
             record.damage = record.damage.or(held.damage.as_deref());
+            if main.is_none() {
+                record.id = record.id.or(batch.id(held));
+            }
             if supply.role == Role::Puzzle {
                 puzzle_from = Some((&supply.file, batch, index));
             }
+        }
+        while let Some((_, field)) = other_fields.next_if(|(owner, _)| *owner == index) {
+            let standing = verifier.verify(field.expected, field.value(), ByRole::from_fn(|role| record.values[role]));
+            out.pass_over(field.column.as_deref(), standing, false);
         }
         out.push(&record, 0);
         if out.held.len() > out.partners.len() {

@@ -1,0 +1,267 @@
+//! Grids that are neither a record's puzzle nor its solution. A check proves that they fit their record.
+
+use crate::columns::is_null_word;
+use crate::grid::likeness::{looks_like_grid, read_leniently};
+use crate::grid::tokens::{trim, unguard};
+use crate::grid::{ByRole, Grid, Notation, Reading, Role, STRAY, Spelling, Value};
+use crate::json::{Json, string_end, unescape};
+use crate::kernel::{Kernel, any_size};
+use crate::prose::{WholeGrids, bare_or_extracted};
+
+/// What a field with no role is expected to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expected {
+    /// An answer in every record: the column has a prediction's name, and some grids.
+    Answer,
+    /// No grid: the column has a prediction's name, but the first records had no answer in it.
+    NoAnswer,
+    /// A bare grid, or nothing.
+    Grid,
+    /// Words, whose last whole grid counts.
+    Words,
+    /// Words that gave the record its solution. Their last grid with blanks counts.
+    WordsWithPuzzle,
+}
+
+/// What became of a grid with no role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// It was not checked, and is only named.
+    Named,
+    /// It fits its record.
+    Sound,
+    Failed(Misfit),
+}
+
+impl Standing {
+    pub fn is_failed(self) -> bool {
+        matches!(self, Standing::Failed(_))
+    }
+
+    /// Whether both are the same but for the cause of a failure.
+    pub fn is_like(self, other: Standing) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+    }
+}
+
+/// Why a field with no role fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misfit {
+    NoAnswer,
+    LateAnswer,
+    NoGrid,
+    NoSolution,
+    OtherPuzzle,
+    OverlongLine,
+    /// The column has a prediction's name, and is past a limit or of a type that is not read.
+    Unreadable,
+}
+
+impl Misfit {
+    /// What follows the column's name in a message.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Misfit::NoAnswer => "has no answer",
+            Misfit::LateAnswer => "has an answer, though the first records have none",
+            Misfit::NoGrid => "has a value that is no whole grid",
+            Misfit::NoSolution => "has a grid that is no solution of its record",
+            Misfit::OtherPuzzle => "has a grid with blanks that does not agree with its record",
+            Misfit::OverlongLine => "has a grid run together with other numbers, as a stray quote leaves it",
+            Misfit::Unreadable => "may hold answers, but is too large or of a type that is not read",
+        }
+    }
+}
+
+/// A field that waits for its record's puzzle and solution to be known.
+#[derive(Clone)]
+pub(crate) struct OtherField {
+    /// `None` for a title.
+    pub column: Option<String>,
+    pub expected: Expected,
+    text: Vec<u8>,
+    notation: Notation,
+}
+
+impl OtherField {
+    pub fn new(column: Option<&str>, expected: Expected, value: Value<'_>) -> OtherField {
+        OtherField { column: column.map(str::to_owned), expected, text: value.text.to_vec(), notation: value.notation }
+    }
+
+    pub fn value(&self) -> Value<'_> {
+        Value { text: &self.text, notation: self.notation }
+    }
+}
+
+/// Judges the fields with no role in one input.
+#[derive(Clone, Copy)]
+pub(crate) struct Verifier {
+    pub kernel: Kernel,
+    /// How the input writes its cells.
+    pub spelling: Spelling,
+    /// How it writes the records' own grids, of those that it has.
+    pub own_spellings: ByRole<Option<Spelling>>,
+    /// In a reference, a worked example is a puzzle that would not be compared.
+    pub allows_examples: bool,
+}
+
+/// Whether `value` is spelt just as the record's solution is, whose own check then stands for both.
+#[inline]
+pub(crate) fn is_copy_of_solution(value: Value<'_>, own: ByRole<Option<Value<'_>>>) -> bool {
+    own.solution.is_some_and(|it| it.notation == value.notation && it.text == value.text && !it.text.is_empty())
+}
+
+impl Verifier {
+    /// `own` are the record's puzzle and solution. An absent field is an empty `value`.
+    pub fn verify(&self, expected: Expected, value: Value<'_>, own: ByRole<Option<Value<'_>>>) -> Standing {
+        let read = |role: Role| match own[role]?.read(self.own_spellings[role]?) {
+            Reading::Grid(grid) => Some(grid),
+            _ => None,
+        };
+        let record = OwnGrids { verifier: self, grids: ByRole::from_fn(read) };
+        match expected {
+            Expected::Answer => record.verify_answers(value),
+            Expected::NoAnswer => Standing::Failed(Misfit::LateAnswer),
+            Expected::Grid if is_empty(value) => Standing::Sound,
+            Expected::Grid => record.verify_bare(value),
+            Expected::Words if looks_like_grid(value, self.spelling) => record.verify_bare(value),
+            Expected::Words => {
+                let found = WholeGrids::of(value.text, self.spelling);
+                record.verify_among_words(&found, found.apart.last())
+            }
+            Expected::WordsWithPuzzle => {
+                let found = WholeGrids::of(value.text, self.spelling);
+                record.verify_among_words(&found, found.apart.iter().rfind(|grid| grid.count(0) > 0))
+            }
+        }
+    }
+
+    fn solves(&self, grid: &Grid, puzzle: &Grid) -> bool {
+        let are_readable = !grid.cells.contains(&STRAY) && !puzzle.cells.contains(&STRAY);
+        are_readable && !any_size::faults(self.kernel, grid.shape, Some(&puzzle.cells), Some(&grid.cells)).any()
+    }
+}
+
+/// pandas writes `NaN` or `None` where a value is missing. `error` is no such word here.
+fn is_empty(value: Value<'_>) -> bool {
+    let text = unguard(value.text);
+    text.is_empty() || (is_null_word(text) && !text.eq_ignore_ascii_case(b"error") && !text.starts_with(b"#"))
+}
+
+/// One record's puzzle and solution, as far as they can be read.
+struct OwnGrids<'a> {
+    verifier: &'a Verifier,
+    grids: ByRole<Option<Grid>>,
+}
+
+impl OwnGrids<'_> {
+    /// A list of responses, as sampling a model several times gives, has an answer in each.
+    fn verify_answers(&self, value: Value<'_>) -> Standing {
+        let whole = self.verify_answer(value);
+        if !whole.is_failed() {
+            return whole;
+        }
+        let Some(responses) = strings_in_list(value) else { return whole };
+        let mut standings = responses.iter().map(|response| self.verify_answer(Value::text(response)));
+        standings.find(|standing| standing.is_failed()).unwrap_or(Standing::Sound)
+    }
+
+    fn verify_answer(&self, value: Value<'_>) -> Standing {
+        let (spelling, mut cells) = (self.verifier.spelling, Vec::new());
+        let Some(answer) = bare_or_extracted(value, Role::Solution, spelling, &mut cells) else {
+            return Standing::Failed(Misfit::NoAnswer);
+        };
+        match answer.read(spelling) {
+            Reading::Missing => Standing::Failed(Misfit::NoAnswer),
+            Reading::Grid(grid) if self.is_solution(&grid) => Standing::Sound,
+            _ => Standing::Failed(Misfit::NoSolution),
+        }
+    }
+
+    fn verify_bare(&self, value: Value<'_>) -> Standing {
+        let (spelling, value) = (self.verifier.spelling, Value { text: trim(value.text), ..value });
+        if let Reading::Grid(grid) = value.read(spelling) {
+            return self.verify_grid(&grid);
+        }
+        if let (Reading::Grid(grid), _) = read_leniently(value, spelling) {
+            return self.verify_grid(&grid);
+        }
+        // It may be a list of grids, or the odd sentence in a column of bare ones.
+        let found = WholeGrids::of(value.text, spelling);
+        if found.all().next().is_none() {
+            return Standing::Failed(Misfit::NoGrid);
+        }
+        self.verify_among_words(&found, found.apart.last())
+    }
+
+    /// Of the grids that stand apart only `last` counts, since those before it may be drafts.
+    fn verify_among_words(&self, found: &WholeGrids, last: Option<&Grid>) -> Standing {
+        if found.has_overlong_line {
+            return Standing::Failed(Misfit::OverlongLine);
+        }
+        for grid in found.listed.iter().chain(last) {
+            let standing = self.verify_grid(grid);
+            if standing.is_failed() && !self.is_worked_example(grid, found) {
+                return standing;
+            }
+        }
+        if found.has_piece && found.all().next().is_none() { Standing::Named } else { Standing::Sound }
+    }
+
+    fn verify_grid(&self, grid: &Grid) -> Standing {
+        let has_blanks = grid.count(0) > 0;
+        if has_blanks && !self.agrees_with(grid) {
+            return Standing::Failed(Misfit::OtherPuzzle);
+        }
+        if !has_blanks && !self.is_solution(grid) {
+            return Standing::Failed(Misfit::NoSolution);
+        }
+        Standing::Sound
+    }
+
+    /// With no puzzle, one memorised grid must not pass for the solution of every record.
+    fn is_solution(&self, grid: &Grid) -> bool {
+        match (&self.grids.puzzle, &self.grids.solution) {
+            (_, Some(solution)) if solution.cells == grid.cells => true,
+            (Some(puzzle), _) => self.verifier.solves(grid, puzzle),
+            (None, _) => false,
+        }
+    }
+
+    /// Whether a grid with blanks is the puzzle, or a step on the way to the solution.
+    fn agrees_with(&self, grid: &Grid) -> bool {
+        if self.grids.puzzle.as_ref().is_some_and(|puzzle| puzzle.cells == grid.cells) {
+            return true;
+        }
+        let Some(solution) = &self.grids.solution else { return false };
+        grid.cells.iter().zip(&solution.cells).all(|(&digit, &solved)| digit == 0 || digit == solved)
+    }
+
+    /// Whether `grid` is one half of a puzzle and its solution that the same field has.
+    fn is_worked_example(&self, grid: &Grid, found: &WholeGrids) -> bool {
+        let is_pair = |puzzle: &Grid, solution: &Grid| {
+            puzzle.count(0) > 0 && puzzle.clues() > 0 && self.verifier.solves(solution, puzzle)
+        };
+        // A field with thousands of examples would otherwise take quadratic time.
+        const MOST_COMPARED: usize = 256;
+        let mut others = found.apart.iter().rev().chain(&found.listed).take(MOST_COMPARED);
+        self.verifier.allows_examples && others.any(|other| is_pair(other, grid) || is_pair(grid, other))
+    }
+}
+
+/// The items of a JSON list, if it has some and all are strings.
+fn strings_in_list(value: Value<'_>) -> Option<Vec<Vec<u8>>> {
+    let (text, mut strings, mut are_all_strings) = (value.text, Vec::new(), true);
+    if !text.starts_with(b"[") {
+        return None;
+    }
+    let end = Json { text, spans_lines: true }.array(0, 0, |json, at| {
+        if text[at] != b'"' {
+            are_all_strings = false;
+            return json.value_end(at, 1);
+        }
+        let end = string_end(text, at)?;
+        strings.push(unescape(&text[at + 1..end - 1], &mut Vec::new()).to_vec());
+        Ok(end)
+    });
+    (end == Ok(text.len()) && are_all_strings && !strings.is_empty()).then_some(strings)
+}
