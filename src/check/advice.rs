@@ -45,7 +45,6 @@ pub(crate) enum Advice {
         records: u64,
         record: Option<u64>,
     },
-    SharedId,
 }
 
 impl Advice {
@@ -65,7 +64,6 @@ impl Advice {
             Advice::Unpaired(_) => HintCode::Unpaired,
             Advice::AgainstGlob(_) => HintCode::AgainstGlob,
             Advice::BadReferences { .. } => HintCode::BadReference,
-            Advice::SharedId => HintCode::SharedId,
         }
     }
 
@@ -142,11 +140,6 @@ impl Advice {
                  the same columns says what is wrong",
                 counted(*records, "record"),
                 record.map_or_else(|| "here".to_owned(), |record| format!("in record {record}"))
-            ),
-            Advice::SharedId => format!(
-                "this record has the id of a different puzzle, and pass@k takes both for samples of one; give {} \
-                 the puzzles' column to tell them apart",
-                word(Setting::Id)
             ),
         }
     }

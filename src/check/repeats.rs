@@ -23,10 +23,6 @@ impl Key {
         Key([hash as u64, (hash >> 64) as u64])
     }
 
-    pub fn short(self) -> u32 {
-        self.0[0] as u32
-    }
-
     /// Never 0, which marks an empty slot.
     fn tag(self) -> u8 {
         (self.0[1] as u8).max(1)

@@ -2,6 +2,7 @@
 
 use crate::grid::Role;
 use crate::grid::tokens::trim;
+use crate::prose::is_stop_key;
 use crate::text::excerpt;
 
 const PUZZLE: [&str; 11] =
@@ -11,13 +12,21 @@ const PREDICTION: [&str; 5] = ["prediction", "pred", "response", "completion", "
 
 /// These often name something else: a `board` may be finished, and a `label` may be a difficulty.
 const LIKELY_PUZZLE: [&str; 3] = ["inputs", "board", "prompt"];
-const LIKELY_SOLUTION: [&str; 5] = ["label", "labels", "ground_truth", "expected_answer", "ideal"];
+const LIKELY_SOLUTION: [&str; 10] =
+    ["label", "labels", "ground_truth", "expected_answer", "ideal", "gts", "gt", "gold", "expected", "reference"];
 
 /// The names by which a score knows the column to score.
 const SCORED: [&str; 7] = ["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
 
 /// These hold a number for each cell, or another form of the grid, and so would fail as grids of the record.
 const EXEMPT: [&str; 6] = ["regions", "cages", "mask", "minlex", "canonical", "input_ids"];
+
+/// A model's thoughts, whose grids are drafts.
+const REASONING: [&str; 3] = ["reasoning", "reasoning_content", "thinking"];
+
+/// Objects that describe the response beside them.
+const METADATA: [&str; 8] =
+    ["meta", "metadata", "meta_info", "info", "details", "usage", "generation_info", "response_metadata"];
 
 pub(super) fn is_among(name: &[u8], names: &[&str]) -> bool {
     names.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(name.trim_ascii()))
@@ -106,6 +115,40 @@ impl Name {
             Some(Meaning::Role(role)) => Some(role),
             _ => None,
         }
+    }
+
+    /// Whether it names the right answers: `solution`, `gold`.
+    pub fn is_label(&self) -> bool {
+        self.role().or(self.likely) == Some(Role::Solution)
+    }
+
+    /// Whether it is or lies in a model's thoughts: `reasoning_content`, `response.thinking.text`.
+    pub fn is_reasoning(&self) -> bool {
+        self.parts().any(|part| is_among(part.as_bytes(), &REASONING))
+    }
+
+    /// Whether it names the text of a reply: `content` or `message.content`, but not `prompt.content`.
+    pub fn is_content(&self) -> bool {
+        let is_last_content = self.parts().next_back().is_some_and(|last| last.eq_ignore_ascii_case("content"));
+        is_last_content && self.role().or(self.likely).is_none()
+    }
+
+    /// Whether it says why the model stopped writing `answer`. `finish_reason`, `reply.finish_reason`
+    /// and `meta.finish_reason` all speak of `reply.text`, and `judge.finish_reason` does not.
+    pub fn is_stop_reason_of(&self, answer: &Name) -> bool {
+        let mut parts = self.parts().collect::<Vec<_>>();
+        // Some servers write `"finish_reason": {"type": "length"}`.
+        parts.pop_if(|last| *last == "type");
+        if !parts.pop().is_some_and(is_stop_key) {
+            return false;
+        }
+        let shared = parts.iter().zip(answer.parts()).take_while(|(own, other)| *own == other).count();
+        parts[shared..].iter().all(|part| is_among(part.as_bytes(), &METADATA))
+    }
+
+    /// Its parents' names, and its own.
+    fn parts(&self) -> std::str::Split<'_, char> {
+        self.text.as_deref().unwrap_or_default().split('.')
     }
 }
 

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::{Meaning, Name, Request, Sample, cells, is_failure_word, is_null_word};
-use crate::grid::likeness::{count_blanks, has_few_repeats, is_varied, is_zero_based, looks_like_grid, read_leniently};
+use crate::grid::likeness::{
+    count_blanks, has_few_repeats, is_grid_of_any_size, is_varied, is_zero_based, looks_like_grid, read_leniently,
+};
 use crate::grid::tokens::trim;
-use crate::grid::{Blank, ByRole, Grid, Notation, Reading, Role, Spelling, Symbols, Value};
-use crate::prose::{extract, is_chat, may_hold_grid, prose_symbols, search};
+use crate::grid::{Blank, BoxShape, ByRole, Grid, Notation, Reading, Role, Spelling, Symbols, Value};
+use crate::prose::{Found, extract, is_chat, may_hold_grid, prose_symbols, search};
 use crate::text::quoted;
 
 /// The longest value that can be a flag or a count.
@@ -27,6 +29,8 @@ pub(crate) struct Profile {
     /// Those with no blank, and those that are at least a third blank.
     pub full: usize,
     pub sparse: usize,
+    /// In a score, the bare grids that have another size than the input's.
+    other_sizes: usize,
     /// The blanks in all of them.
     pub blanks: usize,
     /// Grids, bare or among words, that show their size beyond doubt.
@@ -59,11 +63,14 @@ impl Profile {
             let name = if fields.len() > 1 { name.of_cells() } else { name.clone() };
             let mut profile = Profile { name, fields: fields.clone(), records: sample.len(), ..Profile::default() };
             for record in 0..sample.len() {
-                if let Some(value) = sample.value(record, fields.clone(), &mut joined)
-                    && profile.observe(Value { text: trim(value.text), ..value }, spelling, &mut cells)
-                {
+                let Some(value) = sample.value(record, fields.clone(), &mut joined) else { continue };
+                if request.scoring.is_some() && is_prose_of_another_size(value, spelling) {
+                    profile.others += 1;
+                } else if profile.observe(Value { text: trim(value.text), ..value }, spelling, &mut cells) {
                     profile.holders += 1;
                     profile.first_holder.get_or_insert(record);
+                } else if request.scoring.is_some() && is_grid_of_any_size(value.text) {
+                    profile.other_sizes += 1;
                 }
             }
             profile
@@ -180,7 +187,9 @@ impl Profile {
 
     /// Whether it is a column of bare grids.
     pub fn holds_grids(&self) -> bool {
-        !self.is_prose() && (self.is_most(self.grids) || (self.grids > 0 && self.name.role().is_some()))
+        !self.is_prose()
+            && self.grids > 0
+            && (self.is_most(self.grids + self.other_sizes) || self.name.role().is_some())
     }
 
     /// Whether most of its values that are not empty are bare grids.
@@ -247,6 +256,17 @@ fn is_list_of_answers(value: Value<'_>, spelling: Spelling) -> bool {
         }
         _ => false,
     }
+}
+
+/// `Solve:` above a 16x16 puzzle is nearly all digits, and would pass for a damaged, bare 9x9 grid.
+fn is_prose_of_another_size(value: Value<'_>, spelling: Spelling) -> bool {
+    value.notation == Notation::Text
+        && value.text.windows(3).any(|letters| letters.iter().all(u8::is_ascii_lowercase))
+        && looks_like_grid(value, spelling)
+        && read_leniently(value, spelling).0.shaped().is_none()
+        && !is_grid_of_any_size(value.text)
+        && search(value, spelling) != Some(Found::Apart)
+        && BoxShape::USUAL.into_iter().any(|shape| search(value, Spelling::of(shape)) == Some(Found::Apart))
 }
 
 fn is_finished(grid: &Grid) -> bool {

@@ -49,6 +49,10 @@ pub(crate) enum Refusal {
     FullGrids(Setting),
     NoPrediction,
     NothingToScoreBy,
+    /// A column with no label's name, and no puzzles to show that it holds the right answers.
+    UnprovedLabel(String),
+    /// Such a column, with a grid that does not solve its puzzle.
+    DisprovedLabel(String),
     SeveralAnswers(String),
     /// A reference whose grids could never match, which would give a false "no overlap".
     Swapped {
@@ -212,6 +216,25 @@ impl Refusal {
                     word(Setting::LabelsFrom)
                 ),
             ),
+            Refusal::UnprovedLabel(column) => (
+                Ambiguous,
+                format!(
+                    "{column} has no label's name, and there is no puzzle to show that its grids are right and not \
+                     the model's own; if they are the labels, choose the column with {}",
+                    chooser(Slot::Solution)
+                ),
+            ),
+            Refusal::DisprovedLabel(column) => {
+                let mut message = format!(
+                    "{column} has no label's name, and a grid in it does not solve its puzzle, so it may be the \
+                     model's own; if it holds the labels, choose it with {}",
+                    chooser(Slot::Solution)
+                );
+                if !request.supplied.solution {
+                    message += &format!(", and if not, leave it out with {}", word(Setting::Only(Role::Puzzle)));
+                }
+                (Ambiguous, message)
+            }
             Refusal::SeveralAnswers(column) => (
                 ErrorCode::Unsupported,
                 format!(

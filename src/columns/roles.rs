@@ -1,6 +1,7 @@
 //! Gives columns their roles: by the user's choice, then by name, then by what they hold.
 
-use super::{BySlot, Meaning, Profile, Purpose, Refusal, Request, Slot};
+use super::label::solves_its_puzzles;
+use super::{BySlot, Meaning, Profile, Purpose, Refusal, Request, Sample, Slot};
 use crate::grid::Role;
 use crate::options::{Column, Join};
 use crate::setting::Setting;
@@ -17,10 +18,12 @@ pub(crate) struct Roles {
     pub left_out: Option<usize>,
     /// A lone column with no name, which is checked as solutions although all its grids have blanks.
     pub seem_puzzles: bool,
+    /// The labels of a score have no label's name, so each must solve its puzzle.
+    pub is_label_guessed: bool,
 }
 
-pub(crate) fn assign(columns: &[Profile], request: Request<'_>) -> Result<Roles, Refusal> {
-    let assign = |positions| Chooser { columns, request, roles: Roles::default() }.assign(positions);
+pub(crate) fn assign(sample: &Sample, columns: &[Profile], request: Request<'_>) -> Result<Roles, Refusal> {
+    let assign = |positions| Chooser { sample, columns, request, roles: Roles::default() }.assign(positions);
     let Purpose::Reference(role) = request.purpose else { return assign(Positions::Follow) };
     // A position tells where the inputs have their grids. A reference follows it only if nothing else decides.
     let roles = assign(Positions::Ignore).or_else(|refusal| match refusal {
@@ -52,6 +55,7 @@ enum Positions {
 }
 
 struct Chooser<'a> {
+    sample: &'a Sample,
     columns: &'a [Profile],
     request: Request<'a>,
     roles: Roles,
@@ -71,7 +75,9 @@ impl Chooser<'_> {
             self.take_last_as_prediction()?;
         }
         let is_unnamed = self.roles.slots == BySlot::default();
+        self.follow_label_names()?;
         self.follow_contents()?;
+        self.prove_label()?;
         self.finish(is_unnamed)
     }
 
@@ -150,13 +156,77 @@ impl Chooser<'_> {
         if self.roles.slots[Slot::Prediction].is_some() {
             return Ok(());
         }
-        let with_grids = self.free(|column| column.name.is_scored && column.holders > 0);
-        let named = if with_grids.is_empty() {
-            self.free(|column| column.name.is_scored && column.name.depth == 0)
-        } else {
-            with_grids
-        };
-        self.fill(Slot::Prediction, &self.outermost(named))
+        // Where the model never got past its reasoning, `message.content` has no grid and is still the answer.
+        let has_reasoning = self.columns.iter().any(|column| column.name.is_reasoning());
+        let ranks: [&dyn Fn(&Profile) -> bool; 5] = [
+            &|column| column.name.is_scored && column.holders > 0,
+            &|column| column.name.is_scored && column.name.is_content(),
+            &|column| column.name.is_scored && column.name.depth == 0,
+            &|column| column.name.is_content() && column.holders > 0,
+            &|column| column.name.is_content() && (column.name.depth == 0 || has_reasoning),
+        ];
+        for suits in ranks {
+            let named = self.free(|column| suits(column) && !column.name.is_reasoning());
+            if !named.is_empty() {
+                return self.fill(Slot::Prediction, &self.outermost(named));
+            }
+        }
+        Ok(())
+    }
+
+    /// In a score, `gold` or `labels` holds the labels, however many blanks it seems to have.
+    fn follow_label_names(&mut self) -> Result<(), Refusal> {
+        if self.request.scoring.is_none() || !self.is_open(Role::Solution) {
+            return Ok(());
+        }
+        let bare = self.free(|column| column.name.is_label() && column.holds_grids());
+        self.fill(Slot::Solution, &self.outermost(bare))?;
+        let prose = self.free(|column| column.name.is_label() && self.has_prose(column, Role::Solution));
+        self.fill(Slot::Solution, &self.outermost(prose))
+    }
+
+    /// Whether a score may give `column` a role for what it holds. A label's name is never the puzzle's,
+    /// drafts are nobody's, and a log's own `parsed_board` is no label if one of its grids is wrong.
+    fn may_be_reference(&self, column: usize) -> bool {
+        let (name, puzzles) = (&self.columns[column].name, self.roles.slots[Slot::Puzzle]);
+        if self.request.scoring.is_none() {
+            return true;
+        }
+        if name.is_label() || name.is_reasoning() {
+            return false;
+        }
+        let needs_proof = self.is_open(Role::Solution) && !self.is_lone_in_labels_file(column);
+        !needs_proof || puzzles.is_none_or(|puzzles| self.solves(column, puzzles))
+    }
+
+    /// Labels with no label's name, such as `truth`, stay only if puzzles show them to be right.
+    fn prove_label(&mut self) -> Result<(), Refusal> {
+        let request = self.request;
+        let Some(labels) = self.roles.slots[Slot::Solution] else { return Ok(()) };
+        if request.scoring.is_none()
+            || !request.wants(Role::Solution)
+            || request.choice(Slot::Solution).is_some()
+            || self.columns[labels].name.is_label()
+            || self.is_lone_in_labels_file(labels)
+        {
+            return Ok(());
+        }
+        let will_have_puzzles = request.supplied.puzzle || request.options.only != Some(Role::Solution);
+        match self.roles.slots[Slot::Puzzle] {
+            Some(puzzles) if !self.solves(labels, puzzles) => self.roles.slots[Slot::Solution] = None,
+            Some(_) if will_have_puzzles => self.roles.is_label_guessed = true,
+            None if request.supplied.puzzle => self.roles.is_label_guessed = true,
+            _ => return Err(Refusal::UnprovedLabel(self.columns[labels].mention())),
+        }
+        Ok(())
+    }
+
+    fn is_lone_in_labels_file(&self, column: usize) -> bool {
+        self.request.purpose == Purpose::Partner(Role::Solution) && self.select(|it| it.holders > 0) == [column]
+    }
+
+    fn solves(&self, labels: usize, puzzles: usize) -> bool {
+        solves_its_puzzles(self.sample, &self.columns[puzzles], &self.columns[labels], self.request)
     }
 
     /// Bare grids under a role's name come first, and then prose under it.
@@ -212,9 +282,12 @@ impl Chooser<'_> {
         }
         let mut left =
             self.free(|column| column.holds_grids() || column.holds_lists() || self.has_prose(column, Role::Solution));
+        left.retain(|&column| !self.columns[column].name.is_reasoning());
         for role in Role::BOTH {
-            let suits =
-                |&c: &usize| self.columns[c].name.likely == Some(role) || (role == Role::Puzzle && self.are_puzzles(c));
+            let suits = |&column: &usize| {
+                let name = &self.columns[column].name;
+                name.likely == Some(role) || (role == Role::Puzzle && self.are_puzzles(column) && !name.is_label())
+            };
             if let [column] = left.iter().copied().filter(suits).collect::<Vec<_>>()[..]
                 && self.is_open(role)
                 && left.len() > 1
@@ -232,6 +305,7 @@ impl Chooser<'_> {
         // An `answer` or an `output` may be a model's. A `solution` scored against itself would be 100%.
         if let Some(column) = self.roles.slots[Slot::Solution]
             .filter(|_| left.is_empty() && self.request.choice(Slot::Solution).is_none())
+            && self.columns[column].name.likely != Some(Role::Solution)
         {
             let name = self.columns[column].label().to_ascii_lowercase();
             // Nor is the `answer` a model's if another column could hold its words, with never a grid in them.
@@ -263,7 +337,7 @@ impl Chooser<'_> {
         }
         // A model's second column is no label: its `pred` would be scored against its own `response`.
         let is_scored = |column: &Profile| self.request.purpose == Purpose::Score && column.name.is_scored;
-        bare.retain(|&column| !is_scored(&self.columns[column]));
+        bare.retain(|&column| !is_scored(&self.columns[column]) && self.may_be_reference(column));
         // A grid in `meta.start` is named, not guessed at, if the record has grids of its own further out.
         let outer = self.roles.slots[Slot::Solution].iter().chain(&bare).map(|&c| self.columns[c].name.depth).min();
         bare.retain(|&c| Some(self.columns[c].name.depth) == outer || self.columns[c].name.likely.is_some());
@@ -276,7 +350,9 @@ impl Chooser<'_> {
                 && !is_scored(column)
                 && (is_named || column.is_most(column.finished))
         };
-        let mut answers = if self.is_open(Role::Solution) { self.outermost(self.free(is_answer)) } else { Vec::new() };
+        let mut answers = if self.is_open(Role::Solution) { self.free(is_answer) } else { Vec::new() };
+        answers.retain(|&column| self.may_be_reference(column));
+        let mut answers = self.outermost(answers);
         if let [lone] = bare[..]
             && self.are_puzzles(lone)
             && !answers.is_empty()
@@ -397,10 +473,15 @@ impl Chooser<'_> {
                 self.roles.left_out = self.roles.left_out.or(self.roles.slots[role].take());
             }
         }
-        let has = |role: Role| self.roles.slots[role].is_some() || self.request.supplied[role];
+        // A partner must have the grids that it is there to supply.
+        let is_supplied = |role: Role| self.request.supplied[role] && self.request.purpose != Purpose::Partner(role);
+        let has = |role: Role| self.roles.slots[role].is_some() || is_supplied(role);
         match self.request.needs() {
             None if !has(Role::Puzzle) && !has(Role::Solution) => Err(Refusal::NothingToScoreBy),
             Some(role) if !has(role) => {
+                if let Some(column) = self.disproved_label() {
+                    return Err(Refusal::DisprovedLabel(self.columns[column].mention()));
+                }
                 let found = self.select(|column| column.holds_grids() || column.is_most(column.lists));
                 Err(match self.roles.slots[role.other()].or(self.roles.left_out).or(found.first().copied()) {
                     None => Refusal::NoGrids,
@@ -410,6 +491,12 @@ impl Chooser<'_> {
             }
             _ => Ok(self.roles),
         }
+    }
+
+    /// In a file of labels that has none, the column that would hold them if its grids were all right.
+    fn disproved_label(&self) -> Option<usize> {
+        let puzzles = self.roles.left_out.filter(|_| self.request.purpose == Purpose::Partner(Role::Solution))?;
+        self.select(|column| column.holds_grids()).into_iter().find(|&column| column != puzzles)
     }
 
     /// Gives an empty `slot` to the one of `candidates`, if there is any.

@@ -26,6 +26,11 @@ impl<T> Trial<T> {
     fn fits_most(&self) -> bool {
         self.best().is_some_and(|column| column.is_most(self.count(column)))
     }
+
+    /// A score may have as many 4x4 records as 6x6 ones, and then either size will do.
+    fn fits_only_half(&self) -> bool {
+        self.best().is_some_and(|column| column.is_all(2 * self.count(column)))
+    }
 }
 
 /// Has `read` take the sample at each size in turn, and keeps the size that fits. Where lines and
@@ -52,6 +57,7 @@ pub(crate) fn choose_size<'a, T>(
     if let [one, other, ..] = &others[..]
         && other.fits_most()
         && column_of(one) != column_of(other)
+        && !(request.scoring.is_some() && one.fits_only_half() && other.fits_only_half())
     {
         return Err(Refusal::TwoSizes(one.shape, other.shape));
     }

@@ -39,8 +39,6 @@ pub enum HintCode {
     MixedSizes,
     /// In a score, some puzzles or labels fail the check.
     BadReference,
-    /// In a score, samples with one id have different puzzles.
-    SharedId,
 }
 
 /// Advice on the likely cause of some findings. Each is given once in a run.

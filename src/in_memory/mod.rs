@@ -3,6 +3,7 @@
 //! Each function tries 9x9 grids a block at a time, on the kernels. A row that this does not settle
 //! is read by itself.
 
+mod bad_references;
 mod reader;
 mod spellings;
 #[cfg(test)]
@@ -145,7 +146,7 @@ impl<'a> ArrayChecker<'a> {
     ///
     /// # Errors
     ///
-    /// Also if there are neither puzzles nor labels.
+    /// Also if there are neither puzzles nor labels, or if they fail the check in more than half of 20 or more rows.
     pub fn score(
         &self,
         predictions: &[Array<'_>],
@@ -158,8 +159,11 @@ impl<'a> ArrayChecker<'a> {
             return Err(Error::new(ErrorCode::Usage, message));
         }
         let columns = BySlot([puzzles, labels, Some(predictions)]);
-        let options = &self.at(spellings::shape(columns, self.options)?);
-        self.collect(columns, options, 4 << 10, &|reader| Ok(reader.marks(&mut Judge::new(options))))
+        let shape = spellings::shape(columns, self.options)?;
+        let mark = |reader: &mut Reader<'_, '_>| Ok(reader.marks(&mut Judge::expecting(shape, self.options)));
+        let marks = self.collect(columns, &self.at(shape), 4 << 10, &mark)?;
+        bad_references::refuse_if_most(&marks, columns, shape, self.options)?;
+        Ok(marks)
     }
 
     fn at(&self, shape: BoxShape) -> Options {

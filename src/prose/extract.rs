@@ -1,9 +1,8 @@
 //! Picks the puzzle out of a prompt, and the answer out of a response.
 
-use std::ops::Range;
-
 use super::chat::{Speaker, messages};
 use super::runs::{Run, for_each_run};
+use super::tags::parts_that_count;
 use crate::bytes::{between, has_any};
 use crate::grid::likeness::{has_many_words, looks_like_grid};
 use crate::grid::{Notation, Role, Spelling, Symbols, Value, is_plain};
@@ -46,8 +45,7 @@ pub(crate) fn extract(text: &[u8], role: Role, spelling: Spelling, cells: &mut V
             Role::Solution => answer(text, spelling, cells),
         };
     };
-    let said_by =
-        |speaker| messages.iter().rev().filter(move |(by, _)| *by == speaker).map(|(_, text)| text.as_bytes());
+    let said_by = |speaker| messages.iter().rev().filter(move |it| it.speaker == speaker).map(|it| it.text.as_bytes());
     match role {
         Role::Puzzle => said_by(Speaker::User).any(|text| puzzle(text, spelling, cells)),
         Role::Solution => said_by(Speaker::Assistant).next().is_some_and(|text| answer(text, spelling, cells)),
@@ -66,7 +64,7 @@ pub(crate) fn has_second_grid(
     let mut has_one =
         |text: &[u8]| extract(text, role, spelling, cells) && taken.is_none_or(|taken| taken.text != *cells);
     match (messages(value.text), role) {
-        (Some(messages), Role::Puzzle) => messages.iter().any(|(_, text)| has_one(text.as_bytes())),
+        (Some(messages), Role::Puzzle) => messages.iter().any(|message| has_one(message.text.as_bytes())),
         (None, Role::Solution) => false,
         _ => !is_bare(value, spelling) && has_one(value.text),
     }
@@ -80,8 +78,12 @@ fn puzzle(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
 
 /// The last run of at least half a grid, whole or not: an earlier draft must not stand in for it.
 fn answer(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
-    let is_answer = |run: &Run| 2 * run.len() >= spelling.shape.cells();
+    let is_answer = |run: &Run| is_long_enough(run, spelling);
     parts_that_count(text).into_iter().rev().any(|part| last_run(&text[part], spelling, cells, is_answer))
+}
+
+pub fn is_long_enough(run: &Run, spelling: Spelling) -> bool {
+    2 * run.len() >= spelling.shape.cells()
 }
 
 fn last_run(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>, suits: impl Fn(&Run) -> bool) -> bool {
@@ -92,40 +94,6 @@ fn last_run(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>, suits: impl Fn
         }
     });
     !cells.is_empty()
-}
-
-/// The text outside `<think>`, and inside the last `<answer>` if there is one. A chat template may
-/// have opened the `<think>` already, so a lone `</think>` hides all before it.
-fn parts_that_count(text: &[u8]) -> Vec<Range<usize>> {
-    #[derive(PartialEq)]
-    enum Answer {
-        Untagged,
-        Open,
-        Closed,
-    }
-    let (mut parts, mut start, mut is_thinking, mut answer) = (Vec::new(), 0, false, Answer::Untagged);
-    for at in memchr::memchr_iter(b'<', text) {
-        let end_of = |tag: &[u8]| text.get(at..at + tag.len())?.eq_ignore_ascii_case(tag).then_some(at + tag.len());
-        if let Some(end) = end_of(b"</think>") {
-            if !std::mem::take(&mut is_thinking) {
-                parts.clear();
-                answer = Answer::Untagged;
-            }
-            start = end;
-        } else if is_thinking {
-        } else if end_of(b"<think>").is_some() {
-            parts.extend((answer != Answer::Closed).then_some(start..at));
-            is_thinking = true;
-        } else if let Some(end) = end_of(b"<answer>") {
-            parts.clear();
-            (start, answer) = (end, Answer::Open);
-        } else if end_of(b"</answer>").is_some() && answer == Answer::Open {
-            parts.push(start..at);
-            answer = Answer::Closed;
-        }
-    }
-    parts.extend((!is_thinking && answer != Answer::Closed).then_some(start..text.len()));
-    parts
 }
 
 /// Among words, only capitals that stand alone or in long groups can be symbols.

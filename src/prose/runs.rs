@@ -3,10 +3,13 @@
 //! A run ends at a word. It also ends with the line on which it has a whole grid, unless the next
 //! line is one more row. Drawn rules, the labels of rows and columns, emphasis and the full stop of a sentence are no cells.
 
+use smallvec::SmallVec;
+
 use super::labels::{Numbering, without_row_label};
+use crate::bytes::{any_of, has_any};
 use crate::grid::drawn::is_rule;
 use crate::grid::likeness::is_decimal;
-use crate::grid::{Blank, STRAY, Spelling, Symbols, whole_number};
+use crate::grid::{Blank, BoxShape, STRAY, Spelling, Symbols, whole_number};
 use crate::lines::lines;
 
 /// Cells that follow each other.
@@ -21,7 +24,17 @@ pub struct Run {
     pub in_decimals: usize,
     /// It touches a word, with nothing between them.
     pub is_glued: bool,
+    /// How many cells stand before each line end.
+    line_ends: Counts,
+    /// The same for the end of each item that could be a row: a bracket, a `;`, a `/`, a `\\` or a long group.
+    item_ends: Counts,
 }
+
+/// Numbers of cells. Those of a grid's rows need no allocation.
+pub type Counts = SmallVec<[usize; 16]>;
+
+/// No grid has more cells, so a longer run needs no note of where its lines and items end.
+const MOST_ENDS: usize = BoxShape::LARGEST_SIDE * BoxShape::LARGEST_SIDE;
 
 const OUT_OF_RANGE: u8 = b'!';
 
@@ -42,7 +55,48 @@ impl Run {
         })
     }
 
+    pub fn has_blank(&self) -> bool {
+        has_any(&self.cells, |lanes| any_of(lanes, *b"0._-*?x"))
+    }
+
+    /// How many cells it has on each line.
+    pub fn line_lengths(&self) -> Counts {
+        self.lengths(&self.line_ends)
+    }
+
+    /// How many cells it has in each item, such as a pair of brackets.
+    pub fn item_lengths(&self) -> Counts {
+        self.lengths(&self.item_ends)
+    }
+
+    fn lengths(&self, ends: &[usize]) -> Counts {
+        let (mut lengths, mut start) = (Counts::new(), 0);
+        // A full stop may have been taken off since the last end was noted.
+        for end in ends.iter().map(|&end| end.min(self.len())).chain([self.len()]) {
+            if end > start {
+                lengths.push(end - start);
+                start = end;
+            }
+        }
+        lengths
+    }
+
+    fn end_item(&mut self) {
+        if self.item_ends.len() < MOST_ENDS && self.item_ends.last() != Some(&self.len()) {
+            self.item_ends.push(self.len());
+        }
+    }
+
     fn take_from(&mut self, other: &mut Run) {
+        let start = self.len();
+        if start <= MOST_ENDS && !(other.cells.is_empty() && start == 0) {
+            for &end in &other.item_ends {
+                self.item_ends.push(start + end);
+            }
+            if !other.cells.is_empty() {
+                self.line_ends.push(start + other.len());
+            }
+        }
         self.cells.extend_from_slice(&other.cells);
         self.by_boxes += other.by_boxes;
         self.irregular += other.irregular;
@@ -53,6 +107,8 @@ impl Run {
 
     fn clear(&mut self) {
         self.cells.clear();
+        self.line_ends.clear();
+        self.item_ends.clear();
         (self.by_boxes, self.irregular, self.in_decimals, self.is_glued) = (0, 0, 0, false);
     }
 }
@@ -127,9 +183,16 @@ impl Scanner<'_> {
                     self.token(self.without_emphasis(token), &rest[token.len()..], has_commas);
                     token.len()
                 }
+                [b']' | b')' | b';' | b'/', ..] => {
+                    self.stretch.end_item();
+                    1
+                }
                 // LaTeX: `\hline` and `\mathbf` may stand inside a grid.
                 [b'\\', command @ ..] => {
                     let length = command.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+                    if command.starts_with(b"\\") {
+                        self.stretch.end_item();
+                    }
                     if matches!(&command[..length], b"begin" | b"end") {
                         self.word();
                     }
@@ -237,6 +300,9 @@ impl Scanner<'_> {
             let cell = self.symbol(byte).unwrap_or(OUT_OF_RANGE);
             self.stretch.cells.push(cell);
         }
+        if group.len() > self.spelling.shape.columns() {
+            self.stretch.end_item();
+        }
     }
 
     /// A word, which may have a grid stuck to it: `hard4839…`.
@@ -278,7 +344,11 @@ impl Scanner<'_> {
     #[inline]
     fn end_stretch(&mut self, before_word: bool) {
         let (side, among_words) = (self.side, before_word || self.after_word);
+        let with_markup = self.stretch.len();
         self.drop_markup();
+        if self.stretch.len() != with_markup {
+            self.stretch.item_ends.clear();
+        }
         // `needs 4, 5 and 9.` above a grid, or `2 checks done` below it, is no part of the grid.
         if among_words && self.stretch.len() < side && !self.in_list {
             self.stretch.clear();
@@ -323,6 +393,9 @@ impl Scanner<'_> {
         // The same line may be the first row of a table that has no heading.
         if std::mem::take(&mut self.has_heading) && cells.len() == self.cells + self.side {
             cells.drain(..self.side);
+            for end in self.run.line_ends.iter_mut().chain(&mut self.run.item_ends) {
+                *end = end.saturating_sub(self.side);
+            }
         }
         if cells.iter().any(|cell| matches!(cell, b'0'..=b'9' | b'A'..=b'P' | &OUT_OF_RANGE)) {
             (self.visit)(&self.run);

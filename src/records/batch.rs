@@ -72,6 +72,8 @@ pub(crate) struct Record<'a> {
     pub key: Option<&'a [u8]>,
     pub values: BySlot<Option<Value<'a>>>,
     pub damage: Option<&'a Damage>,
+    /// It says that the model was stopped by a limit on tokens.
+    pub is_truncated: bool,
 }
 
 /// A record that the batch holds on to.
@@ -82,6 +84,7 @@ pub(crate) struct Held {
     pub span: Range<usize>,
     /// It passed as it stood.
     pub proved: bool,
+    pub is_truncated: bool,
     pub damage: Option<Box<Damage>>,
     id: Option<Range<u32>>,
     group: Option<Range<u32>>,
@@ -253,6 +256,7 @@ impl Batch {
             (self.store.len() - text.len()) as u32..self.store.len() as u32
         };
         (held.before, held.span, held.proved) = (self.counts, record.span.clone(), proved);
+        held.is_truncated = record.is_truncated;
         if let Some(damage) = record.damage {
             held.damage = Some(Box::new(damage.clone()));
         }
@@ -340,7 +344,15 @@ impl Batch {
         let held = &self.held[index];
         let (span, damage) = (held.span.clone(), held.damage.as_deref());
         let values = BySlot::from_fn(|slot| self.value(held, slot));
-        Record { span, id: self.id(held), group: self.group(held), key: None, values, damage }
+        Record {
+            span,
+            id: self.id(held),
+            group: self.group(held),
+            key: None,
+            values,
+            damage,
+            is_truncated: held.is_truncated,
+        }
     }
 
     #[inline]

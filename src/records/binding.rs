@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::layout::{JoinColumn, Label};
 use super::other_grids::is_copy_of_solution;
+use super::stop_reason::StopReasons;
 use super::watch::{Rule, Sighting, Watch};
 use super::{Batch, Dialect, Expected, Layout, Misfit, Opening, OtherField, PassedOver, Place, Record};
 use super::{Standing, Verifier};
@@ -12,7 +13,7 @@ use crate::finding::Damage;
 use crate::grid::likeness::{is_lone_row, looks_like_grid};
 use crate::grid::tokens::trim;
 use crate::grid::{ByRole, Notation, Role, Spelling, Symbols, Value, join_cells};
-use crate::prose::{bare_or_extracted, extract, has_second_grid};
+use crate::prose::{bare_or_extracted, extract, has_second_grid, without_leading_reasoning};
 
 /// One record's fields, as a reader found them.
 pub(crate) trait Fields {
@@ -46,7 +47,7 @@ pub(crate) struct Frame {
 struct Bound {
     fields: Range<usize>,
     spelling: Spelling,
-    /// A value that is no bare grid is read as prose.
+    /// A value that is no bare grid is read as prose. A score does that later, when it knows the record's size.
     extracts: bool,
 }
 
@@ -127,6 +128,7 @@ pub(crate) struct Binding {
     id: Option<usize>,
     group: Option<usize>,
     key: Option<usize>,
+    pub stop_reasons: StopReasons,
     watched: Vec<Watched>,
     /// A column of prose, its label, and the role that it was not given but may hold a grid for.
     second_grid: Option<(usize, String, Role)>,
@@ -145,7 +147,7 @@ impl Binding {
         dialect: Dialect,
         request: Request<'_>,
     ) -> Result<(Binding, Layout), Refusal> {
-        let roles = columns::assign(columns, request)?;
+        let roles = columns::assign(sample, columns, request)?;
         let spelling = Spelling { symbols: commonest_symbols(columns, &roles, request)?, ..request.spelling() };
         let is_prose = |column: &Profile| column.is_prose() || (request.options.extract && column.fields.len() == 1);
         let grids = BySlot::from_fn(|slot| {
@@ -154,7 +156,7 @@ impl Binding {
             Some(Bound {
                 fields: column.fields.clone(),
                 spelling,
-                extracts: is_prose(column) || slot == Slot::Prediction,
+                extracts: is_prose(column) && request.scoring.is_none(),
             })
         });
         let label = |slot: Slot| {
@@ -163,6 +165,7 @@ impl Binding {
                 name: column.label(),
                 position: column.fields.start,
                 is_prose: is_prose(column),
+                is_guess: slot == Slot::Solution && roles.is_label_guessed,
                 spelling,
                 file: None,
             })
@@ -243,7 +246,11 @@ impl Binding {
         let key = roles.join.filter(|&column| roles.id != Some(column));
         let [id, group, key] = [roles.id, roles.group, key].map(|column| Some(columns[column?].fields.start));
         let (waiting, scratch) = Default::default();
-        Ok((Binding { grids, id, group, key, watched, second_grid, watch, treatment, waiting, scratch }, layout))
+        let stop_reasons = StopReasons::new(columns, roles.slots[Slot::Prediction]);
+        Ok((
+            Binding { grids, id, group, key, stop_reasons, watched, second_grid, watch, treatment, waiting, scratch },
+            layout,
+        ))
     }
 
     /// How the input writes its cells.
@@ -263,9 +270,9 @@ impl Binding {
         self.grids.0.iter().flatten().any(|bound| bound.fields.contains(&field))
     }
 
-    /// Whether a record's grids, id or group come from `field`.
+    /// Whether a record's grids, id, group or stop reason come from `field`.
     pub fn uses(&self, field: usize) -> bool {
-        self.has_role(field) || [self.id, self.group, self.key].contains(&Some(field))
+        self.has_role(field) || [self.id, self.group, self.key].contains(&Some(field)) || self.stop_reasons.uses(field)
     }
 
     /// The longest that `field` can be without a look inside it.
@@ -302,7 +309,8 @@ impl Binding {
     /// Adds a record to `batch`.
     #[inline]
     pub fn read(&mut self, fields: &impl Fields, frame: &Frame, batch: &mut Batch) {
-        let Binding { grids, id, group, key, watched, second_grid, watch, treatment, waiting, scratch } = self;
+        let Binding { grids, id, group, key, stop_reasons, watched, second_grid, watch, treatment, waiting, scratch } =
+            self;
         let [puzzle, solution, prediction, id_text, group_text, key_text, other] = scratch;
         let (mut damage, spelling) = (None, watch.spelling());
         // The record is filled in place. Moving values that were just written stalls the CPU.
@@ -311,6 +319,10 @@ impl Binding {
         read_grid(fields, &grids[Slot::Puzzle], Role::Puzzle, puzzle, puzzle_value);
         read_grid(fields, &grids[Slot::Solution], Role::Solution, solution, solution_value);
         read_grid(fields, &grids[Slot::Prediction], Role::Solution, prediction, prediction_value);
+        if let Some(response) = prediction_value {
+            response.text = without_leading_reasoning(response.text);
+        }
+        record.is_truncated = stop_reasons.is_truncated(fields, &mut other.decoded);
         let own = || ByRole::from_fn(|role| record.values[role]);
         for column in watched.iter() {
             let Watched { fields: place, label, rule, expected } = column;

@@ -77,6 +77,8 @@ pub(crate) struct Label {
     pub name: String,
     pub position: usize,
     pub is_prose: bool,
+    /// It holds the labels of a score only for as long as each solves its puzzle.
+    pub is_guess: bool,
     pub spelling: Spelling,
     /// The partner that has it.
     pub file: Option<String>,

@@ -10,6 +10,7 @@ mod layout;
 mod other_grids;
 mod pace;
 mod source;
+mod stop_reason;
 mod watch;
 
 pub(crate) use batch::{Batch, Counts, Handling, Held, Keep, PassedOver, Place, Record};

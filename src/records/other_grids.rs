@@ -6,7 +6,7 @@ use crate::grid::tokens::{trim, unguard};
 use crate::grid::{ByRole, Grid, Notation, Reading, Role, STRAY, Spelling, Value};
 use crate::json::{Json, string_end, unescape};
 use crate::kernel::{Kernel, any_size};
-use crate::prose::{WholeGrids, bare_or_extracted};
+use crate::prose::{Context, WholeGrids, find_answer};
 
 /// What a field with no role is expected to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +117,8 @@ impl Verifier {
             Reading::Grid(grid) => Some(grid),
             _ => None,
         };
-        let record = OwnGrids { verifier: self, grids: ByRole::from_fn(read) };
+        let context = Context { puzzle: own.puzzle.zip(self.own_spellings.puzzle), is_truncated: false };
+        let record = OwnGrids { verifier: self, grids: ByRole::from_fn(read), context };
         match expected {
             Expected::Answer => record.verify_answers(value),
             Expected::NoAnswer => Standing::Failed(Misfit::LateAnswer),
@@ -151,6 +152,7 @@ fn is_empty(value: Value<'_>) -> bool {
 struct OwnGrids<'a> {
     verifier: &'a Verifier,
     grids: ByRole<Option<Grid>>,
+    context: Context<'a>,
 }
 
 impl OwnGrids<'_> {
@@ -167,7 +169,7 @@ impl OwnGrids<'_> {
 
     fn verify_answer(&self, value: Value<'_>) -> Standing {
         let (spelling, mut cells) = (self.verifier.spelling, Vec::new());
-        let Some(answer) = bare_or_extracted(value, Role::Solution, spelling, &mut cells) else {
+        let Some(answer) = find_answer(value, spelling, self.context, &mut cells) else {
             return Standing::Failed(Misfit::NoAnswer);
         };
         match answer.read(spelling) {

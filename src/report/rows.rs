@@ -3,10 +3,8 @@
 use serde::Serialize;
 
 use super::csv::write_text;
-use crate::columns::Slot;
-use crate::grid::{Grid, Reading};
 use crate::records::{Batch, Place};
-use crate::score::Mark;
+use crate::score::Marked;
 
 /// The formats of [`Scorer::rows_out`](crate::Scorer::rows_out).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,12 +43,11 @@ impl RowFormat {
         }
     }
 
-    pub(crate) fn render(self, file: &str, batch: &Batch, marks: &[Mark]) -> Vec<u8> {
+    pub(crate) fn render(self, file: &str, batch: &Batch, marked: &Marked) -> Vec<u8> {
         let mut out = Vec::new();
-        for (index, (held, mark)) in batch.held.iter().zip(marks).enumerate() {
+        for (index, (held, mark)) in batch.held.iter().zip(&marked.marks).enumerate() {
             let Place { line, record } = batch.place(index);
             let [id, group] = [batch.id(held), batch.group(held)].map(|text| text.map(String::from_utf8_lossy));
-            let prediction = batch.read(held, Slot::Prediction).as_ref().and_then(Reading::shaped).map(Grid::to_line);
             let row = Row {
                 file,
                 line,
@@ -63,7 +60,7 @@ impl RowFormat {
                 cell_accuracy: mark.cell_accuracy(),
                 blank_accuracy: mark.blank_accuracy(),
                 bad_reference: mark.bad_reference,
-                prediction: prediction.as_deref(),
+                prediction: marked.predictions[index].as_deref(),
             };
             match self {
                 RowFormat::Csv => row.write_csv(&mut out),

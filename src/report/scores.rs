@@ -23,6 +23,7 @@ fn figures(score: &Score, all: &Score) -> Vec<Figure> {
     let of_records = |part: Option<u64>| part.map(|part| Share { part, whole: score.records });
     let shares = [
         ("parsed", of_records(Some(score.parsed)), "record", false),
+        ("truncated", of_records((all.truncated > 0).then_some(score.truncated)), "record", false),
         ("solved", of_records(all.solved.and(score.solved)), "record", true),
         ("exact", of_records(all.exact.and(score.exact)), "record", true),
         ("cell accuracy", all.cells.and(score.cells), "cell", false),
@@ -35,7 +36,7 @@ fn figures(score: &Score, all: &Score) -> Vec<Figure> {
             name: name.to_owned(),
             ratio: share.ratio(),
             basis,
-            interval: share.interval().filter(|_| has_interval),
+            interval: share.interval(score.distinct_puzzles.count).filter(|_| has_interval),
         })
     });
     let estimates = score.pass_at.iter().flatten().map(|(k, &chance)| Figure {
@@ -174,8 +175,15 @@ impl ScoreSummary {
 
     /// What a reader of the table alone would miss.
     fn caveats(&self) -> impl Iterator<Item = String> {
-        let Score { solved, exact, bad_references, .. } = self.score;
+        let Score { records, solved, exact, bad_references, distinct_puzzles, .. } = self.score;
         let caveats = [
+            distinct_puzzles.has_repeats(records).then(|| {
+                let about = if distinct_puzzles.is_estimate { "about " } else { "" };
+                format!(
+                    "Intervals count distinct puzzles ({about}{} in all), not records.",
+                    thousands(distinct_puzzles.count)
+                )
+            }),
             solved.is_none().then(|| "Solved and blank accuracy need a puzzle for every record.".to_owned()),
             exact.is_none().then(|| "Exact and the accuracies need a label for every record.".to_owned()),
             (bad_references > 0).then(|| {
@@ -207,7 +215,7 @@ mod tests {
         let shown = [0.0, 0.0004, 0.0005, 0.625, 0.9994, 0.9996, 1.0].map(percentage);
         assert_eq!(shown, ["0.0%", "<0.1%", "0.1%", "62.5%", "99.9%", ">99.9%", "100.0%"]);
         let range = |part| {
-            let interval = Share { part, whole: 1_000_000 }.interval();
+            let interval = Share { part, whole: 1_000_000 }.interval(1_000_000);
             Figure { name: String::new(), ratio: None, basis: String::new(), interval }.range().unwrap()
         };
         assert_eq!([0, 1_000_000].map(range), ["0.0-0.1%", "99.9-100.0%"]);

@@ -3,6 +3,7 @@
 mod check;
 mod event;
 mod hints;
+mod misreadings;
 mod outcome;
 mod pairing;
 mod pump;

@@ -5,21 +5,22 @@ use std::num::NonZeroU32;
 use std::sync::atomic::AtomicBool;
 
 use super::Event;
+use super::misreadings::Misreadings;
 use super::pairing::Inputs;
 use super::pump::Steps;
 use super::queue::Queue;
 use super::session::{Listener, Session};
-use crate::check::Advice;
-use crate::columns::{Purpose, Request, Slot};
+use crate::columns::{Purpose, Refusal, Request, Slot};
 use crate::error::Error;
 use crate::finding::REPORT_VERSION;
 use crate::grid::{ByRole, Role};
 use crate::io::{Input, Provenance};
 use crate::options::{Column, Options};
 use crate::parallel::Threads;
-use crate::records::{Dataset, Keep, Place};
+use crate::records::{Dataset, Keep, Layout};
 use crate::report::RowFormat;
-use crate::score::{Marked, Marker, ScoreSummary, ScoredInput, Tally};
+use crate::score::{Marked, Marker, Rules, ScoreSummary, ScoredInput, Tally};
+use crate::text::quoted;
 
 type Rows<'a> = Option<(RowFormat, &'a mut (dyn Write + Send))>;
 
@@ -129,11 +130,11 @@ impl<'a> Scorer<'a> {
         session.advance();
         let mut run = Run {
             request,
-            marker: Marker { has_groups: by.is_some(), has_samples: !ks.is_empty() },
+            has_samples: !ks.is_empty(),
             tally: Tally::new(&options, by.is_some()),
             rows,
             inputs: Vec::new(),
-            first_bad_reference: None,
+            misreadings: Misreadings::default(),
             output_failure: None,
         };
         match run.rows.as_mut().map(|(format, out)| out.write_all(format.header())) {
@@ -152,35 +153,46 @@ impl std::fmt::Debug for Scorer<'_> {
 
 struct Run<'a, 'o> {
     request: Request<'a>,
-    marker: Marker,
+    has_samples: bool,
     tally: Tally<'a>,
     rows: Rows<'o>,
     inputs: Vec<ScoredInput>,
-    first_bad_reference: Option<(String, Place)>,
+    misreadings: Misreadings,
     output_failure: Option<Error>,
 }
 
 impl Run<'_, '_> {
+    fn marker(&self, layout: &Layout) -> Marker {
+        let options = self.request.options;
+        let is_prose = ByRole::from_fn(|role| layout.columns[role].as_ref().is_some_and(|column| column.is_prose));
+        Marker {
+            rules: Rules { kernel: options.kernel, is_prose, is_size_chosen: options.box_shape.is_some() },
+            is_label_guessed: layout.columns[Slot::Solution].as_ref().is_some_and(|labels| labels.is_guess),
+            has_groups: self.request.scoring.is_some_and(|scoring| scoring.by.is_some()),
+            has_samples: self.has_samples,
+            has_rows: self.rows.is_some(),
+        }
+    }
+
     fn score(&mut self, session: &mut Session<'_>, from: &Provenance, dataset: &Dataset<'_>) -> Result<(), Error> {
-        let Run { request, marker, tally, rows, first_bad_reference, .. } = self;
+        let marker = self.marker(&dataset.layout);
+        let Run { request, tally, rows, misreadings, .. } = self;
         let (layout, file, format) = (&dataset.layout, from.name.as_str(), rows.as_ref().map(|(format, _)| *format));
         session.announce(from, layout, *request);
         let steps = Steps {
             examine: &|batch| marker.examine(batch),
             commit: &mut |session, batch, mut marked: Marked| {
+                if let Some((index, labels)) = marked.false_label.zip(layout.columns[Slot::Solution].as_ref()) {
+                    marked.truncate(index);
+                    batch.fail_at(index, Refusal::DisprovedLabel(quoted(&labels.name)).into_error(*request));
+                }
                 session.has_stopped |= !tally.commit(batch, &mut marked);
-                for (index, advice) in marked.advice {
-                    session.hints.give(advice, file, batch.place(index).line);
-                }
-                if first_bad_reference.is_none() && tally.score().bad_references > 0 {
-                    let index = marked.marks.iter().position(|mark| mark.bad_reference);
-                    *first_bad_reference = index.map(|index| (file.to_owned(), batch.place(index)));
-                }
+                misreadings.note(file, batch, &marked, tally.score(), *request);
                 (session.progress.records, session.progress.invalid) = (tally.score().records, tally.wrong);
-                marked.marks
+                marked
             },
-            render: &|batch, marks| {
-                let text = format.map(|format| format.render(file, &batch, &marks)).unwrap_or_default();
+            render: &|batch, marked| {
+                let text = format.map(|format| format.render(file, &batch, &marked)).unwrap_or_default();
                 let bytes = text.len();
                 (text, bytes)
             },
@@ -209,15 +221,14 @@ impl Run<'_, '_> {
     }
 
     fn finish(self, mut session: Session<'_>, ks: &[NonZeroU32], by: Option<&Column>) -> ScoreSummary {
-        let Run { request, tally, rows, inputs, first_bad_reference, output_failure, .. } = self;
+        let Run { request, tally, rows, inputs, misreadings, output_failure, .. } = self;
         let output_failure = output_failure.or_else(|| rows?.1.flush().err().map(|error| Error::writing(&error)));
         output_failure.into_iter().for_each(|error| session.fail(error));
+        if let Some(refusal) = misreadings.finish(tally.score(), request, &mut session.hints) {
+            session.fail(refusal);
+        }
         // Samples that were never read are not missing.
         let (score, groups, too_few) = tally.finish(if session.errors.is_empty() { ks } else { &[] }, &inputs);
-        if let Some((file, Place { line, record })) = first_bad_reference {
-            let record = line.is_none().then_some(record);
-            session.hints.give(Advice::BadReferences { records: score.bad_references, record }, &file, line);
-        }
         let (hints, unchecked) = session.hints.finish(request.options, false);
         too_few.into_iter().chain(unchecked).for_each(|error| session.fail(error));
         ScoreSummary {

@@ -1,59 +1,130 @@
 //! The workers' part of a score: each record's mark, and the keys that it is counted under.
 
-use std::num::NonZeroU32;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::Mark;
-use super::samples::Sample;
+use super::record::{Graded, Rules, Scratch};
 use crate::check::{Advice, Case, Key};
-use crate::columns::Slot;
-use crate::grid::{ByRole, Reading, Role};
+use crate::columns::{BySlot, Slot, stands_for_a_grid};
+use crate::grid::{ByRole, Grid, Plain, Reading, Role, Value};
 use crate::records::{Batch, Held};
 
-/// What the workers do with each record.
+/// What the workers do with each record of one input.
 #[derive(Clone, Copy)]
 pub(crate) struct Marker {
+    pub rules: Rules,
+    /// The labels are such only for as long as each solves its puzzle.
+    pub is_label_guessed: bool,
     pub has_groups: bool,
     pub has_samples: bool,
+    pub has_rows: bool,
 }
 
 /// What became of a batch. Each list has an entry for every record, or is not wanted and empty.
 #[derive(Default)]
 pub(crate) struct Marked {
     pub marks: Vec<Mark>,
+    /// The grid that was scored, as bare cells.
+    pub predictions: Vec<Option<String>>,
+    /// A hash of the puzzle, or else of the label.
+    pub(super) puzzles: Vec<Option<u64>>,
     pub(super) groups: Vec<Key>,
-    pub(super) samples: Vec<Sample>,
-    /// The first record to suggest each kind of hint.
-    pub advice: Vec<(usize, Advice)>,
+    /// What the samples of one puzzle share.
+    pub(super) samples: Vec<Option<u128>>,
+    /// The first record to suggest each cause of bad references.
+    pub reference_advice: Vec<(usize, Advice)>,
+    /// Each record whose prediction seems to be written in another way than its references.
+    pub misread: Vec<(usize, Advice)>,
+    /// The first record whose guessed label does not solve its puzzle.
+    pub false_label: Option<usize>,
 }
 
 impl Marker {
     pub fn examine(self, batch: &Batch) -> Marked {
-        let mut marked = Marked { marks: Vec::with_capacity(batch.held.len()), ..Marked::default() };
-        for (index, held) in batch.held.iter().enumerate() {
-            let mut mark = Mark::of(batch.handling.kernel, |slot| batch.value(held, slot), &batch.handling.spellings);
-            mark.bad_reference |= held.damage.is_some();
-            if mark.bad_reference || may_have_cause(batch, held, mark) {
-                for advice in diagnose(batch, held, mark) {
-                    advice.note_first(index, &mut marked.advice);
-                }
+        let (records, usual, mut scratch) = (batch.held.len(), &batch.handling.spellings, Scratch::default());
+        let mut marked =
+            Marked { marks: Vec::with_capacity(records), puzzles: Vec::with_capacity(records), ..Marked::default() };
+        for held in &batch.held {
+            if !self.add_verbatim(batch, held, &mut marked) {
+                let values = BySlot::from_fn(|slot| batch.value(held, slot));
+                self.add(self.rules.grade(&values, usual, held.is_truncated, &mut scratch), held, &mut marked);
             }
-            marked.marks.push(mark);
         }
         if self.has_groups {
             marked.groups.extend(batch.held.iter().map(|held| Key::of(group_of(batch, held))));
         }
         if self.has_samples {
-            marked.samples.extend(batch.held.iter().map(|held| sample_of(batch, held)));
+            let samples =
+                batch.held.iter().zip(&marked.puzzles).map(|(held, &puzzle)| sample_of(batch.id(held), puzzle));
+            marked.samples.extend(samples);
         }
         marked
+    }
+
+    /// Adds a record of plain 9x9 grids that needs nothing but its mark, or else returns `false`.
+    #[inline(always)]
+    fn add_verbatim(self, batch: &Batch, held: &Held, marked: &mut Marked) -> bool {
+        if self.has_rows || held.is_truncated || held.damage.is_some() {
+            return false;
+        }
+        let grids = Mark::plain_grids(|slot| batch.value(held, slot), &batch.handling.spellings);
+        let Some(BySlot([puzzle, label, Some(prediction)])) = grids else { return false };
+        let Some(mark) = Mark::of_plain(self.rules.kernel, prediction, puzzle, label) else { return false };
+        if !mark.is_right() && lacks_nines(prediction) {
+            return false;
+        }
+        marked.marks.push(mark);
+        marked.puzzles.push(puzzle.or(label).map(hash_of_plain));
+        true
+    }
+
+    fn add(self, graded: Graded<'_>, held: &Held, marked: &mut Marked) {
+        let (index, mut mark) = (marked.marks.len(), graded.mark);
+        if mark.bad_reference {
+            if self.is_label_guessed && graded.grids[Slot::Solution].is_some_and(stands_for_a_grid) {
+                marked.false_label.get_or_insert(index);
+            }
+            for advice in self.diagnose(&graded, Slot::Solution) {
+                advice.note_first(index, &mut marked.reference_advice);
+            }
+        } else if may_have_cause(&graded) {
+            // An offset that suited the predictions would spoil the sound puzzles and labels.
+            let mut causes = self.diagnose(&graded, Slot::Prediction).into_iter();
+            let cause = causes.find(|advice| matches!(advice, Advice::ZeroBased(_) | Advice::Box(_)));
+            marked.misread.extend(cause.map(|cause| (index, cause)));
+        }
+        mark.bad_reference |= held.damage.is_some();
+        marked.marks.push(mark);
+        marked.puzzles.push(Role::BOTH.into_iter().find_map(|role| hash_of(&graded, role)));
+        if self.has_rows {
+            let prediction = read(&graded, Slot::Prediction);
+            marked.predictions.push(prediction.as_ref().and_then(Reading::shaped).map(Grid::to_line));
+        }
+    }
+
+    /// The likely causes of what is wrong with the puzzle and the grid in `solution`.
+    #[cold]
+    fn diagnose(self, graded: &Graded<'_>, solution: Slot) -> Vec<Advice> {
+        let slots = ByRole { puzzle: Slot::Puzzle, solution };
+        let case = Case {
+            values: ByRole::from_fn(|role| graded.grids[slots[role]]),
+            readings: &ByRole::from_fn(|role| read(graded, slots[role])),
+            spelling: graded.spellings[Slot::Prediction].unwrap_or_default(),
+            kernel: self.rules.kernel,
+        };
+        let mut advice = case.diagnose();
+        // Records of a score may differ in size, so a file for each would cure nothing.
+        advice.retain(|advice| !matches!(advice, Advice::MixedSizes { .. }));
+        advice
     }
 }
 
 impl Marked {
     /// Forgets all but the first `records`.
-    pub(super) fn truncate(&mut self, records: usize) {
+    pub(crate) fn truncate(&mut self, records: usize) {
         self.marks.truncate(records);
-        self.advice.retain(|(record, _)| *record < records);
+        self.reference_advice.retain(|(record, _)| *record < records);
+        self.misread.retain(|(record, _)| *record < records);
     }
 }
 
@@ -61,40 +132,48 @@ pub(super) fn group_of<'a>(batch: &'a Batch, held: &Held) -> &'a [u8] {
     batch.group(held).unwrap_or_default().trim_ascii()
 }
 
-/// Whether a wrong prediction could be class indexes, or be meant for other boxes. Most are just wrong.
+fn read(graded: &Graded<'_>, slot: Slot) -> Option<Reading> {
+    let spelling = graded.spellings[slot]?;
+    Some(graded.grids[slot].map_or(Reading::Missing, |grid| grid.read(spelling)))
+}
+
+/// Class indexes run from 0 to 8. Nearly every other wrong grid has a 9 among its first cells.
 #[inline]
-fn may_have_cause(batch: &Batch, held: &Held, mark: Mark) -> bool {
-    let shape = batch.handling.spellings[Slot::Prediction].unwrap_or_default().shape;
-    let has_zero = || batch.value(held, Slot::Prediction).is_some_and(|it| memchr::memchr(b'0', it.text).is_some());
+fn lacks_nines(grid: &Plain) -> bool {
+    !crate::bytes::has_any(grid, |lanes| crate::bytes::any_of(lanes, *b"9"))
+}
+
+/// Whether a wrong prediction could be class indexes, or be meant for other boxes. Most are just wrong.
+fn may_have_cause(Graded { mark, grids, spellings }: &Graded<'_>) -> bool {
+    let shape = spellings[Slot::Prediction].unwrap_or_default().shape;
+    let has_zero = || grids[Slot::Prediction].is_some_and(|it| memchr::memchr(b'0', it.text).is_some());
     mark.parsed && !mark.is_right() && (has_zero() || (mark.exact.is_none() && shape.rows() != shape.columns()))
 }
 
-#[cold]
-fn diagnose(batch: &Batch, held: &Held, mark: Mark) -> Vec<Advice> {
-    let slots =
-        ByRole { puzzle: Slot::Puzzle, solution: if mark.bad_reference { Slot::Solution } else { Slot::Prediction } };
-    let case = Case {
-        values: ByRole::from_fn(|role| batch.value(held, slots[role])),
-        readings: &ByRole::from_fn(|role| batch.read(held, slots[role])),
-        spelling: batch.handling.spellings[Slot::Prediction].unwrap_or_default(),
-        kernel: batch.handling.kernel,
-    };
-    let mut advice = case.diagnose();
-    // An offset that suited the predictions would spoil the sound puzzles and labels.
-    advice.retain(|advice| mark.bad_reference || matches!(advice, Advice::ZeroBased(_) | Advice::Box(_)));
-    advice
+/// A grid's spelling does not matter, if it can be read.
+fn hash_of(graded: &Graded<'_>, role: Role) -> Option<u64> {
+    let (grid, spelling): (Value<'_>, _) = (graded.grids[role]?, graded.spellings[role]?);
+    match grid.read(spelling) {
+        Reading::Missing => None,
+        Reading::Grid(grid) => Some(xxh3_64(&grid.cells)),
+        _ => Some(xxh3_64(grid.text)),
+    }
 }
 
-/// Samples go by id, else by puzzle, else by label. A grid's spelling does not matter, if it can be read.
-fn sample_of(batch: &Batch, held: &Held) -> Sample {
-    let reference = Role::BOTH.into_iter().find_map(|role| match batch.read(held, role)? {
-        Reading::Missing => None,
-        Reading::Grid(grid) => Some((Key::of(&grid.cells), true)),
-        _ => Some((Key::of(batch.value(held, role)?.text), false)),
-    });
-    let id = batch.id(held).map(<[u8]>::trim_ascii).filter(|id| !id.is_empty());
-    Sample {
-        key: id.map(Key::of).or(reference.map(|(key, _)| key)),
-        grid: reference.filter(|&(_, is_readable)| is_readable).and_then(|(key, _)| NonZeroU32::new(key.short())),
+/// [`hash_of`] a grid that is all digits and blanks.
+#[inline]
+fn hash_of_plain(grid: &Plain) -> u64 {
+    let mut cells = *grid;
+    for cell in &mut cells {
+        // The blanks `.` and `-` come before the digits, and `_` after them.
+        let digit = cell.saturating_sub(b'0');
+        *cell = if digit > 9 { 0 } else { digit };
     }
+    xxh3_64(&cells)
+}
+
+/// Samples have both their id and their puzzle in common, since ids may start again in each shard.
+fn sample_of(id: Option<&[u8]>, puzzle: Option<u64>) -> Option<u128> {
+    let id = id.unwrap_or_default().trim_ascii();
+    (!id.is_empty() || puzzle.is_some()).then(|| xxh3_128_with_seed(id, puzzle.unwrap_or(0)))
 }

@@ -1,12 +1,10 @@
 //! Marks predictions that are already in memory.
 
 use super::Mark;
-use crate::columns::{BySlot, Slot};
-use crate::grid::likeness::read_leniently;
-use crate::grid::{Notation, Spelling, Symbols, Value, is_plain};
-use crate::kernel::Kernel;
+use super::record::{Rules, Scratch};
+use crate::columns::{BySlot, Values, own_spellings};
+use crate::grid::{BoxShape, ByRole, Notation, Spelling, Value};
 use crate::options::Options;
-use crate::prose::{bare_or_extracted, is_bare, prose_symbols};
 
 /// A grid in memory, or what stands in its place. An empty one of either kind is a missing grid.
 #[derive(Clone, Copy, Debug)]
@@ -37,18 +35,28 @@ pub enum GridRef<'a> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Judge {
-    kernel: Kernel,
+    rules: Rules,
     spelling: Spelling,
     decoded: [Vec<u8>; 3],
-    extracted: [Vec<u8>; 3],
+    scratch: Scratch,
 }
 
 impl Judge {
-    /// Of the options, it heeds the kernel, the shape of the boxes (3x3 by default), and the offset
-    /// of the numbers in text.
+    /// Of the options, it heeds the kernel, the shape of the boxes, and the offset of the numbers in
+    /// text. A record that does not fit the shape has the size of its own puzzle, or else of its label.
     pub fn new(options: &Options) -> Judge {
-        let spelling = Spelling { offset: options.offset, ..Spelling::of(options.box_shape.unwrap_or_default()) };
-        Judge { kernel: options.kernel, spelling, decoded: Default::default(), extracted: Default::default() }
+        Judge::expecting(options.box_shape.unwrap_or_default(), options)
+    }
+
+    /// A judge of records that mostly have this shape.
+    pub(crate) fn expecting(shape: BoxShape, options: &Options) -> Judge {
+        let is_prose = ByRole { puzzle: true, solution: true };
+        Judge {
+            rules: Rules { kernel: options.kernel, is_prose, is_size_chosen: options.box_shape.is_some() },
+            spelling: Spelling { offset: options.offset, ..Spelling::of(shape) },
+            decoded: Default::default(),
+            scratch: Scratch::default(),
+        }
     }
 
     /// `None` stands for a dataset that has no such grids. A bad grid gives a low mark, never a panic.
@@ -56,7 +64,7 @@ impl Judge {
         let (mut decoded, mut values) = (std::mem::take(&mut self.decoded), [None; 3]);
         for ((value, grid), room) in values.iter_mut().zip([puzzle, label, Some(prediction)]).zip(&mut decoded) {
             *value = grid.map(|grid| match grid {
-                GridRef::Cells(cells) => decode(cells, self.spelling, room),
+                GridRef::Cells(cells) => decode(cells, room),
                 GridRef::Text(text) => Value::text(text),
             });
         }
@@ -65,43 +73,19 @@ impl Judge {
         mark
     }
 
-    pub(crate) fn mark_values(&mut self, grids: BySlot<Option<Value<'_>>>) -> Mark {
-        let mut spelling = self.spelling;
-        if spelling.shape.side() > 9 {
-            // One choice for the record. On its own, an unfinished `1-9A-G` grid could pass for a `0-9A-F` one.
-            let slots = [Slot::Solution, Slot::Puzzle, Slot::Prediction];
-            spelling.symbols =
-                slots.into_iter().find_map(|slot| symbols_of(grids[slot]?, spelling)).unwrap_or_default();
-        }
-        let (mut values, mut spellings) = (BySlot::default(), BySlot::default());
-        for (slot, scratch) in Slot::ALL.into_iter().zip(&mut self.extracted) {
-            let (Some(value), mut spelling) = (grids[slot], spelling) else { continue };
-            if slot == Slot::Puzzle
-                && value.notation != Notation::Decoded
-                && !value.plain(spelling).is_some_and(is_plain)
-            {
-                spelling.blank = read_leniently(value, spelling).1;
-            }
-            (values[slot], spellings[slot]) =
-                (bare_or_extracted(value, slot.role(), spelling, scratch), Some(spelling));
-        }
-        Mark::of(self.kernel, |slot| values[slot], &spellings)
+    pub(crate) fn mark_values(&mut self, values: Values<'_>) -> Mark {
+        let usual = BySlot::from_fn(|slot| values[slot].map(|_| self.spelling));
+        let spellings = own_spellings(&values, &usual, self.spelling.shape);
+        self.rules.grade(&values, &spellings, false, &mut self.scratch).mark
     }
 }
 
-fn symbols_of(grid: Value<'_>, spelling: Spelling) -> Option<Symbols> {
-    let Value { text: text @ [_, ..], notation: Notation::Text } = grid else { return None };
-    let suited = spelling.suited_to(text);
-    Some(if is_bare(Value::text(text), suited) { suited.symbols } else { prose_symbols(text, spelling) })
-}
-
 #[inline]
-fn decode<'a>(cells: &[u8], spelling: Spelling, out: &'a mut Vec<u8>) -> Value<'a> {
-    let side = spelling.shape.side() as u8;
+fn decode<'a>(cells: &[u8], out: &'a mut Vec<u8>) -> Value<'a> {
     out.clear();
     out.extend(cells.iter().map(|&cell| {
         let symbol = cell.wrapping_add(if cell < 10 { b'0' } else { b'A' - 10 });
-        if cell <= side { symbol } else { b'!' }
+        if usize::from(cell) <= BoxShape::LARGEST_SIDE { symbol } else { b'!' }
     }));
     Value { text: out, notation: Notation::Decoded }
 }

@@ -1,8 +1,8 @@
 //! How good one prediction is.
 
 use super::Share;
-use crate::columns::{BySlot, Slot};
-use crate::grid::{ByRole, CELLS, Grid, Plain, Reading, STRAY, Spelling, Value, is_plain};
+use crate::columns::{BySlot, Slot, Spellings, Values};
+use crate::grid::{ByRole, CELLS, Grid, Plain, Reading, STRAY, Value, is_plain};
 use crate::kernel::{Core, Kernel, Task, any_size, passes};
 
 /// One record's figures. Those that need a puzzle or a label are `None` without one.
@@ -17,6 +17,8 @@ pub struct Mark {
     pub exact: Option<bool>,
     /// The record's own puzzle or label fails the check.
     pub bad_reference: bool,
+    /// The record says that the model was stopped by a limit on tokens.
+    pub truncated: bool,
     pub(super) cells: Option<Share>,
     pub(super) blanks: Option<Share>,
 }
@@ -40,26 +42,29 @@ impl Mark {
         self.solved.or(self.exact) == Some(true)
     }
 
-    /// Marks a record that has a grid for each of `spellings`, or should have.
-    #[inline(always)]
-    pub(super) fn of<'a>(
-        kernel: Kernel,
-        value: impl Fn(Slot) -> Option<Value<'a>> + Copy,
-        spellings: &BySlot<Option<Spelling>>,
-    ) -> Mark {
-        // `Some(None)` is a grid that the records do not have.
-        let plain = |slot: Slot| match &spellings[slot] {
-            Some(spelling) => value(slot)?.plain(*spelling).filter(|_| spelling.blank.is_none()).map(Some),
-            None => Some(None),
-        };
-        if let Some(Some(prediction)) = plain(Slot::Prediction)
-            && let Some(puzzle) = plain(Slot::Puzzle)
-            && let Some(label) = plain(Slot::Solution)
+    /// Marks a record that has a bare grid for each of `spellings`, or should have.
+    pub(super) fn of(kernel: Kernel, grids: &Values<'_>, spellings: &Spellings) -> Mark {
+        if let Some(BySlot([puzzle, label, Some(prediction)])) = Mark::plain_grids(|slot| grids[slot], spellings)
             && let Some(mark) = Mark::of_plain(kernel, prediction, puzzle, label)
         {
             return mark;
         }
-        Mark::of_spelled(kernel, &BySlot::from_fn(value), spellings)
+        Mark::of_spelled(kernel, grids, spellings)
+    }
+
+    /// A record's grids, if each that it should have is 81 bytes that a kernel can judge.
+    #[inline(always)]
+    pub(super) fn plain_grids<'a>(
+        value: impl Fn(Slot) -> Option<Value<'a>>,
+        spellings: &Spellings,
+    ) -> Option<BySlot<Option<&'a Plain>>> {
+        // `Some(None)` is a grid that the records do not have.
+        let plain = |slot: Slot| match &spellings[slot] {
+            Some(spelling) if spelling.blank.is_some() => None,
+            Some(spelling) => value(slot)?.plain(*spelling).map(Some),
+            None => Some(None),
+        };
+        Some(BySlot([plain(Slot::Puzzle)?, plain(Slot::Solution)?, plain(Slot::Prediction)?]))
     }
 
     /// `None` unless the prediction is all digits and blanks, and the puzzle and the label are sound.
@@ -73,7 +78,7 @@ impl Mark {
         kernel.run(PlainRecord { prediction, puzzle, label })
     }
 
-    fn of_spelled(kernel: Kernel, values: &BySlot<Option<Value<'_>>>, spellings: &BySlot<Option<Spelling>>) -> Mark {
+    fn of_spelled(kernel: Kernel, values: &Values<'_>, spellings: &Spellings) -> Mark {
         let read = |slot: Slot| spellings[slot].map(|it| values[slot].map_or(Reading::Missing, |value| value.read(it)));
         let (references, reading) = (ByRole::from_fn(|role| read(role.into())), read(Slot::Prediction));
         let shape = spellings[Slot::Prediction].unwrap_or_default().shape;
@@ -97,6 +102,7 @@ impl Mark {
             exact: has_label.then_some(cells.part == cells.whole),
             bad_reference: (has_puzzle || has_label)
                 && any_size::faults_in(kernel, &references).is_none_or(|faults| faults.any()),
+            truncated: false,
             cells: has_label.then_some(cells),
             blanks: (has_puzzle && has_label).then_some(blanks),
         }
@@ -142,6 +148,6 @@ impl Task for PlainRecord<'_> {
             blanks = puzzle.and(Some(Share { part: both.into(), whole: blank.into() }));
         }
         let exact = cells.map(|cells| cells.part == cells.whole);
-        Some(Mark { parsed: true, solved, exact, bad_reference: false, cells, blanks })
+        Some(Mark { parsed: true, solved, exact, bad_reference: false, truncated: false, cells, blanks })
     }
 }

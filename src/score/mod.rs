@@ -2,9 +2,12 @@
 //!
 //! Everything is counted in integers and divided last, so the order of the work changes no figure.
 
+mod distinct;
 mod examine;
 mod judge;
 mod mark;
+pub(crate) mod misread;
+mod record;
 mod samples;
 mod summary;
 mod tally;
@@ -12,6 +15,7 @@ mod tally;
 pub(crate) use examine::{Marked, Marker};
 pub use judge::{GridRef, Judge};
 pub use mark::Mark;
+pub(crate) use record::Rules;
 pub use summary::{Group, Score, ScoreSummary};
-pub(crate) use summary::{ScoredInput, Share};
+pub(crate) use summary::{PuzzleCount, ScoredInput, Share};
 pub(crate) use tally::Tally;

@@ -3,27 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
 
-use crate::check::Key;
-
-/// What tells a record's puzzle from the others.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    /// `None` if the record has no id, puzzle or label.
-    pub key: Option<Key>,
-    /// A hash of the puzzle or label, if it is readable. It shows an id that two puzzles share.
-    pub grid: Option<NonZeroU32>,
-}
-
 struct Puzzle {
     samples: u32,
     right: u32,
-    grid: Option<NonZeroU32>,
     /// How many records of the run stand before its first sample.
     first: u64,
 }
 
 #[derive(Default)]
-pub struct Samples(HashMap<Key, Puzzle>);
+pub struct Samples(HashMap<[u64; 2], Puzzle>);
 
 /// The puzzles that have fewer samples than some k.
 pub struct TooFew {
@@ -34,15 +22,15 @@ pub struct TooFew {
 }
 
 impl Samples {
-    /// Adds the record that has `before` others before it. Returns whether its grid differs from an earlier sample's.
-    pub fn add(&mut self, Sample { key, grid }: Sample, is_right: bool, before: u64) -> bool {
-        let key = key.unwrap_or_else(|| Key::of(&before.to_le_bytes()));
-        let puzzle = self.0.entry(key).or_insert(Puzzle { samples: 0, right: 0, grid, first: before });
+    /// Adds the record that has `before` others before it. With no `key`, it is its puzzle's only sample.
+    pub fn add(&mut self, key: Option<u128>, is_right: bool, before: u64) {
+        // Two words need no padding in the table, as one `u128` would.
+        let key = key.map_or([0, before], bytemuck::cast);
+        let puzzle = self.0.entry(key).or_insert(Puzzle { samples: 0, right: 0, first: before });
         if puzzle.samples < u32::MAX {
             puzzle.samples += 1;
             puzzle.right += u32::from(is_right);
         }
-        grid.is_some_and(|grid| *puzzle.grid.get_or_insert(grid) != grid)
     }
 
     pub fn puzzles(&self) -> u64 {

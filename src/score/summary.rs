@@ -23,10 +23,11 @@ impl Share {
         (self.whole > 0).then(|| self.part as f64 / self.whole as f64)
     }
 
-    /// The 95% Wilson score interval, which stays within 0 and 1 however few the records.
-    pub fn interval(self) -> Option<[f64; 2]> {
+    /// The 95% Wilson score interval, which stays within 0 and 1 however few the puzzles. More samples of
+    /// a puzzle tell nothing of other puzzles, so it rests on the number of `puzzles`, not of records.
+    pub fn interval(self, puzzles: u64) -> Option<[f64; 2]> {
         const Z: f64 = 1.959_963_984_540_054;
-        let (ratio, n) = (self.ratio()?, self.whole as f64);
+        let (ratio, n) = (self.ratio()?, puzzles as f64);
         let spread = Z * (ratio * (1.0 - ratio) / n + Z * Z / (4.0 * n * n)).sqrt();
         let bound = |spread: f64| (ratio + Z * Z / (2.0 * n) + spread) / (1.0 + Z * Z / n);
         // Rounding must not move an end that is exact.
@@ -61,12 +62,31 @@ pub struct Score {
     pub(crate) blanks: Option<Share>,
     /// How many records have a puzzle or a label that fails the check.
     pub bad_references: u64,
+    /// How many records say that the model was stopped by a limit on tokens.
+    pub truncated: u64,
     /// For each k of [`Scorer::pass_at`](crate::Scorer::pass_at), the chance that at least one of k
     /// samples of a puzzle is right.
     pub pass_at: Option<BTreeMap<u32, f64>>,
     /// How many puzzles `pass_at` is the mean of.
     #[serde(skip)]
     pub(crate) puzzles: u64,
+    /// What the intervals rest on.
+    #[serde(skip)]
+    pub(crate) distinct_puzzles: PuzzleCount,
+}
+
+/// How many different puzzles some records have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PuzzleCount {
+    pub count: u64,
+    pub is_estimate: bool,
+}
+
+impl PuzzleCount {
+    /// Whether so many `records` surely have some puzzle twice. An estimate may be a little low.
+    pub fn has_repeats(self, records: u64) -> bool {
+        self.count < records - if self.is_estimate { records / 10 } else { 0 }
+    }
 }
 
 impl Score {
@@ -95,6 +115,7 @@ impl AddAssign<Mark> for Score {
         self.records += 1;
         self.parsed += u64::from(mark.parsed);
         self.bad_references += u64::from(mark.bad_reference);
+        self.truncated += u64::from(mark.truncated);
         (self.solved, self.exact) = (count(self.solved, mark.solved), count(self.exact, mark.exact));
         (self.cells, self.blanks) = (pool(self.cells, mark.cells), pool(self.blanks, mark.blanks));
     }
@@ -168,7 +189,7 @@ mod tests {
     #[test]
     fn intervals_solve_wilsons_equation() {
         for (part, whole) in [(0, 1), (1, 1), (5, 8), (81, 263), (0, 20), (29, 29), (1, 2_000_000)] {
-            let (ratio, [low, high]) = (part as f64 / whole as f64, Share { part, whole }.interval().unwrap());
+            let (ratio, [low, high]) = (part as f64 / whole as f64, Share { part, whole }.interval(whole).unwrap());
             assert!(0.0 <= low && low <= ratio && ratio <= high && high <= 1.0 && low < high);
             for bound in [low, high] {
                 let deviation = (bound * (1.0 - bound) / whole as f64).sqrt();

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 
+use super::distinct::Distinct;
 use super::examine::group_of;
-use super::samples::{Sample, Samples, TooFew};
-use super::{Group, Mark, Marked, Score, ScoredInput};
-use crate::check::{Advice, Key};
+use super::samples::{Samples, TooFew};
+use super::{Group, Marked, PuzzleCount, Score, ScoredInput};
+use crate::check::Key;
 use crate::error::{Error, ErrorCode};
 use crate::options::Options;
 use crate::records::Batch;
@@ -17,18 +18,38 @@ use crate::text::{counted, excerpt, quoted, thousands};
 const MOST_GROUPS: usize = 1000;
 const LONGEST_VALUE: usize = 200;
 
+/// Once all groups together have kept this many hashes of puzzles, each keeps only its share.
+const MOST_GROUP_HASHES: usize = 512 * MOST_GROUPS;
+
 #[derive(Default)]
 struct Part {
     score: Score,
     samples: Samples,
+    distinct: Distinct,
+    /// Records with neither a puzzle nor a label, each of which counts as a puzzle of its own.
+    without_puzzle: u64,
 }
 
 impl Part {
-    /// Returns whether the record has the id of another puzzle.
-    #[inline]
-    fn add(&mut self, mark: Mark, sample: Option<Sample>, before: u64) -> bool {
+    /// Adds the record at `index`, which has `before` others of the run before it. Returns whether
+    /// one more hash is kept.
+    #[inline(always)]
+    fn add(&mut self, marked: &Marked, index: usize, before: u64) -> bool {
+        let mark = marked.marks[index];
         self.score += mark;
-        sample.is_some_and(|sample| self.samples.add(sample, mark.is_right(), before))
+        if let Some(&sample) = marked.samples.get(index) {
+            self.samples.add(sample, mark.is_right(), before);
+        }
+        let Some(puzzle) = marked.puzzles[index] else {
+            self.without_puzzle += 1;
+            return false;
+        };
+        self.distinct.add(puzzle)
+    }
+
+    fn into_score(self) -> Score {
+        let count = (self.distinct.count() + self.without_puzzle).min(self.score.records);
+        Score { distinct_puzzles: PuzzleCount { count, is_estimate: !self.distinct.is_exact() }, ..self.score }
     }
 
     fn estimate(&mut self, ks: &[NonZeroU32]) -> Result<(), TooFew> {
@@ -41,13 +62,15 @@ pub(crate) struct Tally<'a> {
     options: &'a Options,
     all: Part,
     groups: Option<HashMap<Key, (String, Part)>>,
+    /// How many hashes of puzzles the groups have kept.
+    group_hashes: usize,
     /// How many predictions are not right.
     pub wrong: u64,
 }
 
 impl<'a> Tally<'a> {
     pub fn new(options: &'a Options, has_groups: bool) -> Tally<'a> {
-        Tally { options, all: Part::default(), groups: has_groups.then(HashMap::new), wrong: 0 }
+        Tally { options, all: Part::default(), groups: has_groups.then(HashMap::new), group_hashes: 0, wrong: 0 }
     }
 
     pub fn score(&self) -> &Score {
@@ -56,25 +79,39 @@ impl<'a> Tally<'a> {
 
     /// One group too many ends the batch and the input, and then this returns `false`.
     pub fn commit(&mut self, batch: &mut Batch, marked: &mut Marked) -> bool {
-        let mut has_shared_id = false;
-        for (index, &mark) in marked.marks.iter().enumerate() {
-            let (sample, before) = (marked.samples.get(index).copied(), self.all.score.records);
-            if let Some(groups) = &mut self.groups {
-                let key = marked.groups[index];
-                if groups.len() == MOST_GROUPS && !groups.contains_key(&key) {
-                    self.groups = None;
-                    marked.truncate(index);
-                    batch.fail_at(index, self.too_many_groups());
-                    return false;
-                }
-                let new = || (excerpt(group_of(batch, &batch.held[index]), LONGEST_VALUE), Part::default());
-                groups.entry(key).or_insert_with(new).1.add(mark, sample, before);
+        for index in 0..marked.marks.len() {
+            let before = self.all.score.records;
+            if self.groups.is_some() && !self.add_to_group(batch, marked, index) {
+                self.groups = None;
+                marked.truncate(index);
+                batch.fail_at(index, self.too_many_groups());
+                return false;
             }
-            if self.all.add(mark, sample, before) && !std::mem::replace(&mut has_shared_id, true) {
-                marked.advice.push((index, Advice::SharedId));
-                marked.advice.sort_by_key(|&(index, _)| index);
+            self.all.add(marked, index, before);
+            self.wrong += u64::from(!marked.marks[index].is_right());
+        }
+        true
+    }
+
+    /// Returns `false` if the record's group would be one too many.
+    fn add_to_group(&mut self, batch: &Batch, marked: &Marked, index: usize) -> bool {
+        const SHARE: usize = MOST_GROUP_HASHES / MOST_GROUPS;
+        let (Some(groups), key) = (&mut self.groups, marked.groups[index]) else { return true };
+        if groups.len() == MOST_GROUPS && !groups.contains_key(&key) {
+            return false;
+        }
+        let new = || {
+            let mut part = Part::default();
+            if self.group_hashes >= MOST_GROUP_HASHES {
+                part.distinct.keep_at_most(SHARE);
             }
-            self.wrong += u64::from(!mark.is_right());
+            (excerpt(group_of(batch, &batch.held[index]), LONGEST_VALUE), part)
+        };
+        if groups.entry(key).or_insert_with(new).1.add(marked, index, self.all.score.records) {
+            self.group_hashes += 1;
+            if self.group_hashes == MOST_GROUP_HASHES {
+                groups.values_mut().for_each(|(_, part)| part.distinct.keep_at_most(SHARE));
+            }
         }
         true
     }
@@ -95,13 +132,13 @@ impl<'a> Tally<'a> {
             let (group, short) = estimate((None, &mut all)).or_else(|| parts.find_map(&mut estimate))?;
             Some(too_few_samples(&short, most, group, inputs, options))
         });
-        let mut groups: Option<Vec<Group>> =
-            groups.map(|groups| groups.into_iter().map(|(value, part)| Group { value, score: part.score }).collect());
+        let mut groups: Option<Vec<Group>> = groups
+            .map(|groups| groups.into_iter().map(|(value, part)| Group { value, score: part.into_score() }).collect());
         if error.is_some() {
             all.score.pass_at = None;
             groups.iter_mut().flatten().for_each(|group| group.score.pass_at = None);
         }
-        (all.score, groups, error)
+        (all.into_score(), groups, error)
     }
 }
 
@@ -126,7 +163,7 @@ fn too_few_samples(
     let input = inputs.iter().find(|input| before.checked_sub(input.records).map(|rest| before = rest).is_none());
     let message = format!(
         "{} needs {k} samples of each puzzle, but there are fewer for {} of {}{}: that of record {} has {samples}; \
-         samples go by id, else by puzzle, and {} chooses the column that they share",
+         samples have the same id and puzzle, and {} chooses the column that they share",
         options.word(Setting::PassAt),
         thousands(puzzles),
         counted(of, "puzzle"),

@@ -2,8 +2,11 @@
 
 import json
 import pickle
+from array import array
+from collections import UserList, deque
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pytest
 import sudoku_check as sc
@@ -55,6 +58,34 @@ def test_chats_are_read_from_lists_and_from_arrow():
     chats = [chat(P[0], S[0]), chat(P[1], S[0])]
     for form in chats, pa.array(chats), pa.array(chats).to_pandas():
         assert sc.score(form, form).solved.tolist() == [True, False]
+
+
+def test_mostly_bad_references_are_refused_with_the_offset_that_fits():
+    with pytest.raises(ValueError, match=r"100 of 100 records, first at index 0.*offset=1"):
+        sc.score(GUESS + 1, X + 1, Y + 1)
+    assert sc.score(GUESS + 1, X + 1, Y + 1, offset=1).solved.tolist() == RIGHT
+    with pytest.raises(ValueError, match="only the puzzles or only the labels"):
+        sc.score(GUESS, X, Y[::-1])
+    assert sc.score(GUESS, X).solved.tolist() == RIGHT
+    assert sc.score(GUESS[:19], X[:19], Y[::-1][:19]).summary()["bad_references"] == 19
+
+
+def test_a_row_may_be_any_sequence_of_numbers():
+    cells = Y[0].tolist()
+    rows = [pl.Series(cells), pa.array(cells), pa.scalar(cells), deque(cells), array("b", cells), UserList(cells)]
+    rows += [pl.Series(Y[0].reshape(9, 9).tolist()), [deque(row) for row in Y[0].reshape(9, 9).tolist()]]
+    assert sc.reward("exact", label="cells")([S[0]] * len(rows), cells=rows) == [1.0] * len(rows)
+    assert sc.score(rows, [P[0]] * len(rows)).solved.all()
+    assert sc.is_valid(rows[-1]) is True
+
+
+def test_each_row_of_a_score_has_its_own_size():
+    assert sc.score([S[0], SMALL, S[1]], [P[0], SMALL_PUZZLE, P[1]]).solved.all()
+
+
+def test_a_copy_of_the_puzzle_and_a_cut_draft_earn_nothing():
+    cut = [{"content": f"A draft: {S[0]} Now", "finish_reason": "length"}]
+    assert sc.reward("parsed")([f"I cannot solve {P[0]}", cut, f"So {S[0]}"], puzzle=[P[0]] * 3) == [0.0, 0.0, 1.0]
 
 
 def test_each_metric_is_a_reward():

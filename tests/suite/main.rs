@@ -37,6 +37,8 @@ mod samples;
 mod score;
 #[cfg(feature = "cli")]
 mod score_command;
+#[cfg(feature = "cli")]
+mod score_defaults;
 mod sizes;
 mod spellings;
 mod split;

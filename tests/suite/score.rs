@@ -45,7 +45,11 @@ fn records(boxes: Boxes, puzzles: usize, random: &mut Rng) -> Vec<Record> {
                 2 => prediction[random.usize(..cells)] = side + 1,
                 3 => prediction.truncate(random.usize(..cells)),
                 4 => prediction.push(1),
-                5 => prediction.clone_from(&puzzle),
+                5 => {
+                    // Among words, a whole copy of the puzzle is no answer.
+                    prediction.clone_from(&puzzle);
+                    prediction[0] = 0;
+                }
                 _ => {}
             }
             records.push(Record { level, puzzle: puzzle.clone(), label: label.clone(), prediction });
@@ -89,6 +93,7 @@ fn plain_figures(boxes: Boxes, records: &[Record], [has_puzzle, has_label]: [boo
         "cell_accuracy": has_label.then(|| accuracy(&|_, _| true)),
         "blank_accuracy": (has_puzzle && has_label).then(|| accuracy(&|it, cell| it.puzzle[cell] == 0)),
         "bad_references": count(&is_bad),
+        "truncated": 0,
         "pass_at": {"1": pass_at(1), "3": pass_at(3)},
     })
 }

@@ -74,7 +74,6 @@ fn the_advice_of_each_message_works() {
         format!("{:?}", fill(grid).bytes().map(|it| i32::from(it - b'0') + by).collect::<Vec<_>>())
     };
     let tokens = format!(r#"{{"inputs": {}, "labels": {1}, "pred": {1}}}"#, shifted("$P", 1), shifted("$S", 1)) + "\n";
-    let other = fill("$T").replace('1', "0");
     let folder = Folder::with(&[
         ("alone.txt", "$S\n"),
         ("puzzle.txt", "$P\n"),
@@ -82,7 +81,6 @@ fn the_advice_of_each_message_works() {
         ("swapped.csv", "puzzle,solution,pred\n$S,$P,$S\n"),
         ("tokens.jsonl", &tokens.repeat(2)),
         ("row-ids.csv", "id,puzzle,pred\n1,$P,$S\n2,$P,$W\n"),
-        ("shards.csv", &format!("id,puzzle,pred\n1,$P,$S\n1,{other},$W\n")),
         ("classes.jsonl", &format!("{{\"solution\": \"$S\", \"pred\": {}}}\n", shifted("$S", -1))),
     ]);
     for (args, words, remedy, figure, value) in [
@@ -92,7 +90,6 @@ fn the_advice_of_each_message_works() {
         ("swapped.csv", "--puzzle and --label", "--puzzle solution --label puzzle", "/exact", 1.0),
         ("tokens.jsonl", "--offset 1", "--offset 1", "/solved", 2.0),
         ("row-ids.csv --pass-at 2", "--id chooses", "--id puzzle", "/pass_at/2", 1.0),
-        ("shards.csv --pass-at 1", "give --id the puzzles' column", "--id puzzle", "/pass_at/1", 0.5),
     ] {
         let said = folder.run(&format!("score {args}")).stderr;
         assert!(said.contains(words), "{args}: {said}");

@@ -96,7 +96,10 @@ class Scores:
         return {**json.loads(self._totals), "groups": None}
 
     def _figures(self) -> list[tuple[str, str]]:
-        known = [(name, value) for name, value in self.summary().items() if value is not None]
+        summary = self.summary()
+        if not summary["truncated"]:
+            del summary["truncated"]
+        known = [(name, value) for name, value in summary.items() if value is not None]
         return [(name, f"{value:.4f}" if isinstance(value, float) else str(value)) for name, value in known]
 
     def __repr__(self) -> str:
@@ -114,6 +117,7 @@ def score(
     """Score a model's answers by their puzzles, their labels or both.
 
     A string or a list of chat messages may have its grid among words. Every row stays in every denominator.
+    It raises `ValueError` if the puzzle or label fails the check in more than half of 20 or more rows.
 
     >>> scores = score(["<answer>1234 3412 2143 4321</answer>", "I give up."], ["12.4.41.2..3.32."] * 2)
     >>> scores.solved

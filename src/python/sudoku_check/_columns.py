@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import UserString
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -71,7 +72,9 @@ def is_cell(value: object) -> bool:
 def is_row(value: object, side: int) -> bool:
     if isinstance(value, list | tuple):
         return len(value) == side and not isinstance(value[0], list | tuple | dict | np.ndarray)
-    return getattr(value, "shape", None) == (side,)
+    if hasattr(value, "shape"):
+        return bool(value.shape == (side,))
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes | bytearray) and is_row(list(value), side)
 
 
 def wrong_shape(shape: tuple[int, ...]) -> ValueError:
@@ -145,6 +148,17 @@ def to_plain(value: Any) -> object:
         return dict(value)
     if isinstance(value, list | tuple):
         return value
-    plain = value.tolist() if hasattr(value, "tolist") else value
+    plain = value.tolist() if hasattr(value, "tolist") else unlisted(value)
     # The digits of a long double are exact, and a float of it may be rounded.
     return str(value) if type(plain) is type(value) else plain
+
+
+def unlisted(value: Any) -> object:
+    """The items of a row that has no `tolist`, such as a polars Series, an Arrow scalar or a range."""
+    for method in "to_list", "as_py":
+        if hasattr(value, method):
+            return getattr(value, method)()
+    if hasattr(value, "__array__"):
+        return np.asarray(value).tolist()
+    is_sequence = hasattr(value, "__len__") and hasattr(value, "__getitem__")
+    return list(value) if is_sequence and not isinstance(value, str | bytes | bytearray | UserString) else value

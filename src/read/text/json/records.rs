@@ -44,6 +44,20 @@ impl Records {
         let damage = if is_plain { None } else { self.pass_over_extras(text) };
         let record = JsonRecord { text, fields: &self.places.fields };
         self.binding.read(&record, &Frame { span, lines, damage, is_too_wide: false }, batch);
+        if !is_plain
+            && self.has_late_truncation(text)
+            && let Some(held) = batch.held.last_mut()
+        {
+            held.is_truncated = true;
+        }
+    }
+
+    /// Only a score asks, and it holds every record.
+    fn has_late_truncation(&self, text: &[u8]) -> bool {
+        self.places.extras.iter().any(|extra| {
+            let [b'"', reason @ .., b'"'] = &text[extra.value.clone()] else { return false };
+            self.binding.stop_reasons.is_late_truncation(reason, || Name::of_path(&self.places.path(extra, text)))
+        })
     }
 
     fn pass_over_extras(&mut self, text: &[u8]) -> Option<Damage> {

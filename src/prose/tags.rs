@@ -1,0 +1,149 @@
+//! The tags in a response that hide its reasoning and mark its answer.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+/// The ways in which models set their reasoning apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hider {
+    Think,
+    Thinking,
+    Reasoning,
+    /// `[THINK]`.
+    Bracketed,
+    /// `<|channel|>analysis<|message|>…<|end|>`.
+    Analysis,
+}
+
+#[derive(Clone, Copy)]
+enum Tag {
+    Hide(Hider),
+    Show(Hider),
+    /// Ends an analysis. Other models end their whole reply with it, so alone it hides nothing.
+    EndOfMessage,
+    Answer,
+    EndOfAnswer,
+}
+
+const THINK: &[u8] = b"<think>";
+const END_OF_THINK: &[u8] = b"</think>";
+
+const TAGS: [(&[u8], Tag); 13] = [
+    (THINK, Tag::Hide(Hider::Think)),
+    (END_OF_THINK, Tag::Show(Hider::Think)),
+    (b"<answer>", Tag::Answer),
+    (b"</answer>", Tag::EndOfAnswer),
+    (b"<thinking>", Tag::Hide(Hider::Thinking)),
+    (b"</thinking>", Tag::Show(Hider::Thinking)),
+    (b"<reasoning>", Tag::Hide(Hider::Reasoning)),
+    (b"</reasoning>", Tag::Show(Hider::Reasoning)),
+    (b"[think]", Tag::Hide(Hider::Bracketed)),
+    (b"[/think]", Tag::Show(Hider::Bracketed)),
+    (b"<|channel|>analysis", Tag::Hide(Hider::Analysis)),
+    (b"<|channel|>final", Tag::Show(Hider::Analysis)),
+    (b"<|end|>", Tag::EndOfMessage),
+];
+
+/// How the last `<answer>` tag of a text stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AnswerTag {
+    Absent,
+    Open,
+    Closed,
+}
+
+/// The text outside reasoning, and inside the last `<answer>` if there is one.
+pub fn parts_that_count(text: &[u8]) -> Vec<Range<usize>> {
+    parts_and_tag(text).0
+}
+
+/// [`parts_that_count`], and whether they are inside an `<answer>`. A chat template may have opened
+/// the reasoning already, so a lone `</think>`, or its like, hides all before it.
+pub fn parts_and_tag(text: &[u8]) -> (Vec<Range<usize>>, AnswerTag) {
+    let (mut parts, mut start, mut answer) = (Vec::new(), untagged_analysis_length(text), AnswerTag::Absent);
+    // The outermost comes first.
+    let mut open: SmallVec<[Hider; 8]> = SmallVec::new();
+    for at in memchr::memchr2_iter(b'<', b'[', text) {
+        if at < start {
+            continue;
+        }
+        let Some((tag, length)) = tag_starting(&text[at..]) else { continue };
+        let (end, is_hidden) = (at + length, !open.is_empty());
+        match tag {
+            Tag::Hide(hider) => {
+                if !is_hidden && answer != AnswerTag::Closed {
+                    parts.push(start..at);
+                }
+                if !open.contains(&hider) {
+                    open.push(hider);
+                }
+            }
+            Tag::Show(hider) => {
+                if let Some(depth) = open.iter().position(|&other| other == hider) {
+                    open.truncate(depth);
+                } else if !is_hidden || hider == Hider::Think {
+                    // Reasoning may speak of tags: `I must use <reasoning> tags.</think>`.
+                    open.clear();
+                    parts.clear();
+                    answer = AnswerTag::Absent;
+                }
+                start = end;
+            }
+            Tag::EndOfMessage if open.first() == Some(&Hider::Analysis) => {
+                open.clear();
+                start = end;
+            }
+            Tag::Answer if !is_hidden => {
+                parts.clear();
+                (start, answer) = (end, AnswerTag::Open);
+            }
+            Tag::EndOfAnswer if !is_hidden && answer == AnswerTag::Open => {
+                parts.push(start..at);
+                answer = AnswerTag::Closed;
+            }
+            Tag::EndOfMessage | Tag::Answer | Tag::EndOfAnswer => {}
+        }
+    }
+    if open.is_empty() && answer != AnswerTag::Closed {
+        parts.push(start..text.len());
+    }
+    (parts, answer)
+}
+
+#[inline]
+fn tag_starting(text: &[u8]) -> Option<(Tag, usize)> {
+    // Most brackets open a list of cells.
+    if text.get(1).is_none_or(|next| !next.is_ascii_alphabetic() && !b"/|".contains(next)) {
+        return None;
+    }
+    let (name, tag) = TAGS.iter().find(|(name, _)| starts_with_tag(text, name))?;
+    Some((*tag, name.len()))
+}
+
+#[inline]
+fn starts_with_tag(text: &[u8], tag: &[u8]) -> bool {
+    text.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag))
+}
+
+/// Decoding without special tokens leaves only the channels' names: `analysisTry 5.assistantfinalIt is…`.
+fn untagged_analysis_length(text: &[u8]) -> usize {
+    const FINAL: &[u8] = b"assistantfinal";
+    let Some(analysis) = text.strip_prefix(b"analysis") else { return 0 };
+    match memchr::memmem::find(text, FINAL) {
+        Some(at) => at + FINAL.len(),
+        None if analysis.first().is_some_and(u8::is_ascii_uppercase) => text.len(),
+        None => 0,
+    }
+}
+
+/// A shorter text with the same answer, which spares keeping pages of reasoning. `<think>…</think>It is…`
+/// keeps its `</think>`, so that the rest is not taken for a bare grid.
+#[inline]
+pub(crate) fn without_leading_reasoning(text: &[u8]) -> &[u8] {
+    if !text.starts_with(THINK) {
+        return text;
+    }
+    let mut rests = memchr::memchr_iter(b'<', text).map(|at| &text[at..]);
+    rests.find(|rest| starts_with_tag(rest, END_OF_THINK)).unwrap_or(THINK)
+}
