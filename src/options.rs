@@ -4,12 +4,13 @@ use std::convert::Infallible;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, Matching, Role, is_cell};
 use crate::kernel::Kernel;
-use crate::setting::Setting;
+use crate::setting::{FILE, Setting};
 
 /// The settings of a run. Start from the default and change what you need.
 ///
@@ -37,6 +38,14 @@ pub struct Options {
     pub box_shape: Option<BoxShape>,
     /// Each stored number is its digit plus this, and a blank is this.
     pub offset: i32,
+    /// The offsets of single files, in place of `offset`. Each is named as an input is, or as a
+    /// report names a member. A folder, an archive or a pattern stands for all of its files.
+    pub file_offsets: Vec<(PathBuf, i32)>,
+    /// If there are any, only those members of folders and archives, and matches of patterns, are
+    /// read that one of these globs matches. A glob matches a member's path or its name alone.
+    pub include: Vec<String>,
+    /// Members and matches that one of these globs matches are not read. It outranks `include`.
+    pub exclude: Vec<String>,
     /// Look for the grids among words, even in a column where most stand alone.
     pub extract: bool,
     /// Fail the run if there is any grid with no role, even a sound one or one in a comment.
@@ -85,6 +94,11 @@ impl Options {
     /// A setting in the caller's words.
     pub(crate) fn word(&self, setting: Setting) -> String {
         self.wording.map_or_else(|| setting.to_string(), |wording| wording(setting))
+    }
+
+    /// A setting that applies to the file `name`, in the caller's words.
+    pub(crate) fn word_for(&self, setting: Setting, name: &str) -> String {
+        self.word(setting).replace(FILE, name)
     }
 
     /// A setting with a value of the user's own, such as a column's name, ready to be pasted.

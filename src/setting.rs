@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::grid::{BoxShape, Role};
 
+/// Stands for a name in a setting's value, until a message puts the name there.
+pub(crate) const FILE: &str = "FILE";
+
 /// A setting that an error or a hint names as the way out.
 ///
 /// By default a message gives its [`name`](Setting::name). A program with flags or keywords of its
@@ -33,6 +36,12 @@ pub enum Setting {
     Extract,
     /// The number that was added to each digit.
     Offset(i32),
+    /// The same for one file. In its value, `FILE` stands for the file's name.
+    FileOffset(i32),
+    /// Leaving a member out.
+    Exclude,
+    /// Reading only some members.
+    Include,
     /// The shape of the boxes, with the one that would fit if it is known.
     Box(Option<BoxShape>),
     /// Proving that puzzles have one solution.
@@ -68,7 +77,9 @@ impl Setting {
             Setting::LabelsFrom => "labels_from",
             Setting::Join => "join",
             Setting::Extract => "extract",
-            Setting::Offset(_) => "offset",
+            Setting::Offset(_) | Setting::FileOffset(_) => "offset",
+            Setting::Exclude => "exclude",
+            Setting::Include => "include",
             Setting::Box(_) => "box",
             Setting::Unique => "unique",
             Setting::Minimal => "minimal",
@@ -85,6 +96,7 @@ impl Setting {
     pub fn value(self) -> Option<String> {
         match self {
             Setting::Offset(offset) => Some(offset.to_string()),
+            Setting::FileOffset(offset) => Some(format!("{FILE}={offset}")),
             Setting::Box(shape) => shape.map(|shape| shape.to_string()),
             Setting::MatchOn(role) => Some(role.to_string()),
             _ => None,

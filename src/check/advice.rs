@@ -37,9 +37,6 @@ pub(crate) enum Advice {
     SkippedGrid,
     /// The input with the puzzles.
     Unpaired(String),
-    /// The reference that the input follows.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a command line has an order"))]
-    AgainstGlob(String),
     /// How many records of a score have them, and the first if it has no line.
     BadReferences {
         records: u64,
@@ -62,7 +59,6 @@ impl Advice {
             Advice::UncheckedColumns { .. } | Advice::OtherGridFailed(_) => HintCode::UncheckedColumn,
             Advice::SkippedGrid => HintCode::SkippedGrid,
             Advice::Unpaired(_) => HintCode::Unpaired,
-            Advice::AgainstGlob(_) => HintCode::AgainstGlob,
             Advice::BadReferences { .. } => HintCode::BadReference,
         }
     }
@@ -130,10 +126,6 @@ impl Advice {
                 "this input has solutions alone, and {puzzles} has as many puzzles; to check each solution against \
                  its puzzle, give the puzzles with {}, or check the two in separate runs if they are unrelated",
                 word(Setting::PuzzlesFrom)
-            ),
-            Advice::AgainstGlob(reference) => format!(
-                "this is checked as an input, and only {reference} is a reference; if a pattern matched both, \
-                 put the pattern in quotes"
             ),
             Advice::BadReferences { records, record } => format!(
                 "the puzzle or label fails the check in {}, first {}; they stay in every figure, and a check of \

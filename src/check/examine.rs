@@ -5,7 +5,7 @@
 use super::advice::{Case, may_have_cause};
 use super::audits::Puzzles;
 use super::explain::{codes, plain_codes};
-use super::{Advice, Key};
+use super::{Advice, Digits, Key};
 use crate::canon::canonical;
 use crate::error::Error;
 use crate::finding::{Code, CodeSet, Fault, Problem};
@@ -32,6 +32,8 @@ pub(crate) struct Examined {
     /// The problems that a second look at the record alone would not show.
     pub audited: Vec<(usize, Problem)>,
     pub keys: Vec<(usize, Key)>,
+    /// Those of the grids that have keys.
+    pub digits: Digits,
     /// The number of clues in each readable puzzle, for statistics.
     pub clues: Vec<(usize, u32)>,
     /// The first record to suggest each kind of hint.
@@ -105,6 +107,7 @@ impl Examiner<'_> {
             }
             if let Some(grid) = self.compared.and_then(|role| readings[role].as_ref()?.grid()) {
                 examined.keys.push((index, key_of(grid, options.matching)));
+                examined.digits.add(grid);
             }
             let Some(puzzle) = readings.puzzle.as_ref().and_then(Reading::grid).filter(|_| audits_puzzles) else {
                 continue;

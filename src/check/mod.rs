@@ -4,6 +4,7 @@
 mod advice;
 mod audits;
 mod copies;
+mod digits;
 mod examine;
 mod explain;
 mod explanation;
@@ -15,6 +16,7 @@ mod zeroed;
 pub(crate) use advice::{Advice, Case};
 pub(crate) use audits::over_budget;
 pub(crate) use copies::Copies;
+pub(crate) use digits::{Digits, MissingDigit};
 pub(crate) use examine::{Examined, Examiner, key_of};
 pub(crate) use explain::explain;
 pub use explanation::Explanation;

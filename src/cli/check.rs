@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::check::Advice;
 use crate::records::{Dialect, Layout};
 use crate::report::Paint;
 use crate::{
@@ -12,18 +11,11 @@ use crate::{
 };
 use clap::CommandFactory;
 
-use super::args::{CheckArgs, Cli, MachineArgs};
+use super::args::{CheckArgs, Cli, MachineArgs, ReportArgs};
 use super::console::{BesideBar, Console, Shown, print_error, screen, stdout_paint};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
-use super::output::{self, Output, Promise, Written};
+use super::output::{self, Output, Plan, Promise, Wanted, Written};
 use super::status::{Failure, Status};
-
-struct Outputs {
-    report: Output,
-    summary: Option<Output>,
-    valid: Option<Output>,
-    invalid: Option<Output>,
-}
 
 pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let options = args.options(machine)?;
@@ -31,8 +23,11 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         let _ = write!(anstream::stderr(), "{}", Cli::command().render_help().ansi());
         return Ok(Status::Failed);
     };
-    let Outputs { report: mut out, summary: summary_out, mut valid, mut invalid } =
-        Outputs::open(args, files.iter().chain(&args.audit.against).chain(&args.columns.puzzles_from))?;
+    args.order.refuse_lost_references()?;
+    let inputs = files.iter().chain(&args.audit.against).chain(&args.columns.puzzles_from);
+    refuse_second_standard_input(inputs.clone())?;
+    let plan = Plan { inputs: inputs.map(PathBuf::as_path).collect(), options: &options };
+    let (mut out, [summary_out, mut valid, mut invalid]) = open_outputs(args, &plan)?;
     let opener = Opener::new([&summary_out, &valid, &invalid].into_iter().flatten().chain([&out]), machine);
     let shown = match args.report.format() == ReportFormat::Text && out.is_where_errors_go() {
         true if out.is_terminal() => Shown::CountsAndHints,
@@ -50,12 +45,6 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     }
     if let Some(puzzles) = &args.columns.puzzles_from {
         validator = validator.puzzles_from(input(puzzles));
-    }
-    if let Some((file, reference)) = args.after_reference {
-        validator.advise(
-            Advice::AgainstGlob(args.audit.against[reference].display().to_string()),
-            files[file].display().to_string(),
-        );
     }
     approve_split_names(&mut validator, [&args.report.valid_out, &args.report.invalid_out]);
     if let Some(out) = &mut valid {
@@ -137,19 +126,15 @@ fn report<'a>(
     }
 }
 
-impl Outputs {
-    /// Fails before any work if an output cannot be written, or would overwrite something in use.
-    fn open<'a>(args: &CheckArgs, inputs: impl Iterator<Item = &'a PathBuf> + Clone) -> Result<Outputs, Failure> {
-        refuse_second_standard_input(inputs.clone())?;
-        if args.report.chosen_format().is_none() {
-            let truth = "a report is text, csv, jsonl, json, html or github; rename it, or choose one with --format";
-            output::refuse_false_name(args.report.output.as_deref(), None, truth)?;
-        }
-        output::refuse_false_name(args.report.summary.as_deref(), Some(Promise::Json), "the summary is JSON")?;
-        let others = [&args.report.summary, &args.report.valid_out, &args.report.invalid_out];
-        let (report, [summary, valid, invalid]) = output::open_all(args.report.output.as_deref(), others, inputs)?;
-        Ok(Outputs { report, summary, valid, invalid })
-    }
+/// The report; then the summary, the valid records and the invalid ones.
+fn open_outputs(args: &CheckArgs, plan: &Plan<'_>) -> Result<(Output, [Option<Output>; 3]), Failure> {
+    let ReportArgs { output, summary, valid_out, invalid_out, .. } = &args.report;
+    let formats = "a report is text, csv, jsonl, json, html or github; rename it, or choose one with --format";
+    let report = Wanted::report(output.as_deref(), args.report.chosen_format().is_some(), formats)?;
+    let summary = summary.as_deref().map(Wanted::summary).transpose()?;
+    let [valid, invalid] = [valid_out, invalid_out]
+        .map(|path| path.as_deref().map(|path| Wanted::records(path, args.order.shard_after(path))));
+    plan.open_with(report, [summary, valid, invalid])
 }
 
 /// A run's summary, which failures of its outputs can still change.

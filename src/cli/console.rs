@@ -107,8 +107,9 @@ impl Console {
             Event::Progress(progress) => self.advance(progress),
             Event::Reading { is_repeat: true, .. } => drop(self.repeats.fetch_add(1, Relaxed)),
             Event::Reading { file, how, .. } => self.note(&format!("{file}: {how}")),
-            Event::Skipped { file, .. } if self.skipped.fetch_add(1, Relaxed) < MOST_SKIPPED => {
-                self.note(&format!("{file}: skipped, since it is no dataset"));
+            Event::Skipped { file, is_left_out } if self.skipped.fetch_add(1, Relaxed) < MOST_SKIPPED => {
+                let cause = if is_left_out { "as --include or --exclude asks" } else { "since it is no dataset" };
+                self.note(&format!("{file}: skipped, {cause}"));
             }
             Event::Failed(error) if error.code != ErrorCode::ClosedPipe => {
                 self.around_bar(|| print_error(&error.to_string()))

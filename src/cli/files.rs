@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use super::args::ReportArgs;
 use super::check::approve_split_names;
-use super::output::{self, Output, Promise};
+use super::output::{self, Output, Plan, Wanted};
 use super::status::Failure;
 use crate::{Error, ErrorCode, Input, Report, ReportFormat, Sink, Summary, Validator, Verdict};
 
 /// Files for a check to write, as the command does: each appears whole or not at all, is compressed
-/// if its name says so, and never replaces an input. No signal handler is installed.
+/// if its name says so, and never replaces an input or a dataset that could be one.
+/// No signal handler is installed.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct OutputFiles {
@@ -34,7 +35,8 @@ impl OutputFiles {
     /// If the run is refused, or a file cannot be written or has the name of another format.
     pub fn run(&self, validator: Validator<'_>, inputs: Vec<Input<'_>>, sink: &mut dyn Sink) -> Result<Summary, Error> {
         let paths = validator.other_paths().chain(inputs.iter().filter_map(Input::as_path));
-        let [mut report, mut summary_out, mut valid, mut invalid] = self.open(paths).map_err(|it| match it {
+        let plan = Plan { inputs: paths.collect(), options: validator.options() };
+        let [mut report, mut summary_out, mut valid, mut invalid] = self.open(&plan).map_err(|it| match it {
             Failure::Message(message) => Error::new(ErrorCode::Usage, message),
             Failure::ClosedPipe => Error::writing(&std::io::ErrorKind::BrokenPipe.into()),
         })?;
@@ -70,12 +72,11 @@ impl OutputFiles {
         self.format.or_else(|| ReportArgs::format_of(self.report.as_ref()?))
     }
 
-    fn open<'a>(&self, inputs: impl Iterator<Item = &'a std::path::Path>) -> Result<[Option<Output>; 4], Failure> {
-        let unnamed = self.report.as_deref().filter(|_| self.format().is_none());
-        output::refuse_false_name(unnamed, None, "a report is text, csv, jsonl, json, html or github")?;
-        output::refuse_false_name(self.summary.as_deref(), Some(Promise::Json), "the summary is JSON")?;
-        let places = output::destinations([&self.report, &self.summary, &self.valid, &self.invalid])?;
-        output::refuse_clashes(&places.iter().flatten().collect::<Vec<_>>(), inputs)?;
-        Ok(output::open_each(places)?)
+    fn open(&self, plan: &Plan<'_>) -> Result<[Option<Output>; 4], Failure> {
+        let formats = "a report is text, csv, jsonl, json, html or github";
+        let report = self.report.as_deref().map(|path| Wanted::report(Some(path), self.format().is_some(), formats));
+        let summary = self.summary.as_deref().map(Wanted::summary);
+        let [valid, invalid] = [&self.valid, &self.invalid].map(|path| Some(Wanted::records(path.as_ref()?, None)));
+        plan.open([report.transpose()?, summary.transpose()?, valid, invalid])
     }
 }

@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use super::args::{Cli, MachineArgs, ScoreArgs, ScoreFormat};
 use super::console::{BesideBar, Console, print_error};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
-use super::output::{self, Output, Promise};
+use super::output::{self, Output, Plan, Promise, Wanted};
 use super::status::{Failure, Status};
 use crate::{Error, Event, RowFormat, ScoreSummary, Scorer};
 
@@ -21,9 +21,13 @@ pub fn run(args: &ScoreArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         let _ = write!(anstream::stderr(), "{}", help.ansi());
         return Ok(Status::Failed);
     };
-    let row_format = args.rows.as_deref().map(row_format).transpose()?;
-    let (mut out, mut rows) =
-        open_outputs(args, files.iter().chain(&args.columns.puzzles_from).chain(&args.labels_from))?;
+    let inputs = files.iter().chain(&args.columns.puzzles_from).chain(&args.labels_from);
+    refuse_second_standard_input(inputs.clone())?;
+    let plan = Plan { inputs: inputs.map(PathBuf::as_path).collect(), options: &options };
+    let (row_format, wanted_rows) = args.rows.as_deref().map(wanted_rows).transpose()?.unzip();
+    let formats = "a score is text, json or markdown; rename it, or write each record's figures with --rows";
+    let wanted_report = Wanted::report(args.output.as_deref(), args.chosen_format().is_some(), formats)?;
+    let (mut out, [mut rows]) = plan.open_with(wanted_report, [wanted_rows])?;
     let opener = Opener::new(rows.iter().chain([&out]), machine);
     let console = Console::new(machine.quiet, "wrong");
 
@@ -67,26 +71,11 @@ fn report(summary: &ScoreSummary, format: Option<ScoreFormat>) -> io::Result<Str
     })
 }
 
-fn row_format(path: &Path) -> Result<RowFormat, Failure> {
+fn wanted_rows(path: &Path) -> Result<(RowFormat, Wanted<'_>), Failure> {
     let (format, written) = match output::format_extension(path).as_deref() {
         Some("jsonl" | "ndjson") => (RowFormat::Jsonl, Some(Promise::Jsonl)),
         Some("tsv") => (RowFormat::Csv, None),
         _ => (RowFormat::Csv, Some(Promise::Table)),
     };
-    output::refuse_false_name(Some(path), written, "the rows are CSV or JSON Lines; name it .csv or .jsonl")?;
-    Ok(format)
-}
-
-/// The report and the rows. Fails before any work if one cannot be written, or would overwrite something in use.
-fn open_outputs<'a>(
-    args: &ScoreArgs,
-    inputs: impl Iterator<Item = &'a PathBuf> + Clone,
-) -> Result<(Output, Option<Output>), Failure> {
-    refuse_second_standard_input(inputs.clone())?;
-    if args.chosen_format().is_none() {
-        let truth = "a score is text, json or markdown; rename it, or write each record's figures with --rows";
-        output::refuse_false_name(args.output.as_deref(), None, truth)?;
-    }
-    let (report, [rows]) = output::open_all(args.output.as_deref(), [&args.rows], inputs)?;
-    Ok((report, rows))
+    Ok((format, Wanted::rows(path, written)?))
 }

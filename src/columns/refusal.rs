@@ -151,6 +151,17 @@ impl Refusal {
                     word(Setting::Only(role.other()))
                 ),
             ),
+            // Tokens whose blank is 1 look like full grids.
+            Refusal::Lacks { role: Role::Puzzle, column } if is_reference => (
+                Incomparable,
+                format!(
+                    "the run compares puzzles, but {column} holds solutions; use {}, or {} if the inputs hold \
+                     solutions too, or {} if this file has puzzles with 1 for a blank",
+                    word(Setting::MatchOn(Role::Solution)),
+                    word(Setting::Only(Role::Solution)),
+                    word(Setting::FileOffset(1))
+                ),
+            ),
             Refusal::Lacks { role, column } if is_reference => (
                 Incomparable,
                 format!(
@@ -248,7 +259,9 @@ impl Refusal {
             Refusal::ZeroBased { role, column } => (
                 Incomparable,
                 format!(
-                    "{column} cannot be compared with the inputs' {role}s: its digits seem to run 0-8 instead of 1-9"
+                    "{column} cannot be compared with the inputs' {role}s: its digits seem to run 0-8 instead of 1-9; \
+                     read this file with {}",
+                    word(Setting::FileOffset(request.options.offset - 1))
                 ),
             ),
         };

@@ -29,8 +29,6 @@ pub enum HintCode {
     SkippedGrid,
     /// One input has puzzles and another as many solutions, and they were not checked together.
     Unpaired,
-    /// Inputs follow a reference on the command line, as a shell's pattern leaves them.
-    AgainstGlob,
     /// The numbers are the digits plus a constant.
     Offset,
     /// The grids obey the rules with boxes of another shape.

@@ -4,6 +4,7 @@
 //! is read by itself.
 
 mod bad_references;
+mod comparable;
 mod reader;
 mod spellings;
 #[cfg(test)]
@@ -13,7 +14,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::array::{Array, Piece, common_length, pieces};
-use crate::check::{Entry, Register, key_of, over_budget};
+use crate::check::{Digits, Entry, Register, key_of, over_budget};
 use crate::columns::BySlot;
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, Matching};
@@ -21,6 +22,7 @@ use crate::options::Options;
 use crate::parallel::{Stages, Threads};
 use crate::score::{Judge, Mark};
 use crate::solver::{self, Solutions};
+use comparable::Side;
 use reader::Reader;
 
 /// For each slot that has a column, its chunks.
@@ -28,9 +30,9 @@ type Columns<'c, 'a> = BySlot<Option<&'c [Array<'a>]>>;
 
 /// Checks, compares and scores grids in memory, with one answer for each row.
 ///
-/// A column is one or more chunks of rows. A row that is null or no grid is never an error. A small
-/// call stays on the calling thread, and a large one starts threads of its own, so all work in a
-/// forked child.
+/// A column is one or more chunks of rows. A row that is null or no grid is an error only where it
+/// could hide a match. A small call stays on the calling thread, and a large one starts threads of
+/// its own, so all work in a forked child.
 ///
 /// ```
 /// use sudoku_check::{Array, ArrayChecker, Element, Options};
@@ -115,13 +117,15 @@ impl<'a> ArrayChecker<'a> {
     ///
     /// # Errors
     ///
-    /// Also if grids other than 9x9 are to be matched up to symmetry.
+    /// Also if most rows are no grids, or if grids other than 9x9 are to be matched up to symmetry.
     pub fn groups(&self, grids: &[Array<'_>]) -> Result<Vec<usize>, Error> {
         let (mut firsts, mut seen): (Vec<usize>, _) = ((0..common_length(&[grids])?).collect(), Register::default());
         seen.begin_input("");
-        self.for_each_key(grids, self.box_shape(grids)?, &mut |entries| {
+        let shape = self.box_shape(grids)?;
+        let side = self.for_each_key("grids", grids, shape, &mut |entries| {
             seen.enter_all(entries, |at, first| firsts[entries[at].record as usize] = first.record as usize);
         })?;
+        side.require_most_rows(shape, self.options)?;
         Ok(firsts)
     }
 
@@ -129,15 +133,22 @@ impl<'a> ArrayChecker<'a> {
     ///
     /// # Errors
     ///
-    /// Also if grids other than 9x9 are to be matched up to symmetry.
+    /// Also if grids other than 9x9 are to be matched up to symmetry, and where "no match" would
+    /// prove nothing: if most of `grids` or any of `reference` are no grids, or if 20 or more grids
+    /// on one side never use a digit that the other side does.
     pub fn is_in(&self, grids: &[Array<'_>], reference: &[Array<'_>]) -> Result<Vec<bool>, Error> {
         let shape = spellings::shape(BySlot([Some(grids), Some(reference), None]), self.options)?;
         let (mut found, mut known) = (vec![false; common_length(&[grids])?], Register::default());
         known.begin_input("");
-        self.for_each_key(reference, shape, &mut |entries| known.enter_all(entries, |_, _| {}))?;
-        self.for_each_key(grids, shape, &mut |entries| {
+        let theirs =
+            self.for_each_key("reference", reference, shape, &mut |entries| known.enter_all(entries, |_, _| {}))?;
+        theirs.require_all_rows(shape, self.options)?;
+        let ours = self.for_each_key("grids", grids, shape, &mut |entries| {
             known.find_all(entries, |at, _| found[entries[at].record as usize] = true);
         })?;
+        ours.require_most_rows(shape, self.options)?;
+        ours.require_digits_of(&theirs)?;
+        theirs.require_digits_of(&ours)?;
         Ok(found)
     }
 
@@ -170,26 +181,34 @@ impl<'a> ArrayChecker<'a> {
         Options { box_shape: Some(shape), ..self.options.clone() }
     }
 
-    /// Shows `commit` the keys of the rows that are grids, in order.
+    /// Shows `commit` the keys of the rows that are grids, in order. `name` is that of the argument.
     fn for_each_key(
         &self,
+        name: &'static str,
         grids: &[Array<'_>],
         shape: BoxShape,
         commit: &mut (dyn FnMut(&[Entry]) + Send),
-    ) -> Result<(), Error> {
+    ) -> Result<Side, Error> {
         let matching = self.options.matching;
         if matching == Matching::Equivalent && shape != BoxShape::CLASSIC {
             return Err(Error::wrong_size(&shape.size(), "matching up to symmetry", "9x9"));
         }
         let keys = |reader: &mut Reader<'_, '_>| {
             let (mut entries, first) = (Vec::with_capacity(reader.piece.rows), reader.piece.first);
+            let mut digits = Digits::default();
             reader.for_each_grid(|row, grid| {
+                digits.add(grid);
                 entries.push(Entry { key: key_of(grid, matching), line: None, record: (first + row) as u64 });
             });
-            Ok(entries)
+            Ok((entries, digits))
         };
         let job = if matching == Matching::Exact { 4 << 10 } else { 512 };
-        self.run(BySlot([Some(grids), None, None]), &self.at(shape), job, &keys, &mut |entries| commit(&entries))
+        let mut side = Side::new(name, common_length(&[grids])?);
+        self.run(BySlot([Some(grids), None, None]), &self.at(shape), job, &keys, &mut |(entries, digits)| {
+            side.add(&entries, digits);
+            commit(&entries);
+        })?;
+        Ok(side)
     }
 
     fn collect<T: Send>(
@@ -197,7 +216,7 @@ impl<'a> ArrayChecker<'a> {
         columns: Columns<'_, '_>,
         options: &Options,
         job: usize,
-        work: &Work<'_, T>,
+        work: &Work<'_, Vec<T>>,
     ) -> Result<Vec<T>, Error> {
         let mut all = Vec::new();
         self.run(columns, options, job, work, &mut |some| if all.is_empty() { all = some } else { all.extend(some) })?;
@@ -211,7 +230,7 @@ impl<'a> ArrayChecker<'a> {
         options: &Options,
         job: usize,
         work: &Work<'_, T>,
-        commit: &mut (dyn FnMut(Vec<T>) + Send),
+        commit: &mut (dyn FnMut(T) + Send),
     ) -> Result<(), Error> {
         let (present, spellings): (Vec<_>, _) =
             (columns.0.into_iter().flatten().collect(), spellings::of(columns, options)?);
@@ -229,7 +248,7 @@ impl<'a> ArrayChecker<'a> {
             worker: &|| (),
             take: &mut |()| pieces.next(),
             work: &|(), piece| (work(piece), None),
-            commit: &mut |worked: Result<Vec<T>, Error>| {
+            commit: &mut |worked: Result<T, Error>| {
                 outcome = worked.map(&mut *commit);
                 if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
@@ -241,4 +260,4 @@ impl<'a> ArrayChecker<'a> {
     }
 }
 
-type Work<'w, T> = dyn Fn(&mut Reader<'_, '_>) -> Result<Vec<T>, Error> + Sync + 'w;
+type Work<'w, T> = dyn Fn(&mut Reader<'_, '_>) -> Result<T, Error> + Sync + 'w;

@@ -76,11 +76,12 @@ fn groups_and_membership_agree_with_comparing_all_pairs() {
     let is_same = |one: &String, other: &String| one == other && !one.contains(':');
     let first = |(row, grid)| grids.iter().position(|other| is_same(grid, other)).unwrap_or(row);
     let firsts: Vec<usize> = grids.iter().enumerate().map(first).collect();
-    let found: Vec<bool> = grids.iter().map(|grid| grids[..40].iter().any(|other| is_same(grid, other))).collect();
+    let reference: Vec<String> = grids[..40].iter().filter(|grid| is_same(grid, grid)).cloned().collect();
+    let found: Vec<bool> = grids.iter().map(|grid| reference.iter().any(|other| is_same(grid, other))).collect();
     for options in strategies() {
         let checker = ArrayChecker::new(&options);
         assert_eq!(checker.groups(&texts(&grids)).unwrap(), firsts);
-        assert_eq!(checker.is_in(&texts(&grids), &texts(&grids[..40])).unwrap(), found);
+        assert_eq!(checker.is_in(&texts(&grids), &texts(&reference)).unwrap(), found);
     }
 }
 

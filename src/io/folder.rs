@@ -9,13 +9,23 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::exclusions::Exclusions;
-use super::{Content, Meter, Provenance, Region, Visitor, member};
+use super::{Content, Found, Meter, Provenance, Region, Visitor, member};
 use crate::error::{Error, ErrorCode};
 
 /// The bytes that [`walk`] would read.
-pub fn size(root: &Path, exclusions: &Exclusions) -> u64 {
-    let to_read = entries(root, exclusions).filter(|(path, _)| member::may_be_data(path));
-    to_read.filter_map(|(_, entry)| entry.ok()?.metadata().ok()).map(|metadata| metadata.len()).sum()
+pub fn size(root: &Path, exclusions: &Exclusions, from: &Provenance) -> u64 {
+    files(root, exclusions, from).filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+}
+
+/// The files that [`walk`] would read.
+pub fn files(root: &Path, exclusions: &Exclusions, from: &Provenance) -> impl Iterator<Item = DirEntry> {
+    let from = without_last_separator(from);
+    let to_read = entries(root, exclusions).filter(move |(path, _)| member::is_read(&from, path));
+    to_read.filter_map(|(_, entry)| entry.ok())
+}
+
+fn without_last_separator(from: &Provenance) -> Provenance {
+    Provenance { name: from.name.trim_end_matches(std::path::is_separator).to_owned(), ..from.clone() }
 }
 
 pub fn walk(
@@ -26,9 +36,21 @@ pub fn walk(
     meter: &Meter,
     visit: &mut Visitor<'_>,
 ) -> ControlFlow<()> {
-    let from = Provenance { name: from.name.trim_end_matches(std::path::is_separator).to_owned(), ..from.clone() };
+    let from = without_last_separator(from);
     let mut done = 0;
     entries(root, exclusions).try_for_each(|(path, entry)| {
+        // A folder that cannot be listed may hold what `include` asks for, whatever its own name.
+        let is_left_out = |folder: Provenance| folder.selection.leaves_out(&folder.name, true);
+        let entry = match entry {
+            Err(error)
+                if error.path().is_some_and(Path::is_dir)
+                    && !member::is_hidden(&path)
+                    && !is_left_out(from.member(&path)) =>
+            {
+                return visit(Found::Failed(unreachable_entry(error).in_file(&from.member(&path).name)));
+            }
+            entry => entry,
+        };
         member::walk(&from, &path, visit, || {
             let entry = entry.map_err(unreachable_entry)?;
             // A FIFO or a device might never end, or never begin.

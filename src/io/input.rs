@@ -10,8 +10,9 @@ use std::sync::Arc;
 use tempfile::SpooledTempFile;
 
 use super::exclusions::Exclusions;
+use super::name::is_named_as_archive;
 use super::stall::{impatient, is_stall};
-use super::{Meter, Provenance, Region, Stream, Visitor, folder, pattern, unwrap};
+use super::{Found, Meter, Provenance, Region, Selection, Stream, Visitor, folder, pattern, unwrap};
 use crate::array::Table;
 use crate::error::{Error, ErrorCode};
 
@@ -31,6 +32,13 @@ struct Manner {
     impatient: bool,
     mapped: bool,
     exclusions: Exclusions,
+    selection: Selection,
+}
+
+impl Manner {
+    fn provenance(&self, name: &str) -> Provenance {
+        Provenance { name: name.to_owned(), layers: Vec::new(), is_member: false, selection: self.selection.clone() }
+    }
 }
 
 enum Handle<'a> {
@@ -38,6 +46,8 @@ enum Handle<'a> {
     Stdin,
     Reader(Box<dyn Read + Send + 'a>),
     Table(Table<'a>),
+    /// A match of a pattern that is only to be named.
+    LeftOut,
 }
 
 impl<'a> Input<'a> {
@@ -93,20 +103,52 @@ impl<'a> Input<'a> {
         if let Handle::Path(path) = &self.handle { Some(path) } else { None }
     }
 
-    /// The inputs that a pattern matches, or else this one.
-    pub(crate) fn expand(self) -> Result<Vec<Input<'a>>, Error> {
-        let mut paths = match &self.handle {
-            Handle::Path(path) if pattern::is_pattern(path) => {
-                pattern::expand(path).map_err(|error| error.in_file(&self.name))?
-            }
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The inputs that a pattern matches, or else this one. Each reads the members that `selection` chooses.
+    pub(crate) fn expand(mut self, selection: &Selection) -> Result<Vec<Input<'a>>, Error> {
+        self.manner.selection = selection.clone();
+        let pattern = match &self.handle {
+            Handle::Path(path) if pattern::is_pattern(path) => path,
             _ => return Ok(vec![self]),
         };
+        let refuse = |cause: &str| Err(Error::new(ErrorCode::Unreadable, cause).in_file(&self.name));
+        let mut paths = pattern::expand(pattern).map_err(|error| error.in_file(&self.name))?;
         let is_excluded = self.manner.exclusions.matcher();
         paths.retain(|path| !is_excluded(path));
         if paths.is_empty() {
-            return Err(Error::new(ErrorCode::Unreadable, "no file matches this pattern").in_file(&self.name));
+            return refuse("no file matches this pattern");
         }
-        Ok(paths.into_iter().map(|path| Input { manner: self.manner.clone(), ..Input::path(path) }).collect())
+        let manner = Manner { selection: selection.inside(pattern::root_length(pattern)), ..self.manner.clone() };
+        let matches: Vec<Input<'a>> = paths.into_iter().map(|path| Input::of_match(path, manner.clone())).collect();
+        if matches.iter().all(|input| matches!(input.handle, Handle::LeftOut)) {
+            return refuse("every file that matches this pattern is excluded, or is not included");
+        }
+        Ok(matches)
+    }
+
+    fn of_match(path: PathBuf, manner: Manner) -> Input<'a> {
+        let name = path.to_string_lossy().into_owned();
+        let is_left_out = manner.selection.leaves_out(&name, path.is_dir() || is_named_as_archive(&name));
+        Input { name, handle: if is_left_out { Handle::LeftOut } else { Handle::Path(path) }, manner }
+    }
+
+    /// The path by which this folder or pattern would come upon `file` and read it, if there is one.
+    /// It is not `file`'s own if it is that of a link.
+    #[cfg(feature = "cli")]
+    pub(crate) fn way_to(self, file: &Path, selection: &Selection) -> Option<PathBuf> {
+        let is_file = Exclusions(vec![file.to_owned()]).matcher();
+        self.expand(selection).ok()?.into_iter().find_map(|Input { name, handle, manner }| match handle {
+            Handle::Path(root) if root.is_dir() => {
+                let from = manner.provenance(&name);
+                let mut files = folder::files(&root, &manner.exclusions, &from);
+                files.find(|entry| is_file(entry.path())).map(walkdir::DirEntry::into_path)
+            }
+            Handle::Path(path) if is_file(&path) => Some(path),
+            _ => None,
+        })
     }
 
     /// Lets the stream of a pipe or socket stall, instead of waiting until a block is full.
@@ -118,7 +160,10 @@ impl<'a> Input<'a> {
     /// The size in bytes, if it can be known before reading. One that cannot be opened has none to read.
     pub(crate) fn size(&self) -> Option<u64> {
         let metadata = match &self.handle {
-            Handle::Path(path) if path.is_dir() => return Some(folder::size(path, &self.manner.exclusions)),
+            Handle::Path(path) if path.is_dir() => {
+                return Some(folder::size(path, &self.manner.exclusions, &self.manner.provenance(&self.name)));
+            }
+            Handle::LeftOut => return Some(0),
             Handle::Path(path) => path.metadata(),
             Handle::Stdin => stdin_file().and_then(|file| file.metadata()),
             Handle::Reader(_) | Handle::Table(_) => return None,
@@ -151,6 +196,7 @@ impl<'a> Input<'a> {
             Handle::Stdin => from_file(stdin_file(), Handle::Stdin),
             Handle::Reader(reader) => Ok(piped(reader)),
             Handle::Table(table) => Ok(Bytes::Table(table)),
+            Handle::LeftOut => Ok(Bytes::LeftOut),
         };
         let bytes = bytes.map_err(|error: Error| error.in_file(&self.name))?;
         Ok(Opened { name: self.name, bytes, manner: self.manner })
@@ -190,6 +236,7 @@ pub struct Opened<'a> {
 
 enum Bytes<'a> {
     Folder(PathBuf),
+    LeftOut,
     Table(Table<'a>),
     AtRest { file: Arc<File>, start: u64, end: u64, again: Handle<'a> },
     Piped { reader: Box<dyn Read + Send + 'a>, tape: Option<SpooledTempFile>, failure: Option<io::ErrorKind> },
@@ -200,12 +247,17 @@ impl<'a> Opened<'a> {
         &self.name
     }
 
+    pub fn is_left_out(&self) -> bool {
+        matches!(self.bytes, Bytes::LeftOut)
+    }
+
     /// Shows `visit` everything in the input, until it breaks.
     pub fn walk(&mut self, meter: &Meter, visit: &mut Visitor<'_>) -> ControlFlow<()> {
-        let from = Provenance { name: self.name.clone(), layers: Vec::new(), is_member: false };
+        let from = self.manner.provenance(&self.name);
         let Manner { mapped, ref exclusions, .. } = self.manner;
         let raw = match &mut self.bytes {
             Bytes::Folder(path) => return folder::walk(path, exclusions, mapped, &from, meter, visit),
+            Bytes::LeftOut => return visit(Found::LeftOut(from.name)),
             Bytes::Table(table) => Content { table: Some(table), ..Content::stream(io::empty()) },
             Bytes::AtRest { file, start, end, .. } => {
                 let region = Region::new(Arc::clone(file), *start..*end, meter.clone());
@@ -222,6 +274,7 @@ impl<'a> Opened<'a> {
     pub fn close(self) -> Result<Input<'a>, Error> {
         let handle = match self.bytes {
             Bytes::Folder(path) => Ok(Handle::Path(path)),
+            Bytes::LeftOut => Ok(Handle::LeftOut),
             Bytes::Table(table) => Ok(Handle::Table(table)),
             // On Windows a read at an offset moves the cursor, which standard input shares.
             Bytes::AtRest { file, start, again, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| again),

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::name::{file_name, is_named_as_archive};
 use super::{Content, Found, Provenance, Visitor, unwrap};
 use crate::error::Error;
 
@@ -24,34 +25,58 @@ pub fn walk<'a>(
     if is_litter(path) {
         return ControlFlow::Continue(());
     }
-    let name = format!("{}/{path}", parent.name);
-    if !may_be_data(path) {
-        return visit(Found::Skipped(name));
+    let from = parent.member(path);
+    if is_left_out(&from) {
+        return visit(Found::LeftOut(from.name));
+    }
+    if !may_be_data(&from, path) {
+        return visit(Found::Skipped(from.name));
     }
     match open() {
-        Ok(None) => visit(Found::Skipped(name)),
-        Ok(Some(content)) => {
-            unwrap(content, Provenance { name, layers: parent.layers.clone(), is_member: true }, visit)
-        }
-        Err(error) => visit(Found::Failed(error.in_file(&name))),
+        Ok(None) => visit(Found::Skipped(from.name)),
+        Ok(Some(content)) => unwrap(content, from, visit),
+        Err(error) => visit(Found::Failed(error.in_file(&from.name))),
     }
 }
 
-pub fn may_be_data(path: &str) -> bool {
-    !(is_litter(path) || is_hidden(path) || is_document(path))
+/// Whether [`walk`] would open it.
+pub fn is_read(parent: &Provenance, path: &str) -> bool {
+    let member = parent.member(path);
+    !is_litter(path) && !is_left_out(&member) && may_be_data(&member, path)
+}
+
+fn is_left_out(member: &Provenance) -> bool {
+    member.selection.leaves_out(&member.name, is_named_as_archive(&member.name))
+}
+
+/// `include` overrules a name only if it means that kind of file. `*.py` asks for source code, but
+/// `*.txt` does not ask for `README.txt`, nor `*.csv` for `.ipynb_checkpoints/a.csv`.
+fn may_be_data(member: &Provenance, path: &str) -> bool {
+    let globs: Vec<&str> = member.selection.globs_that_ask_for(&member.name).collect();
+    if is_hidden(path) && !globs.iter().any(|glob| is_hidden(glob)) {
+        return false;
+    }
+    if is_document(path) {
+        return globs.iter().any(|glob| is_document(glob));
+    }
+    !is_code(path) || !globs.is_empty()
 }
 
 pub fn is_litter(path: &str) -> bool {
     path.split(['/', '\\']).any(|part| LITTER.contains(&part))
 }
 
-fn is_hidden(path: &str) -> bool {
+pub fn is_hidden(path: &str) -> bool {
     path.split(['/', '\\']).any(|part| part.starts_with('.') && !matches!(part, "." | ".."))
 }
 
-fn is_document(member: &str) -> bool {
-    let name = member.rsplit(['/', '\\']).next().unwrap_or(member).to_ascii_lowercase();
+fn is_document(path: &str) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let is_prose = matches!(extension, "" | "txt" | "md" | "rst" | "cff");
-    (DOCUMENT_STEMS.contains(&stem) && is_prose) || CODE_EXTENSIONS.contains(&extension)
+    DOCUMENT_STEMS.contains(&stem) && matches!(extension, "" | "txt" | "md" | "rst" | "cff")
+}
+
+fn is_code(path: &str) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    name.rsplit_once('.').is_some_and(|(_, extension)| CODE_EXTENSIONS.contains(&extension))
 }

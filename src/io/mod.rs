@@ -8,14 +8,17 @@ mod decompress;
 mod directory;
 mod exclusions;
 mod folder;
+mod glob;
 mod input;
 mod magic;
 #[cfg(target_os = "linux")]
 mod mapping;
 mod member;
 mod meter;
+pub(crate) mod name;
 mod pattern;
 mod region;
+mod selection;
 mod stall;
 mod stream;
 mod tar;
@@ -31,9 +34,11 @@ pub(crate) use decompress::Blamed;
 pub(crate) use input::Content;
 pub use input::Input;
 pub(crate) use meter::Meter;
+pub(crate) use pattern::{is_pattern, leads_to as pattern_leads_to};
 pub(crate) use region::Region;
 #[cfg(feature = "parquet")]
 pub(crate) use region::RegionReader;
+pub(crate) use selection::Selection;
 pub(crate) use stream::{Ending, Stream};
 pub(crate) use window::Window;
 
@@ -85,12 +90,19 @@ pub(crate) struct Provenance {
     pub layers: Vec<&'static str>,
     /// It was found in an archive or folder, not named by the caller.
     pub is_member: bool,
+    pub selection: Selection,
 }
 
 impl Provenance {
     /// The name of the content, or of one part of it.
     pub fn name_of(&self, part: Option<&str>) -> String {
         part.map_or_else(|| self.name.clone(), |part| format!("{}/{part}", self.name))
+    }
+
+    /// That of the member at `path` in this folder or archive.
+    fn member(&self, path: &str) -> Provenance {
+        let selection = self.selection.inside(self.name.len() + 1);
+        Provenance { name: format!("{}/{path}", self.name), layers: self.layers.clone(), is_member: true, selection }
     }
 
     fn within(mut self, layer: &'static str) -> Result<Provenance, Error> {
@@ -109,6 +121,8 @@ pub(crate) enum Found<'a> {
     Dataset(Provenance, Content<'a>),
     /// A member of an archive or folder that is no data.
     Skipped(String),
+    /// A member, or a match of a pattern, that `include` or `exclude` leaves out.
+    LeftOut(String),
     Failed(Error),
 }
 

@@ -1,22 +1,31 @@
 //! Expands a pattern such as `shards/train-*.csv`, as a shell would.
 //!
-//! The `glob` crate only matches the names. Its own search passes over any that are not UTF-8, and
-//! a shard must not go unseen for that.
+//! Only the folders that the pattern leads to are listed, and names that are not UTF-8 match too.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
+use super::glob::{Glob, has_wildcard};
 use crate::error::{Error, ErrorCode};
 
 pub fn is_pattern(path: &Path) -> bool {
     has_wildcard(&path.to_string_lossy()) && path.symlink_metadata().is_err()
 }
 
-fn has_wildcard(text: &str) -> bool {
-    text.contains(['*', '?', '['])
+/// The length of the folders that the name of every match starts with: 7 for `shards/*/a.csv`.
+pub fn root_length(pattern: &Path) -> usize {
+    let root: PathBuf = pattern.iter().take_while(|part| !has_wildcard(&part.to_string_lossy())).collect();
+    root.join("").to_string_lossy().len()
+}
+
+/// Whether `name` is one of the pattern's matches, or lies in one.
+pub fn leads_to(pattern: &Path, name: &Path) -> bool {
+    let Ok(glob) = Glob::without_braces(&pattern.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")) else {
+        return false;
+    };
+    name.ancestors().any(|path| glob.matches(&path.to_string_lossy()))
 }
 
 /// The paths that match, in sorted order.
@@ -50,13 +59,13 @@ pub fn expand(pattern: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 fn children(folder: &Path, pattern: &str) -> io::Result<Vec<PathBuf>> {
-    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
-    let Ok(pattern) = Pattern::new(pattern) else { return Ok(Vec::new()) };
+    let Ok(glob) = Glob::without_braces(pattern) else { return Ok(Vec::new()) };
     let mut names = match Path::new(".").join(folder).read_dir() {
         Err(error) if is_absent(&error) => return Ok(Vec::new()),
         entries => entries?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?,
     };
-    names.retain(|name| pattern.matches_with(&name.to_string_lossy(), options));
+    names.retain(|name| pattern.starts_with('.') || !name.as_encoded_bytes().starts_with(b"."));
+    names.retain(|name| glob.matches(&name.to_string_lossy()));
     Ok(names.iter().map(|name| folder.join(name)).collect())
 }
 

@@ -48,6 +48,12 @@ const BINARY: [Binary; 4] = [
     Binary("", &[b"PK\x03\x04", b"PK\x07\x08"], Some(numpy::open_archive)),
 ];
 
+/// Whether content that starts with `head` is Parquet or Arrow, whose writers leave parts with no rows.
+pub(crate) fn is_columnar(head: &[u8]) -> bool {
+    let mut formats = BINARY.iter().filter(|Binary(feature, ..)| matches!(*feature, "parquet" | "arrow"));
+    formats.any(|Binary(_, signatures, _)| signatures.iter().any(|signature| head.starts_with(signature)))
+}
+
 /// Detects the format and the layout of `content`. [`Refusal::NoGrids`] of a member of an archive
 /// or folder means that it has nothing like a grid from its start to its end.
 pub(crate) fn open(

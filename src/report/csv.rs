@@ -8,7 +8,7 @@ use crate::bytes::{any_of, has_any};
 use crate::finding::{Finding, Summary};
 use crate::grid::is_cell;
 
-const HEADER: &[u8] = b"file,line,record,id,codes,message,puzzle,solution\n";
+pub const HEADER: &[u8] = b"file,line,record,id,codes,message,puzzle,solution\n";
 
 #[derive(Default)]
 pub struct Csv {

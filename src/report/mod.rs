@@ -8,6 +8,7 @@ mod github;
 mod histogram;
 mod html;
 mod json;
+mod recognise;
 mod rows;
 mod scores;
 mod screen;
@@ -19,6 +20,7 @@ mod totals;
 
 use std::io::{self, BufWriter, Write};
 
+pub(crate) use recognise::is_own_output;
 pub use rows::RowFormat;
 #[cfg(feature = "cli")]
 pub(crate) use screen::Screen;

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::comparable::{self, Side};
 use super::pairing::Inputs;
 use super::pump::Steps;
 use super::queue::Queue;
@@ -10,7 +11,7 @@ use super::reference;
 use super::session::Session;
 use super::splits::Splits;
 use super::tally::{Committed, Tally};
-use crate::check::{Advice, Examined, Examiner, Verdicts};
+use crate::check::{Advice, Digits, Examined, Examiner, Verdicts};
 use crate::columns::Request;
 use crate::error::{Error, ErrorCode};
 use crate::finding::{Check, Comparison, InputSummary, Reference, Summary};
@@ -28,6 +29,8 @@ struct Checker<'a, 'o> {
     /// The grid that is compared. The first input decides it, unless the options do.
     match_on: Option<Role>,
     against: Vec<Reference>,
+    /// What the compared grids of the inputs were like, and those of the references.
+    sides: [Side; 2],
     sink_failed: bool,
     output_failure: Option<Error>,
 }
@@ -44,23 +47,33 @@ pub fn run<'a>(
     session.progress.total_bytes = inputs.main.size().zip(references.size()).map(|(ours, theirs)| ours + theirs);
     session.advance();
     let (mut match_on, mut register, mut against) = (options.match_on, None, Vec::new());
+    let mut theirs = Side::default();
     if !references.is_empty() {
         let has_puzzles =
             |_: &str, layout: &Layout| ControlFlow::Break(request.supplied.puzzle || layout.has(Role::Puzzle));
         match_on = match_on.or_else(|| inputs.main.preview(request, has_puzzles).map(default_match));
         // With no readable input there is nothing to compare, and the inputs' errors say why.
-        let (read, files) = match_on.map(|role| reference::read(&mut session, references, role)).unwrap_or_default();
+        let (read, files) =
+            match_on.map(|role| reference::read(&mut session, references, role, &mut theirs)).unwrap_or_default();
         (register, against) = (Some(read), files);
     }
     let tally = Tally::new(options, options.max_findings.or(sink.needs().limit), register);
+    let sides = [Side::default(), theirs];
     let mut checker =
-        Checker { request, tally, sink, splits, match_on, against, sink_failed: false, output_failure: None };
+        Checker { request, tally, sink, splits, match_on, against, sides, sink_failed: false, output_failure: None };
     // Against references that were not read in full, "no overlap" would be no proof.
     if session.errors.is_empty() {
         let splits = checker.splits.are_wanted();
         session.for_each_paired(inputs, request, splits, &mut |session, from, dataset| {
             checker.check(session, from, dataset)
         });
+    }
+    let [ours, theirs] = &checker.sides;
+    if session.errors.is_empty()
+        && !session.has_stopped
+        && let Err(error) = comparable::verify(ours, theirs, options)
+    {
+        session.fail(error);
     }
     checker.finish(session)
 }
@@ -88,9 +101,11 @@ impl Checker<'_, '_> {
         let (needs, input, invalid_before) = (sink.needs(), tally.summary.inputs.len(), tally.summary.invalid);
         let keep = if examiner.needs_all() { Keep::All } else { Keep::Unproved };
         let handling = layout.handling(options.kernel, keep, splits.are_wanted());
+        let mut digits = Digits::default();
         let steps = Steps {
             examine: &|batch| examiner.examine(batch),
             commit: &mut |session, batch, mut examined: Examined| {
+                digits.merge(examined.digits);
                 let committed = tally.commit(batch, &mut examined, examiner.compared);
                 examined
                     .advice
@@ -117,6 +132,10 @@ impl Checker<'_, '_> {
             },
         };
         let outcome = session.pump(dataset, handling, examiner.needs_all(), steps);
+        if let Some(role) = examiner.compared {
+            let [ours, _] = &mut self.sides;
+            ours.add(file, layout, role, digits);
+        }
 
         let name = |role: Role| layout.columns[role].as_ref().map(|column| column.name.clone());
         let summary = InputSummary {
@@ -170,7 +189,7 @@ impl Checker<'_, '_> {
 
     /// Ends the split outputs before the report, so that it can tell of their failure.
     fn finish(self, mut session: Session<'_>) -> Summary {
-        let Checker { request, tally, sink, splits, match_on, against, sink_failed, output_failure } = self;
+        let Checker { request, tally, sink, splits, match_on, against, sink_failed, output_failure, .. } = self;
         let (hints, unchecked) = session.hints.finish(request.options, tally.summary.invalid > 0);
         let output_failure = output_failure.or_else(|| splits.finish().err().map(|error| Error::writing(&error)));
         unchecked.into_iter().chain(output_failure).for_each(|error| session.fail(error));

@@ -16,11 +16,13 @@ pub enum Event<'a> {
         /// An earlier input had the same format and columns.
         is_repeat: bool,
     },
-    /// A member of an archive or folder is no data, and was skipped.
+    /// A member of an archive or folder is no data, or was left out, and was skipped.
     #[non_exhaustive]
     Skipped {
         /// The member's name.
         file: &'a str,
+        /// The options' `include` or `exclude` left it out.
+        is_left_out: bool,
     },
     /// More records were checked.
     Progress(Progress),

@@ -1,16 +1,21 @@
 //! The library's entry point: wires sources, formats, checks and sinks into a run.
 
 mod check;
+mod comparable;
 mod event;
 mod hints;
 mod misreadings;
+mod offsets;
 mod outcome;
 mod pairing;
+#[cfg(feature = "cli")]
+mod probe;
 mod pump;
 mod queue;
 mod reference;
 mod score;
 mod session;
+mod shards;
 mod splits;
 mod tally;
 
@@ -18,14 +23,15 @@ use std::io::Write;
 use std::sync::atomic::AtomicBool;
 
 pub use event::{Event, Progress};
+#[cfg(feature = "cli")]
+pub(crate) use probe::holds_grids;
 pub use score::Scorer;
 
-use crate::check::Advice;
 use crate::columns::{Purpose, Request};
 use crate::error::Error;
 use crate::finding::Summary;
 use crate::grid::{ByRole, Role};
-use crate::io::Input;
+use crate::io::{Input, Selection};
 use crate::options::Options;
 use crate::parallel::Threads;
 use crate::report::Sink;
@@ -83,15 +89,13 @@ pub struct Validator<'a> {
     splits: Splits<'a>,
     listener: Box<Listener<'a>>,
     cancel: Option<&'a AtomicBool>,
-    /// Hints that the caller knows of before the run, each with its input.
-    advice: Vec<(Advice, String)>,
 }
 
 impl<'a> Validator<'a> {
     /// A run with these options.
     pub fn new(options: &Options) -> Validator<'a> {
-        let (references, puzzles, splits, cancel, advice) = Default::default();
-        Validator { options: options.clone(), references, puzzles, splits, listener: Box::new(|_| {}), cancel, advice }
+        let (references, puzzles, splits, cancel) = Default::default();
+        Validator { options: options.clone(), references, puzzles, splits, listener: Box::new(|_| {}), cancel }
     }
 
     /// Takes each record's puzzle from the record of the same number in `puzzles`, which may have
@@ -133,8 +137,8 @@ impl<'a> Validator<'a> {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn advise(&mut self, advice: Advice, file: String) {
-        self.advice.push((advice, file));
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     #[cfg(feature = "cli")]
@@ -148,10 +152,10 @@ impl<'a> Validator<'a> {
     where
         'a: 'b,
     {
-        let Validator { options, references, puzzles, splits: earlier, listener, cancel, advice } = self;
+        let Validator { options, references, puzzles, splits: earlier, listener, cancel } = self;
         let (references, mut splits) = (references.into_iter().map(|it| it.except(files)).collect(), Splits::default());
         splits.waiting = earlier.waiting.map(|out| out.map(|out| out as _));
-        Validator { options, references, puzzles: puzzles.map(|it| it.except(files)), splits, listener, cancel, advice }
+        Validator { options, references, puzzles: puzzles.map(|it| it.except(files)), splits, listener, cancel }
     }
 
     #[cfg(feature = "cli")]
@@ -176,23 +180,24 @@ impl<'a> Validator<'a> {
         inputs: impl IntoIterator<Item = Input<'i>>,
         sink: &mut dyn Sink,
     ) -> Result<Summary, Error> {
-        let Validator { options, references, puzzles, splits, mut listener, cancel, advice } = self;
+        let Validator { options, references, puzzles, splits, mut listener, cancel } = self;
         options.verify()?;
         let request = Request {
             supplied: ByRole { puzzle: puzzles.is_some(), solution: false },
             ..Request::new(&options, Purpose::Check)
         };
-        let main =
-            Queue::new(inputs.into_iter().map(|input| if options.fail_fast { input.impatient() } else { input }));
-        let mut inputs =
-            Inputs { main, partners: puzzles.map(|it| (Role::Puzzle, Queue::new([it]))).into_iter().collect() };
+        let selection = Selection::new(&options)?;
+        let inputs = inputs.into_iter().map(|input| if options.fail_fast { input.impatient() } else { input });
+        let partners = puzzles.map(|it| (Role::Puzzle, Queue::new([it], &selection))).into_iter().collect();
+        let mut inputs = Inputs { main: Queue::new(inputs, &selection), partners };
+        let references = Queue::new(references, &selection);
+        offsets::verify(&options, inputs.names().chain(references.names()))?;
         inputs.verify(request)?;
         if splits.are_wanted() {
             splits.verify(&mut inputs.main, request)?;
         }
-        let mut session = Session::new(&options, threads, &mut listener, cancel);
-        advice.into_iter().for_each(|(advice, file)| session.hints.give(advice, &file, None));
-        Ok(check::run(session, inputs, Queue::new(references), request, splits, sink))
+        let session = Session::new(&options, threads, &mut listener, cancel);
+        Ok(check::run(session, inputs, references, request, splits, sink))
     }
 }
 

@@ -23,6 +23,10 @@ fn request_for(role: Role, request: Request<'_>) -> Request<'_> {
 }
 
 impl Inputs<'_, '_> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.main.names().chain(self.partners.iter().flat_map(|(_, partner)| partner.names()))
+    }
+
     /// Refuses, before any work, inputs that cannot be paired record by record.
     pub fn verify(&mut self, request: Request<'_>) -> Result<(), Error> {
         if self.main.is_empty() {

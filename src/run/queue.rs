@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use super::offsets;
 use crate::columns::Request;
 use crate::error::Error;
-use crate::io::{Found, Input, Meter};
+use crate::io::{Found, Input, Meter, Selection};
 use crate::read;
 use crate::records::Layout;
 
@@ -12,10 +13,10 @@ use crate::records::Layout;
 pub struct Queue<'a>(pub Vec<(Result<Input<'a>, Error>, Option<u64>)>);
 
 impl<'a> Queue<'a> {
-    pub fn new(inputs: impl IntoIterator<Item = Input<'a>>) -> Queue<'a> {
+    pub fn new(inputs: impl IntoIterator<Item = Input<'a>>, selection: &Selection) -> Queue<'a> {
         let mut queue = Vec::new();
         for input in inputs {
-            match input.expand() {
+            match input.expand(selection) {
                 Ok(inputs) => queue.extend(
                     inputs.into_iter().map(|input| (input.size(), input)).map(|(size, input)| (Ok(input), size)),
                 ),
@@ -27,6 +28,14 @@ impl<'a> Queue<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// The name of each input, even of one that has failed.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|(input, _)| match input {
+            Ok(input) => Some(input.name()),
+            Err(error) => error.file.as_deref(),
+        })
     }
 
     pub fn size(&self) -> Option<u64> {
@@ -48,6 +57,8 @@ impl<'a> Queue<'a> {
             let mut opened = input.open(true)?;
             let _ = opened.walk(&Meter::default(), &mut |found| {
                 if let Found::Dataset(from, content) = found {
+                    let options = offsets::options_for(request.options, &from.name);
+                    let request = Request { options: &options, ..request };
                     let _ = read::open(content, from.is_member, request, &mut |part, dataset| {
                         look(&from.name_of(part), &dataset.layout).map_break(|found| outcome = Some(found))
                     });

@@ -1,14 +1,17 @@
 //! Reads the inputs that others are only compared with.
 
+use super::comparable::Side;
+use super::offsets;
 use super::pump::Steps;
 use super::queue::Queue;
 use super::session::Session;
-use crate::check::{Entry, Examiner, Key, Register, key_of};
+use crate::check::{Advice, Case, Digits, Entry, Examiner, Key, Register, key_of};
 use crate::columns::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Reference;
-use crate::grid::{Matching, Reading, Role};
+use crate::grid::{ByRole, Matching, Reading, Role};
 use crate::records::{Batch, Dataset, Held, Keep, Place};
+use crate::setting::Setting;
 use crate::text::counted;
 
 /// Why a record of a reference could hide an overlap.
@@ -18,15 +21,20 @@ enum Flaw {
     Swapped,
 }
 
-/// Every `role` grid of `references`, and how many each had.
-pub fn read(session: &mut Session<'_>, references: Queue<'_>, role: Role) -> (Register, Vec<Reference>) {
+/// Every `role` grid of `references`, and how many each had. `side` learns what they are like.
+pub fn read(
+    session: &mut Session<'_>,
+    references: Queue<'_>,
+    role: Role,
+    side: &mut Side,
+) -> (Register, Vec<Reference>) {
     let (mut register, mut read) = (Register::default(), Vec::new());
     let request = Request::new(session.options, Purpose::Reference(role));
     session.for_each_dataset(references, request, &mut |session, from, dataset| {
         session.announce(from, &dataset.layout, request);
         Examiner { options: session.options, compared: Some(role) }.verify(dataset.layout.shape, false)?;
         register.begin_input(&from.name);
-        let (records, failure) = enter(session, &from.name, dataset, role, &mut register);
+        let (records, failure) = enter(session, &from.name, dataset, role, &mut register, side);
         read.push(Reference { file: from.name.clone(), records });
         failure.map_or(Ok(()), Err)
     });
@@ -39,18 +47,28 @@ fn enter(
     dataset: &Dataset<'_>,
     role: Role,
     register: &mut Register,
+    side: &mut Side,
 ) -> (u64, Option<Error>) {
     let options = session.options;
     let mut flawed: Option<(Flaw, Place, u64)> = None;
+    let (mut all_digits, mut fitting_offset) = (Digits::default(), None);
     let steps = Steps {
-        examine: &|batch| batch.held.iter().map(|held| key(batch, held, role, options.matching)).collect(),
-        commit: &mut |_, batch, keys: Vec<Result<Key, Flaw>>| {
+        examine: &|batch| {
+            let mut digits = Digits::default();
+            let keys = batch.held.iter().map(|held| key(batch, held, role, options.matching, &mut digits)).collect();
+            (keys, digits)
+        },
+        commit: &mut |_, batch, (keys, digits): (Vec<Result<Key, Flaw>>, Digits)| {
+            all_digits.merge(digits);
             let mut entries = Vec::with_capacity(keys.len());
             for (index, key) in keys.into_iter().enumerate() {
                 let place @ Place { line, record } = batch.place(index);
                 match key {
                     Ok(key) => entries.push(Entry { key, line, record }),
                     Err(flaw) => {
+                        if flawed.is_none() {
+                            fitting_offset = offset_that_reads(batch, &batch.held[index]);
+                        }
                         let (first, _, count) = flawed.get_or_insert((flaw, place, 0));
                         *count += u64::from(*first == flaw);
                     }
@@ -63,14 +81,19 @@ fn enter(
     };
     let outcome = session.pump(dataset, dataset.layout.handling(options.kernel, Keep::All, false), true, steps);
     session.hints.close_reference(file, &outcome);
+    side.add(file, &dataset.layout, role, all_digits);
     let incomparable = flawed.map(|(flaw, Place { line, record }, count)| {
         let place = line.map_or(format!("record {record}"), |line| format!("line {line}"));
         let what = match flaw {
             Flaw::Unreadable => format!("no readable {role} to compare"),
             Flaw::Swapped => "puzzle and solution swapped".to_owned(),
         };
+        let advice = match fitting_offset.filter(|&offset| offset != offsets::of(options, file)) {
+            Some(offset) => format!("; read the file with {}", options.word_for(Setting::FileOffset(offset), file)),
+            None => String::new(),
+        };
         let message = format!(
-            "{} with {what}, the first at {place}; an overlap with those cannot be ruled out",
+            "{} with {what}, the first at {place}; an overlap with those cannot be ruled out{advice}",
             counted(count, "record")
         );
         Error { line, ..Error::new(ErrorCode::Incomparable, message) }
@@ -78,7 +101,16 @@ fn enter(
     (outcome.counts.records, outcome.failure.or(incomparable))
 }
 
-fn key(batch: &Batch, held: &Held, role: Role, matching: Matching) -> Result<Key, Flaw> {
+/// The offset with which an unreadable record would be sound, as 1 for one with the numbers 1 to 10.
+fn offset_that_reads(batch: &Batch, held: &Held) -> Option<i32> {
+    let readings = ByRole::from_fn(|role| batch.read(held, role));
+    Case::of(batch, held, &readings).diagnose().into_iter().find_map(|advice| match advice {
+        Advice::Offset(offset) => Some(offset),
+        _ => None,
+    })
+}
+
+fn key(batch: &Batch, held: &Held, role: Role, matching: Matching, digits: &mut Digits) -> Result<Key, Flaw> {
     // A record that may have swallowed others cannot vouch for them.
     let Some(Reading::Grid(grid)) = batch.read(held, role).filter(|_| held.damage.is_none()) else {
         return Err(Flaw::Unreadable);
@@ -91,5 +123,6 @@ fn key(batch: &Batch, held: &Held, role: Role, matching: Matching) -> Result<Key
     {
         return Err(Flaw::Swapped);
     }
+    digits.add(&grid);
     Ok(key_of(&grid, matching))
 }

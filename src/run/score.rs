@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::Event;
 use super::misreadings::Misreadings;
+use super::offsets;
 use super::pairing::Inputs;
 use super::pump::Steps;
 use super::queue::Queue;
@@ -14,7 +15,7 @@ use crate::columns::{Purpose, Refusal, Request, Slot};
 use crate::error::Error;
 use crate::finding::REPORT_VERSION;
 use crate::grid::{ByRole, Role};
-use crate::io::{Input, Provenance};
+use crate::io::{Input, Provenance, Selection};
 use crate::options::{Column, Options};
 use crate::parallel::Threads;
 use crate::records::{Dataset, Keep, Layout};
@@ -118,10 +119,13 @@ impl<'a> Scorer<'a> {
             supplied: ByRole::from_fn(|role| partners[role].is_some()),
             ..Request::new(&options, Purpose::Score).scoring(prediction.as_ref(), by.as_ref())
         };
+        let selection = Selection::new(&options)?;
         // The last is opened first, and sets the size of the grids.
         let partners = [(Role::Solution, partners.solution), (Role::Puzzle, partners.puzzle)];
-        let partners = partners.into_iter().filter_map(|(role, input)| Some((role, Queue::new([input?])))).collect();
-        let mut inputs = Inputs { main: Queue::new(inputs), partners };
+        let partners =
+            partners.into_iter().filter_map(|(role, input)| Some((role, Queue::new([input?], &selection)))).collect();
+        let mut inputs = Inputs { main: Queue::new(inputs, &selection), partners };
+        offsets::verify(&options, inputs.names())?;
         inputs.verify(request)?;
 
         let threads = Threads::new(options.threads);

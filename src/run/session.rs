@@ -1,11 +1,14 @@
 //! What every kind of run shares: it walks the inputs, and keeps the errors, the hints and the progress.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::event::{Event, Progress};
 use super::hints::Hints;
+use super::offsets;
 use super::queue::Queue;
+use super::shards::{DataNames, Gridless, HEAD};
 use crate::columns::{Purpose, Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::io::{Found, Meter, Provenance};
@@ -42,10 +45,10 @@ pub struct Session<'a> {
 #[derive(Default)]
 struct Members {
     has_data: bool,
-    /// The extensions of those with data.
-    extensions: Vec<String>,
-    /// Those with no records at all, each with its place among the skipped ones.
-    empty: Vec<(usize, Error)>,
+    data: DataNames,
+    /// They are among the skipped ones, until all data has been seen and shows which of them failed.
+    gridless: Vec<Gridless>,
+    has_left_out: bool,
 }
 
 impl<'a> Session<'a> {
@@ -115,7 +118,9 @@ impl<'a> Session<'a> {
                         self.take(found, request, &mut members, visit);
                         if self.has_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                     });
-                    self.settle(members, opened.name());
+                    if !opened.is_left_out() {
+                        self.settle(members, opened.name());
+                    }
                 }
             }
             self.progress.bytes += if is_partner { 0 } else { size.unwrap_or(meter.get()) };
@@ -124,12 +129,23 @@ impl<'a> Session<'a> {
 
     fn take(&mut self, found: Found<'_>, request: Request<'_>, members: &mut Members, visit: &mut Visitor<'_, 'a>) {
         let (from, content) = match found {
-            Found::Skipped(file) => return self.skip(file),
-            Found::Failed(error) => return (members.has_data = true, self.fail(error)).1,
+            Found::Skipped(file) => return self.skip(file, false),
+            Found::LeftOut(file) => {
+                members.has_left_out = true;
+                return self.skip(file, true);
+            }
+            Found::Failed(error) => {
+                members.has_data = true;
+                return self.fail(error);
+            }
             Found::Dataset(from, content) => (from, content),
         };
+        let options = offsets::options_for(request.options, &from.name);
+        let request = Request { options: &options, ..request };
+        let buffered = content.stream.buffered();
+        let head = buffered[..buffered.len().min(HEAD)].to_vec();
         let opened = read::open(content, from.is_member, request, &mut |part, dataset| {
-            dataset.layout.skipped_parts.iter().for_each(|part| self.skip(from.name_of(Some(part))));
+            dataset.layout.skipped_parts.iter().for_each(|part| self.skip(from.name_of(Some(part)), false));
             let from = Provenance { name: from.name_of(part), ..from.clone() };
             if let Err(error) = visit(self, &from, &dataset) {
                 self.fail(error.in_file(&from.name));
@@ -137,54 +153,41 @@ impl<'a> Session<'a> {
             if self.has_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         match opened {
-            Err(Refusal::NoGrids) if from.is_member => return self.skip(from.name),
-            Err(refusal @ (Refusal::Empty | Refusal::NoRecords)) if from.is_member => {
-                return members
-                    .empty
-                    .push((self.skipped_members.len(), refusal.into_error(request).in_file(&from.name)));
+            Err(refusal @ (Refusal::NoGrids | Refusal::Empty | Refusal::NoRecords)) if from.is_member => {
+                let is_empty = !matches!(refusal, Refusal::NoGrids);
+                self.skipped_members.push(from.name.clone());
+                members.gridless.push(Gridless::new(from.name, &head, is_empty.then(|| refusal.into_error(request))));
+                return;
             }
             Err(refusal) => self.fail(refusal.into_error(request).in_file(&from.name)),
-            Ok(()) if members.extensions.contains(&extension(&from.name)) => {}
-            Ok(()) => members.extensions.push(extension(&from.name)),
+            Ok(()) => members.data.add(&from),
         }
         members.has_data = true;
     }
 
-    fn skip(&mut self, file: String) {
-        (self.listener)(Event::Skipped { file: &file });
+    fn skip(&mut self, file: String, is_left_out: bool) {
+        (self.listener)(Event::Skipped { file: &file, is_left_out });
         self.skipped_members.push(file);
     }
 
-    /// An empty member that is named like the data is a shard that was never written. An empty note is nothing.
-    fn settle(&mut self, mut members: Members, name: &str) {
-        let mut inserted = 0;
-        for (place, error) in members.empty {
-            let file = error.file.clone().unwrap_or_default();
-            let is_data =
-                |part: &str| ["csv", "tsv", "jsonl", "ndjson", "parquet", "arrow", "npy", "npz"].contains(&part);
-            // Spark marks a finished folder with an empty `_SUCCESS`, beside parts that have no extension either.
-            let is_marker = file.rsplit('/').next().is_some_and(|name| name.starts_with('_'));
-            if extension(&file).split('.').any(is_data)
-                || (members.extensions.contains(&extension(&file)) && !is_marker)
-            {
-                members.has_data = true;
-                self.fail(error);
-            } else {
-                (self.listener)(Event::Skipped { file: &file });
-                self.skipped_members.insert(place + inserted, file);
-                inserted += 1;
+    /// Fails the members that should have had grids, or else an input `name` in which none had any.
+    fn settle(&mut self, members: Members, name: &str) {
+        let mut failed = HashSet::new();
+        for member in members.gridless {
+            match member.failure(&members.data, self.options) {
+                Some(error) => {
+                    self.fail(error);
+                    failed.insert(member.name);
+                }
+                None => (self.listener)(Event::Skipped { file: &member.name, is_left_out: false }),
             }
         }
-        if !members.has_data {
-            self.fail(Error::new(ErrorCode::NoRecords, "no records: no member of it holds grids").in_file(name));
+        if !failed.is_empty() {
+            self.skipped_members.retain(|file| !failed.contains(file));
+        } else if !members.has_data {
+            let which = if members.has_left_out { ", but for any that are excluded or not included" } else { "" };
+            let message = format!("no records: no member of it holds grids{which}");
+            self.fail(Error::new(ErrorCode::NoRecords, message).in_file(name));
         }
     }
-}
-
-/// The last extension in lower case, and the one before it if that only says how the file is compressed.
-fn extension(file: &str) -> String {
-    let name = file.rsplit('/').next().unwrap_or(file).to_ascii_lowercase();
-    let mut parts = name.split('.').skip(1).collect::<Vec<_>>();
-    let kept = if parts.last().is_some_and(|last| ["gz", "zst", "xz", "bz2"].contains(last)) { 2 } else { 1 };
-    parts.split_off(parts.len().saturating_sub(kept)).join(".")
 }

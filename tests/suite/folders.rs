@@ -81,7 +81,7 @@ fn the_runs_own_outputs_are_left_out() {
         let folder = set("cp ../good a; ln -s clean link");
         std::fs::write(folder.path("set/clean"), "earlier").unwrap();
         for _ in 0..2 {
-            let outputs = "--valid-out ./set/../set/clean --summary set/s.json > set/out 2> set/log";
+            let outputs = "--valid-out ./set/../set/clean --exclude clean --exclude link --summary set/s.json > set/out 2> set/log";
             assert_eq!(folder.shell(&format!("check {input} {outputs}")).status, 0, "{}", folder.read("set/log"));
             let summary: Value = serde_json::from_str(&folder.read("set/s.json")).unwrap();
             assert!(summary["records"] == 1 && summary["skipped_members"] == Value::Array(Vec::new()), "{summary}");
@@ -89,7 +89,8 @@ fn the_runs_own_outputs_are_left_out() {
     }
     // A pattern that matches only the output must not read it, and nothing may replace it.
     let folder = set("cp ../good a");
-    folder.run("set/* --valid-out set/a").fails_saying("no file matches");
+    folder.run("set/* --valid-out set/a").fails_saying("--exclude");
+    folder.run("set/* --valid-out set/a --exclude a").fails_saying("no file matches");
     assert_eq!(folder.read("set/a"), folder.read("good"));
 }
 

@@ -19,6 +19,8 @@ mod explain;
 mod folders;
 mod layers;
 mod layouts;
+#[cfg(all(feature = "cli", unix))]
+mod lost_files;
 #[cfg(feature = "cli")]
 mod mapping;
 mod memory;

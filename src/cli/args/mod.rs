@@ -1,6 +1,7 @@
 //! The one definition of the command line. Help, the man page and completions all come from it.
 
 mod options;
+mod order;
 mod values;
 
 use std::ffi::OsString;
@@ -13,7 +14,8 @@ use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::{BoxShape, Column, Join};
-use values::{clue_range, count, delimiter, rate, samples};
+use order::Order;
+use values::{Offset, clue_range, count, delimiter, offset, rate, samples};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,7 +91,7 @@ pub struct CheckArgs {
     #[command(flatten)]
     pub report: ReportArgs,
     #[arg(skip)]
-    pub after_reference: Option<(usize, usize)>,
+    pub order: Order,
 }
 
 #[derive(Args)]
@@ -119,9 +121,15 @@ pub struct ColumnArgs {
     /// Pair two files by these columns, or by position with `none` [default: custom_id, else id]
     #[arg(long, value_name = "COL[=COL]")]
     join: Option<Join>,
-    /// Each stored number is its digit plus N, and a blank is N
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, hide_default_value = true)]
-    offset: i16,
+    /// Read only the members of folders and archives, and matches of patterns, that GLOB matches (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Leave out those that GLOB matches, by their path or their name alone (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Each stored number is its digit plus N, and a blank is N; FILE=N is for one file (repeatable)
+    #[arg(long, value_name = "[FILE=]N", value_parser = offset, allow_hyphen_values = true)]
+    offset: Vec<Offset>,
     /// The rows and columns of one box, such as 3x2 [default: from the grids' size]
     #[arg(long = "box", value_name = "RxC", value_parser = |text: &str| text.parse::<BoxShape>())]
     box_shape: Option<BoxShape>,
@@ -357,17 +365,9 @@ impl Cli {
             command.error(ErrorKind::ArgumentConflict, message).exit();
         }
         let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        cli.check.after_reference = input_after_reference(&matches);
+        cli.check.order = Order::of(&matches);
         cli
     }
-}
-
-/// In `test.csv --against train-*.csv`, the shell makes inputs of all but the first match. Returns
-/// the index of such an input, and that of the reference before it.
-fn input_after_reference(matches: &clap::ArgMatches) -> Option<(usize, usize)> {
-    let places = |id| matches.indices_of(id).into_iter().flatten().enumerate();
-    let mut later_inputs = places("files").skip(1);
-    later_inputs.find_map(|(input, at)| Some((input, places("against").find(|&(_, reference)| reference + 1 == at)?.0)))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::{
     ScoreFormat,
 };
 use crate::cli::output::format_extension;
-use crate::{Error, Matching, Options, ReportFormat, Role, Setting};
+use crate::{Error, ErrorCode, Matching, Options, ReportFormat, Role, Setting};
 
 /// A setting as a flag: `--puzzles-only`, `--box 3x2` or `--offset=-1`.
 fn as_flag(setting: Setting) -> String {
@@ -23,6 +23,12 @@ impl MachineArgs {
     }
 
     pub fn options(&self, columns: &ColumnArgs) -> Result<Options, Error> {
+        let mut for_all_files = columns.offset.iter().filter(|it| it.file.is_none());
+        let offset = for_all_files.next().map_or(0, |it| it.number);
+        if for_all_files.next().is_some() {
+            let message = "--offset N can be given only once; for one file, give --offset FILE=N";
+            return Err(Error::new(ErrorCode::Usage, message));
+        }
         Ok(Options {
             threads: self.threads(),
             kernel: self.kernel.parse()?,
@@ -32,7 +38,10 @@ impl MachineArgs {
             join: columns.join.clone().unwrap_or_default(),
             only: columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution)),
             delimiter: columns.delimiter,
-            offset: columns.offset.into(),
+            offset: offset.into(),
+            file_offsets: columns.offset.iter().filter_map(|it| Some((it.file.clone()?, it.number.into()))).collect(),
+            include: columns.include.clone(),
+            exclude: columns.exclude.clone(),
             box_shape: columns.box_shape,
             extract: columns.extract,
             strict: columns.strict,

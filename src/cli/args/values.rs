@@ -2,6 +2,25 @@
 
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+#[derive(Clone)]
+pub struct Offset {
+    /// `None` stands for every file that has no offset of its own.
+    pub file: Option<PathBuf>,
+    pub number: i16,
+}
+
+/// A path may have a `=` of its own, as in `split=test/a.npy=1`.
+pub fn offset(text: &str) -> Result<Offset, &'static str> {
+    const ADVICE: &str = "give a whole number such as 1, or a file and its number, such as tokens.npy=1";
+    let (file, number) = match text.rsplit_once('=') {
+        Some(("", _)) => return Err(ADVICE),
+        Some((file, number)) => (Some(file.into()), number),
+        None => (None, text),
+    };
+    Ok(Offset { file, number: number.parse().map_err(|_| ADVICE)? })
+}
 
 pub fn delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {

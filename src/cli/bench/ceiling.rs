@@ -18,7 +18,7 @@ pub fn read(input: Input<'_>, threads: &Threads) -> Result<u64, Error> {
                 Some(region) => in_views(&region, threads),
                 None => io::copy(&mut content.stream, &mut io::sink()).map_err(Error::reading),
             },
-            Found::Skipped(_) => Ok(0),
+            Found::Skipped(_) | Found::LeftOut(_) => Ok(0),
             Found::Failed(error) => Err(error),
         };
         total = total.clone().and_then(|total| Ok(total + length?));

@@ -6,6 +6,7 @@
 mod encoder;
 mod identity;
 mod name;
+mod plan;
 mod signals;
 mod staging;
 
@@ -13,11 +14,11 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::status::Failure;
 use encoder::Encoder;
 use identity::Identity;
 use name::Compression;
 pub use name::{Promise, format_extension, refuse_false_name};
+pub use plan::{Plan, Wanted};
 use staging::Staged;
 pub use staging::{Scratch, own_signals};
 
@@ -97,70 +98,6 @@ fn place_of(path: &Path) -> io::Result<Place> {
 
 fn named(name: &str, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{name}: {error}"))
-}
-
-/// Opens the report, which by default goes to standard output, and each other output that has a
-/// path. None is opened if any of them clash.
-pub fn open_all<'a, const N: usize>(
-    report: Option<&Path>,
-    others: [&Option<PathBuf>; N],
-    inputs: impl Iterator<Item = &'a PathBuf>,
-) -> Result<(Output, [Option<Output>; N]), Failure> {
-    let (report, others) = (Destination::of(report)?, destinations(others)?);
-    refuse_clashes(&others.iter().flatten().chain([&report]).collect::<Vec<_>>(), inputs.map(PathBuf::as_path))?;
-    Ok((report.open()?, open_each(others)?))
-}
-
-pub fn destinations<const N: usize>(paths: [&Option<PathBuf>; N]) -> io::Result<[Option<Destination>; N]> {
-    try_each(paths.map(Option::as_deref), |path| Destination::of(Some(path)))
-}
-
-pub fn open_each<const N: usize>(places: [Option<Destination>; N]) -> io::Result<[Option<Output>; N]> {
-    try_each(places, Destination::open)
-}
-
-fn try_each<T, U, const N: usize>(
-    items: [Option<T>; N],
-    map: impl Fn(T) -> io::Result<U>,
-) -> io::Result<[Option<U>; N]> {
-    let mut mapped = std::array::from_fn(|_| None);
-    for (place, item) in mapped.iter_mut().zip(items) {
-        *place = item.map(&map).transpose()?;
-    }
-    Ok(mapped)
-}
-
-/// Refuses an output that is also an input or another output, by any name or link.
-pub fn refuse_clashes<'a>(outputs: &[&Destination], inputs: impl Iterator<Item = &'a Path>) -> Result<(), Failure> {
-    for (nth, output) in outputs.iter().enumerate() {
-        let is_same = |other: &&&Destination| match output.place {
-            _ if output.identity.is_some() && output.identity == other.identity => true,
-            // Two outputs may both be thrown away.
-            Place::Special(_) => false,
-            _ => output.place == other.place,
-        };
-        if let Some(other) = outputs[..nth].iter().find(is_same) {
-            let advice = if output.place == Place::Stdout { "; send the report elsewhere with -o" } else { "" };
-            return Err(Failure::Message(format!(
-                "two outputs would go to the same place: {} and {}{advice}",
-                other.name, output.name
-            )));
-        }
-    }
-    if outputs.iter().all(|output| output.identity.is_none()) {
-        return Ok(());
-    }
-    for input in inputs {
-        let identity = if input == Path::new("-") { Identity::of_stdin() } else { Identity::of_path(input) };
-        if let Some(output) = outputs.iter().find(|output| identity.is_some() && output.identity == identity) {
-            return Err(Failure::Message(format!(
-                "{} is the same file as the input {}, and would overwrite it",
-                output.name,
-                input.display()
-            )));
-        }
-    }
-    Ok(())
 }
 
 /// An open output. If it is dropped before [`commit`], an earlier file of its name stays as it was.

@@ -19,7 +19,10 @@ pub struct Keywords {
     puzzles_only: bool,
     solutions_only: bool,
     delimiter: Option<String>,
+    include: Vec<String>,
+    exclude: Vec<String>,
     offset: i16,
+    file_offsets: Vec<(PathBuf, i16)>,
     #[pyo3(item("box"))]
     box_shape: Option<String>,
     extract: bool,
@@ -62,6 +65,8 @@ impl Keywords {
             options.join = join;
         }
         options.only = self.puzzles_only.then_some(Role::Puzzle).or(self.solutions_only.then_some(Role::Solution));
+        (options.include, options.exclude) = (self.include, self.exclude);
+        options.file_offsets = self.file_offsets.into_iter().map(|(file, offset)| (file, offset.into())).collect();
         options.delimiter = self.delimiter.as_deref().map(delimiter).transpose()?;
         (options.extract, options.strict, options.unique) = (self.extract, self.strict, self.unique);
         (options.minimal, options.stats, options.duplicates) = (self.minimal, self.stats, self.duplicates);
@@ -132,6 +137,7 @@ fn as_keyword(setting: Setting) -> String {
     let value = match (setting, setting.value()) {
         (Only(_) | Extract | Unique | Minimal | Stats | Strict | FailFast, _) => "True".to_owned(),
         (Offset(offset), _) => offset.to_string(),
+        (FileOffset(offset), _) => format!(r#"{{"FILE": {offset}}}"#),
         (_, value) => value.map(|value| format!("{value:?}")).unwrap_or_default(),
     };
     format!("{}={value}", setting.name())

@@ -53,6 +53,7 @@ def groups(grids: object, *, match: Match = "exact", offset: int = 0, box: Box =
     """For each grid, the index of the first that is the same. A row that is no grid has its own.
 
     With `match="equivalent"`, 9x9 grids are the same if they differ only by Sudoku's symmetries.
+    It raises `ValueError` if most rows are no grids.
 
     >>> groups(["12.4.41.2..3.32.", "1...............", "1204041020030320", None, None]).tolist()
     [0, 1, 0, 3, 4]
@@ -65,6 +66,9 @@ def groups(grids: object, *, match: Match = "exact", offset: int = 0, box: Box =
 
 def isin(grids: object, reference: object, *, match: Match = "exact", offset: int = 0, box: Box = None) -> Answers:
     """Whether each grid is the same as one in `reference`. `match` is as in `groups`.
+
+    It raises `ValueError` where False would prove nothing: if most of `grids` or any of `reference` are no
+    grids, or if 20 or more grids on one side never use a digit that the other side does.
 
     >>> isin(["12.4.41.2..3.32.", "1..............."], ["1204041020030320"])
     array([ True, False])

@@ -5,7 +5,7 @@ import json
 import operator
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -18,6 +18,7 @@ from ._sources import sources
 __all__ = ["Error", "Progress", "Report", "validate"]
 
 Path: TypeAlias = str | os.PathLike[str]
+Globs: TypeAlias = Path | Iterable[Path] | None
 Clues: TypeAlias = tuple[int | None, int | None] | range | int | str | None
 
 
@@ -104,7 +105,9 @@ def validate(
     delimiter: str | None = None,
     puzzles_from: object = None,
     join: str | None = None,
-    offset: int = 0,
+    include: Globs = None,
+    exclude: Globs = None,
+    offset: int | Mapping[Any, int] = 0,
     box: Box = None,
     extract: bool = False,
     strict: bool = False,
@@ -131,6 +134,8 @@ def validate(
 
     `source` is a path to a file, a folder or a pattern; a data frame, a dict of columns or an array; or a
     list of those. So are `against` and, but for the list, `puzzles_from`. `clues` is `(least, most)`.
+    `include` and `exclude` are a glob or a list of them. `offset` may map single files to their offsets,
+    where a frame has the name that reports give it, such as "<against>".
 
     `progress=True` shows a bar on standard error. A function is called instead, on the calling thread,
     ten times a second and at the end; an exception from it ends the run.
@@ -155,7 +160,11 @@ def validate(
     for name in "max_findings", "threads":
         if keywords[name] is not None and operator.index(keywords[name]) < 0:
             raise Error(f"{name}={keywords[name]}: give a whole number from 0")
-    keywords.update(box=box_name(box), clues=clue_bounds(clues))
+    keywords.update(box=box_name(box), clues=clue_bounds(clues), include=globs(include), exclude=globs(exclude))
+    if isinstance(offset, Mapping):
+        keywords.update(offset=0, file_offsets=list(offset.items()))
+    else:
+        keywords.update(file_offsets=[])
     try:
         ok, totals, lines, page = _native.validate(inputs, references, puzzles, keywords, tell)
     finally:
@@ -167,6 +176,14 @@ def validate(
 
 
 DEFAULTS = validate.__kwdefaults__ or {}
+
+
+def globs(given: Globs) -> list[str]:
+    if given is None:
+        return []
+    if isinstance(given, str | os.PathLike):
+        return [os.fspath(given)]
+    return [os.fspath(glob) for glob in given]
 
 
 def clue_bounds(clues: Clues) -> tuple[int | None, int | None] | None:

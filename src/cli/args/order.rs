@@ -1,0 +1,76 @@
+//! What the order of a command line shows. A shell expands a pattern without quotes, so the flag
+//! before it takes the first match, and the other matches become inputs.
+
+use std::path::{Component, Path, PathBuf};
+
+use clap::ArgMatches;
+
+use crate::cli::status::Failure;
+use crate::io::name::{file_name, without_digits};
+
+/// An input that stands directly after the path that a flag takes.
+struct Neighbours {
+    flag_path: PathBuf,
+    input: PathBuf,
+    is_first_input: bool,
+}
+
+fn neighbours(matches: &ArgMatches, flag: &str) -> Vec<Neighbours> {
+    let placed = |id: &str| {
+        let places = matches.indices_of(id).into_iter().flatten();
+        places.zip(matches.get_many::<PathBuf>(id).into_iter().flatten()).collect::<Vec<_>>()
+    };
+    let inputs = placed("files");
+    let with_next_input = |(place, path): (usize, &PathBuf)| {
+        let nth = inputs.binary_search_by_key(&(place + 1), |&(place, _)| place).ok()?;
+        Some(Neighbours { flag_path: path.clone(), input: inputs[nth].1.clone(), is_first_input: nth == 0 })
+    };
+    placed(flag).into_iter().filter_map(with_next_input).collect()
+}
+
+/// The traces that patterns without quotes may have left.
+#[derive(Default)]
+pub struct Order {
+    after_references: Vec<Neighbours>,
+    after_splits: Vec<Neighbours>,
+}
+
+impl Order {
+    pub fn of(matches: &ArgMatches) -> Order {
+        let after_splits =
+            ["valid_out", "invalid_out"].into_iter().flat_map(|flag| neighbours(matches, flag)).collect();
+        Order { after_references: neighbours(matches, "against"), after_splits }
+    }
+
+    /// Refuses `test.csv --against train-*.csv` and `--against train-*.csv test.csv`, which would
+    /// compare with one shard alone. `--against train.csv test.csv` is sound.
+    pub fn refuse_lost_references(&self) -> Result<(), Failure> {
+        let is_lost = |it: &&Neighbours| !it.is_first_input || differ_only_in_digits(&it.flag_path, &it.input);
+        let Some(Neighbours { flag_path, input, .. }) = self.after_references.iter().find(is_lost) else {
+            return Ok(());
+        };
+        Err(Failure::Message(format!(
+            "{}: this would be checked as an input, and only {} would be a reference; if a pattern matched both, \
+             put the pattern in quotes, and otherwise give all inputs before --against",
+            input.display(),
+            flag_path.display()
+        )))
+    }
+
+    /// The input directly after the split `output`, if both look like matches of one pattern.
+    pub fn shard_after(&self, output: &Path) -> Option<&Path> {
+        let mut after = self.after_splits.iter().filter(|it| it.flag_path == output);
+        after.find(|it| differ_only_in_digits(output, &it.input)).map(|it| it.input.as_path())
+    }
+}
+
+/// `train-0.csv` and `train-1.csv` do, and so do `run-1/out.csv` and `run-2/out.csv`.
+/// `train/data.csv` and `test/data.csv` do not.
+fn differ_only_in_digits(one: &Path, other: &Path) -> bool {
+    let [one, other] = [one, other].map(|path| {
+        let parts = path.components().filter(|part| *part != Component::CurDir);
+        parts.collect::<PathBuf>().to_string_lossy().into_owned()
+    });
+    let differ_so = |one: &str, other: &str| one != other && without_digits(one) == without_digits(other);
+    differ_so(&one, &other) || differ_so(file_name(&one), file_name(&other))
+}

@@ -1,0 +1,38 @@
+//! A glob as a shell has it: `*` and `?` stay within one name, and `**` crosses folders.
+
+use globset::{GlobBuilder, GlobMatcher};
+
+pub struct Glob {
+    text: String,
+    matcher: GlobMatcher,
+}
+
+impl Glob {
+    pub fn new(text: &str) -> Result<Glob, globset::Error> {
+        let matcher = GlobBuilder::new(text).literal_separator(true).build()?.compile_matcher();
+        Ok(Glob { text: text.to_owned(), matcher })
+    }
+
+    /// One in which braces and backslashes are letters like any other, as in `{draft}-*.csv`.
+    pub fn without_braces(text: &str) -> Result<Glob, globset::Error> {
+        let escaped = text.replace('\\', r"\\").replace('{', r"\{").replace('}', r"\}");
+        let matcher =
+            GlobBuilder::new(&escaped).literal_separator(true).backslash_escape(true).build()?.compile_matcher();
+        Ok(Glob { text: text.to_owned(), matcher })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A name such as `set [v2].csv` matches itself too, so that it can be copied from a message.
+    pub fn matches(&self, path: &str) -> bool {
+        // The crate's `?` is one byte, and `caf?` must match `café`.
+        let only_a_wildcard_matches = |letter: char| !letter.is_ascii() && !self.text.contains(letter);
+        path == self.text || self.matcher.is_match(path.replace(only_a_wildcard_matches, "\x7F"))
+    }
+}
+
+pub fn has_wildcard(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
