@@ -1,9 +1,9 @@
 //! Refuses a score whose figures would only show that its grids were misread.
 
 use crate::check::Advice;
-use crate::columns::{BySlot, Spellings, Values, has_sound_references};
+use crate::columns::{BySlot, Slot, Spellings, Values, has_sound_references};
 use crate::error::{Error, ErrorCode};
-use crate::grid::{Notation, Spelling, Value};
+use crate::grid::{Grid, Notation, Spelling, Value};
 use crate::options::Options;
 use crate::setting::Setting;
 use crate::text::{counted, thousands};
@@ -38,9 +38,16 @@ pub(crate) fn fitting_offset(values: &Values<'_>, spellings: &Spellings, options
     });
     let fits = |&offset: &i32| {
         let spellings = BySlot::from_fn(|slot| Some(Spelling { offset, ..spellings[slot]? }));
-        has_sound_references(options.kernel, &values, &spellings)
+        has_sound_references(options.kernel, &values, &spellings) && !lacks_only_one_digit(&values, &spellings)
     };
     OFFSETS.filter(|&offset| offset != options.offset).find(fits).map(Advice::Offset)
+}
+
+/// With an offset of 1, a full grid that has a 1 too many passes as a puzzle whose blanks are its 1s.
+fn lacks_only_one_digit(values: &Values<'_>, spellings: &Spellings) -> bool {
+    let Some((puzzle, spelling)) = values[Slot::Puzzle].zip(spellings[Slot::Puzzle]) else { return false };
+    let is_nearly_full = |grid: &Grid| grid.count(0) <= spelling.shape.side() + 1;
+    spellings[Slot::Solution].is_none() && puzzle.read(spelling).grid().is_some_and(is_nearly_full)
 }
 
 /// `first` is the place of the first bad reference in words.

@@ -190,9 +190,11 @@ fn a_copy_of_the_puzzle_is_no_answer() {
     ] {
         assert_eq!(judged(response), expected, "{response}");
     }
-    let folder =
-        Folder::with(&[("in.csv", "n,response\n1,It is $S as in $P\n"), ("puzzles.csv", "n,prompt\n1,Solve $P\n")]);
-    assert_eq!(command(&folder, "in.csv --puzzles-from puzzles.csv", "solved"), json!([1]));
+    let folder = Folder::with(&[
+        ("in.jsonl", r#"{"response": "It is $S as in $P"}"#),
+        ("puzzles.jsonl", r#"{"prompt": "Solve $P"}"#),
+    ]);
+    assert_eq!(command(&folder, "in.jsonl --puzzles-from puzzles.jsonl", "solved"), json!([1]));
 }
 
 #[test]
