@@ -58,9 +58,24 @@ pub fn parts_that_count(text: &[u8]) -> Vec<Range<usize>> {
     parts_and_tag(text).0
 }
 
-/// [`parts_that_count`], and whether they are inside an `<answer>`. A chat template may have opened
-/// the reasoning already, so a lone `</think>`, or its like, hides all before it.
+/// [`parts_that_count`], and whether they are inside an `<answer>`.
 pub fn parts_and_tag(text: &[u8]) -> (Vec<Range<usize>>, AnswerTag) {
+    visible_parts(text, Extent::LastAnswer)
+}
+
+/// All of the text outside reasoning, whether it is inside an `<answer>` or not.
+pub fn parts_outside_reasoning(text: &[u8]) -> Vec<Range<usize>> {
+    visible_parts(text, Extent::WholeText).0
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    WholeText,
+    LastAnswer,
+}
+
+/// A chat template may have opened the reasoning already, so a lone `</think>`, or its like, hides all before it.
+fn visible_parts(text: &[u8], extent: Extent) -> (Vec<Range<usize>>, AnswerTag) {
     let (mut parts, mut start, mut answer) = (Vec::new(), untagged_analysis_length(text), AnswerTag::Absent);
     // The outermost comes first.
     let mut open: SmallVec<[Hider; 8]> = SmallVec::new();
@@ -94,7 +109,7 @@ pub fn parts_and_tag(text: &[u8]) -> (Vec<Range<usize>>, AnswerTag) {
                 open.clear();
                 start = end;
             }
-            Tag::Answer if !is_hidden => {
+            Tag::Answer if !is_hidden && extent == Extent::LastAnswer => {
                 parts.clear();
                 (start, answer) = (end, AnswerTag::Open);
             }

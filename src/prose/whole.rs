@@ -1,9 +1,8 @@
 //! The whole grids that stand among words in a field with no role.
 
-use std::ops::Range;
-
 use super::runs::for_each_run;
 use super::search::{grid_in, has_rare_blanks, may_hold_grid};
+use super::tags::parts_outside_reasoning;
 use crate::grid::tokens::{Quotes, tokens};
 use crate::grid::{BoxShape, Grid, STRAY, Spelling};
 use crate::json::{Json, unescape};
@@ -28,7 +27,7 @@ impl WholeGrids {
         // Escapes hide the line ends of the strings in a list.
         let text = if is_json(text) { unescape(text, &mut unescaped) } else { text };
         let mut found = WholeGrids::default();
-        for part in outside_reasoning(text) {
+        for part in parts_outside_reasoning(text) {
             found.add(&text[part], spelling);
         }
         found
@@ -89,22 +88,4 @@ fn has_overlong_run_in(line: &[u8], spelling: Spelling) -> bool {
 
 fn is_json(text: &[u8]) -> bool {
     matches!(text, [b'[' | b'{' | b'"', ..]) && Json { text, spans_lines: true }.value_end(0, 0) == Ok(text.len())
-}
-
-fn outside_reasoning(text: &[u8]) -> Vec<Range<usize>> {
-    let (mut parts, mut start, mut is_thinking) = (Vec::new(), 0, false);
-    for at in memchr::memchr_iter(b'<', text) {
-        let is = |tag: &[u8]| text.get(at..at + tag.len()).is_some_and(|it| it.eq_ignore_ascii_case(tag));
-        if is(b"</think>") {
-            if !is_thinking {
-                parts.clear();
-            }
-            (start, is_thinking) = (at + 8, false);
-        } else if !is_thinking && is(b"<think>") {
-            parts.push(start..at);
-            is_thinking = true;
-        }
-    }
-    parts.extend((!is_thinking).then_some(start..text.len()));
-    parts
 }

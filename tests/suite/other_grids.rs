@@ -47,6 +47,7 @@ fn a_sound_grid_with_no_role_passes_in_silence() {
         ("prompt", "Solve $P now", "Since $Q gives $T, solve $P"),
         ("system", "Here $Q is solved by $T", "An example: $Q,$T"),
         ("reasoning", "Try $W. No, it is $S", "It is $S <think>or $T</think>"),
+        ("reasoning", "<thinking>$W</thinking>", "It is $S [THINK]or $T[/THINK]"),
         ("note", "easy", "It is $S"),
         ("minlex", "$Q", "$W"),
         ("input_ids", "$W", "$W"),
