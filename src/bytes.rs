@@ -1,4 +1,12 @@
 //! Finds classes of bytes, 64 at a time, with the vectors that every CPU of an architecture has.
+//!
+//! A *class* is a function that flags lanes: it gives 0xFF for each byte that belongs, and 0 for the rest.
+//!
+//! ```text
+//! text                 a  ,  1  2  ,  b
+//! any_of(text, *b",")  00 FF 00 00 FF 00
+//! bits                 0  1  0  0  1  0     the first byte is the lowest bit
+//! ```
 
 pub(crate) use wide::u8x16 as Lanes;
 
@@ -55,6 +63,7 @@ pub(crate) fn block_bits(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> 
 #[inline(always)]
 pub(crate) fn has_any(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> bool {
     let Some(&last) = text.last_chunk() else {
+        // Fewer than 16 bytes. From 8 up, two overlapping halves fill one vector.
         return match text.first_chunk::<8>().zip(text.last_chunk::<8>()) {
             Some((&first, &last)) => class(bytemuck::cast([first, last])).to_bitmask() != 0,
             None => text.iter().any(|&byte| class(Lanes::splat(byte)).to_bitmask() != 0),
@@ -69,7 +78,9 @@ pub(crate) fn has_any(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> boo
 pub(crate) struct Marks<'a, F> {
     text: &'a [u8],
     class: F,
+    /// Where the current block starts.
     block: usize,
+    /// A bit for each mark of that block that is still to come.
     left: u64,
 }
 

@@ -80,3 +80,13 @@ pub use setting::Setting;
 pub mod unstable {
     pub use crate::generate::Recipe;
 }
+
+/// `cargo test` runs the Rust examples of these pages.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../docs/score.md")]
+    struct Scoring;
+}

@@ -19,13 +19,15 @@ pub(crate) struct Line<'a> {
 /// The line of `bytes` that starts at `start`.
 #[inline]
 pub(crate) fn line_at(bytes: &[u8], start: usize) -> Line<'_> {
-    // The row of a grid ends before a call to `memchr` would have begun.
-    let end = match bytes[start..].first_chunk::<32>().map_or(0, |near| {
-        let halves = near.as_chunks().0;
+    // A short line, such as one row of a grid, is found in less time than a call to `memchr` takes.
+    let early_ends = bytes[start..].first_chunk::<32>().map_or(0, |first| {
+        let halves = first.as_chunks().0;
         bits(&halves[0], is_line_end) | bits(&halves[1], is_line_end) << 16
-    }) {
-        0 => memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length),
-        ends => start + ends.trailing_zeros() as usize,
+    });
+    let end = if early_ends == 0 {
+        memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
+    } else {
+        start + early_ends.trailing_zeros() as usize
     };
     Line { start, text: &bytes[start..end], next: end + line_end_length(&bytes[end..]) }
 }
@@ -58,6 +60,7 @@ pub(crate) fn whole_lines(bytes: &[u8]) -> &[u8] {
 
 #[inline]
 pub(crate) fn count_line_ends(bytes: &[u8]) -> u64 {
+    // Most short texts are one field, with no line end. That is quicker to see than to count.
     if bytes.len() < 512 && !has_any(bytes, is_line_end) {
         return 0;
     }

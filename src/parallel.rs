@@ -1,12 +1,12 @@
 //! A bounded, ordered parallel pipeline: the only code that knows about threads.
 //!
 //! Jobs pass through five stages. `take`, `commit` and `deliver` run on one thread at a time and
-//! in order; `work` and `render` run on all threads at once. No thread is set aside for the serial
-//! stages. Whoever finds the next job ready runs them, so a job tends to stay in one core's cache
-//! and nobody has to be woken for it.
+//! in order; `work` and `render` run on all threads at once. The serial stages have no thread of
+//! their own. Whichever thread finds the next job ready runs them, so a job tends to stay in one
+//! core's cache and no thread has to be woken for it.
 //!
-//! A job that turns out to be too heavy hands in a part, and the same thread carries on with the
-//! rest once that part is committed. So what is in flight stays bounded whatever a job holds.
+//! `work` may do only a part of a job, as when the job has very many findings. The same thread
+//! resumes the job once that part is committed. So memory stays bounded whatever a job holds.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::num::NonZeroUsize;
@@ -18,10 +18,10 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Jobs in flight for each thread: enough to ride out a slow one, few enough to bound memory.
+/// Jobs in flight for each thread: enough that one slow job leaves no thread idle, and few enough to bound memory.
 const WINDOW_PER_THREAD: usize = 4;
 
-/// Many threads share a reserve of this many.
+/// With many threads, the jobs in flight are one for each helper and this many more.
 const MOST_SPARE_JOBS: usize = 32;
 
 /// Does a job, and may give back what is left of it.
@@ -61,12 +61,15 @@ impl Threads {
     fn helpers(&self) -> Option<&ThreadPool> {
         let start = || {
             let helpers = self.wanted.or_else(|| std::thread::available_parallelism().ok())?.get() - 1;
-            (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build().ok())?
+            if helpers == 0 {
+                return None;
+            }
+            ThreadPoolBuilder::new().num_threads(helpers).build().ok()
         };
         self.helpers.get_or_init(start).as_ref()
     }
 
-    /// Runs the pipeline until `take` runs dry or a stage breaks. Helpers are called in only if
+    /// Runs the pipeline until `take` has no more jobs or a stage breaks. Helpers are used only if
     /// `share` is set, which spares a tiny input the cost of waking them.
     pub fn run<'a, W, Job, Worked: Send, Committed: Send, Rendered: Send>(
         &'a self,
@@ -75,14 +78,13 @@ impl Threads {
     ) {
         let pool = if share { self.helpers() } else { None };
         let helpers = pool.map_or(0, ThreadPool::current_num_threads);
-        let pipeline = Pipeline::new(
-            stages,
-            (WINDOW_PER_THREAD * (helpers + 1)).min(helpers + MOST_SPARE_JOBS),
-            &self.serial_nanos,
-        );
+        let window = (WINDOW_PER_THREAD * (helpers + 1)).min(helpers + MOST_SPARE_JOBS);
+        let pipeline = Pipeline::new(stages, window, &self.serial_nanos);
         let Some(pool) = pool else { return pipeline.serve() };
         pool.in_place_scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(|_| pipeline.serve()));
+            for _ in 0..helpers {
+                scope.spawn(|_| pipeline.serve());
+            }
             pipeline.serve();
         });
     }
@@ -94,75 +96,97 @@ pub(crate) fn filter_map<T: Sync, U: Send>(items: &[T], map: impl Fn(usize, &T) 
 }
 
 /// Which jobs wait for which stage. Jobs are numbered as they are taken, and their parts as they are committed.
-struct Board<Worked, Committed, Rendered> {
-    /// Each with whether its job has more parts.
-    worked: BTreeMap<u64, (Worked, bool)>,
+struct Schedule<Worked, Committed, Rendered> {
+    /// By the number of the job.
+    worked: BTreeMap<u64, Part<Worked>>,
+    /// These two are by the number of the part.
     committed: VecDeque<(u64, Committed)>,
     rendered: BTreeMap<u64, Rendered>,
     claimed_jobs: u64,
-    /// These advance only when the stage has finished, which keeps the stage to one thread.
+    /// The job whose turn it is to be committed. This and the next two advance only when their stage
+    /// has finished, which keeps the stage to one thread.
     next_job: u64,
-    parts: u64,
+    committed_parts: u64,
     delivered_parts: u64,
-    /// The thread that has the rest of `next_job` may go on with it.
-    wants_rest: bool,
+    /// The thread that has the rest of `next_job` may resume it.
+    may_resume: bool,
     /// How many threads have the rest of a job.
     unfinished_jobs: usize,
-    /// The number of the first job that will not be committed, once that is known.
+    /// The number of the first job that will not be committed, or `u64::MAX` until that is known.
     end: u64,
     is_abandoned: bool,
+    /// How many threads wait for something to do.
     sleepers: usize,
 }
 
-enum Turn<Job, Worked, Committed, Rendered> {
+/// What one call of `work` made.
+struct Part<Worked> {
+    worked: Worked,
+    ends_job: bool,
+}
+
+/// A job, or what is left of one.
+struct Numbered<Job> {
+    number: u64,
+    job: Job,
+}
+
+/// What a thread does next.
+enum Step<Job, Worked, Committed, Rendered> {
     Take,
-    CarryOn(u64, Job),
-    Commit(Worked, bool),
+    Work(Numbered<Job>),
+    Commit(Part<Worked>),
     Render(u64, Committed),
     Deliver(Rendered),
 }
 
-impl<Worked, Committed, Rendered> Board<Worked, Committed, Rendered> {
+impl<Worked, Committed, Rendered> Schedule<Worked, Committed, Rendered> {
     fn is_over(&self) -> bool {
-        self.is_abandoned || (self.next_job >= self.end && self.delivered_parts == self.parts)
+        self.is_abandoned || (self.next_job >= self.end && self.delivered_parts == self.committed_parts)
     }
 
     /// Later stages come first, since they free memory. `rest` is what the thread has left of a job.
     fn claim<Job>(
         &mut self,
         window: u64,
-        rest: &mut Option<(u64, Job)>,
-    ) -> Option<Turn<Job, Worked, Committed, Rendered>> {
+        rest: &mut Option<Numbered<Job>>,
+    ) -> Option<Step<Job, Worked, Committed, Rendered>> {
         if let Some(rendered) = self.rendered.remove(&self.delivered_parts) {
-            return Some(Turn::Deliver(rendered));
+            return Some(Step::Deliver(rendered));
         }
-        let undelivered = self.parts - self.delivered_parts;
         if let Some((number, committed)) = self.committed.pop_front() {
-            return Some(Turn::Render(number, committed));
+            return Some(Step::Render(number, committed));
         }
         if self.next_job >= self.end {
             return None;
         }
-        if let Some((worked, has_more)) = self.worked.remove(&self.next_job) {
-            return Some(Turn::Commit(worked, has_more));
+        if let Some(part) = self.worked.remove(&self.next_job) {
+            return Some(Step::Commit(part));
         }
-        if rest.is_some() {
-            let (number, job) =
-                rest.take_if(|(number, _)| self.wants_rest && *number == self.next_job && undelivered < window)?;
-            (self.wants_rest, self.unfinished_jobs) = (false, self.unfinished_jobs - 1);
-            return Some(Turn::CarryOn(number, job));
+        let undelivered = self.committed_parts - self.delivered_parts;
+        // A thread with the rest of a job takes no other.
+        if let Some(Numbered { number, .. }) = *rest {
+            if !self.may_resume || number != self.next_job || undelivered >= window {
+                return None;
+            }
+            self.may_resume = false;
+            self.unfinished_jobs -= 1;
+            return rest.take().map(Step::Work);
         }
-        (self.end == u64::MAX && self.claimed_jobs - self.next_job + undelivered < window).then(|| {
-            self.claimed_jobs += 1;
-            Turn::Take
-        })
+        let in_flight = self.claimed_jobs - self.next_job + undelivered;
+        if self.end != u64::MAX || in_flight >= window {
+            return None;
+        }
+        self.claimed_jobs += 1;
+        Some(Step::Take)
     }
 }
 
+/// The `take` stage, which is never called again once it has given `None`.
 struct Intake<'a, W, Job> {
     take: &'a mut (dyn FnMut(&mut W) -> Option<Job> + Send),
     taken: u64,
-    dry: bool,
+    is_exhausted: bool,
 }
 
 type Serial<'a, In, Out> = Mutex<&'a mut (dyn FnMut(In) -> Out + Send)>;
@@ -174,7 +198,7 @@ struct Pipeline<'a, W, Job, Worked, Committed, Rendered> {
     commit: Serial<'a, Worked, ControlFlow<Committed, Committed>>,
     render: &'a (dyn Fn(Committed) -> Rendered + Sync),
     deliver: Serial<'a, Rendered, ControlFlow<()>>,
-    board: Mutex<Board<Worked, Committed, Rendered>>,
+    schedule: Mutex<Schedule<Worked, Committed, Rendered>>,
     changed: Condvar,
     window: u64,
     serial_nanos: &'a AtomicU64,
@@ -188,20 +212,20 @@ impl<'a, W, Job, Worked, Committed, Rendered> Pipeline<'a, W, Job, Worked, Commi
     ) -> Self {
         Pipeline {
             worker: stages.worker,
-            intake: Mutex::new(Intake { take: stages.take, taken: 0, dry: false }),
+            intake: Mutex::new(Intake { take: stages.take, taken: 0, is_exhausted: false }),
             work: stages.work,
             commit: Mutex::new(stages.commit),
             render: stages.render,
             deliver: Mutex::new(stages.deliver),
-            board: Mutex::new(Board {
+            schedule: Mutex::new(Schedule {
                 worked: BTreeMap::new(),
                 committed: VecDeque::new(),
                 rendered: BTreeMap::new(),
                 claimed_jobs: 0,
                 next_job: 0,
-                parts: 0,
+                committed_parts: 0,
                 delivered_parts: 0,
-                wants_rest: false,
+                may_resume: false,
                 unfinished_jobs: 0,
                 end: u64::MAX,
                 is_abandoned: false,
@@ -213,97 +237,102 @@ impl<'a, W, Job, Worked, Committed, Rendered> Pipeline<'a, W, Job, Worked, Commi
         }
     }
 
+    /// Does steps on this thread until the run is over.
     fn serve(&self) {
-        // Also on a panic, so that the others are not left waiting for this thread's job.
-        let _on_leaving = Finally(|| {
-            lock(&self.board).is_abandoned = true;
+        // This runs on a panic too, so that the others are not left waiting for this thread's job.
+        let _on_leaving = OnDrop(|| {
+            lock(&self.schedule).is_abandoned = true;
             self.changed.notify_all();
         });
-        let (mut worker, mut rest) = ((self.worker)(), None);
-        let (mut board, mut has_played) = (lock(&self.board), false);
-        while !board.is_over() {
-            let turn = board.claim(self.window, &mut rest);
-            // Each sleeper that finds work wakes the next. But a thread with the rest of a job takes
-            // no other, and nobody else can take that rest, so then one woken at random will not do.
-            if board.sleepers > 0 && board.unfinished_jobs > 0 && has_played {
+        let mut worker = (self.worker)();
+        let mut rest = None;
+        let mut schedule = lock(&self.schedule);
+        let mut did_a_step = false;
+        while !schedule.is_over() {
+            let step = schedule.claim(self.window, &mut rest);
+            // Usually a thread that finds work wakes one sleeper, which does the same. But only one
+            // particular thread can resume an unfinished job, so then all are woken after each step.
+            if schedule.sleepers > 0 && schedule.unfinished_jobs > 0 && did_a_step {
                 self.changed.notify_all();
-            } else if board.sleepers > 0 && turn.is_some() {
+            } else if schedule.sleepers > 0 && step.is_some() {
                 self.changed.notify_one();
             }
-            has_played = turn.is_some();
-            if let Some(turn) = turn {
-                drop(board);
-                board = self.play(turn, &mut worker, &mut rest);
+            did_a_step = step.is_some();
+            if let Some(step) = step {
+                drop(schedule);
+                schedule = self.run_step(step, &mut worker, &mut rest);
             } else {
-                board.sleepers += 1;
-                board = self.changed.wait(board).unwrap_or_else(PoisonError::into_inner);
-                board.sleepers -= 1;
+                schedule.sleepers += 1;
+                schedule = self.changed.wait(schedule).unwrap_or_else(PoisonError::into_inner);
+                schedule.sleepers -= 1;
             }
         }
     }
 
-    /// Runs one stage of one job, and returns the board with the result on it.
-    fn play(
+    /// Runs one stage of one job, and returns the schedule with the result in it.
+    fn run_step(
         &self,
-        turn: Turn<Job, Worked, Committed, Rendered>,
+        step: Step<Job, Worked, Committed, Rendered>,
         worker: &mut W,
-        rest: &mut Option<(u64, Job)>,
-    ) -> MutexGuard<'_, Board<Worked, Committed, Rendered>> {
-        let mut board;
-        match turn {
-            Turn::Take => match self.take(worker) {
-                (number, Some(job)) => return self.play(Turn::CarryOn(number, job), worker, rest),
+        rest: &mut Option<Numbered<Job>>,
+    ) -> MutexGuard<'_, Schedule<Worked, Committed, Rendered>> {
+        let mut schedule;
+        match step {
+            Step::Take => match self.take(worker) {
+                (number, Some(job)) => return self.run_step(Step::Work(Numbered { number, job }), worker, rest),
                 (number, None) => {
-                    board = lock(&self.board);
-                    board.end = board.end.min(number);
+                    schedule = lock(&self.schedule);
+                    schedule.end = schedule.end.min(number);
                 }
             },
-            Turn::CarryOn(number, job) => {
+            Step::Work(Numbered { number, job }) => {
                 let (worked, left) = (self.work)(worker, job);
-                *rest = left.map(|job| (number, job));
-                board = lock(&self.board);
-                board.unfinished_jobs += usize::from(rest.is_some());
-                board.worked.insert(number, (worked, rest.is_some()));
+                *rest = left.map(|job| Numbered { number, job });
+                schedule = lock(&self.schedule);
+                schedule.unfinished_jobs += usize::from(rest.is_some());
+                schedule.worked.insert(number, Part { worked, ends_job: rest.is_none() });
             }
-            Turn::Commit(worked, has_more) => {
+            Step::Commit(Part { worked, ends_job }) => {
                 let flow = self.timed(|| lock(&self.commit)(worked));
-                board = lock(&self.board);
-                board.wants_rest = has_more;
-                board.next_job += u64::from(!has_more);
+                schedule = lock(&self.schedule);
+                schedule.may_resume = !ends_job;
+                schedule.next_job += u64::from(ends_job);
                 if flow.is_break() {
-                    board.end = board.next_job;
+                    schedule.end = schedule.next_job;
                 }
                 let (ControlFlow::Continue(committed) | ControlFlow::Break(committed)) = flow;
-                let number = board.parts;
-                board.committed.push_back((number, committed));
-                board.parts += 1;
+                let number = schedule.committed_parts;
+                schedule.committed.push_back((number, committed));
+                schedule.committed_parts += 1;
             }
-            Turn::Render(number, committed) => {
+            Step::Render(number, committed) => {
                 let rendered = (self.render)(committed);
-                board = lock(&self.board);
-                board.rendered.insert(number, rendered);
+                schedule = lock(&self.schedule);
+                schedule.rendered.insert(number, rendered);
             }
-            Turn::Deliver(rendered) => {
+            Step::Deliver(rendered) => {
                 let flow = self.timed(|| lock(&self.deliver)(rendered));
-                board = lock(&self.board);
-                board.delivered_parts += 1;
-                board.is_abandoned |= flow.is_break();
+                schedule = lock(&self.schedule);
+                schedule.delivered_parts += 1;
+                schedule.is_abandoned |= flow.is_break();
             }
         }
-        board
+        schedule
     }
 
+    /// The number of the next job, and that job if there is one.
     fn take(&self, worker: &mut W) -> (u64, Option<Job>) {
         let mut intake = lock(&self.intake);
         let number = intake.taken;
-        let job = if intake.dry { None } else { self.timed(|| (intake.take)(worker)) };
-        intake.dry = job.is_none();
+        let job = if intake.is_exhausted { None } else { self.timed(|| (intake.take)(worker)) };
+        intake.is_exhausted = job.is_none();
         intake.taken += u64::from(job.is_some());
         (number, job)
     }
 
     fn timed<T>(&self, stage: impl FnOnce() -> T) -> T {
-        let (start, outcome) = (Instant::now(), stage());
+        let start = Instant::now();
+        let outcome = stage();
         self.serial_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         outcome
     }
@@ -314,9 +343,10 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct Finally<F: FnMut()>(F);
+/// Calls its function when it is dropped.
+struct OnDrop<F: FnMut()>(F);
 
-impl<F: FnMut()> Drop for Finally<F> {
+impl<F: FnMut()> Drop for OnDrop<F> {
     fn drop(&mut self) {
         (self.0)();
     }
@@ -333,9 +363,15 @@ mod tests {
         let stages = Stages {
             worker: &|| (),
             take: &mut |()| numbers.next().inspect(|n| most_in_flight = most_in_flight.max(n + 1 - done.load(Relaxed))),
-            work: &|(), n| (work(n), (n, None)).1,
+            work: &|(), n| {
+                work(n);
+                (n, None)
+            },
             commit: &mut |n| if n == last { ControlFlow::Break(n) } else { ControlFlow::Continue(n) },
-            render: &|n| (work(n + 3), n).1,
+            render: &|n| {
+                work(n + 3);
+                n
+            },
             deliver: &mut |n| {
                 delivered.push(n);
                 done.fetch_add(1, Relaxed);
@@ -369,7 +405,10 @@ mod tests {
                 take: &mut |()| jobs.next(),
                 work: &|(), mut job: std::ops::Range<u64>| (job.next().unwrap(), (!job.is_empty()).then_some(job)),
                 commit: &mut ControlFlow::Continue,
-                render: &|n| (uneven(n), n).1,
+                render: &|n| {
+                    uneven(n);
+                    n
+                },
                 deliver: &mut |n| {
                     delivered.push(n);
                     ControlFlow::Continue(())

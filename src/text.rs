@@ -7,6 +7,7 @@ pub(crate) fn excerpt(bytes: &[u8], limit: usize) -> String {
     if bytes.len() <= limit {
         return lossy(bytes).into_owned();
     }
+    // The later bytes of a character in UTF-8 start with the bits 10.
     let is_boundary = |&at: &usize| bytes[at] & 0xC0 != 0x80;
     let end = (limit.saturating_sub(3)..=limit).rfind(is_boundary).unwrap_or(limit);
     format!("{}… (cut from {} bytes)", lossy(&bytes[..end]), bytes.len())
@@ -21,7 +22,7 @@ pub(crate) fn set_excerpt(text: &mut Option<String>, bytes: Option<&[u8]>, limit
     }
 }
 
-/// `String::from_utf8_lossy` at the speed of vectors.
+/// The same as `String::from_utf8_lossy`, but with vector instructions.
 #[inline]
 fn lossy(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
@@ -32,21 +33,22 @@ pub(crate) fn quoted(bytes: impl AsRef<[u8]>) -> String {
     format!("\"{}\"", excerpt(bytes.as_ref(), 60))
 }
 
-/// `text` with every character that could steer a terminal, or reorder a line, spelled out.
+/// `text` with every character that could control a terminal, or reorder a line, written as an escape.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
+    let is_unsafe = |c: char| {
         c.is_control() || matches!(c, '\u{200B}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
     };
-    if is_printable_ascii(text.as_bytes()) || !text.contains(steers) {
+    if is_printable_ascii(text.as_bytes()) || !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len() + 8);
     for c in text.chars() {
-        if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if is_unsafe(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     Cow::Owned(shown)
 }
 
+/// It has no early exit, so that the loop vectorises.
 fn is_printable_ascii(text: &[u8]) -> bool {
     text.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte))
 }
@@ -64,7 +66,7 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
-/// A share that never rounds to none or all of the whole unless it is.
+/// `12.5%`. It never rounds to `0%` or `100%`.
 pub(crate) fn percent(part: u64, whole: u64) -> String {
     match 100.0 * part as f64 / whole.max(1) as f64 {
         share if part > 0 && share < 0.01 => "<0.01%".to_owned(),

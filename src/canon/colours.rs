@@ -38,6 +38,7 @@ impl Clues {
     }
 }
 
+/// A hash for each line and each digit. Two that no symmetry can swap tend to get different ones.
 #[derive(Clone, Copy)]
 pub struct Colours {
     pub lines: [u32; LINES],
@@ -46,6 +47,7 @@ pub struct Colours {
     chosen: LineSet,
 }
 
+/// A cheap hash.
 #[inline]
 fn mix(value: u32) -> u32 {
     let value = (value ^ value >> 15).wrapping_mul(0x9E37_79B1).wrapping_add(0x7F4A_7C15);
@@ -69,17 +71,18 @@ impl Colours {
         Colours { lines, digits: [0; 10], chosen: 0 }
     }
 
+    /// Breaks a tie, by giving `line` a colour of its own.
     pub fn single_out(mut self, line: usize) -> Colours {
         self.chosen |= 1 << line;
         self.lines[line] = mix(self.lines[line] ^ self.chosen.count_ones());
         self
     }
 
-    /// Spreads differences until no more ties break. Returns the tied lines of the lowest colour.
+    /// Recolours until no more ties break. Returns the tied lines of the lowest colour.
     pub fn refine(&mut self, clues: &Clues) -> LineSet {
         let mut classes = 0;
         loop {
-            self.spread(clues);
+            self.recolour(clues);
             let (tied, distinct) = self.lowest_tie(clues.filled);
             if tied == 0 || distinct <= classes {
                 return tied;
@@ -89,7 +92,7 @@ impl Colours {
     }
 
     /// Recolours each line by its cells, its band and its direction, and each digit by its cells.
-    fn spread(&mut self, clues: &Clues) {
+    fn recolour(&mut self, clues: &Clues) {
         let bands: [u32; 6] = std::array::from_fn(|band| mix_three(&self.lines[3 * band..][..3]));
         let directions = [mix_three(&bands[..3]), mix_three(&bands[3..])];
         let placed: [u32; LINES] =
@@ -109,15 +112,16 @@ impl Colours {
     /// The tied lines of the lowest colour, and how many colours lines and digits have in all.
     fn lowest_tie(&self, filled: LineSet) -> (LineSet, usize) {
         let open = filled & !self.chosen;
-        let (mut lowest, mut distinct) = ((u32::MAX, 0), 0);
+        let (mut lowest_colour, mut tied, mut distinct) = (u32::MAX, 0, 0);
         for (line, &colour) in self.lines.iter().enumerate() {
             let alike = (0..LINES).fold(0, |set, other| set | u32::from(self.lines[other] == colour) << other);
             distinct += usize::from(alike.trailing_zeros() as usize == line);
-            if (alike & open).count_ones() > 1 && colour <= lowest.0 {
-                lowest = (colour, alike & open);
+            if (alike & open).count_ones() > 1 && colour <= lowest_colour {
+                lowest_colour = colour;
+                tied = alike & open;
             }
         }
         distinct += (1..10).filter(|&digit| !self.digits[1..digit].contains(&self.digits[digit])).count();
-        (lowest.1, distinct)
+        (tied, distinct)
     }
 }

@@ -1,9 +1,9 @@
-//! One grid to stand for all that are equivalent to it.
+//! The canonical form: one grid to stand for all that are equivalent to it.
 //!
-//! Trying all 3,359,232 arrangements is slow, so the grid orders itself. [`colours`] gives each of
-//! its 18 lines a colour that depends only on how the line relates to the others; sorting by
-//! colour then picks the same arrangement from every equivalent grid. Where lines tie, [`search`]
-//! tries each in turn and keeps the smallest result.
+//! Trying all 3,359,232 arrangements is slow. Instead, [`colours`] gives each of the grid's 18
+//! rows and columns, its *lines*, a colour that depends only on how the line relates to the others.
+//! Sorting by colour then picks the same arrangement from every equivalent grid. Where lines tie,
+//! [`search`] tries each in turn and keeps the smallest result.
 //!
 //! The form is exact. It is a rearrangement of the grid, so equal forms prove equivalence; and
 //! colours ignore labels and positions, so equivalent grids offer the same choices. Colours are

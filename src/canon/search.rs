@@ -32,24 +32,26 @@ struct Search<'a> {
     grid: &'a ClassicGrid,
     clues: Clues,
     path: Vec<Choice>,
+    /// Each different grid that a full set of choices has given, and the order that gave it.
     leaves: Vec<(ClassicGrid, Order)>,
     /// Maps of lines that take the grid to itself. They spare a symmetric grid most of its choices.
     automorphisms: Vec<Order>,
 }
 
 impl Search<'_> {
-    /// `Break` has the depth of a choice that turned out to mirror an earlier one.
+    /// Tries each of the `tied` lines. `Break` has the depth of a choice that turned out to be symmetric
+    /// to an earlier one, so that nothing below it can be new.
     fn branch(&mut self, colours: &Colours, tied: LineSet) -> ControlFlow<usize> {
         let (depth, mut tried) = (self.path.len(), 0);
         for line in (0..LINES).filter(|line| tied >> line & 1 == 1) {
             self.path.push(Choice { line, tried });
-            let flow = if self.is_mirrored(depth) {
+            let flow = if self.repeats_earlier_choice(depth) {
                 ControlFlow::Continue(())
             } else {
                 self.descend(colours.single_out(line))
             };
             self.path.pop();
-            if matches!(flow, ControlFlow::Break(mirrored) if mirrored < depth) {
+            if matches!(flow, ControlFlow::Break(repeated) if repeated < depth) {
                 return flow;
             }
             tried |= 1 << line;
@@ -64,20 +66,22 @@ impl Search<'_> {
         }
         let order = order(&colours, self.clues.filled, &self.path);
         let leaf = arrange(self.grid, &order);
-        let Some((_, twin)) = self.leaves.iter().find(|(earlier, _)| *earlier == leaf) else {
+        let Some((_, earlier_order)) = self.leaves.iter().find(|(earlier, _)| *earlier == leaf) else {
             self.leaves.push((leaf, order));
             return ControlFlow::Continue(());
         };
         let mut automorphism = [0; LINES];
-        twin.iter().zip(order).for_each(|(&from, to)| automorphism[usize::from(from)] = to);
+        for (&from, to) in earlier_order.iter().zip(order) {
+            automorphism[usize::from(from)] = to;
+        }
         self.automorphisms.push(automorphism);
         (0..self.path.len())
-            .find(|&depth| self.is_mirrored(depth))
+            .find(|&depth| self.repeats_earlier_choice(depth))
             .map_or(ControlFlow::Continue(()), ControlFlow::Break)
     }
 
     /// Whether the known automorphisms that keep the earlier choices take a tried line to this one.
-    fn is_mirrored(&self, depth: usize) -> bool {
+    fn repeats_earlier_choice(&self, depth: usize) -> bool {
         let Choice { line, tried } = self.path[depth];
         let keeps_path =
             |map: &&Order| self.path[..depth].iter().all(|choice| usize::from(map[choice.line]) == choice.line);
@@ -95,6 +99,8 @@ impl Search<'_> {
 /// Sorts lines within bands, bands within directions, and the two directions, each by its highest
 /// line. Lines that are not empty all differ by now.
 fn order(colours: &Colours, filled: LineSet, path: &[Choice]) -> Order {
+    // From the highest bits down, a key has: when the line was singled out, whether it has a clue,
+    // its colour, and its number.
     let mut keys: [u64; LINES] = std::array::from_fn(|line| {
         ((1 << 32 | u64::from(colours.lines[line])) * u64::from(filled >> line & 1)) << 8 | line as u64
     });

@@ -192,7 +192,7 @@ impl<'a> Case<'a> {
 
     fn passes(&self, shape: BoxShape, puzzle: Option<&Grid>, solution: Option<&Grid>) -> bool {
         let [puzzle, solution] = [puzzle, solution].map(|grid| Some(&grid?.cells[..]));
-        !any_size::faults(self.kernel, shape, puzzle, solution).any()
+        !any_size::broken_rules(self.kernel, shape, puzzle, solution).any()
     }
 
     fn has_float_suffix(&self, text: &[u8]) -> bool {

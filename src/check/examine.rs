@@ -113,7 +113,7 @@ impl Examiner<'_> {
                 continue;
             };
             if options.solves()
-                && (held.proved || !any_size::faults(kernel, puzzle.shape, Some(&puzzle.cells), None).any())
+                && (held.proved || !any_size::broken_rules(kernel, puzzle.shape, Some(&puzzle.cells), None).any())
             {
                 puzzles.push(index, puzzle);
             }

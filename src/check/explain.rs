@@ -4,13 +4,13 @@ use crate::bytes::{any_of, has_any};
 use crate::finding::{Code, CodeSet, Fault, Problem};
 use crate::grid::{BoxShape, ByRole, Cell, Cells, Grid, Plain, Reading, Role, STRAY, Spelling, Unit};
 use crate::kernel::Kernel;
-use crate::kernel::any_size::{self, Faults};
+use crate::kernel::any_size::{self, BrokenRules};
 use crate::text::quoted;
 
 /// The codes that [`explain`] would give, without the cells and the messages.
 #[inline]
 pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut Vec<Problem>) -> CodeSet {
-    let Some(faults) = any_size::faults_in(kernel, readings) else {
+    let Some(faults) = any_size::broken_rules_in(kernel, readings) else {
         scratch.clear();
         explain(kernel, readings, ByRole::default(), scratch);
         return scratch.iter().map(Problem::code).collect();
@@ -23,7 +23,7 @@ pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut V
 #[inline]
 pub fn plain_codes(kernel: Kernel, puzzle: Option<&Plain>, solution: &Plain) -> Option<CodeSet> {
     let [rows, columns, boxes] = kernel.repeats(solution)?;
-    let mut faults = Faults { row: rows != 0, column: columns != 0, boxed: boxes != 0, ..Faults::default() };
+    let mut faults = BrokenRules { row: rows != 0, column: columns != 0, boxed: boxes != 0, ..BrokenRules::default() };
     if let Some(puzzle) = puzzle {
         kernel.passes(Some(puzzle), None).then_some(())?;
         let differ = |(&clue, &digit): (&u8, &u8)| (clue != digit) & (b'1'..=b'9').contains(&clue);
@@ -33,7 +33,7 @@ pub fn plain_codes(kernel: Kernel, puzzle: Option<&Plain>, solution: &Plain) -> 
 }
 
 #[inline]
-fn codes_of(faults: Faults) -> CodeSet {
+fn codes_of(faults: BrokenRules) -> CodeSet {
     let mut codes = CodeSet::default();
     codes.add_if(Code::RowRepeat, faults.row);
     codes.add_if(Code::ColumnRepeat, faults.column);

@@ -45,7 +45,7 @@ pub fn check_pair(puzzle: impl AsRef<[u8]>, solution: impl AsRef<[u8]>) -> Vec<P
 pub fn check_batch<S: AsRef<[u8]> + Sync>(solutions: &[S]) -> Vec<(usize, Vec<Problem>)> {
     let kernel = Kernel::default();
     parallel::filter_map(solutions, |index, solution| match solution.as_ref() {
-        plain if plain.try_into().is_ok_and(|grid| kernel.is_solved(grid)) => None,
+        plain if plain.try_into().is_ok_and(|grid| kernel.passes(None, Some(grid))) => None,
         other => Some((index, check_grid(other))).filter(|(_, problems)| !problems.is_empty()),
     })
 }

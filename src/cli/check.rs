@@ -129,7 +129,7 @@ fn report<'a>(
 /// The report; then the summary, the valid records and the invalid ones.
 fn open_outputs(args: &CheckArgs, plan: &Plan<'_>) -> Result<(Output, [Option<Output>; 3]), Failure> {
     let ReportArgs { output, summary, valid_out, invalid_out, .. } = &args.report;
-    let formats = "a report is text, csv, jsonl, json, html or github; rename it, or choose one with --format";
+    let formats = &format!("a report is {}; rename it, or choose one with --format", ReportFormat::choices());
     let report = Wanted::report(output.as_deref(), args.report.chosen_format().is_some(), formats)?;
     let summary = summary.as_deref().map(Wanted::summary).transpose()?;
     let [valid, invalid] = [valid_out, invalid_out]

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::report::{Paint, Screen, Tone, hint_line, totals};
-use crate::text::{counted, thousands, visible};
-use crate::{Error, ErrorCode, Event, Hint, Kernel, Progress, ScoreSummary, Summary};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{DecimalBytes, ProgressBar, ProgressState, ProgressStyle};
 
-const BAR: &str = "{wide_bar} {percent:>3}% {decimal_bytes}/{decimal_total_bytes} {tally}, {eta} left";
-const SPINNER: &str = "{spinner} {decimal_bytes} {tally}, {elapsed}";
+use crate::report::{Paint, Screen, Tone, hint_line, totals};
+use crate::text::{counted, thousands, visible};
+use crate::{Error, ErrorCode, Event, Hint, Kernel, Progress, ScoreSummary, Summary};
+
+const BAR: &str = "{wide_bar} {percent:>3}% {decimal_bytes}/{decimal_total_bytes} {counters}, {eta} left";
+const SPINNER: &str = "{spinner} {decimal_bytes} {counters}, {elapsed}";
 
 /// How many skipped members are named as they are met. The summary has them all.
 const MOST_SKIPPED: u64 = 10;
@@ -61,7 +62,7 @@ pub fn abbreviated(number: f64) -> String {
 
 /// The latest progress, which the bar reads when it draws.
 #[derive(Default)]
-struct Tally {
+struct Counters {
     bytes: AtomicU64,
     records: AtomicU64,
     invalid: AtomicU64,
@@ -81,7 +82,7 @@ pub struct Console {
     failed: &'static str,
     /// Only on a terminal.
     bar: Option<ProgressBar>,
-    tally: Arc<Tally>,
+    counters: Arc<Counters>,
     started: Instant,
     /// How many inputs were read like an earlier one, and how many members were skipped.
     repeats: AtomicU64,
@@ -95,7 +96,7 @@ impl Console {
             quiet,
             failed,
             bar,
-            tally: Arc::default(),
+            counters: Arc::default(),
             started: Instant::now(),
             repeats: 0.into(),
             skipped: 0.into(),
@@ -105,7 +106,9 @@ impl Console {
     pub fn show(&self, event: Event<'_>) {
         match event {
             Event::Progress(progress) => self.advance(progress),
-            Event::Reading { is_repeat: true, .. } => drop(self.repeats.fetch_add(1, Relaxed)),
+            Event::Reading { is_repeat: true, .. } => {
+                self.repeats.fetch_add(1, Relaxed);
+            }
             Event::Reading { file, how, .. } => self.note(&format!("{file}: {how}")),
             Event::Skipped { file, is_left_out } if self.skipped.fetch_add(1, Relaxed) < MOST_SKIPPED => {
                 let cause = if is_left_out { "as --include or --exclude asks" } else { "since it is no dataset" };
@@ -119,10 +122,10 @@ impl Console {
     }
 
     fn advance(&self, progress: Progress) {
-        self.tally.bytes.store(progress.bytes, Relaxed);
+        self.counters.bytes.store(progress.bytes, Relaxed);
         let Some(bar) = &self.bar else { return };
-        self.tally.records.store(progress.records, Relaxed);
-        self.tally.invalid.store(progress.invalid, Relaxed);
+        self.counters.records.store(progress.records, Relaxed);
+        self.counters.invalid.store(progress.invalid, Relaxed);
         // A run's first event comes before any reading, and tells whether the size is known.
         if progress.bytes == 0 {
             self.start(bar, progress.total_bytes);
@@ -131,15 +134,18 @@ impl Console {
     }
 
     fn start(&self, bar: &ProgressBar, total_bytes: Option<u64>) {
-        let (tally, failed) = (Arc::clone(&self.tally), self.failed);
-        let write_tally = move |state: &ProgressState, out: &mut dyn fmt::Write| {
-            let rate = tally.records.load(Relaxed) as f64 / state.elapsed().as_secs_f64().max(1e-3);
-            let _ = write!(out, "{} records/s, {} {failed}", abbreviated(rate), thousands(tally.invalid.load(Relaxed)));
+        let (counters, failed) = (Arc::clone(&self.counters), self.failed);
+        let write_counters = move |state: &ProgressState, out: &mut dyn fmt::Write| {
+            let rate = counters.records.load(Relaxed) as f64 / state.elapsed().as_secs_f64().max(1e-3);
+            let _ =
+                write!(out, "{} records/s, {} {failed}", abbreviated(rate), thousands(counters.invalid.load(Relaxed)));
         };
         if let Ok(style) = ProgressStyle::with_template(if total_bytes.is_some() { BAR } else { SPINNER }) {
-            bar.set_style(style.with_key("tally", write_tally));
+            bar.set_style(style.with_key("counters", write_counters));
         }
-        total_bytes.inspect(|&total| bar.set_length(total));
+        if let Some(total) = total_bytes {
+            bar.set_length(total);
+        }
         bar.enable_steady_tick(Duration::from_millis(100));
     }
 
@@ -174,16 +180,19 @@ impl Console {
         }
     }
 
-    /// Gives the notes and hints that waited for the end. Returns `false` if the reader has gone.
+    /// Gives the notes and hints that waited for the end. Returns `false`, and says nothing, if the
+    /// output was a pipe that has been closed.
     fn end_reading(&self, errors: &[Error], hints: &[Hint]) -> bool {
         self.clear_bar();
         if errors.iter().any(|error| error.code == ErrorCode::ClosedPipe) {
             return false;
         }
-        if let repeats @ 1.. = self.repeats.load(Relaxed) {
+        let repeats = self.repeats.load(Relaxed);
+        if repeats > 0 {
             self.note(&format!("{} read in the same way as one above", counted(repeats, "more input")));
         }
-        if let more @ 1.. = self.skipped.load(Relaxed).saturating_sub(MOST_SKIPPED) {
+        let more = self.skipped.load(Relaxed).saturating_sub(MOST_SKIPPED);
+        if more > 0 {
             self.note(&format!("{} skipped", counted(more, "more member")));
         }
         for hint in hints {
@@ -195,12 +204,15 @@ impl Console {
     fn note_speed(&self, verb: &str, records: u64, kernel: Kernel) {
         let elapsed = self.started.elapsed();
         let rate = |amount: u64| amount as f64 / elapsed.as_secs_f64();
-        let (records, bytes) = (abbreviated(rate(records)), DecimalBytes(rate(self.tally.bytes.load(Relaxed)) as u64));
+        let (records, bytes) =
+            (abbreviated(rate(records)), DecimalBytes(rate(self.counters.bytes.load(Relaxed)) as u64));
         self.note(&format!("{verb} in {elapsed:.1?}: {records} records/s, {bytes}/s, {kernel} kernel"));
     }
 
     fn clear_bar(&self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 }
 

@@ -73,7 +73,7 @@ impl OutputFiles {
     }
 
     fn open(&self, plan: &Plan<'_>) -> Result<[Option<Output>; 4], Failure> {
-        let formats = "a report is text, csv, jsonl, json, html or github";
+        let formats = &format!("a report is {}", ReportFormat::choices());
         let report = self.report.as_deref().map(|path| Wanted::report(Some(path), self.format().is_some(), formats));
         let summary = self.summary.as_deref().map(Wanted::summary);
         let [valid, invalid] = [&self.valid, &self.invalid].map(|path| Some(Wanted::records(path.as_ref()?, None)));

@@ -8,8 +8,6 @@ mod wording;
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 pub use code::Code;
 pub(crate) use code::CodeSet;
 pub use hint::{Hint, HintCode};
@@ -24,8 +22,6 @@ use crate::grid::{ByRole, Grid};
 pub(crate) const REPORT_VERSION: u32 = 1;
 
 /// One invalid record, with all of its problems.
-///
-/// It serialises as an entry of the JSON report's `findings`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub(crate) file: Arc<str>,
@@ -116,26 +112,5 @@ impl Finding {
 
     pub(crate) fn codes(&self) -> CodeSet {
         self.problems.iter().map(Problem::code).collect()
-    }
-}
-
-impl Serialize for Finding {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeMap;
-        let mut entry = serializer.serialize_map(None)?;
-        entry.serialize_entry("file", self.file())?;
-        entry.serialize_entry("line", &self.line)?;
-        entry.serialize_entry("record", &self.record)?;
-        entry.serialize_entry("id", &self.id)?;
-        entry.serialize_entry("puzzle", &self.puzzle())?;
-        entry.serialize_entry("solution", &self.solution())?;
-        entry.serialize_entry("problems", &self.problems)?;
-        if let Some(origin) = &self.puzzle_from {
-            entry.serialize_entry("puzzle_from", origin)?;
-        }
-        if let Some(correct) = self.correct() {
-            entry.serialize_entry("correct", &correct)?;
-        }
-        entry.end()
     }
 }

@@ -1,6 +1,4 @@
-//! Random solutions, and puzzles that have only them.
-//!
-//! What runs for each record is inlined, so that a caller's constant shape folds into it.
+//! Random solutions, and puzzles that have no other.
 
 use super::random::Random;
 use crate::grid::{BoxShape, CELLS, Unit};
@@ -8,14 +6,14 @@ use crate::grid::{BoxShape, CELLS, Unit};
 const MOST_LINES: usize = BoxShape::LARGEST_SIDE;
 pub const MOST_CELLS: usize = MOST_LINES * MOST_LINES;
 
-/// Fills `grid` with a solution that owes nothing to what it held.
+/// Fills `grid` with a new random solution.
 pub fn fresh(shape: BoxShape, grid: &mut [u8], random: &mut Random) {
     if shape == BoxShape::CLASSIC {
         backtrack(grid, &mut [0; 27], 0, random);
         return;
     }
     // Backtracking can take for ever in a large grid. So each row starts as a rotation of the
-    // first, and trades mix the pattern away.
+    // first, and `vary` then removes that pattern.
     let side = shape.side();
     for (row, cells) in grid.chunks_exact_mut(side).enumerate() {
         let turn = row % shape.rows() * shape.columns() + row / shape.rows();
@@ -48,20 +46,20 @@ fn backtrack(grid: &mut [u8], used: &mut [u16; 27], cell: usize, random: &mut Ra
     false
 }
 
-/// Turns a solution into one that no symmetry gives, many times faster than [`fresh`].
+/// Turns a solution into another that is not merely a symmetry of it, many times faster than [`fresh`].
 ///
 /// Two lines of a band can trade any cells that hold the same digits between them. Each line keeps
 /// its digits, and so does every crossing line and box.
 /// Successive calls take different lines, by `turn`, so that one cannot undo the one before.
-#[inline(always)]
 pub fn vary(shape: BoxShape, grid: &mut [u8], turn: usize, random: &mut Random) {
     let (side, rows, columns) = (shape.side(), shape.rows(), shape.columns());
     let mut trades_left = rows + columns - 1;
     for turn in turn..turn + 4 {
         // Bands and stacks alternate.
         for nth in 0..2 * rows.max(columns) {
-            let (band, (line, step, lines)) =
-                (nth / 2, if nth % 2 == 0 { (side, 1, rows) } else { (1, side, columns) });
+            let band = nth / 2;
+            // The distances between lines and between the cells of one, and the lines in a band.
+            let (line, step, lines) = if nth % 2 == 0 { (side, 1, rows) } else { (1, side, columns) };
             if band * lines >= side {
                 continue;
             }
@@ -98,7 +96,6 @@ pub struct Shuffle {
 }
 
 impl Shuffle {
-    #[inline(always)]
     pub fn new(shape: BoxShape, random: &mut Random) -> Shuffle {
         let rows = shuffled_lines(shape.columns(), shape.rows(), random);
         let columns = shuffled_lines(shape.rows(), shape.columns(), random);
@@ -107,7 +104,6 @@ impl Shuffle {
         Shuffle { transpose: shape.rows() == shape.columns() && random.below(2) == 1, rows, columns, digits }
     }
 
-    #[inline(always)]
     pub fn apply(&self, shape: BoxShape, grid: &[u8], image: &mut [u8]) {
         let side = shape.side();
         let (down, across) = if self.transpose { (1, side) } else { (side, 1) };
@@ -120,7 +116,6 @@ impl Shuffle {
 }
 
 /// An order of the lines that keeps each band together.
-#[inline(always)]
 fn shuffled_lines(bands: usize, lines_each: usize, random: &mut Random) -> [u8; MOST_LINES] {
     let (mut order, mut lines): ([u8; MOST_LINES], _) = (std::array::from_fn(|band| band as u8), [0; MOST_LINES]);
     random.shuffle(&mut order[..bands]);
@@ -133,7 +128,6 @@ fn shuffled_lines(bands: usize, lines_each: usize, random: &mut Random) -> [u8; 
 
 /// Takes each clue out of a solution that the remaining ones force at once. The solution stays the
 /// only one, with no need to search.
-#[inline(always)]
 pub fn remove_clues(shape: BoxShape, grid: &mut [u8], random: &mut Random) {
     let (side, width) = (shape.side(), shape.columns());
     let mut order = [0; MOST_CELLS];
@@ -141,25 +135,31 @@ pub fn remove_clues(shape: BoxShape, grid: &mut [u8], random: &mut Random) {
     (0_u16..).zip(&mut *order).for_each(|(cell, place)| *place = cell);
     random.shuffle(order);
     let all: u32 = (1 << side) - 1;
-    // The digits in each unit; each digit's columns; the empty columns of each row.
-    let ([mut in_row, mut in_column, mut in_box, mut columns], mut holes) = ([[all; MOST_LINES]; 4], [0; MOST_LINES]);
+    // The digits that each unit still has as clues.
+    let [mut in_row, mut in_column, mut in_box] = [[all; MOST_LINES]; 3];
+    // The columns that still have each digit as a clue.
+    let mut columns = [all; MOST_LINES];
+    // The blank columns of each row.
+    let mut blanks = [0; MOST_LINES];
     for cell in order.iter().map(|&cell| usize::from(cell)) {
         let (digit, row, column) = (usize::from(grid[cell]) - 1, cell / side, cell % side);
-        let (bit, block) = (1 << digit, shape.box_of(row, column));
-        let is_only_digit = in_row[row] | in_column[column] | in_box[block] == all;
+        let (bit, own_box) = (1 << digit, shape.box_of(row, column));
+        let is_only_digit = in_row[row] | in_column[column] | in_box[own_box] == all;
+        // The columns of this row in which another clue rules the digit out.
         let mut barred = columns[digit];
         for stack in 0..shape.rows() {
             let other = shape.box_of(row, 0) + stack;
             barred |=
-                u32::from((in_box[other] & bit != 0) & (other != block)) * (((1 << width) - 1) << (width * stack));
+                u32::from((in_box[other] & bit != 0) & (other != own_box)) * (((1 << width) - 1) << (width * stack));
         }
-        // Without a branch, which would be a coin toss.
-        let goes = u32::from(is_only_digit | (holes[row] & !barred == 0));
-        in_row[row] ^= goes * bit;
-        in_column[column] ^= goes * bit;
-        in_box[block] ^= goes * bit;
-        columns[digit] ^= goes << column;
-        holes[row] |= goes << column;
-        grid[cell] *= 1 - goes as u8;
+        let is_only_place = blanks[row] & !barred == 0;
+        // 1 or 0, and not a branch, which the CPU could not predict.
+        let removed = u32::from(is_only_digit | is_only_place);
+        in_row[row] ^= removed * bit;
+        in_column[column] ^= removed * bit;
+        in_box[own_box] ^= removed * bit;
+        columns[digit] ^= removed << column;
+        blanks[row] |= removed << column;
+        grid[cell] *= 1 - removed as u8;
     }
 }

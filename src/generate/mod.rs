@@ -15,7 +15,7 @@ use random::Random;
 /// Each block of records has a random stream of its own, so the threads cannot change the output.
 const BLOCK: u64 = 1024;
 
-/// How many records descend from one freshly filled grid.
+/// A grid is filled afresh once in this many records. The others are variations of it, which cost less.
 const FAMILY: u64 = 64;
 
 /// What to generate.
@@ -41,7 +41,10 @@ impl Recipe {
 
     /// Writes the dataset.
     pub fn write(&self, threads: Option<NonZeroUsize>, out: &mut (dyn Write + Send)) -> io::Result<()> {
-        let mut written = out.write_all(if self.pairs { b"puzzle,solution\n" } else { b"" });
+        if self.pairs {
+            out.write_all(b"puzzle,solution\n")?;
+        }
+        let mut written = Ok(());
         let mut starts = (0..self.records).step_by(BLOCK as usize);
         let stages = Stages {
             worker: &|| (),
@@ -50,9 +53,7 @@ impl Recipe {
             commit: &mut ControlFlow::Continue,
             render: &|text| text,
             deliver: &mut |text: Vec<u8>| {
-                if written.is_ok() {
-                    written = out.write_all(&text);
-                }
+                written = out.write_all(&text);
                 if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         };
@@ -60,16 +61,9 @@ impl Recipe {
         written.and_then(|()| out.flush())
     }
 
+    /// The text of `records`, which are one block.
     fn block(&self, records: Range<u64>) -> Vec<u8> {
-        // Compiled twice, because constant sizes make the usual shape much faster.
-        match self.shape {
-            BoxShape::CLASSIC => self.block_of(BoxShape::CLASSIC, records),
-            shape => self.block_of(shape, records),
-        }
-    }
-
-    #[inline(always)]
-    fn block_of(&self, shape: BoxShape, records: Range<u64>) -> Vec<u8> {
+        let shape = self.shape;
         let mut random = Random::new(self.seed, records.start);
         let mut to_damage = self.invalid_among(records.end) - self.invalid_among(records.start);
         let mut text = Vec::with_capacity(BLOCK as usize * (shape.cells() + 2) * (1 + usize::from(self.pairs)));
@@ -91,6 +85,7 @@ impl Recipe {
                 text.push(b',');
             }
             text.extend(solution.iter().map(|&digit| symbol(digit)));
+            // This chance damages exactly the block's share, with each record as likely as another.
             if (random.below((records.end - record) as usize) as u64) < to_damage {
                 to_damage -= 1;
                 damage(&mut text, start, solution, &mut random);
@@ -101,7 +96,6 @@ impl Recipe {
     }
 }
 
-#[inline(always)]
 fn symbol(digit: u8) -> u8 {
     digit + if digit < 10 { b'0' } else { b'A' - 10 }
 }
@@ -115,11 +109,13 @@ fn damage(text: &mut Vec<u8>, start: usize, digits: &[u8], random: &mut Random) 
     let another_digit = symbol(1 + (digits[cell] + random.below(side - 1) as u8) % side as u8);
     match random.below(if solution > start { 8 } else { 7 }) {
         0 | 1 => text[at] = another_digit,
+        // Two cells of a row trade places.
         2 => text.swap(at, solution + cell / side * side + (cell + 1 + random.below(side - 1)) % side),
         3 => text[at] = b'0',
         4 => text[at] = b'x',
         5 => drop(text.remove(at)),
         6 => text.insert(at, another_digit),
+        // A wrong clue, if there is a puzzle.
         _ => text[start + cell] = another_digit,
     }
 }
@@ -130,7 +126,7 @@ mod tests {
 
     use super::*;
     use crate::kernel::Kernel;
-    use crate::kernel::any_size::faults;
+    use crate::kernel::any_size::broken_rules;
     use crate::solver;
     use crate::testing::shapes;
 
@@ -149,13 +145,15 @@ mod tests {
 
     #[test]
     fn exactly_the_damaged_share_is_invalid_in_every_shape() {
-        for (shape, invalid, sound) in
+        for (shape, invalid, valid) in
             shapes().flat_map(|shape| [(shape, 0.0, 400), (shape, 0.25, 300), (shape, 1.0, 0)])
         {
             let records = pairs(Recipe { records: 400, invalid, shape, ..Recipe::default() });
-            let passed =
-                records.iter().flatten().filter(|(p, s)| !faults(Kernel::default(), shape, Some(p), Some(s)).any());
-            assert_eq!((records.len(), passed.count()), (400, sound), "{shape}");
+            let passed = records
+                .iter()
+                .flatten()
+                .filter(|(p, s)| !broken_rules(Kernel::default(), shape, Some(p), Some(s)).any());
+            assert_eq!((records.len(), passed.count()), (400, valid), "{shape}");
         }
     }
 

@@ -22,6 +22,7 @@ impl Random {
         ((u128::from(self.next()) * bound as u128) >> 64) as usize
     }
 
+    /// Fisher-Yates.
     #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         // One draw has bits enough for several choices.

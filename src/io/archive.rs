@@ -43,7 +43,11 @@ pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result
         return Ok(visit(Found::Dataset(from, Content::at_rest(region))));
     }
     let from = from.within("zip")?;
-    for (index, path) in names.iter().enumerate().filter(|(_, path)| !path.ends_with(['/', '\\'])) {
+    for (index, path) in names.iter().enumerate() {
+        let is_folder = path.ends_with(['/', '\\']);
+        if is_folder {
+            continue;
+        }
         let archive = &mut archive;
         let flow = member::walk(&from, path, visit, move || zip_member(archive, index).map(Some));
         if flow.is_break() {
@@ -57,7 +61,7 @@ pub fn open_zip(reader: RegionReader) -> Result<Archive, Error> {
     ZipArchive::new(BufReader::with_capacity(64 << 10, reader)).map_err(unreadable)
 }
 
-/// Its checksum is verified when it has been read to its end.
+/// The member's checksum is verified when it has been read to its end.
 pub fn zip_member(archive: &mut Archive, index: usize) -> Result<Content<'_>, Error> {
     Ok(Content::stream(Blamed { decoder: archive.by_index(index).map_err(unreadable)?, container: "zip" }))
 }

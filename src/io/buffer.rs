@@ -60,6 +60,7 @@ impl Buffer {
         Ok(true)
     }
 
+    /// The `length` bytes after the content. The storage grows if it lacks them.
     fn spare(&mut self, length: usize) -> &mut [u8] {
         let end = self.end + length;
         if self.storage.len() < end {

@@ -11,7 +11,8 @@ use crate::error::{Error, ErrorCode};
 /// `zstd --long=31` needs this, and the library refuses it by default.
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Codec {
     Gzip,
     Zstd,
@@ -21,21 +22,16 @@ pub enum Codec {
 
 impl Codec {
     pub fn name(self) -> &'static str {
-        match self {
-            Codec::Gzip => "gzip",
-            Codec::Zstd => "zstd",
-            Codec::Xz => "xz",
-            Codec::Bzip2 => "bzip2",
-        }
+        self.into()
     }
 
-    pub fn decoder<'a>(self, packed: Stream<'a>) -> Result<impl Read + Send + 'a, Error> {
+    pub fn decoder<'a>(self, compressed: Stream<'a>) -> Result<impl Read + Send + 'a, Error> {
         let decoder: Box<dyn Read + Send> = match self {
-            Codec::Gzip => Box::new(Gzip { member: GzDecoder::new(Stalling(packed)), is_padded: false }),
-            Codec::Xz => Box::new(lzma_rust2::XzReader::new(packed, true)),
-            Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
+            Codec::Gzip => Box::new(Gzip { member: GzDecoder::new(Stalling(compressed)), is_padded: false }),
+            Codec::Xz => Box::new(lzma_rust2::XzReader::new(compressed, true)),
+            Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(compressed)),
             Codec::Zstd => {
-                let mut decoder = zstd::Decoder::with_buffer(Stalling(packed)).map_err(Error::reading)?;
+                let mut decoder = zstd::Decoder::with_buffer(Stalling(compressed)).map_err(Error::reading)?;
                 decoder.window_log_max(ZSTD_WINDOW_LOG).map_err(Error::reading)?;
                 Box::new(decoder)
             }
@@ -44,7 +40,7 @@ impl Codec {
     }
 }
 
-/// The members of a gzip file, and the zeros with which tapes and block devices pad the last.
+/// The members of a gzip file, and the zeros that may follow the last to fill a block of a device.
 struct Gzip<'a> {
     member: GzDecoder<Stalling<'a>>,
     is_padded: bool,
@@ -57,18 +53,18 @@ impl Read for Gzip<'_> {
             if count > 0 || buffer.is_empty() {
                 return Ok(count);
             }
-            let packed = self.member.get_mut();
-            let rest = packed.fill_buf()?;
+            let compressed = self.member.get_mut();
+            let rest = compressed.fill_buf()?;
             match rest.iter().take_while(|&&byte| byte == 0).count() {
                 0 if rest.is_empty() => return Ok(0),
                 // Zeros between members may stand where a member was lost.
                 0 if self.is_padded => return Err(io::Error::other("more data follows a run of zeros")),
                 0 => {
-                    let packed = std::mem::replace(packed, Stalling(Stream::new(io::empty())));
-                    self.member.reset(packed);
+                    let compressed = std::mem::replace(compressed, Stalling(Stream::new(io::empty())));
+                    self.member.reset(compressed);
                 }
                 zeros => {
-                    packed.consume(zeros);
+                    compressed.consume(zeros);
                     self.is_padded = true;
                 }
             }
@@ -76,7 +72,7 @@ impl Read for Gzip<'_> {
     }
 }
 
-/// Puts a decoder's failures down to its container, unless the layer below gave the cause.
+/// A decoder whose errors name its container, as in "the gzip data is truncated".
 pub struct Blamed<R> {
     pub decoder: R,
     pub container: &'static str,
@@ -85,12 +81,13 @@ pub struct Blamed<R> {
 impl<R: Read> Read for Blamed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.decoder.read(buffer).map_err(|error| {
-            let is_passing = error.kind() == io::ErrorKind::Interrupted || is_stall(&error);
-            if is_passing { error } else { io::Error::other(blame(error, self.container)) }
+            let may_retry = error.kind() == io::ErrorKind::Interrupted || is_stall(&error);
+            if may_retry { error } else { io::Error::other(blame(error, self.container)) }
         })
     }
 }
 
+/// Words a decoder's error. One that only passed through it, from the layer below, has its words already.
 pub fn blame(error: io::Error, container: &str) -> Error {
     error.downcast().unwrap_or_else(|error| {
         let (code, state) = match error.kind() {

@@ -2,22 +2,18 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::SpooledTempFile;
-
 use super::exclusions::Exclusions;
 use super::name::is_named_as_archive;
-use super::stall::{impatient, is_stall};
+use super::replay::Pipe;
+use super::stall::with_timeout;
 use super::{Found, Meter, Provenance, Region, Selection, Stream, Visitor, folder, pattern, unwrap};
 use crate::array::Table;
 use crate::error::{Error, ErrorCode};
-
-/// What a preview reads of a pipe is kept in memory up to this, and in a temporary file beyond.
-const TAPE_IN_MEMORY: usize = 1 << 20;
 
 /// A dataset to read. Its container, encoding and layout are recognised from its content.
 pub struct Input<'a> {
@@ -29,7 +25,7 @@ pub struct Input<'a> {
 /// How an input is to be read.
 #[derive(Clone, Default)]
 struct Manner {
-    impatient: bool,
+    may_stall: bool,
     mapped: bool,
     exclusions: Exclusions,
     selection: Selection,
@@ -152,8 +148,8 @@ impl<'a> Input<'a> {
     }
 
     /// Lets the stream of a pipe or socket stall, instead of waiting until a block is full.
-    pub(crate) fn impatient(mut self) -> Input<'a> {
-        self.manner.impatient = true;
+    pub(crate) fn allow_stalls(mut self) -> Input<'a> {
+        self.manner.may_stall = true;
         self
     }
 
@@ -174,21 +170,17 @@ impl<'a> Input<'a> {
     /// With `replayable`, a pipe keeps what is read from it, so that [`Opened::close`] can give
     /// back an input that starts from the beginning.
     pub(crate) fn open(self, replayable: bool) -> Result<Opened<'a>, Error> {
-        let piped = |reader| Bytes::Piped {
-            reader,
-            tape: replayable.then(|| SpooledTempFile::new(TAPE_IN_MEMORY)),
-            failure: None,
-        };
+        let piped = |reader| Bytes::Piped(Pipe::new(reader, replayable));
         let from_file = |file: io::Result<File>, again: Handle<'a>| {
             let mut file = file.map_err(Error::opening)?;
             let metadata = file.metadata().map_err(Error::opening)?;
             // Files in /proc and the like claim to be empty.
             if !metadata.is_file() || metadata.len() == 0 {
                 widen_pipe(&file);
-                return Ok(piped(if self.manner.impatient { impatient(file) } else { Box::new(file) }));
+                return Ok(piped(if self.manner.may_stall { with_timeout(file) } else { Box::new(file) }));
             }
             let start = file.stream_position().map_err(Error::opening)?.min(metadata.len());
-            Ok(Bytes::AtRest { file: Arc::new(file), start, end: metadata.len(), again })
+            Ok(Bytes::File { file: Arc::new(file), start, end: metadata.len(), again })
         };
         let bytes = match self.handle {
             Handle::Path(path) if path.is_dir() => Ok(Bytes::Folder(path)),
@@ -238,8 +230,8 @@ enum Bytes<'a> {
     Folder(PathBuf),
     LeftOut,
     Table(Table<'a>),
-    AtRest { file: Arc<File>, start: u64, end: u64, again: Handle<'a> },
-    Piped { reader: Box<dyn Read + Send + 'a>, tape: Option<SpooledTempFile>, failure: Option<io::ErrorKind> },
+    File { file: Arc<File>, start: u64, end: u64, again: Handle<'a> },
+    Piped(Pipe<'a>),
 }
 
 impl<'a> Opened<'a> {
@@ -259,13 +251,11 @@ impl<'a> Opened<'a> {
             Bytes::Folder(path) => return folder::walk(path, exclusions, mapped, &from, meter, visit),
             Bytes::LeftOut => return visit(Found::LeftOut(from.name)),
             Bytes::Table(table) => Content { table: Some(table), ..Content::stream(io::empty()) },
-            Bytes::AtRest { file, start, end, .. } => {
+            Bytes::File { file, start, end, .. } => {
                 let region = Region::new(Arc::clone(file), *start..*end, meter.clone());
                 Content::at_rest(if mapped { region.mapped() } else { region })
             }
-            Bytes::Piped { reader, tape, failure } => {
-                Content::stream(Tapped { reader, tape, failure, position: 0, meter: meter.clone() })
-            }
+            Bytes::Piped(pipe) => Content::stream(pipe.reader(meter.clone())),
         };
         unwrap(raw, from, visit)
     }
@@ -277,38 +267,11 @@ impl<'a> Opened<'a> {
             Bytes::LeftOut => Ok(Handle::LeftOut),
             Bytes::Table(table) => Ok(Handle::Table(table)),
             // On Windows a read at an offset moves the cursor, which standard input shares.
-            Bytes::AtRest { file, start, again, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| again),
-            Bytes::Piped { failure: Some(kind), .. } => Err(kind.into()),
-            Bytes::Piped { reader, tape: None, .. } => Ok(Handle::Reader(reader)),
-            Bytes::Piped { reader, tape: Some(mut tape), .. } => {
-                tape.rewind().map(|()| Handle::Reader(Box::new(tape.chain(reader))))
-            }
+            Bytes::File { file, start, again, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| again),
+            Bytes::Piped(pipe) => pipe.replay().map(Handle::Reader),
         };
         let handle = handle.map_err(|error| Error::reading(error).in_file(&self.name))?;
         Ok(Input { name: self.name, handle, manner: self.manner })
-    }
-}
-
-struct Tapped<'t, R> {
-    reader: &'t mut R,
-    tape: &'t mut Option<SpooledTempFile>,
-    failure: &'t mut Option<io::ErrorKind>,
-    position: u64,
-    meter: Meter,
-}
-
-impl<R: Read> Read for Tapped<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer).and_then(|count| {
-            self.tape.as_mut().map_or(Ok(()), |tape| tape.write_all(&buffer[..count])).map(|()| count)
-        });
-        // Bytes may have been lost, so a replay must not carry on past this.
-        let is_failure = |error: &&io::Error| error.kind() != io::ErrorKind::Interrupted && !is_stall(error);
-        *self.failure = count.as_ref().err().filter(is_failure).map(io::Error::kind);
-        let count = count?;
-        self.position += count as u64;
-        self.meter.set(self.position);
-        Ok(count)
     }
 }
 

@@ -1,23 +1,25 @@
-//! Recognises what an input is from its first bytes. Names lie, and standard input has none.
+//! Recognises what an input is from its first bytes. A file's name may be wrong, and standard input has none.
 
+use super::Stream;
 use super::decompress::Codec;
-use super::{Encoding, Stream};
 
 /// Enough for the furthest signature, which is tar's.
-const LENGTH: usize = 512;
+const HEAD_LENGTH: usize = 512;
 
-pub enum Kind {
+pub enum FileType {
     Compressed(Codec),
     Zip,
     Tar,
-    Text(Encoding),
     /// Something for people to look at, which an archive may carry beside its data.
     Picture(&'static str),
     /// Data in a form that cannot be read, and what to tell the user.
-    Foreign(&'static str),
+    Unsupported(&'static str),
+    /// Text, or a binary format that a reader recognises.
+    Other,
 }
 
-const FOREIGN: [(&[u8], &str); 11] = [
+/// Signatures of what cannot be read, each with its message.
+const UNSUPPORTED: [(&[u8], &str); 11] = [
     (b"version https://git-lfs", "this is a Git LFS pointer, not the data; fetch it with `git lfs pull`"),
     (b"\xD0\xCF\x11\xE0", "this is a binary Excel workbook (xls); save it as CSV, with the grids as text"),
     (b"FEA1\0", "this is a binary Feather file of version 1; save it as version 2, or as Parquet"),
@@ -37,53 +39,54 @@ const FOREIGN: [(&[u8], &str); 11] = [
 
 /// The first bytes of `stream`. A stalled one may show fewer, once more could not change what it is.
 pub fn head<'s>(stream: &'s mut Stream<'_>) -> &'s [u8] {
-    while stream.buffered().len() < LENGTH && stream.end().is_none() && !is_settled(stream.buffered()) {
-        stream.peek(LENGTH);
+    while stream.buffered().len() < HEAD_LENGTH && stream.end().is_none() && !is_enough(stream.buffered()) {
+        stream.peek(HEAD_LENGTH);
     }
-    &stream.buffered()[..stream.buffered().len().min(LENGTH)]
+    &stream.buffered()[..stream.buffered().len().min(HEAD_LENGTH)]
 }
 
-fn is_settled(start: &[u8]) -> bool {
+/// Whether more bytes after `start` could not change what [`recognise`] says.
+fn is_enough(start: &[u8]) -> bool {
     let text = start.trim_ascii_start();
     // No signature follows a line of text. A tag may yet turn out to be XML.
     let has_line = text.iter().any(|byte| matches!(byte, b'\n' | b'\r')) && !text.contains(&0);
-    matches!(recognise(start), Kind::Compressed(_)) || (has_line && !text.starts_with(b"<"))
+    matches!(recognise(start), FileType::Compressed(_)) || (has_line && !text.starts_with(b"<"))
 }
 
-pub fn recognise(head: &[u8]) -> Kind {
-    // First, since it starts with a member's name, which may look like any signature.
+pub fn recognise(head: &[u8]) -> FileType {
+    // Tar comes first, since it starts with a member's name, which may look like any signature.
     if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) && head[..257].contains(&0) {
-        return Kind::Tar;
+        return FileType::Tar;
     }
-    if let Some((_, cause)) = FOREIGN.iter().find(|(signature, _)| head.starts_with(signature)) {
-        return Kind::Foreign(cause);
+    if let Some((_, cause)) = UNSUPPORTED.iter().find(|(signature, _)| head.starts_with(signature)) {
+        return FileType::Unsupported(cause);
     }
     match head {
-        [0x1F, 0x8B, ..] => Kind::Compressed(Codec::Gzip),
+        [0x1F, 0x8B, ..] => FileType::Compressed(Codec::Gzip),
         // Parallel compressors start with a skippable frame.
-        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Kind::Compressed(Codec::Zstd),
-        [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Kind::Compressed(Codec::Xz),
-        [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Kind::Compressed(Codec::Bzip2),
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => Kind::Zip,
-        [0x89, b'P', b'N', b'G', ..] => Kind::Picture("this is a binary PNG picture, not a dataset"),
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => FileType::Compressed(Codec::Zstd),
+        [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => FileType::Compressed(Codec::Xz),
+        [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => FileType::Compressed(Codec::Bzip2),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => FileType::Zip,
+        [0x89, b'P', b'N', b'G', ..] => FileType::Picture("this is a binary PNG picture, not a dataset"),
         [0xFF, 0xD8, 0xFF, ..]
         | [b'I', b'I', b'*', 0, ..]
         | [b'M', b'M', 0, b'*', ..]
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
         | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
-        | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Kind::Picture("this is a binary picture, not a dataset"),
-        [b'%', b'P', b'D', b'F', b'-', ..] => Kind::Picture("this is a binary PDF document, not a dataset"),
+        | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => FileType::Picture("this is a binary picture, not a dataset"),
+        [b'%', b'P', b'D', b'F', b'-', ..] => FileType::Picture("this is a binary PDF document, not a dataset"),
         // A binary length follows, which a header such as `PARENT,solution` lacks.
         [b'P', b'A', b'R', b'E', rest @ ..] if rest.iter().any(|byte| matches!(byte, 0..=8 | 14..=31)) => {
-            Kind::Foreign("this Parquet file is encrypted")
+            FileType::Unsupported("this Parquet file is encrypted")
         }
-        [0x80, 2..=5, ..] => Kind::Foreign("this is a binary Python pickle; export the grids as CSV or Parquet"),
-        [0xEF, 0xBB, 0xBF, ..] => Kind::Text(Encoding::Utf8WithBom),
-        [0xFF, 0xFE, ..] => Kind::Text(Encoding::Utf16Le),
-        [0xFE, 0xFF, ..] => Kind::Text(Encoding::Utf16Be),
+        [0x80, 2..=5, ..] => {
+            FileType::Unsupported("this is a binary Python pickle; export the grids as CSV or Parquet")
+        }
+        // ASCII with a NUL beside each letter. In a folder, its grids would otherwise be skipped unseen.
         [1..=127, 0, 1..=127, 0, 1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => {
-            Kind::Foreign("this is binary data, or UTF-16 text with no byte order mark; save it as UTF-8")
+            FileType::Unsupported("this is binary data, or UTF-16 text with no byte order mark; save it as UTF-8")
         }
-        _ => Kind::Text(Encoding::Bytes),
+        _ => FileType::Other,
     }
 }

@@ -22,7 +22,8 @@ const FAULT_AROUND: usize = 64 << 10;
 /// The bits that are zero in the address of any page.
 const LOW_BITS: usize = 4095;
 
-/// Where the handler finds the mappings, since it can take no lock. There is one for each thread.
+/// A slot for each mapping that exists, which is about one for each thread. The handler looks here,
+/// since it cannot take a lock.
 static SLOTS: [Slot; 1024] = [const { Slot { place: AtomicUsize::new(0), faulted: AtomicBool::new(false) } }; 1024];
 
 static EARLIER_HANDLER: OnceLock<libc::sigaction> = OnceLock::new();
@@ -46,7 +47,7 @@ unsafe impl Send for Mapping {}
 unsafe impl Sync for Mapping {}
 
 impl Mapping {
-    /// Whether this system can map `file` in the way that pays.
+    /// Whether this system can map `file`, and takes the advice that makes a mapping fast.
     pub fn is_possible(file: &File) -> bool {
         Mapping::new(file, &(0..1)).is_some()
     }
@@ -66,10 +67,11 @@ impl Mapping {
             return None;
         }
         let place = address.expose_provenance() | (length / HUGE_PAGE);
-        let claim = |slot: &&Slot| slot.place.compare_exchange(0, place, SeqCst, SeqCst).is_ok();
-        let mapping = Mapping { address, span, slot: SLOTS.iter().find(claim) };
+        let slot = SLOTS.iter().find(|slot| slot.place.compare_exchange(0, place, SeqCst, SeqCst).is_ok());
+        // From here on, an early return drops `mapping`, which unmaps it.
+        let mapping = Mapping { address, span, slot };
         mapping.slot?.faulted.store(false, SeqCst);
-        // Without both, a file that is not cached loads more slowly than by reads.
+        // Without both pieces of advice, a file that is not cached loads more slowly than by reads.
         // SAFETY: this is the whole mapping, and neither piece of advice changes its bytes.
         let advise = |advice| unsafe { libc::madvise(address, length, advice) == 0 };
         [libc::MADV_HUGEPAGE, libc::MADV_SEQUENTIAL].into_iter().all(advise).then_some(mapping)
@@ -103,8 +105,10 @@ impl Mapping {
 
 impl Drop for Mapping {
     fn drop(&mut self) {
-        // First, since the address may be somebody else's as soon as it is unmapped.
-        self.slot.inspect(|slot| slot.place.store(0, SeqCst));
+        // The slot is freed first, since the address may be reused as soon as it is unmapped.
+        if let Some(slot) = self.slot {
+            slot.place.store(0, SeqCst);
+        }
         // SAFETY: this is the whole mapping, and no slice of it outlives `self`.
         unsafe { libc::munmap(self.address, (self.span.end - self.span.start) as usize) };
     }

@@ -1,4 +1,4 @@
-//! From an input to named streams of bytes: open, sniff, decompress, unpack, decode.
+//! From an input to named streams of bytes: open, recognise, decompress, unpack, decode.
 //!
 //! This layer knows containers and encodings, and nothing of records.
 
@@ -6,6 +6,7 @@ mod archive;
 mod buffer;
 mod decompress;
 mod directory;
+mod encoding;
 mod exclusions;
 mod folder;
 mod glob;
@@ -18,6 +19,7 @@ mod meter;
 pub(crate) mod name;
 mod pattern;
 mod region;
+mod replay;
 mod selection;
 mod stall;
 mod stream;
@@ -31,6 +33,7 @@ pub(crate) use archive::{open_zip, unreadable as zip_error, zip_member};
 pub(crate) use buffer::Buffer;
 #[cfg(feature = "arrow")]
 pub(crate) use decompress::Blamed;
+pub(crate) use encoding::Encoding;
 pub(crate) use input::Content;
 pub use input::Input;
 pub(crate) use meter::Meter;
@@ -43,31 +46,15 @@ pub(crate) use stream::{Ending, Stream};
 pub(crate) use window::Window;
 
 use crate::error::{Error, ErrorCode};
-use crate::lines::BOM;
-use magic::Kind;
+use magic::FileType;
 
 /// Real data has one or two containers. More is a mistake or a bomb.
 const MOST_LAYERS: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    /// UTF-8, or anything else in which ASCII is itself.
-    Bytes,
-    Utf8WithBom,
-    Utf16Le,
-    Utf16Be,
-}
-
-impl Encoding {
-    pub fn is_utf16(self) -> bool {
-        matches!(self, Encoding::Utf16Le | Encoding::Utf16Be)
-    }
-}
-
 /// Text in UTF-8, past its byte order mark.
 pub(crate) struct Text<'a> {
     pub stream: Stream<'a>,
-    /// The same bytes at rest in a file, where workers can read them for themselves.
+    /// The same bytes in a file, where each worker can read its own part.
     pub region: Option<Region>,
     pub encoding: Encoding,
 }
@@ -136,39 +123,23 @@ fn unwrap(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Contro
 /// Takes off the outermost container, or hands over the content if there is none.
 fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
     Ok(match magic::recognise(magic::head(&mut raw.stream)) {
-        Kind::Compressed(codec) => {
+        FileType::Compressed(codec) => {
             unwrap(Content::stream(codec.decoder(raw.stream)?), from.within(codec.name())?, visit)
         }
-        Kind::Zip => archive::walk(raw.into_region()?, from, visit)?,
-        Kind::Tar => tar::walk(raw.stream, &from.within("tar")?, visit)?,
-        Kind::Picture(_) if from.is_member => visit(Found::Skipped(from.name)),
+        FileType::Zip => archive::walk(raw.into_region()?, from, visit)?,
+        FileType::Tar => tar::walk(raw.stream, &from.within("tar")?, visit)?,
+        FileType::Picture(_) if from.is_member => visit(Found::Skipped(from.name)),
         _ => visit(Found::Dataset(from, raw)),
     })
 }
 
 impl<'a> Content<'a> {
-    /// For content that no binary format has claimed. It is refused by name if it is no text either.
+    /// Reads content that is in none of the binary formats as text. What is known to be no text
+    /// either, such as a picture, is refused by name.
     pub fn into_text(mut self) -> Result<Text<'a>, Error> {
         match magic::recognise(magic::head(&mut self.stream)) {
-            Kind::Picture(cause) | Kind::Foreign(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
-            Kind::Text(encoding) => Ok(decode(self, encoding)),
-            Kind::Compressed(_) | Kind::Zip | Kind::Tar => Ok(decode(self, Encoding::Bytes)),
+            FileType::Picture(cause) | FileType::Unsupported(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
+            _ => Ok(encoding::decode(self)),
         }
     }
-}
-
-fn decode(raw: Content<'_>, encoding: Encoding) -> Text<'_> {
-    let Content { mut stream, mut region, .. } = raw;
-    match encoding {
-        Encoding::Bytes => {}
-        Encoding::Utf8WithBom => {
-            stream.skip(BOM.len());
-            region = region.map(|region| region.after(BOM.len() as u64));
-        }
-        Encoding::Utf16Le | Encoding::Utf16Be => {
-            stream = Stream::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(stream));
-            region = None;
-        }
-    }
-    Text { stream, region, encoding }
 }

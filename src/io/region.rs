@@ -1,4 +1,4 @@
-//! Bytes at rest in a file, which any thread can read at any offset.
+//! A range of a regular file, which any thread can read at any offset.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -9,7 +9,7 @@ use super::meter::Meter;
 use super::window::{Mapping, Window};
 use crate::error::{Error, ErrorCode};
 
-/// A smaller file is read before a mapping could gain anything.
+/// A smaller file is never mapped: reading all of it takes too little time for that to help.
 const LARGE_FILE: u64 = 8 << 20;
 
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub struct Region {
 }
 
 impl Region {
-    /// What is copied should fill no more than half of the L2 cache.
+    /// The fastest size for a view that is copied. It fills no more than half of the L2 cache.
     pub const BEST_COPY: usize = 256 << 10;
 
     pub(super) fn new(file: Arc<File>, span: Range<u64>, meter: Meter) -> Region {
@@ -64,7 +64,7 @@ impl Region {
         RegionReader { region: self.clone(), position: 0, metered: true }
     }
 
-    /// A reader for workers, who read out of order and so leave the progress meter to the commit.
+    /// A reader that leaves the progress meter alone. Workers use it, since they read out of order.
     pub fn quiet_reader(&self) -> RegionReader {
         RegionReader { metered: false, ..self.reader() }
     }
@@ -89,8 +89,8 @@ impl Region {
 
     /// Fails if the view in `window` may have shown other bytes than the file's.
     pub fn verify_view(&self, window: &Window) -> Result<(), Error> {
-        let Some((end, has_faulted)) = window.mapped() else { return Ok(()) };
-        if has_faulted {
+        let Some(end) = window.mapped_end() else { return Ok(()) };
+        if window.has_faulted() {
             self.verify_unchanged()?;
             let message = "cannot read: the device failed, or the file changed size while it was being read";
             return Err(Error::new(ErrorCode::Unreadable, message));
@@ -99,7 +99,7 @@ impl Region {
         if self.file.metadata().map_err(Error::reading)?.len() < end { Err(changed()) } else { Ok(()) }
     }
 
-    /// A file that grew while it was read has records that nobody checked.
+    /// Fails if the file has changed size. One that grew has records that were not checked.
     pub fn verify_unchanged(&self) -> Result<(), Error> {
         let length = self.file.metadata().map_err(Error::reading)?.len();
         if length == self.file_length { Ok(()) } else { Err(changed()) }
@@ -129,7 +129,7 @@ fn changed() -> Error {
     Error::new(ErrorCode::Unreadable, "the file changed size while it was being read")
 }
 
-/// A cursor of its own. Readers of one `File` would share theirs.
+/// A reader with a position of its own. Plain readers of one `File` would share one.
 pub struct RegionReader {
     region: Region,
     position: u64,

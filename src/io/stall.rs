@@ -1,4 +1,7 @@
-//! Lets a run that may stop early look up from a pipe whose writer is slow or has paused.
+//! Reads from a pipe with a timeout. A read that times out is a *stall*.
+//!
+//! A stream is read in large blocks. With `--fail-fast`, a bad record from a slow writer would go
+//! unreported until its block was full. After a stall, the run checks what has arrived so far.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -20,14 +23,14 @@ pub fn stall() -> io::Error {
     io::Error::new(io::ErrorKind::WouldBlock, Stall)
 }
 
-/// A caller's own `WouldBlock` is no stall: it comes without a wait, so to retry it would spin.
+/// A `WouldBlock` from a caller's own reader is no stall. It comes at once, so retrying it would spin.
 pub fn is_stall(error: &io::Error) -> bool {
     error.get_ref().is_some_and(|cause| cause.is::<Stall>())
 }
 
 /// `file`, with stalls if it is a pipe or a socket.
 #[cfg(unix)]
-pub fn impatient(file: File) -> Box<dyn Read + Send> {
+pub fn with_timeout(file: File) -> Box<dyn Read + Send> {
     use std::os::unix::fs::FileTypeExt;
 
     match file.metadata().map(|metadata| metadata.file_type()) {
@@ -37,7 +40,7 @@ pub fn impatient(file: File) -> Box<dyn Read + Send> {
 }
 
 #[cfg(not(unix))]
-pub fn impatient(file: File) -> Box<dyn Read + Send> {
+pub fn with_timeout(file: File) -> Box<dyn Read + Send> {
     Box::new(file)
 }
 
@@ -49,28 +52,29 @@ mod polled {
 
     use super::{File, Read, io, stall};
 
-    const PATIENCE: Duration = Duration::from_millis(200);
+    const TIMEOUT: Duration = Duration::from_millis(200);
 
     pub struct Polled {
         file: File,
-        /// Waits add up, since a solver that prints ten answers a second never pauses for long.
-        patience: Duration,
+        /// The waits of all reads since the last stall count towards the timeout. Otherwise a solver
+        /// that prints ten answers a second would never cause one.
+        time_left: Duration,
     }
 
     impl Polled {
         pub fn new(file: File) -> Polled {
-            Polled { file, patience: PATIENCE }
+            Polled { file, time_left: TIMEOUT }
         }
     }
 
     impl Read for Polled {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            let timeout = Timespec::try_from(self.patience).map_err(io::Error::other)?;
+            let timeout = Timespec::try_from(self.time_left).map_err(io::Error::other)?;
             let started = Instant::now();
             let ready = poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&timeout));
-            self.patience = self.patience.saturating_sub(started.elapsed());
+            self.time_left = self.time_left.saturating_sub(started.elapsed());
             if ready? == 0 {
-                self.patience = PATIENCE;
+                self.time_left = TIMEOUT;
                 return Err(stall());
             }
             self.file.read(buffer)

@@ -14,7 +14,7 @@ const BLOCK: usize = 128 << 10;
 const FIRST_BLOCK: usize = 16 << 10;
 
 /// A record of the largest size, with its CRLF.
-const WINDOW: usize = RECORD_LIMIT + 2;
+const LONGEST_RECORD: usize = RECORD_LIMIT + 2;
 
 /// What follows a chunk.
 pub enum Ending {
@@ -30,32 +30,34 @@ pub enum Ending {
 
 pub struct Stream<'a> {
     blocks: Blocks<'a>,
+    /// Bytes that were read before they were asked for.
     ahead: Buffer,
     /// How much of `ahead` has been handed out.
     used: usize,
 }
 
+/// Reads from the source, one [`BLOCK`] at a time.
 struct Blocks<'a> {
     reader: Box<dyn Read + Send + 'a>,
     /// What is left of the current block.
-    size: usize,
+    left: usize,
     /// How much has been read.
     offset: u64,
     stalled: bool,
-    /// Set once, since some decoders report success after their first error.
+    /// Nothing is read once this is set, since some decoders report success after their first error.
     end: Option<Result<(), Error>>,
 }
 
 impl Blocks<'_> {
     fn read_into(&mut self, buffer: &mut Buffer) {
         let before = buffer.len();
-        let outcome = buffer.read_from(&mut self.reader, self.size);
+        let outcome = buffer.read_from(&mut self.reader, self.left);
         let count = buffer.len() - before;
         self.offset += count as u64;
         self.stalled = outcome.as_ref().is_err_and(is_stall);
         match outcome {
-            Err(_) if self.stalled => self.size -= count,
-            Ok(true) => self.size = BLOCK,
+            Err(_) if self.stalled => self.left -= count,
+            Ok(true) => self.left = BLOCK,
             Ok(false) => self.end = Some(Ok(())),
             Err(error) => self.end = Some(Err(Error::reading(error))),
         }
@@ -64,7 +66,7 @@ impl Blocks<'_> {
 
 impl<'a> Stream<'a> {
     pub fn new(reader: impl Read + Send + 'a) -> Stream<'a> {
-        let blocks = Blocks { reader: Box::new(reader), size: FIRST_BLOCK, offset: 0, stalled: false, end: None };
+        let blocks = Blocks { reader: Box::new(reader), left: FIRST_BLOCK, offset: 0, stalled: false, end: None };
         Stream { blocks, ahead: Buffer::default(), used: 0 }
     }
 
@@ -72,7 +74,7 @@ impl<'a> Stream<'a> {
     pub fn peek(&mut self, length: usize) -> &[u8] {
         if self.buffered().len() < length && self.blocks.end.is_none() {
             match std::mem::take(&mut self.used) {
-                used if used == self.ahead.len() => self.ahead.reset(self.blocks.offset, self.blocks.size),
+                used if used == self.ahead.len() => self.ahead.reset(self.blocks.offset, self.blocks.left),
                 used => self.ahead.replace_front(used, &[]),
             }
             while self.ahead.len() < length && self.blocks.end.is_none() {
@@ -85,13 +87,13 @@ impl<'a> Stream<'a> {
         self.buffered()
     }
 
-    /// As [`Stream::peek`], but it waits out stalls.
+    /// As [`Stream::peek`], but it keeps waiting after a stall.
     pub fn peek_fully(&mut self, length: usize) -> &[u8] {
         while self.peek(length).len() < length && self.end().is_none() {}
         self.buffered()
     }
 
-    /// Whether the last read gave up waiting, which only an impatient input does. More may come.
+    /// Whether the last read gave up waiting, which only an input that allows stalls does. More may come.
     pub fn is_stalled(&self) -> bool {
         self.blocks.stalled
     }
@@ -113,16 +115,17 @@ impl<'a> Stream<'a> {
     /// Fills `chunk` with about `size` bytes of whole records. `cut` says how many bytes at the
     /// start of a slice are whole records.
     pub fn next_chunk(&mut self, chunk: &mut Buffer, size: usize, cut: &mut dyn FnMut(&[u8]) -> usize) -> Ending {
-        let mut wanted = size.clamp(1, WINDOW);
+        let mut wanted = size.clamp(1, LONGEST_RECORD);
         chunk.reset(self.blocks.offset - self.buffered().len() as u64, wanted);
         loop {
             self.top_up(chunk, wanted);
             let has_stalled = chunk.len() < wanted && self.is_stalled();
-            let end = self.end().filter(|_| self.buffered().is_empty() && chunk.len() <= WINDOW).cloned();
+            let has_all_the_rest = self.buffered().is_empty() && chunk.len() <= LONGEST_RECORD;
+            let end = if has_all_the_rest { self.end().cloned() } else { None };
             if let Some(Ok(())) = end {
                 return Ending::Last;
             }
-            let whole = cut(&chunk[..chunk.len().min(WINDOW)]);
+            let whole = cut(&chunk[..chunk.len().min(LONGEST_RECORD)]);
             if let Some(Err(error)) = end {
                 chunk.truncate(whole);
                 return Ending::Broken(error);
@@ -132,16 +135,19 @@ impl<'a> Stream<'a> {
                 chunk.truncate(whole);
                 return Ending::More;
             }
-            if chunk.len() > WINDOW {
+            if chunk.len() > LONGEST_RECORD {
                 return Ending::Overflow;
             }
-            wanted = (2 * chunk.len()).clamp(1, WINDOW + 1);
+            // The chunk is part of one long record.
+            wanted = (2 * chunk.len()).clamp(1, LONGEST_RECORD + 1);
         }
     }
 
+    /// Adds to `chunk` until it has `wanted` bytes, or the stream ends or stalls.
     fn top_up(&mut self, chunk: &mut Buffer, wanted: usize) {
         self.blocks.stalled = false;
-        while let missing @ 1.. = wanted.saturating_sub(chunk.len()) {
+        while chunk.len() < wanted {
+            let missing = wanted - chunk.len();
             if self.buffered().is_empty() && self.is_stalled() {
                 return;
             }
@@ -160,6 +166,7 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// Makes `tail`, which was handed out last, the next bytes again.
     fn put_back(&mut self, tail: &[u8]) {
         if self.ahead[..self.used].ends_with(tail) {
             self.used -= tail.len();
@@ -169,7 +176,7 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// It waits out stalls.
+/// Reads through this trait never stall: they wait for more.
 impl BufRead for Stream<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.peek_fully(1).is_empty()

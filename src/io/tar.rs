@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorCode};
 
 const BLOCK: usize = 512;
 
-/// Long names and other extensions of a header are held in memory.
+/// Long names and other extensions of a header are read into memory, so their size is limited.
 const HEADER_LIMIT: u64 = 1 << 20;
 
 struct Header {
@@ -27,7 +27,7 @@ pub fn walk(mut stream: Stream<'_>, from: &Provenance, visit: &mut Visitor<'_>) 
     let damaged = |error| blame(error, "tar");
     while stream.peek_fully(BLOCK).iter().take(BLOCK).any(|&byte| byte != 0) {
         let Header { path, kind, size } = header(&mut stream).map_err(damaged)?;
-        let mut data = Exactly((&mut stream).take(size));
+        let mut data = MemberData((&mut stream).take(size));
         let is_folder = size == 0 && (kind.is_dir() || path.ends_with('/'));
         if !is_folder && !kind.is_pax_global_extensions() {
             let decoder = &mut data;
@@ -44,9 +44,10 @@ pub fn walk(mut stream: Stream<'_>, from: &Provenance, visit: &mut Visitor<'_>) 
             }
         }
         io::copy(&mut data, &mut io::sink()).map_err(damaged)?;
-        stream.read_exact(&mut [0; BLOCK][..size.wrapping_neg() as usize % BLOCK]).map_err(damaged)?;
+        let padding = (BLOCK - (size % BLOCK as u64) as usize) % BLOCK;
+        stream.read_exact(&mut [0; BLOCK][..padding]).map_err(damaged)?;
     }
-    end(stream).map(ControlFlow::Continue).map_err(damaged)
+    verify_end(stream).map(ControlFlow::Continue).map_err(damaged)
 }
 
 /// Leaves `stream` at the member's data.
@@ -65,7 +66,7 @@ fn header(stream: &mut Stream<'_>) -> io::Result<Header> {
 }
 
 /// Two blocks of zeros end an archive, and only more zeros may follow.
-fn end(mut stream: Stream<'_>) -> io::Result<()> {
+fn verify_end(mut stream: Stream<'_>) -> io::Result<()> {
     let mut zeros = 0_usize;
     while let rest @ [_, ..] = stream.fill_buf()? {
         if rest.iter().any(|&byte| byte != 0) {
@@ -79,9 +80,9 @@ fn end(mut stream: Stream<'_>) -> io::Result<()> {
 }
 
 /// Fails if the archive ends before the member does.
-struct Exactly<R>(io::Take<R>);
+struct MemberData<R>(io::Take<R>);
 
-impl<R: Read> Read for Exactly<R> {
+impl<R: Read> Read for MemberData<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.0.read(buffer)? {
             0 if self.0.limit() > 0 && !buffer.is_empty() => Err(io::ErrorKind::UnexpectedEof.into()),

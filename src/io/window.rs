@@ -1,4 +1,4 @@
-//! A worker's view of part of a file: mapped where that pays, and read otherwise.
+//! A worker's view of part of a file: mapped where that is faster, and read otherwise.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,7 +9,7 @@ use super::Buffer;
 #[cfg(target_os = "linux")]
 pub(super) use super::mapping::Mapping;
 
-/// The system calls of a mapping cost more than a copy of less than this.
+/// A smaller view is copied, which costs less than the system calls of a mapping.
 const WORTH_MAPPING: u64 = 128 << 10;
 
 /// Holds one view at a time. See [`Region::view`](super::Region::view).
@@ -24,7 +24,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// The last view again.
+    /// The bytes of the current view.
     pub fn bytes(&self) -> &[u8] {
         match &self.mapping {
             Some(mapping) => mapping.bytes(&self.span),
@@ -41,10 +41,11 @@ impl Window {
         reader: impl FnOnce(u64) -> R,
     ) -> io::Result<()> {
         let is_same_file = self.file.as_ref().is_some_and(|last| Arc::ptr_eq(last, file));
-        let goes_on = is_same_file && self.span.start == span.start && !self.span.is_empty();
-        let known = if goes_on { self.span.end.min(span.end) } else { span.start };
-        let is_in_buffer = goes_on && self.mapping.is_none();
-        // The earlier pages go before the next ones come.
+        // A view with the same start as the last one needs only the bytes that it adds.
+        let has_same_start = is_same_file && self.span.start == span.start && !self.span.is_empty();
+        let loaded_to = if has_same_start { self.span.end.min(span.end) } else { span.start };
+        let is_in_buffer = has_same_start && self.mapping.is_none();
+        // A mapping that is of no more use is dropped before the next is made, to bound memory.
         let kept = self.mapping.take().filter(|mapping| is_same_file && mapping.covers(&span));
         if !is_same_file {
             self.file = Some(Arc::clone(file));
@@ -53,7 +54,7 @@ impl Window {
 
         if may_map && !is_in_buffer && span.end - span.start >= WORTH_MAPPING {
             self.mapping = match kept {
-                Some(mapping) => mapping.load(&(known..span.end)).then_some(mapping),
+                Some(mapping) => mapping.load(&(loaded_to..span.end)).then_some(mapping),
                 None => Mapping::new(file, &span).filter(|mapping| mapping.load(&span)),
             };
         }
@@ -70,13 +71,18 @@ impl Window {
         Ok(())
     }
 
-    /// For a mapped view, where it ends in the file and whether zeros have taken its place.
-    pub(super) fn mapped(&self) -> Option<(u64, bool)> {
-        self.mapping.as_ref().map(|mapping| (self.span.end, mapping.has_faulted()))
+    /// Where the view ends in the file, if it is mapped.
+    pub(super) fn mapped_end(&self) -> Option<u64> {
+        self.mapping.is_some().then_some(self.span.end)
+    }
+
+    /// Whether zeros have taken the place of a mapped view.
+    pub(super) fn has_faulted(&self) -> bool {
+        self.mapping.as_ref().is_some_and(Mapping::has_faulted)
     }
 }
 
-/// Other systems read.
+/// Other systems never map, so there this type has no values.
 #[cfg(not(target_os = "linux"))]
 pub(super) enum Mapping {}
 

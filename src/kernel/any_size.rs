@@ -1,17 +1,22 @@
 //! The check for grids of any size, which also says which rules a record breaks.
 //!
-//! Each digit has a five-bit counter in one wide word, so a unit is tallied by adding its cells'
-//! words. A digit repeats if its counter has any bit but the lowest. The code is compiled once for
-//! each shape of box, which unrolls its loops.
+//! Each digit has a five-bit counter in one wide word, so a unit's digits are counted by adding its
+//! cells' words. A digit repeats if its counter has any bit but the lowest. The code is compiled once
+//! for each shape of box, which unrolls its loops.
+//!
+//! ```text
+//! digit              4     3     2     1
+//! the row 1 3 3 4    00001 00010 00000 00001
+//! ```
 
 use std::ops::{AddAssign, BitOr};
 
 use super::Kernel;
 use crate::grid::{BoxShape, ByRole, Plain, Reading};
 
-/// What is wrong with a record's grids.
+/// The rules that a record's grids break.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Faults {
+pub(crate) struct BrokenRules {
     /// A digit repeats in a row of the solution.
     pub row: bool,
     /// A digit repeats in a column of the solution.
@@ -26,16 +31,16 @@ pub(crate) struct Faults {
     pub conflict: bool,
 }
 
-impl Faults {
+impl BrokenRules {
     #[inline]
     pub fn any(self) -> bool {
         self.row | self.column | self.boxed | self.blank | self.mismatch | self.conflict
     }
 }
 
-/// The faults of a record's grids, if every cell of them could be read.
+/// The rules that a record's grids break, if every cell of them could be read.
 #[inline]
-pub(crate) fn faults_in(kernel: Kernel, readings: &ByRole<Option<Reading>>) -> Option<Faults> {
+pub(crate) fn broken_rules_in(kernel: Kernel, readings: &ByRole<Option<Reading>>) -> Option<BrokenRules> {
     let (puzzle, solution) = match (&readings.puzzle, &readings.solution) {
         (Some(Reading::Grid(puzzle)), Some(Reading::Grid(solution))) => (Some(puzzle), Some(solution)),
         (Some(Reading::Grid(puzzle)), None) => (Some(puzzle), None),
@@ -43,15 +48,20 @@ pub(crate) fn faults_in(kernel: Kernel, readings: &ByRole<Option<Reading>>) -> O
         _ => return None,
     };
     let [puzzle_cells, solution_cells] = [puzzle, solution].map(|grid| Some(&grid?.cells[..]));
-    Some(faults(kernel, puzzle.or(solution)?.shape, puzzle_cells, solution_cells))
+    Some(broken_rules(kernel, puzzle.or(solution)?.shape, puzzle_cells, solution_cells))
 }
 
 /// Each grid must have the shape's number of cells, each from 0 for a blank up to the side. A grid
-/// that is absent has no faults.
+/// that is absent breaks no rule.
 #[inline]
-pub(crate) fn faults(kernel: Kernel, shape: BoxShape, puzzle: Option<&[u8]>, solution: Option<&[u8]>) -> Faults {
+pub(crate) fn broken_rules(
+    kernel: Kernel,
+    shape: BoxShape,
+    puzzle: Option<&[u8]>,
+    solution: Option<&[u8]>,
+) -> BrokenRules {
     let check = match (shape.rows(), shape.columns()) {
-        // So little work that a call through a pointer would show.
+        // A direct call: a 4x4 grid is so little work that one through a pointer would slow it.
         (2, 2) => return check::<u64, 2, 2, 4>(kernel, puzzle, solution),
         (2, 3) => check::<u64, 2, 3, 6>,
         (3, 2) => check::<u64, 3, 2, 6>,
@@ -76,28 +86,30 @@ fn check<W: Word, const ROWS: usize, const COLUMNS: usize, const SIDE: usize>(
     kernel: Kernel,
     puzzle: Option<&[u8]>,
     solution: Option<&[u8]>,
-) -> Faults {
+) -> BrokenRules {
     let (puzzle, solution) = (puzzle.map(rows::<SIDE>), solution.map(rows::<SIDE>));
-    // Spelt out early, since a vector load just after the stores would stall.
+    // A 9x9 puzzle as text, for the kernel. It is made early, since a vector load must wait for recent stores.
     let classic = puzzle.and_then(|rows| Plain::try_from(rows.as_flattened()).ok()).map(|c| c.map(|clue| b'0' + clue));
-    let mut faults = Faults::default();
+    let mut broken = BrokenRules::default();
     if let Some(solution) = solution {
-        [faults.row, faults.column, faults.boxed] = repeats::<W, ROWS, COLUMNS, SIDE>(solution);
-        faults.blank = solution.as_flattened().iter().fold(false, |any, &digit| any | (digit == 0));
+        [broken.row, broken.column, broken.boxed] = repeats::<W, ROWS, COLUMNS, SIDE>(solution);
+        broken.blank = solution.as_flattened().iter().fold(false, |any, &digit| any | (digit == 0));
     }
     if let Some((puzzle, solution)) = puzzle.zip(solution) {
         let cells = puzzle.as_flattened().iter().zip(solution.as_flattened());
-        faults.mismatch = cells.fold(false, |any, (&clue, &digit)| any | (clue.min(digit) != 0) & (clue != digit));
+        broken.mismatch = cells.fold(false, |any, (&clue, &digit)| any | (clue.min(digit) != 0) & (clue != digit));
     }
     // Clues that a valid solution keeps cannot conflict.
-    if let Some(puzzle) = puzzle.filter(|_| solution.is_none() | faults.any()) {
-        faults.conflict = match &classic {
+    if let Some(puzzle) = puzzle
+        && (solution.is_none() | broken.any())
+    {
+        broken.conflict = match &classic {
             // Which unit does not matter here, so the faster 9x9 check will do.
             Some(classic) => !kernel.passes(Some(classic), None),
             None => repeats::<W, ROWS, COLUMNS, SIDE>(puzzle).contains(&true),
         };
     }
-    faults
+    broken
 }
 
 #[inline(always)]
@@ -182,7 +194,7 @@ mod tests {
     use crate::testing::shapes;
 
     /// Compares every two cells.
-    fn naive(shape: BoxShape, puzzle: Option<&[u8]>, solution: Option<&[u8]>) -> Faults {
+    fn naive(shape: BoxShape, puzzle: Option<&[u8]>, solution: Option<&[u8]>) -> BrokenRules {
         let units = |cell: usize| {
             let (row, column) = (cell / shape.side(), cell % shape.side());
             [(row, 0), (0, column), (row / shape.rows(), column / shape.columns())]
@@ -193,7 +205,7 @@ mod tests {
         };
         let [row, column, boxed] = [0, 1, 2].map(|kind| solution.is_some_and(|grid| repeats(grid, kind)));
         let differ = |(p, s): (&[u8], &[u8])| (0..p.len()).any(|at| p[at] != 0 && s[at] != 0 && p[at] != s[at]);
-        Faults {
+        BrokenRules {
             row,
             column,
             boxed,
@@ -234,30 +246,32 @@ mod tests {
                     let expected = naive(shape, puzzle, solution);
                     for kernel in Kernel::available() {
                         assert_eq!(
-                            faults(kernel, shape, puzzle, solution),
+                            broken_rules(kernel, shape, puzzle, solution),
                             expected,
                             "{shape} {puzzle:?} {solution:?}"
                         );
                     }
-                    assert_eq!(expected.any(), expected != Faults::default());
-                    seen.extend((!seen.contains(&expected)).then_some(expected));
+                    assert_eq!(expected.any(), expected != BrokenRules::default());
+                    if !seen.contains(&expected) {
+                        seen.push(expected);
+                    }
                 }
             }
-            assert!(seen.len() > 12 && seen.contains(&Faults::default()), "{shape}: {seen:?}");
+            assert!(seen.len() > 12 && seen.contains(&BrokenRules::default()), "{shape}: {seen:?}");
         }
     }
 
     #[test]
     fn the_288_smallest_grids_pass_and_no_changed_cell_does() {
         let shape = BoxShape::new(2, 2).unwrap();
-        let fails = |grid: &[u8]| faults(Kernel::default(), shape, None, Some(grid)).any();
+        let fails = |grid: &[u8]| broken_rules(Kernel::default(), shape, None, Some(grid)).any();
         let spelt = |n: usize| [0, 2, 4, 6].map(|shift| (n >> shift & 3) as u8 + 1);
         let rows: Vec<[u8; 4]> = (0..256).map(spelt).filter(|row| (1..=4).all(|digit| row.contains(&digit))).collect();
         let stacked = |n: usize| [1, 24, 24 * 24, 24 * 24 * 24].map(|unit| rows[n / unit % 24]).concat();
         let passed: Vec<Vec<u8>> = (0..24_usize.pow(4)).map(stacked).filter(|grid| !fails(grid)).collect();
         assert_eq!(passed.len(), 288);
         for grid in passed {
-            assert_eq!(naive(shape, None, Some(&grid)), Faults::default());
+            assert_eq!(naive(shape, None, Some(&grid)), BrokenRules::default());
             for (cell, digit) in (0..16).flat_map(|cell| (0..=4).map(move |digit| (cell, digit))) {
                 let mut changed = grid.clone();
                 changed[cell] = digit;

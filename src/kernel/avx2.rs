@@ -1,14 +1,25 @@
 //! The AVX2 kernel.
 //!
-//! AVX2 cannot shuffle bytes across its two lanes, so each lane gets one row, and the rows of a
-//! band stand in the same lane of three registers. Columns and boxes then fall out of XORs.
+//! AVX2 cannot shuffle bytes across the two 16-byte lanes of a register, so each lane gets one row,
+//! in its first nine bytes. The rows of a band stand in the same lane of three registers:
+//!
+//! ```text
+//!         low lane           high lane
+//! r03   | row 0 . . . . . . | row 3 . . . . . . |
+//! r14   | row 1 . . . . . . | row 4 . . . . . . |    The XOR of these three has the
+//! r25   | row 2 . . . . . . | row 5 . . . . . . |    vertical triples of two bands.
+//! r67   | row 6 . . . . . . | row 7 . . . . . . |
+//! r8    | row 8             |                   |
+//! ```
+//!
+//! A column is then the XOR of one byte of all the lanes, and a box that of three vertical triples.
 //!
 //! Rows are summed instead, which one instruction does. A sum of 255 (mod 256) needs eight
-//! non-zero terms, so such a row has at most one 9. Sound columns hold nine 9s, so each row has
+//! non-zero terms, so such a row has at most one 9. Valid columns hold nine 9s, so each row has
 //! exactly one, and eight powers of two reach 255 only if they all differ.
 //!
-//! Sound columns also prove the last row from the other eight, and the last three boxes from the
-//! six above them.
+//! If the columns are valid, the last row follows from the other eight, and the last three boxes
+//! from the six above them. So those are not checked.
 
 #![allow(unsafe_code)]
 
@@ -18,7 +29,7 @@ use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
 use super::{Core, Task, prefetch_ahead};
 use crate::grid::{CELLS, Plain};
 
-// The bytes of a comparison's mask that hold a result.
+// A comparison's mask has a bit for each byte. These are the bits that hold a result.
 const COLUMNS: u32 = 0x0000_01FF;
 const TRIPLES: u32 = 0x0049_0049;
 const ROW_SUMS: u32 = 0x0101_0101;
@@ -47,8 +58,6 @@ impl Avx2 {
 }
 
 impl Core for Avx2 {
-    const NAME: &'static str = "avx2";
-
     #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found AVX2.
@@ -86,7 +95,8 @@ impl Core for Avx2 {
     }
 }
 
-/// Three rounds of packing leave each lane with two bytes from each of eight vectors.
+/// Narrows 32 words at a time. Three rounds of packing leave each lane with two bytes from each of
+/// eight vectors, and interleaving the two lanes puts those in order.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn pack_words(words: &[u8], bytes: &mut [u8]) -> usize {
@@ -148,7 +158,7 @@ fn repeats(grid: &Plain) -> Option<u32> {
         let two = _mm256_xor_si256(four, _mm256_srli_epi64::<16>(four));
         full(xor([two, _mm256_srli_epi64::<8>(two), _mm256_unpackhi_epi64(a, b)]))
     };
-    // Takes each pair's first bit of `mask` to the place that its second one names.
+    // Each move is the place of a bit in `mask`, and the number of the unit that it stands for.
     let gather =
         |mask: u32, moves: &[(u32, u32)]| moves.iter().fold(0, |all, (from, to)| all | (mask >> from & 1) << to);
     let rows = gather(across(r03, r14), &[(0, 0), (8, 1), (16, 3), (24, 4)])
@@ -169,13 +179,13 @@ fn keeps_clues(puzzle: &Plain, solution: &Plain) -> bool {
     mask(kept) == u32::MAX
 }
 
-/// Blanks rule out the short cuts above, so this looks for a bit that two cells of a unit share.
+/// With blanks, a valid unit has no fixed XOR or sum. So this looks for a bit that two cells of a unit share.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn is_consistent(puzzle: &Plain) -> bool {
-    let mut faults = 0;
+    let mut errors = 0;
     for cells in thirds(puzzle) {
-        faults |= !mask(_mm256_or_si256(is_blank(cells), is_digit(above(cells, b'1'))));
+        errors |= !mask(_mm256_or_si256(is_blank(cells), is_digit(above(cells, b'1'))));
     }
     let any = |[a, b, c]: [__m256i; 3]| _mm256_or_si256(_mm256_or_si256(a, b), c);
     let shared = |[a, b, c]: [__m256i; 3]| {
@@ -191,10 +201,10 @@ fn is_consistent(puzzle: &Plain) -> bool {
         for row in rows {
             let triples = any(neighbours(row));
             let across = [triples, _mm256_bsrli_epi128::<3>(triples), _mm256_bsrli_epi128::<6>(triples)];
-            faults |= shared(across) & ROW_STARTS;
+            errors |= shared(across) & ROW_STARTS;
         }
         let down = any(rows);
-        faults |= shared(rows) & (COLUMNS | COLUMNS << 16) | shared(neighbours(down)) & TRIPLES;
+        errors |= shared(rows) & (COLUMNS | COLUMNS << 16) | shared(neighbours(down)) & TRIPLES;
         down
     };
     let digits = band(_mm256_broadcastsi128_si256(load(&DIGIT_BITS)), upper);
@@ -202,7 +212,7 @@ fn is_consistent(puzzle: &Plain) -> bool {
     let third = band(both_tables, lower);
     let first = _mm256_permute2x128_si256::<0x20>(digits, nines);
     let second = _mm256_permute2x128_si256::<0x31>(digits, nines);
-    faults | shared([first, second, third]) & (COLUMNS | COLUMNS << 16) == 0
+    errors | shared([first, second, third]) & (COLUMNS | COLUMNS << 16) == 0
 }
 
 #[inline]
@@ -237,6 +247,7 @@ fn mask(flags: __m256i) -> u32 {
     _mm256_movemask_epi8(flags) as u32
 }
 
+/// Each cell less `one`, which makes the digits 0 to 8.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn above(cells: __m256i, one: u8) -> __m256i {
@@ -275,7 +286,7 @@ fn rows(grid: &Plain, low: usize, high: usize) -> __m256i {
     _mm256_set_m128i(row(grid, high), row(grid, low))
 }
 
-/// Row `n` in the first nine bytes. The last row is loaded early, to stay inside the grid.
+/// Row `n` in the first nine bytes. The load of the last row starts seven bytes before it, to stay inside the grid.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn row(grid: &Plain, n: usize) -> __m128i {

@@ -2,6 +2,12 @@
 //!
 //! Two overlapping loads hold the whole grid. Three permutes of them line up the 27 horizontal
 //! and 27 vertical triples, and three permutes of the triples line up the 27 units.
+//!
+//! ```text
+//! loads     | cells 0 to 63 |   | cells 17 to 80 |
+//! triples   | 27 horizontal           | 27 vertical             | 10 spare |
+//! units     | 9 rows | 9 columns | 9 boxes | 37 spare                      |
+//! ```
 
 #![allow(unsafe_code)]
 
@@ -64,7 +70,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vbmi");
-        Avx2::detect().filter(|_| present).map(Avx512)
+        if present { Avx2::detect().map(Avx512) } else { None }
     }
 
     pub fn run<T: Task>(self, task: T) -> T::Output {
@@ -78,8 +84,6 @@ impl Avx512 {
 }
 
 impl Core for Avx512 {
-    const NAME: &'static str = "avx512";
-
     #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found the features.

@@ -28,8 +28,6 @@ pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_past};
 
 /// The checks of one instruction set. A value exists only if the CPU can run them.
 pub(crate) trait Core: Copy {
-    const NAME: &'static str;
-
     /// Whether `grid` is 81 digits with none repeated in a unit.
     fn is_solved(self, grid: &Plain) -> bool;
 
@@ -54,8 +52,8 @@ pub(crate) trait Core: Copy {
         None
     }
 
-    /// Makes `bytes` of some of the first 64-bit `words`, where that beats a compiler's loop, and
-    /// returns how many. That is none unless all of them are below 128.
+    /// Narrows the first 64-bit `words` to one of `bytes` each, and returns how many it did. The caller
+    /// does the rest. It returns 0 if one of them is 128 or more, or if this kernel has no fast way.
     #[inline(always)]
     fn pack_words(self, _words: &[u8], _bytes: &mut [u8]) -> usize {
         0
@@ -78,8 +76,6 @@ pub(crate) trait Task {
 /// use sudoku_check::Kernel;
 ///
 /// let grid = b"483921657967345821251876493548132976729564138136798245372689514814253769695417382";
-/// assert!(Kernel::default().is_solved(grid));
-///
 /// let portable: Kernel = "portable".parse()?;
 /// assert_eq!(portable.count_solved(&[*grid, [b'5'; 81]]), 1);
 /// # Ok::<(), sudoku_check::Error>(())
@@ -87,7 +83,8 @@ pub(crate) trait Task {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kernel(Backend);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 enum Backend {
     Portable,
     #[cfg(target_arch = "x86_64")]
@@ -119,22 +116,10 @@ impl Kernel {
 
     /// `portable`, `avx2`, `avx512` or `neon`.
     pub fn name(self) -> &'static str {
-        struct Name;
-        impl Task for Name {
-            type Output = &'static str;
-            fn run<C: Core>(self, _: C) -> &'static str {
-                C::NAME
-            }
-        }
-        self.run(Name)
+        self.0.into()
     }
 
-    /// Whether `grid` is 81 ASCII digits, row by row, with none repeated in a row, column or box.
-    pub fn is_solved(self, grid: &[u8; 81]) -> bool {
-        self.passes(None, Some(grid))
-    }
-
-    /// How many of `grids` are solved.
+    /// How many of `grids` are 81 ASCII digits, row by row, with none repeated in a row, column or box.
     pub fn count_solved(self, grids: &[[u8; 81]]) -> usize {
         struct Count<'a>(&'a [Plain]);
         impl Task for Count<'_> {
@@ -153,15 +138,18 @@ impl Kernel {
 
     /// Whether a record with these grids passes every check that applies to them.
     pub(crate) fn passes(self, puzzle: Option<&Plain>, solution: Option<&Plain>) -> bool {
-        struct Passes<'a>(Option<&'a Plain>, Option<&'a Plain>);
-        impl Task for Passes<'_> {
+        struct Record<'a> {
+            puzzle: Option<&'a Plain>,
+            solution: Option<&'a Plain>,
+        }
+        impl Task for Record<'_> {
             type Output = bool;
             #[inline(always)]
             fn run<C: Core>(self, core: C) -> bool {
-                passes(core, self.0, self.1)
+                passes(core, self.puzzle, self.solution)
             }
         }
-        self.run(Passes(puzzle, solution))
+        self.run(Record { puzzle, solution })
     }
 
     /// [`Core::repeats`], as the bits of the rows, those of the columns and those of the boxes.
@@ -193,7 +181,7 @@ impl Kernel {
     }
 }
 
-/// Gives a bit for each of at most 32 records that passes.
+/// Checks up to 32 records, and gives a bit for each one that passes.
 pub(crate) struct Passes<'a> {
     pub puzzles: Option<&'a [Plain]>,
     pub solutions: Option<&'a [Plain]>,
@@ -214,8 +202,8 @@ impl Task for Passes<'_> {
     }
 }
 
-/// [`Passes`] for solutions and their puzzles as numbers, with 0 for a blank. They are read where they
-/// lie, which lets the checks run while memory is being fetched.
+/// [`Passes`] for solutions and their puzzles as numbers, with 0 for a blank. They are read with no
+/// copy, which lets the checks run while memory is being fetched.
 pub(crate) struct NumbersPass<'a> {
     pub puzzles: Option<&'a [[u8; CELLS]]>,
     pub solutions: &'a [[u8; CELLS]],
@@ -233,6 +221,7 @@ impl Task for NumbersPass<'_> {
             if let Some(puzzles) = self.puzzles {
                 prefetch_past(&puzzles[nth], 0..CELLS);
                 let cells = puzzles[nth].iter().zip(solution);
+                // The smaller of the two is 0 if the clue is a blank or is the same as the digit.
                 passes &= cells.fold(0, |changed, (&clue, &digit)| changed | clue.min(clue ^ digit)) == 0;
             }
             passed |= u32::from(passes) << nth;

@@ -3,6 +3,12 @@
 //! A band fits in two registers, so two-register table lookups line up its nine horizontal and
 //! nine vertical triples. Three-register lookups across the bands then line up rows and boxes,
 //! and columns need none. Spare lanes repeat the first, so that no result needs a mask.
+//!
+//! ```text
+//! loads of a band   | cells 0 to 15 |   | cells 11 to 26 |
+//! across            | row 0: 3 triples | row 1: 3 triples | row 2: 3 triples | 7 spare |
+//! down              | a triple for each of the 9 columns                     | 7 spare |
+//! ```
 
 #![allow(unsafe_code)]
 
@@ -55,8 +61,6 @@ impl Neon {
 }
 
 impl Core for Neon {
-    const NAME: &'static str = "neon";
-
     #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found NEON.
@@ -81,11 +85,11 @@ impl Core for Neon {
 fn is_solved(grid: &Plain) -> bool {
     let cells = sixths(grid);
     let [rows, columns, boxes] = units(&cells, &DIGIT_BITS, |[a, b, c]| veorq_u8(veorq_u8(a, b), c));
-    let mut sound = vandq_u8(vandq_u8(rows, columns), boxes);
+    let mut valid = vandq_u8(vandq_u8(rows, columns), boxes);
     for part in cells {
-        sound = vandq_u8(sound, is_digit(part));
+        valid = vandq_u8(valid, is_digit(part));
     }
-    vminvq_u8(sound) == u8::MAX
+    vminvq_u8(valid) == u8::MAX
 }
 
 #[inline]
@@ -102,18 +106,18 @@ fn keeps_clues(puzzle: &Plain, solution: &Plain) -> bool {
 #[target_feature(enable = "neon")]
 fn is_consistent(puzzle: &Plain) -> bool {
     let cells = sixths(puzzle);
-    let mut faults = vdupq_n_u8(0);
+    let mut errors = vdupq_n_u8(0);
     for part in cells {
-        faults = vornq_u8(faults, vorrq_u8(is_blank(part), is_digit(part)));
+        errors = vornq_u8(errors, vorrq_u8(is_blank(part), is_digit(part)));
     }
     for table in [&DIGIT_BITS, &NINE_BIT] {
         units(&cells, table, |[a, b, c]| {
             let either = vorrq_u8(a, b);
-            faults = vorrq_u8(faults, vorrq_u8(vandq_u8(a, b), vandq_u8(either, c)));
+            errors = vorrq_u8(errors, vorrq_u8(vandq_u8(a, b), vandq_u8(either, c)));
             vorrq_u8(either, c)
         });
     }
-    vmaxvq_u8(faults) == 0
+    vmaxvq_u8(errors) == 0
 }
 
 /// Rows, columns and boxes, with `merge` applied to three cells and then to three triples.

@@ -1,4 +1,9 @@
 //! The kernel for any CPU: a nine-bit mask for each cell, and several units to a machine word.
+//!
+//! ```text
+//! bits      63..48   47..32   31..16   15..0
+//! triple  | unused | cell 2 | cell 1 | cell 0 |    Each field has one bit, for its cell's digit.
+//! ```
 
 use super::Core;
 use crate::grid::{BLANKS, Plain, is_cell};
@@ -30,8 +35,6 @@ fn triples(row: &[u8; 9]) -> [u64; 3] {
 }
 
 impl Core for Portable {
-    const NAME: &'static str = "portable";
-
     /// Nine masks add up to nine set bits only if they all differ, so sums will do, and one
     /// multiplication adds up a word's three fields.
     #[inline(always)]
@@ -63,6 +66,7 @@ impl Core for Portable {
     #[inline(always)]
     fn is_consistent(self, puzzle: &Plain) -> bool {
         let mut repeats = 0;
+        // Joins three sets of digits, and notes any digit that two of them have.
         let mut merge = |[a, b, c]: [u64; 3]| {
             repeats |= (a & b) | ((a | b) & c);
             a | b | c

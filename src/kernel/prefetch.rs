@@ -1,6 +1,11 @@
-//! A hint to the cache. Unlike an early load, it holds up no later instruction while memory answers.
+//! A hint to the cache. Unlike an early load, it does not make later instructions wait for memory.
 
 #![allow(unsafe_code)]
+
+const CACHE_LINE: usize = 64;
+
+/// How many bytes ahead of a loop its input is fetched.
+const DISTANCE: usize = 2048;
 
 /// Starts to fetch the cache line where `value` begins.
 #[inline(always)]
@@ -24,19 +29,19 @@ fn prefetch_address<T>(address: *const T) {
     let _ = address;
 }
 
-/// For a loop that is at `at` in mapped bytes, which come straight from memory. The CPU's own
+/// Fetches ahead of a loop that has reached `at`. Mapped bytes are in no cache yet, and the CPU's own
 /// prefetching stops at the end of each page.
 #[inline(always)]
 pub(crate) fn prefetch_ahead(bytes: &[u8], at: usize) {
-    prefetch_address(bytes.as_ptr().wrapping_add(at + 2048));
+    prefetch_address(bytes.as_ptr().wrapping_add(at + DISTANCE));
 }
 
 /// The same for a loop that has just read the record at `span`. A long one is left to the CPU.
 #[inline(always)]
 pub(crate) fn prefetch_past(bytes: &[u8], span: std::ops::Range<usize>) {
-    let (mut at, end) = (span.start, span.end.min(span.start + 2048));
+    let (mut at, end) = (span.start, span.end.min(span.start + DISTANCE));
     while at < end {
         prefetch_ahead(bytes, at);
-        at += 64;
+        at += CACHE_LINE;
     }
 }

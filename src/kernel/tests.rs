@@ -1,4 +1,4 @@
-//! One suite for every kernel, judged by a reference that only counts.
+//! One suite for every kernel, judged by a naive reference that counts digits.
 
 use std::io::Write;
 
@@ -130,7 +130,7 @@ fn grids_that_fool_weak_checks() {
     }
 }
 
-/// Whole lines that trade places leave rows and columns sound, so only a box can tell.
+/// Whole lines that trade places leave rows and columns valid, so only a box can tell.
 #[test]
 fn latin_squares_near_a_solution() {
     let kernels = Kernel::available();
@@ -144,7 +144,7 @@ fn latin_squares_near_a_solution() {
     }
 }
 
-/// Shuffles within one kind of unit keep that kind sound, and test the proofs that lean on it.
+/// Shuffles within one kind of unit keep that kind valid. They test the kernels that infer one kind from another.
 #[test]
 fn random_damage_that_spares_one_kind_of_unit() {
     let kernels = Kernel::available();

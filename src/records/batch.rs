@@ -236,7 +236,7 @@ impl Batch {
             && let Some(solution) = cells(&values[Role::Solution], &spellings[Role::Solution], solution)
             && let Some(spelling) = spellings[Role::Solution].as_ref().or(spellings[Role::Puzzle].as_ref())
         {
-            return !any_size::faults(*kernel, spelling.shape, puzzle, solution).any();
+            return !any_size::broken_rules(*kernel, spelling.shape, puzzle, solution).any();
         }
         false
     }

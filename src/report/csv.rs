@@ -21,7 +21,8 @@ impl Writer for Csv {
     }
 
     fn text(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        if !std::mem::replace(&mut self.has_header, true) {
+        if !self.has_header {
+            self.has_header = true;
             out.write_all(HEADER)?;
         }
         out.write_all(bytes)
@@ -32,7 +33,7 @@ impl Writer for Csv {
     }
 }
 
-/// Written by hand: through `csv::Writer`, rendering was a third of the time on all-invalid input.
+/// It avoids `csv::Writer`, with which rendering takes a third of the time on all-invalid input.
 fn render(finding: &Finding, out: &mut Vec<u8>) {
     let mut number = itoa::Buffer::new();
     write_text(finding.file(), out);
@@ -41,17 +42,22 @@ fn render(finding: &Finding, out: &mut Vec<u8>) {
     out.push(b',');
     out.extend_from_slice(number.format(finding.record).as_bytes());
     out.push(b',');
-    finding.id().inspect(|id| write_text(id, out));
+    if let Some(id) = finding.id() {
+        write_text(id, out);
+    }
     out.push(b',');
     write_problems(finding, out);
     for value in [finding.puzzle(), finding.solution()] {
         out.push(b',');
-        value.inspect(|text| write_text(text, out));
+        if let Some(text) = value {
+            write_text(text, out);
+        }
     }
     out.push(b'\n');
 }
 
-/// The codes and the message. Nearly every message has a comma, and none starts with the user's text.
+/// The codes and the message. The message is always quoted, since nearly every one has a comma. It
+/// cannot be taken for a formula, since none starts with the user's text.
 fn write_problems(finding: &Finding, out: &mut Vec<u8>) {
     for code in finding.codes().iter() {
         out.extend_from_slice(code.name().as_bytes());
@@ -76,8 +82,12 @@ fn write_problems(finding: &Finding, out: &mut Vec<u8>) {
 pub fn write_text(text: &str, out: &mut Vec<u8>) {
     let is_quoted = has_any(text.as_bytes(), |lanes| any_of(lanes, *b"\",\n\r"));
     let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.bytes().all(is_cell);
-    out.extend(is_quoted.then_some(b'"'));
-    out.extend(is_formula.then_some(b'\''));
+    if is_quoted {
+        out.push(b'"');
+    }
+    if is_formula {
+        out.push(b'\'');
+    }
     out.extend_from_slice(text.as_bytes());
     if is_quoted {
         double_quotes(out.len() - text.len(), out);

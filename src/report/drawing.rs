@@ -5,6 +5,7 @@ use crate::finding::{Fault, Finding, Problem};
 use crate::grid::{ByRole, Cell, Grid, Role};
 use crate::text::excerpt;
 
+/// One grid of a drawing.
 pub struct Panel<'a> {
     pub title: &'static str,
     pub grid: &'a Grid,
@@ -13,7 +14,7 @@ pub struct Panel<'a> {
     marks: Vec<Cell>,
 }
 
-pub struct Drawn {
+pub struct DrawnCell {
     /// A digit, `.` for a blank, or `?` for anything else. Never the user's own text.
     pub symbol: &'static str,
     pub marked: bool,
@@ -22,11 +23,13 @@ pub struct Drawn {
 }
 
 impl Panel<'_> {
-    pub fn rows(&self) -> impl Iterator<Item = Vec<Drawn>> {
+    pub fn rows(&self) -> impl Iterator<Item = Vec<DrawnCell>> {
         let (grid, side) = (self.grid, self.grid.shape.side());
         let mut marked = vec![false; grid.cells.len()];
-        self.marks.iter().for_each(|cell| marked[cell.index(grid.shape)] = true);
-        let draw = move |index: usize| Drawn {
+        for cell in &self.marks {
+            marked[cell.index(grid.shape)] = true;
+        }
+        let draw = move |index: usize| DrawnCell {
             symbol: grid.symbols.show(grid.cells[index]),
             marked: marked[index],
             solved: self.puzzle.is_some_and(|puzzle| puzzle.cells[index] == 0),
@@ -39,37 +42,47 @@ impl Finding {
     /// The grids that show the problems.
     pub(super) fn panels(&self) -> Vec<Panel<'_>> {
         let is_answer_wanted = self.problems.iter().any(|problem| problem.field == Some(Role::Solution));
-        let correct = self.correct.as_ref().filter(|_| is_answer_wanted);
-        panels(&self.grids, &self.problems, correct, false)
+        let correct = if is_answer_wanted { self.correct.as_ref() } else { None };
+        panels(&self.grids, &self.problems, correct, Stored::AtFault)
     }
 
     /// The values at fault that `panels` does not show, cut at `limit` bytes.
     pub(super) fn undrawn(&self, panels: &[Panel], limit: usize) -> Vec<(Role, String)> {
-        let is_undrawn = |role: &Role| {
-            let concerns = |it: &Problem| it.field.is_none_or(|field| field == *role) && it.cells.is_empty();
-            self.problems.iter().any(concerns) && panels.iter().all(|panel| panel.title != role.name())
-        };
-        let text = |role: Role| self.values[role].as_deref().filter(|text| !text.is_empty());
-        let excerpt_of = |role| Some((role, excerpt(text(role)?.as_bytes(), limit)));
-        Role::BOTH.into_iter().filter(is_undrawn).filter_map(excerpt_of).collect()
+        let mut values = Vec::new();
+        for role in Role::BOTH {
+            let concerns = |it: &Problem| it.field.is_none_or(|field| field == role) && it.cells.is_empty();
+            let is_drawn = panels.iter().any(|panel| panel.title == role.name());
+            let text = self.values[role].as_deref().unwrap_or_default();
+            if self.problems.iter().any(concerns) && !is_drawn && !text.is_empty() {
+                values.push((role, excerpt(text.as_bytes(), limit)));
+            }
+        }
+        values
     }
 }
 
 impl Explanation {
     /// Every grid.
     pub(super) fn panels(&self) -> Vec<Panel<'_>> {
-        panels(&self.grids, &self.problems, self.correct.as_ref(), true)
+        panels(&self.grids, &self.problems, self.correct.as_ref(), Stored::All)
     }
 }
 
-/// The stored grids (`all`, or those with a problem), then the correct solution if it is another, or
-/// two of several solutions.
+/// Which of a record's own grids are drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stored {
+    All,
+    AtFault,
+}
+
+/// The record's own grids, then the correct solution if that differs, or two of several solutions.
 fn panels<'a>(
     grids: &'a ByRole<Option<Grid>>,
     problems: &'a [Problem],
     correct: Option<&'a Grid>,
-    all: bool,
+    drawn: Stored,
 ) -> Vec<Panel<'a>> {
+    let all = drawn == Stored::All;
     let (puzzle, stored) = (grids.puzzle.as_ref(), grids.solution.as_ref());
     let correct = correct.filter(|correct| stored.is_none_or(|stored| stored.cells != correct.cells));
     let wrong = correct.zip(stored).map(|(correct, stored)| stored.cells_where(|at, digit| digit != correct.cells[at]));
@@ -83,12 +96,20 @@ fn panels<'a>(
             _ => problem.field == Some(role),
         };
         let mut own = problems.iter().filter(concerns).peekable();
-        let Some(grid) = grids[role].as_ref().filter(|_| all || own.peek().is_some()) else { continue };
-        let mut marks: Vec<Cell> = own.flat_map(Problem::cells).collect();
-        marks.extend(wrong.iter().filter(|_| role == Role::Solution));
-        panels.push(Panel { title: role.name(), grid, puzzle: puzzle.filter(|_| role == Role::Solution), marks });
+        let Some(grid) = &grids[role] else { continue };
+        if !all && own.peek().is_none() {
+            continue;
+        }
+        let mut panel = Panel { title: role.name(), grid, puzzle: None, marks: own.flat_map(Problem::cells).collect() };
+        if role == Role::Solution {
+            panel.puzzle = puzzle;
+            panel.marks.extend(&wrong);
+        }
+        panels.push(panel);
     }
-    panels.extend(correct.map(|grid| Panel { title: "correct solution", grid, puzzle, marks: wrong }));
+    if let Some(grid) = correct {
+        panels.push(Panel { title: "correct solution", grid, puzzle, marks: wrong });
+    }
     for problem in problems {
         if let Fault::Solutions(both) = &problem.fault {
             let panel = |(title, grid)| Panel { title, grid, puzzle, marks: problem.cells.to_vec() };

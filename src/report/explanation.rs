@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::paint::{Paint, Tone};
 use super::screen::Screen;
 use super::text::write_problem;
-use super::totals::{Paint, Tone};
 use crate::check::Explanation;
 use crate::finding::Verdict;
 
@@ -22,15 +22,17 @@ impl Explanation {
             lines.push(b'\n');
         }
         let mut text = String::from_utf8_lossy(&lines).into_owned();
-        text.extend(self.proof().map(|proof| format!("{}: {proof}\n", screen.paint.apply(Tone::Good, "valid"))));
+        if let Some(reason) = self.why_valid() {
+            text += &format!("{}: {reason}\n", screen.paint.apply(Tone::Good, "valid"));
+        }
         text.extend(self.remarks().map(|note| format!("{}: {note}\n", screen.paint.apply(Tone::Warning, "note"))));
         // This line is there to be copied, so it is never wrapped.
         let answer = self.answer().map(|line| format!("correct: {line}\n")).unwrap_or_default();
         screen.draw(&self.panels(), Vec::new()) + &screen.wrap(&text) + &answer
     }
 
-    /// What a valid record was shown to be.
-    pub(super) fn proof(&self) -> Option<String> {
+    /// What the check showed, if the record is valid.
+    pub(super) fn why_valid(&self) -> Option<String> {
         let rules = format!("every row, column and box holds {} once", self.spellings.solution.digit_range());
         (self.verdict() == Verdict::Valid).then(|| match (&self.grids.puzzle, &self.grids.solution) {
             (None, _) => rules,
@@ -45,7 +47,8 @@ impl Explanation {
 
     /// The correct solution, unless it is the one that was given.
     pub(super) fn answer(&self) -> Option<String> {
-        self.correct().filter(|_| self.grids.solution.is_none() || !self.problems.is_empty())
+        let was_given = self.grids.solution.is_some() && self.problems.is_empty();
+        if was_given { None } else { self.correct() }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::escape::escape_from;
+use super::paint::Paint;
 use super::text::write_lines;
-use super::totals::Paint;
 use super::{Needs, Writer};
 use crate::finding::{Finding, Summary};
 use crate::text::{counted, visible};
@@ -22,44 +22,70 @@ impl Writer for Github {
     fn finish(&mut self, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         let mut text = Vec::new();
         for hint in &summary.hints {
-            let place = (Some(&*hint.file), hint.line);
-            command("warning", place, "hint", visible(&hint.to_string()).as_bytes(), &mut text);
+            let annotation =
+                Annotation { level: Level::Warning, file: Some(&hint.file), line: hint.line, title: "hint" };
+            annotation.write(visible(&hint.to_string()).as_bytes(), &mut text);
         }
         for error in &summary.errors {
-            let place = (error.file.as_deref(), error.line);
-            command("error", place, "not checked", visible(&error.to_string()).as_bytes(), &mut text);
+            let file = error.file.as_deref();
+            let annotation = Annotation { level: Level::Error, file, line: error.line, title: "not checked" };
+            annotation.write(visible(&error.to_string()).as_bytes(), &mut text);
         }
         out.write_all(&text)
     }
 }
 
-/// The job's log shows the message alone, so that has the place too.
+/// The job's log shows only the message, so the message names the file and the line too.
 fn render(finding: &Finding, out: &mut Vec<u8>) {
-    let ((shown, hidden), mut message) = (finding.first_problems(PROBLEMS_SHOWN), Vec::new());
+    let (shown, hidden) = finding.first_problems(PROBLEMS_SHOWN);
+    let mut message = Vec::new();
     write_lines(finding, &shown, Paint::Plain, &mut message);
     if hidden > 0 {
         message.extend(format!("and {}", counted(hidden as u64, "more problem")).bytes());
     }
     let codes: Vec<&str> = finding.codes().iter().map(|code| code.name()).collect();
     let id = finding.id().map(|id| format!(" (id {})", visible(id))).unwrap_or_default();
-    command("error", (Some(finding.file()), finding.line), &(codes.join(" ") + &id), message.trim_ascii_end(), out);
+    let title = codes.join(" ") + &id;
+    let annotation = Annotation { level: Level::Error, file: Some(finding.file()), line: finding.line, title: &title };
+    annotation.write(message.trim_ascii_end(), out);
 }
 
-fn command(level: &str, (file, line): (Option<&str>, Option<u64>), title: &str, message: &[u8], out: &mut Vec<u8>) {
-    // Standard input is no file of the repository.
-    let file = file.filter(|file| *file != "-").map(visible);
-    let line = line.filter(|_| file.is_some()).map(|line| line.to_string());
-    out.extend(format!("::{level} ").bytes());
-    for (name, value) in [("file=", file.as_deref()), ("line=", line.as_deref()), ("title=", Some(title))] {
-        let Some(value) = value else { continue };
-        out.extend_from_slice(name.as_bytes());
-        write_escaped(value.as_bytes(), b"%\r\n:,", out);
-        out.push(b',');
+#[derive(strum::Display)]
+#[strum(serialize_all = "lowercase")]
+enum Level {
+    Warning,
+    Error,
+}
+
+struct Annotation<'a> {
+    level: Level,
+    file: Option<&'a str>,
+    line: Option<u64>,
+    title: &'a str,
+}
+
+impl Annotation<'_> {
+    /// `::error file=a.csv,line=5,title=row-repeat::message`
+    fn write(&self, message: &[u8], out: &mut Vec<u8>) {
+        const SPECIAL_IN_PROPERTY: &[u8] = b"%\r\n:,";
+        out.extend(format!("::{} ", self.level).bytes());
+        // Standard input is no file of the repository.
+        if let Some(file) = self.file
+            && file != "-"
+        {
+            out.extend_from_slice(b"file=");
+            write_escaped(visible(file).as_bytes(), SPECIAL_IN_PROPERTY, out);
+            out.push(b',');
+            if let Some(line) = self.line {
+                out.extend(format!("line={line},").bytes());
+            }
+        }
+        out.extend_from_slice(b"title=");
+        write_escaped(self.title.as_bytes(), SPECIAL_IN_PROPERTY, out);
+        out.extend_from_slice(b"::");
+        write_escaped(message, b"%\r\n", out);
+        out.push(b'\n');
     }
-    out.pop();
-    out.extend_from_slice(b"::");
-    write_escaped(message, b"%\r\n", out);
-    out.push(b'\n');
 }
 
 fn write_escaped(text: &[u8], special: &[u8], out: &mut Vec<u8>) {

@@ -8,7 +8,7 @@ const MOST_BARS: u32 = 24;
 
 pub struct Histogram {
     /// `1,000 puzzles have 22 to 30 clues; the median is 24`.
-    pub gist: String,
+    pub caption: String,
     pub bars: Vec<Bar>,
     /// The count of the longest bar.
     pub most: u64,
@@ -28,11 +28,12 @@ impl Histogram {
             passed += count;
             2 * passed >= puzzles
         })?;
-        let range = match least == most {
-            true => counted(least.into(), "clue"),
-            false => format!("{least} to {most} clues; the median is {median}"),
+        let range = if least == most {
+            counted(least.into(), "clue")
+        } else {
+            format!("{least} to {most} clues; the median is {median}")
         };
-        let gist = format!("{} {} {range}", counted(puzzles, "puzzle"), if puzzles == 1 { "has" } else { "have" });
+        let caption = format!("{} {} {range}", counted(puzzles, "puzzle"), if puzzles == 1 { "has" } else { "have" });
 
         let step = (most - least + 1).div_ceil(MOST_BARS);
         let bar = |first: u32| {
@@ -41,7 +42,7 @@ impl Histogram {
             Bar { label, count: clues.range(first..=last).map(|(_, count)| count).sum() }
         };
         let bars: Vec<Bar> = (least..=most).step_by(step as usize).map(bar).collect();
-        Some(Histogram { gist, most: bars.iter().map(|bar| bar.count).max()?, bars })
+        Some(Histogram { caption, most: bars.iter().map(|bar| bar.count).max()?, bars })
     }
 
     /// The length of `bar`, where the longest has `longest`. Only an empty one has none.

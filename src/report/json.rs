@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::escape::{append, escape_from};
+use super::escape::append;
 use super::{Needs, Writer};
+use crate::bytes::{any_of, between, has_any};
 use crate::finding::{Fault, Finding, Origin, Problem, REPORT_VERSION, Summary};
 use crate::grid::{Grid, Role};
 
-/// The bytes that `serde_json` makes of a finding. Through it, each message would need a buffer.
+/// Writes the fixed keys and punctuation as they are, and leaves escaping to `serde_json`. Its
+/// `Serialize` would look at every byte of every key and grid, which makes listing much slower.
 fn write(finding: &Finding, out: &mut Vec<u8>) {
     write_place(finding.file(), finding.line, finding.record, out);
     for (key, text) in
@@ -21,28 +23,38 @@ fn write(finding: &Finding, out: &mut Vec<u8>) {
     }
     append([r#","problems":["#], out);
     for (nth, problem) in finding.problems.iter().enumerate() {
-        out.extend((nth > 0).then_some(b','));
+        if nth > 0 {
+            out.push(b',');
+        }
         write_problem(problem, out);
     }
     out.push(b']');
-    finding.puzzle_from.iter().for_each(|origin| write_origin(r#","puzzle_from":"#, origin, out));
-    finding.correct.iter().for_each(|grid| write_grid(r#","correct":"#, grid, out));
+    if let Some(origin) = &finding.puzzle_from {
+        write_origin(r#","puzzle_from":"#, origin, out);
+    }
+    if let Some(grid) = &finding.correct {
+        write_grid(r#","correct":"#, grid, out);
+    }
     out.push(b'}');
 }
 
 fn write_problem(problem: &Problem, out: &mut Vec<u8>) {
     append([r#"{"code":""#, problem.code().name()], out);
     match problem.field {
-        Some(Role::Solution) => append([r#"","field":"solution","message":""#], out),
-        Some(Role::Puzzle) => append([r#"","field":"puzzle","message":""#], out),
-        None => append([r#"","field":null,"message":""#], out),
+        Some(Role::Solution) => append([r#"","field":"solution","message":"#], out),
+        Some(Role::Puzzle) => append([r#"","field":"puzzle","message":"#], out),
+        None => append([r#"","field":null,"message":"#], out),
     }
     let start = out.len();
+    out.push(b'"');
     problem.write_message(out);
-    if !problem.has_plain_message() {
-        escape(start, out);
+    if !problem.has_plain_message() && needs_escapes(&out[start + 1..]) {
+        out.truncate(start);
+        write_text(&problem.to_string(), out);
+    } else {
+        out.push(b'"');
     }
-    append([r#"","cells":["#], out);
+    append([r#","cells":["#], out);
     for cell in &problem.cells {
         match (cell.row(), cell.column()) {
             (row @ ..=9, column @ ..=9) => out.extend_from_slice(&[b'[', b'0' + row, b',', b'0' + column, b']', b',']),
@@ -58,11 +70,13 @@ fn write_problem(problem: &Problem, out: &mut Vec<u8>) {
         write_grid(",", &both[1], out);
         out.push(b']');
     }
-    problem.first().inspect(|origin| write_origin(r#","first":"#, origin, out));
+    if let Some(origin) = problem.first() {
+        write_origin(r#","first":"#, origin, out);
+    }
     out.push(b'}');
 }
 
-/// Opens an object with these three.
+/// Opens an object, and writes its `file`, `line` and `record`.
 fn write_place(file: &str, line: Option<u64>, record: u64, out: &mut Vec<u8>) {
     let mut number = itoa::Buffer::new();
     append([r#"{"file":"#], out);
@@ -82,17 +96,15 @@ fn write_grid(key: &str, grid: &Grid, out: &mut Vec<u8>) {
 }
 
 fn write_text(text: &str, out: &mut Vec<u8>) {
-    append(["\"", text], out);
-    escape(out.len() - text.len(), out);
-    out.push(b'"');
+    if needs_escapes(text.as_bytes()) {
+        serde_json::to_writer(out, text).expect("memory takes any bytes");
+    } else {
+        append(["\"", text, "\""], out);
+    }
 }
 
-fn escape(start: usize, out: &mut Vec<u8>) {
-    let is_special = |byte| (byte < b' ') | (byte == b'"') | (byte == b'\\');
-    escape_from(start, out, is_special, |byte, out| match b"\"\\\x08\x0c\n\r\t".iter().position(|&it| it == byte) {
-        Some(nth) => out.extend([b'\\', br#""\bfnrt"#[nth]]),
-        None => out.extend([b'\\', b'u', b'0', b'0', b'0' + byte / 16, b"0123456789abcdef"[usize::from(byte % 16)]]),
-    });
+fn needs_escapes(text: &[u8]) -> bool {
+    has_any(text, |lanes| between(lanes, 0, b' ' - 1) | any_of(lanes, *b"\"\\"))
 }
 
 pub struct JsonLines;
@@ -125,9 +137,10 @@ impl Writer for Json {
     }
 
     fn text(&mut self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        if std::mem::replace(&mut self.is_open, true) {
+        if self.is_open {
             return out.write_all(bytes);
         }
+        self.is_open = true;
         write!(out, "{{\"version\": {REPORT_VERSION},\n \"findings\": [")?;
         out.write_all(bytes.strip_prefix(b",").unwrap_or(bytes))
     }

@@ -8,6 +8,7 @@ mod github;
 mod histogram;
 mod html;
 mod json;
+mod paint;
 mod recognise;
 mod rows;
 mod scores;
@@ -21,33 +22,70 @@ mod totals;
 use std::io::{self, BufWriter, Write};
 
 pub(crate) use recognise::is_own_output;
+use strum::VariantArray;
+
+pub(crate) use paint::Paint;
+#[cfg(feature = "cli")]
+pub(crate) use paint::Tone;
 pub use rows::RowFormat;
 #[cfg(feature = "cli")]
 pub(crate) use screen::Screen;
 pub use sink::{Findings, Needs, Sink};
-pub(crate) use totals::Paint;
 #[cfg(feature = "cli")]
-pub(crate) use totals::{Tone, hint_line, totals};
+pub(crate) use totals::{hint_line, totals};
 
 use crate::finding::{Finding, Summary};
 
 /// The formats of a [`Report`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum ReportFormat {
     /// `file:line: code: message` for each problem, then the counts.
     #[default]
+    #[strum(to_string = "text", serialize = "txt")]
     Text,
     /// One row for each finding.
     Csv,
     /// One JSON object for each finding, each on a line.
+    #[strum(to_string = "jsonl", serialize = "ndjson")]
     Jsonl,
     /// One JSON document with the findings and the summary.
     Json,
     /// One self-contained page with charts and drawn grids. It lists 1,000 findings by default.
+    #[strum(to_string = "html", serialize = "htm")]
     Html,
     /// A workflow command for each finding, hint and error, which GitHub Actions shows as an annotation.
     Github,
+}
+
+impl ReportFormat {
+    /// Every format with its name, which the Python binding takes.
+    #[doc(hidden)]
+    pub fn named() -> Vec<(&'static str, ReportFormat)> {
+        ReportFormat::VARIANTS.iter().map(|&format| (format.into(), format)).collect()
+    }
+
+    /// `text, csv or json`, with every format.
+    #[cfg(feature = "cli")]
+    pub(crate) fn choices() -> String {
+        let mut names: Vec<&str> = ReportFormat::VARIANTS.iter().map(Into::into).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{} or {last}", names.join(", "))
+    }
+}
+
+/// Not derived, since clap would put each variant's documentation in `--help`.
+#[cfg(feature = "cli")]
+impl clap::ValueEnum for ReportFormat {
+    fn value_variants<'a>() -> &'a [ReportFormat] {
+        ReportFormat::VARIANTS
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        let name: &str = self.into();
+        Some(clap::builder::PossibleValue::new(name).aliases(strum::EnumMessage::get_serializations(self)))
+    }
 }
 
 /// A [`Sink`] that writes a report. It does its own buffering.
@@ -68,17 +106,19 @@ pub struct Report<W: Write> {
     scratch: Vec<u8>,
 }
 
-/// One report format. A new one is a file with one of these, and a line in [`Report::new`].
+/// Writes one report format.
+///
+/// A format whose findings do not depend on each other gives a function in [`Needs::text`]. The
+/// workers call that, and [`Writer::text`] gets the result. Any other format gets each finding.
 trait Writer: Send {
-    /// A format whose findings render independently of each other lets the workers do it.
     fn needs(&self) -> Needs;
 
-    /// Takes the text of one or more findings, in a format that has a way to render them.
+    /// Takes the text of one or more findings.
     fn text(&mut self, text: &[u8], out: &mut dyn Write) -> io::Result<()> {
         out.write_all(text)
     }
 
-    /// Takes a finding, in a format that has none.
+    /// Takes a finding, if the format has no function for the workers.
     fn finding(&mut self, _: &Finding, _: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
@@ -133,15 +173,14 @@ impl<W: Write + Send> Sink for Report<W> {
     }
 
     fn findings(&mut self, findings: &Findings) -> io::Result<()> {
-        // A wrapper round two reports can have asked for the text of only one.
-        match findings.render.zip(self.needs().render) {
-            Some((theirs, ours)) if findings.rendered > 0 && std::ptr::fn_addr_eq(theirs, ours) => {
-                self.writer.text(&findings.text, &mut self.out)?;
-                findings.try_for_each_from(findings.rendered, |finding| self.finding(finding))
-            }
-            _ if self.needs().render.is_none() => self.writer.findings(findings, &mut self.out),
-            _ => findings.try_for_each(|finding| self.finding(finding)),
+        let Some(ours) = self.needs().render else { return self.writer.findings(findings, &mut self.out) };
+        // Behind a wrapper round two reports, the workers' text may be in the other's format.
+        let has_our_text = findings.render.is_some_and(|theirs| std::ptr::fn_addr_eq(theirs, ours));
+        if has_our_text && findings.rendered > 0 {
+            self.writer.text(&findings.text, &mut self.out)?;
+            return findings.try_for_each_from(findings.rendered, |finding| self.finding(finding));
         }
+        findings.try_for_each(|finding| self.finding(finding))
     }
 }
 

@@ -62,7 +62,9 @@ pub struct Needs {
     pub(crate) limit: Option<u64>,
     /// It takes those past the limit too, to chart them or to choose among them.
     takes_all: bool,
+    /// It wants only the summary.
     takes_none: bool,
+    /// How a worker can turn a finding into the sink's text.
     pub(super) render: Option<Render>,
 }
 
@@ -80,17 +82,18 @@ impl Needs {
     }
 }
 
-/// About how much memory one batch's findings may take ahead of their turn.
+/// About how much memory one batch's findings may take while they wait for the sink.
 const MOST_PREPARED: usize = 256 << 10;
 
 /// Findings that follow each other in one input.
 pub struct Findings {
     pub(crate) verdicts: Verdicts,
     count: usize,
-    /// The first few were made ready on a worker: as text, or else as data.
+    /// The text of the first `rendered` findings, which a worker made with `render`.
     pub(super) text: Vec<u8>,
     pub(super) rendered: usize,
     pub(super) render: Option<Render>,
+    /// For a sink with no `render`, the first findings as data. The rest are made when they are asked for.
     explained: Vec<Finding>,
 }
 
@@ -98,14 +101,18 @@ impl Findings {
     /// The first `listed` of `verdicts`, unless the sink takes all. Also returns about how many
     /// bytes they come to.
     pub(crate) fn prepare(verdicts: Verdicts, listed: usize, needs: Needs) -> (Findings, usize) {
-        let count = match needs {
-            Needs { takes_all: true, .. } => verdicts.invalid.len(),
-            Needs { takes_none: true, .. } => 0,
-            _ => listed,
+        let count = if needs.takes_all {
+            verdicts.invalid.len()
+        } else if needs.takes_none {
+            0
+        } else {
+            listed
         };
         let (mut text, mut explained, mut size, mut done) = (Vec::new(), Vec::new(), 0, 0);
         let mut explainer = verdicts.explainer();
-        text.reserve(if needs.render.is_some() { MOST_PREPARED.min(256 * count) } else { 0 });
+        if needs.render.is_some() {
+            text.reserve(MOST_PREPARED.min(256 * count));
+        }
         while done < count && size < MOST_PREPARED {
             let finding = explainer.finding(done);
             done += 1;

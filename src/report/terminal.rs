@@ -2,17 +2,21 @@
 
 use std::io::{self, Write};
 
+use super::paint::Tone;
 use super::screen::Screen;
 use super::text::write_lines;
-use super::totals::{Tone, hint_line, totals};
+use super::totals::{hint_line, totals};
 use super::{Findings, Needs, Writer};
 use crate::check::Advice;
 use crate::finding::{Finding, Hint, HintCode, Listing, Summary};
 use crate::options::Options;
 use crate::text::{counted, visible};
 
+/// How many findings are listed, and how many of them have their grids drawn.
 const LISTED: u64 = 20;
 const DRAWN: usize = 3;
+
+/// How many bytes are shown of a value that cannot be drawn, and of an id.
 const TEXT_SHOWN: usize = 120;
 const ID_SHOWN: usize = 40;
 
@@ -25,13 +29,13 @@ const PROBLEMS_ALONE: usize = 4;
 
 pub struct Terminal {
     screen: Screen,
-    /// They word the hints.
+    /// Needed to word the hints.
     options: Options,
     /// How many findings were listed, had their grids drawn, and had their values quoted instead.
     listed: u64,
     drawn: usize,
     quoted: usize,
-    /// The causes of the listed findings, as far as `LISTED_FOR_A_CAUSE` of each.
+    /// The causes of the listed findings. Each occurs up to `LISTED_FOR_A_CAUSE` times.
     causes: Vec<HintCode>,
     ends_with_gap: bool,
 }
@@ -43,17 +47,19 @@ impl Terminal {
     }
 
     fn show(&mut self, finding: &Finding, advice: &[Advice], out: &mut dyn Write) -> io::Result<()> {
-        let (mut text, mut is_old_news) = (String::new(), false);
+        let (mut text, mut has_enough_of_cause) = (String::new(), false);
         for advice in advice {
             let seen = self.causes.iter().filter(|&&cause| cause == advice.code()).count();
             if seen == 0 {
                 let (file, message) = (finding.file().to_owned(), advice.message(&self.options));
                 text += &hint_line(&Hint { code: advice.code(), file, line: finding.line, message }, self.screen.paint);
             }
-            self.causes.extend((seen < LISTED_FOR_A_CAUSE).then_some(advice.code()));
-            is_old_news = seen == LISTED_FOR_A_CAUSE;
+            if seen < LISTED_FOR_A_CAUSE {
+                self.causes.push(advice.code());
+            }
+            has_enough_of_cause = seen == LISTED_FOR_A_CAUSE;
         }
-        if is_old_news && text.is_empty() && finding.listing == Listing::Open {
+        if has_enough_of_cause && text.is_empty() && finding.listing == Listing::Open {
             return Ok(());
         }
         self.listed += 1;
@@ -70,7 +76,7 @@ impl Terminal {
         self.ends_with_gap = !panels.is_empty();
         if !panels.is_empty() {
             self.drawn += 1;
-            text.extend([&self.screen.draw(&panels, twins(finding)), "\n"]);
+            text.extend([&self.screen.draw(&panels, repeated_records(finding)), "\n"]);
         }
         out.write_all(text.as_bytes())?;
         out.flush()
@@ -78,10 +84,15 @@ impl Terminal {
 
     /// A line for about `most` problems. The first has the record's id.
     fn problem_lines(&self, finding: &Finding, most: usize) -> String {
-        let ((shown, hidden), paint, mut lines) = (finding.first_problems(most), self.screen.paint, Vec::new());
+        let (shown, hidden) = finding.first_problems(most);
+        let paint = self.screen.paint;
+        let mut lines = Vec::new();
         write_lines(finding, &shown, paint, &mut lines);
         let mut text = String::from_utf8_lossy(&lines).into_owned();
-        if let Some((id, end)) = finding.id().filter(|id| !id.is_empty()).zip(text.find('\n')) {
+        if let Some(id) = finding.id()
+            && !id.is_empty()
+            && let Some(end) = text.find('\n')
+        {
             let id = crate::text::excerpt(id.as_bytes(), ID_SHOWN);
             text.insert_str(end, &format!(" {}", paint.apply(Tone::Strong, &format!("[id {}]", visible(&id)))));
         }
@@ -94,7 +105,7 @@ impl Terminal {
 }
 
 /// The places of the records that `finding` repeats, to stand beside its drawing.
-fn twins(finding: &Finding) -> Vec<String> {
+fn repeated_records(finding: &Finding) -> Vec<String> {
     let mut lines = Vec::new();
     for (origin, matching) in finding.problems.iter().filter_map(|problem| problem.twin()) {
         let line = origin.line.map(|line| format!(":{line}")).unwrap_or_default();
@@ -123,7 +134,7 @@ impl Writer for Terminal {
         let mut text = String::from(if self.ends_with_gap { "" } else { "\n" });
         let other_hints = summary.hints.iter().filter(|hint| !self.causes.contains(&hint.code));
         text.extend(other_hints.map(|hint| hint_line(hint, self.screen.paint)));
-        // With nothing checked, the errors have said it all.
+        // With no records there are only errors, which have been shown already.
         if summary.records > 0 {
             let mut shown = summary.clone();
             shown.listed = self.listed;

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::escape::append;
-use super::totals::{Paint, Tone, totals};
+use super::paint::{Paint, Tone};
+use super::totals::totals;
 use super::{Needs, Writer};
 use crate::finding::{Finding, Problem, Summary};
 use crate::text::visible;
@@ -29,6 +30,7 @@ pub fn write_lines(finding: &Finding, problems: &[Problem], paint: Paint, out: &
     let (mut number, start) = (itoa::Buffer::new(), out.len());
     let line = finding.line.map(|line| [":", number.format(line)]);
     paint.append(Tone::Strong, [&*visible(finding.file())].into_iter().chain(line.into_iter().flatten()), out);
+    // `file:line` is written once, and copied for each later problem.
     let place = start..out.len();
     for (nth, problem) in problems.iter().enumerate() {
         if nth > 0 {

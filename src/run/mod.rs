@@ -187,7 +187,7 @@ impl<'a> Validator<'a> {
             ..Request::new(&options, Purpose::Check)
         };
         let selection = Selection::new(&options)?;
-        let inputs = inputs.into_iter().map(|input| if options.fail_fast { input.impatient() } else { input });
+        let inputs = inputs.into_iter().map(|input| if options.fail_fast { input.allow_stalls() } else { input });
         let partners = puzzles.map(|it| (Role::Puzzle, Queue::new([it], &selection))).into_iter().collect();
         let mut inputs = Inputs { main: Queue::new(inputs, &selection), partners };
         let references = Queue::new(references, &selection);

@@ -93,7 +93,7 @@ impl Mark {
             Share { part: count(compared().zip(blanks()).map(|(right, blank)| right & blank)), whole: count(blanks()) };
         let solves = |puzzle: &Grid| {
             let answer = reading.as_ref().and_then(Reading::grid);
-            answer.is_some_and(|it| !any_size::faults(kernel, shape, Some(&puzzle.cells), Some(&it.cells)).any())
+            answer.is_some_and(|it| !any_size::broken_rules(kernel, shape, Some(&puzzle.cells), Some(&it.cells)).any())
         };
         let (has_puzzle, has_label) = (references.puzzle.is_some(), references.solution.is_some());
         Mark {
@@ -101,7 +101,7 @@ impl Mark {
             solved: references.puzzle.as_ref().map(|puzzle| puzzle.grid().is_some_and(solves)),
             exact: has_label.then_some(cells.part == cells.whole),
             bad_reference: (has_puzzle || has_label)
-                && any_size::faults_in(kernel, &references).is_none_or(|faults| faults.any()),
+                && any_size::broken_rules_in(kernel, &references).is_none_or(|faults| faults.any()),
             truncated: false,
             cells: has_label.then_some(cells),
             blanks: (has_puzzle && has_label).then_some(blanks),

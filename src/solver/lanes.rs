@@ -1,18 +1,19 @@
 //! Depth-first search with a puzzle in each lane. A lane that finishes takes the next puzzle.
 //!
-//! Lanes share instructions but no state, so a puzzle's search is the same in any company.
+//! Lanes share instructions but no state, so a puzzle's search does not depend on those beside it.
 
 use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
 use super::sweep::{LANES, Lanes};
 use crate::kernel::{Core, Kernel, Task};
 
-/// Many times what the hardest known puzzles take. Past it, the search has lost its way.
+/// Many times what the hardest known puzzles take. Past it, the search gives up.
 const MOST_GUESSES: u32 = 8192;
 
 /// What a lane knows of its puzzle.
 #[derive(Default)]
 struct Search {
     puzzle: usize,
+    /// For each guess that is in force, the node in which it was wrong.
     untried: Vec<Node>,
     found: Vec<Node>,
     guesses: u32,
@@ -32,8 +33,9 @@ enum Progress {
     GivesUp,
 }
 
-/// Looks for `wanted` solutions to each of `puzzles`, and tells `ended` of each search by its index.
-/// They end in any order. `start` should be `#[inline(always)]`, to gain the kernel's instructions.
+/// Looks for `wanted` solutions to each of `puzzles`, and calls `ended` with the index of each, in any
+/// order. `start` makes a puzzle's first node. It should be `#[inline(always)]`, so that it is compiled
+/// for the kernel's instruction set.
 pub fn search<P>(
     kernel: Kernel,
     puzzles: &[P],
@@ -41,17 +43,22 @@ pub fn search<P>(
     wanted: usize,
     ended: impl FnMut(usize, End<'_>),
 ) {
-    struct Searches<'a, P, S, E>(&'a [P], S, usize, E);
+    struct Searches<'a, P, S, E> {
+        puzzles: &'a [P],
+        start: S,
+        wanted: usize,
+        ended: E,
+    }
     impl<P, S: Fn(&P) -> Node, E: FnMut(usize, End<'_>)> Task for Searches<'_, P, S, E> {
         type Output = ();
 
         /// The kernel's instruction set is all that this needs of it.
         #[inline(always)]
         fn run<C: Core>(self, _: C) {
-            search_in_lanes(self.0, self.1, self.2, self.3);
+            search_in_lanes(self.puzzles, self.start, self.wanted, self.ended);
         }
     }
-    kernel.run(Searches(puzzles, start, wanted, ended));
+    kernel.run(Searches { puzzles, start, wanted, ended });
 }
 
 #[inline(always)]
@@ -90,6 +97,7 @@ fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: usize, 
     }
 }
 
+/// The places of the set bits, lowest first.
 #[inline(always)]
 pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -132,6 +140,7 @@ impl Search {
             lanes.forbid(lane, other, band, cell);
         }
         lanes.mark_lone(lane, band, cell);
+        // If the guess is wrong, the cell has its other candidates. Of a pair, that is one.
         node.candidates[guess][band] &= !cell;
         node.lone[band] |= cell & pairs[band];
         self.untried.push(node);
@@ -139,7 +148,7 @@ impl Search {
     }
 }
 
-/// The cell to guess in: of those with the fewest candidates, the one that sees the most open cells.
+/// The band and the cell to guess in: of those with the fewest candidates, the one that sees the most open cells.
 #[inline(always)]
 fn choose(node: &Node, pairs: [u32; 3]) -> (usize, u32) {
     let open = node.lone.map(|lone| BAND & !lone);
@@ -148,27 +157,39 @@ fn choose(node: &Node, pairs: [u32; 3]) -> (usize, u32) {
     for band in 0..3 {
         let others = u64::from(open[(band + 1) % 3]) << 32 | u64::from(open[(band + 2) % 3]);
         for bit in bits(choices[band]) {
-            let (in_band, in_others) = PEERS[bit];
+            let Peers { in_band, in_others } = PEERS[bit];
             let seen = (open[band] & in_band).count_ones() + (others & in_others).count_ones();
+            // The count is above the place in one number, so that the best is found with no branch.
             best = best.max(seen << 8 | (band << 5 | bit) as u32);
         }
     }
     (best as usize >> 5 & 3, 1 << (best & 31))
 }
 
-/// For each bit of a band: its row and box there, and its column in two other bands.
-static PEERS: [(u32, u64); 32] = {
-    let mut peers = [(0, 0); 32];
+/// The cells that share a unit with one cell.
+#[derive(Clone, Copy)]
+struct Peers {
+    /// Its row and its box.
+    in_band: u32,
+    /// Its column in the two other bands, side by side.
+    in_others: u64,
+}
+
+/// For each bit of a band.
+static PEERS: [Peers; 32] = {
+    let mut peers = [Peers { in_band: 0, in_others: 0 }; 32];
     let mut bit = 0;
     while bit < 3 * ROW_STRIDE {
         let (row, column) = (bit / ROW_STRIDE, bit % ROW_STRIDE);
         let down = (ROW_STARTS << column) as u64;
-        peers[bit as usize] = (0x1FF << (row * ROW_STRIDE) | (7 * ROW_STARTS) << (column / 3 * 3), down << 32 | down);
+        let in_band = 0x1FF << (row * ROW_STRIDE) | (7 * ROW_STARTS) << (column / 3 * 3);
+        peers[bit as usize] = Peers { in_band, in_others: down << 32 | down };
         bit += 1;
     }
     peers
 };
 
+/// The open cells with at most three candidates, or else those with four, or else all of them.
 #[inline(always)]
 fn fewest_candidates(node: &Node, open: [u32; 3]) -> [u32; 3] {
     let mut more_than = [[0; 3]; 5];

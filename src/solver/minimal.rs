@@ -45,12 +45,12 @@ fn redundant_among(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<u128> {
             solved.push(Solved::new(index, &puzzles[index], &solution()));
         }
     });
-    let mut doubted = kernel.run(Doubted(&solved));
+    let mut undecided = kernel.run(Undecided(&solved));
     let mut redundant = vec![0; puzzles.len()];
     for scope in STEPS {
         let (tried, skipped): (Vec<Clue<'_>>, _) =
-            doubted.into_iter().partition(|clue| clue.puzzle.is_sparse || scope == Scope::Grid);
-        doubted = skipped;
+            undecided.into_iter().partition(|clue| clue.puzzle.is_sparse || scope == Scope::Grid);
+        undecided = skipped;
         lanes::search(
             kernel,
             &tried,
@@ -60,8 +60,9 @@ fn redundant_among(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<u128> {
             |at, end| {
                 let (clue, index) = (tried[at], tried[at].puzzle.index);
                 match end {
+                    // Another solution exists without the clue, so it is needed.
                     End::Found([_, ..]) => {}
-                    _ if scope != Scope::Grid => doubted.push(clue),
+                    _ if scope != Scope::Grid => undecided.push(clue),
                     End::Found([]) => redundant[index] |= 1 << clue.cell(),
                     End::GaveUp => {
                         let mut fewer = puzzles[index].0;
@@ -76,26 +77,26 @@ fn redundant_among(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<u128> {
     redundant
 }
 
-/// Lists the clues that only a search can settle.
-struct Doubted<'a>(&'a [Solved]);
+/// Lists the clues that may be redundant: those for which [`Clue::stops_a_swap`] is false.
+struct Undecided<'a>(&'a [Solved]);
 
-impl<'a> Task for Doubted<'a> {
+impl<'a> Task for Undecided<'a> {
     type Output = Vec<Clue<'a>>;
 
     #[inline(always)]
     fn run<C: Core>(self, _: C) -> Vec<Clue<'a>> {
-        let mut doubted = Vec::new();
+        let mut undecided = Vec::new();
         for puzzle in self.0 {
             for band in 0..3 {
                 for bit in bits(puzzle.clues.lone[band]) {
                     let clue = Clue::new(puzzle, band, bit);
                     if !clue.stops_a_swap() {
-                        doubted.push(clue);
+                        undecided.push(clue);
                     }
                 }
             }
         }
-        doubted
+        undecided
     }
 }
 
@@ -140,12 +141,13 @@ impl<'a> Clue<'a> {
         27 * self.band + self.bit - self.bit / ROW_STRIDE as usize
     }
 
+    /// The set of just this cell.
     fn alone(self) -> Cells {
         [0, 1, 2].map(|band| u32::from(band == self.band) << self.bit)
     }
 
-    /// Whether this clue is all that keeps its digit from trading cells with another. That settles
-    /// most clues of a sparse puzzle with no search.
+    /// Whether, without this clue, its digit could trade some cells with another digit and give a second
+    /// solution. That shows most clues of a sparse puzzle to be needed, with no search.
     ///
     /// A cell that trades forces the other digit's cells in its row, column and box to trade too.
     /// The eight other digits are followed at once, in loops with no branches.
@@ -172,10 +174,11 @@ impl<'a> Clue<'a> {
                     trading[band][nth] = cells;
                 }
             }
-            let any_alive = blocked.iter().fold(false, |any, &cells| any | (cells == 0));
-            let any_closed = (0..8).fold(false, |any, nth| any | (blocked[nth] | grown[nth] == 0));
-            if any_closed || !any_alive {
-                return any_closed;
+            // A trade fails once it reaches another clue, and works once it stops growing short of one.
+            let any_possible = blocked.iter().fold(false, |any, &cells| any | (cells == 0));
+            let any_works = (0..8).fold(false, |any, nth| any | (blocked[nth] | grown[nth] == 0));
+            if any_works || !any_possible {
+                return any_works;
             }
         }
     }

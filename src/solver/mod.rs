@@ -2,8 +2,8 @@
 //!
 //! Sixteen 9x9 puzzles are searched at once, one in each vector lane: [`sweep`] propagates all lanes
 //! with the same instructions, and [`lanes`] guesses and backtracks for each lane that is stuck.
-//! A rare puzzle that leads this search astray goes to the slower but steadier [`weighted`] one,
-//! as do puzzles of other sizes.
+//! A rare puzzle that takes too many guesses goes to the [`weighted`] search, which is slower on most
+//! puzzles but far faster on those. So do puzzles of other sizes.
 //!
 //! A grid is its cells row by row, each from 0 for a blank up to the side.
 
@@ -33,7 +33,7 @@ pub(crate) enum Solutions {
     One,
     /// Always the same two for a puzzle, whatever the kernel and its neighbours in the batch.
     Several(Box<[Vec<u8>; 2]>),
-    /// Nothing is proved: the puzzle needs more than [`BUDGET`], or is beyond [`LARGEST_SIDE`].
+    /// The answer is unknown: the puzzle needs more than [`BUDGET`], or is beyond [`LARGEST_SIDE`].
     OverBudget,
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn count(kernel: Kernel, shape: BoxShape, puzzles: &[u8]) -> Vec<Solu
     answers
 }
 
-/// The puzzle's solution, if it is proved to have no other.
+/// The puzzle's solution, if the search shows that it has no other.
 pub(crate) fn only_solution(kernel: Kernel, shape: BoxShape, puzzle: &[u8]) -> Option<Vec<u8>> {
     let mut only = None;
     solve(kernel, shape, puzzle, &mut |_, found| {
@@ -55,9 +55,10 @@ pub(crate) fn only_solution(kernel: Kernel, shape: BoxShape, puzzle: &[u8]) -> O
     only
 }
 
+/// [`Solutions`] as a search hands them over, with nothing copied yet.
 enum Found<'a> {
     None,
-    /// Most callers never ask for the grid, so it is spelt out on demand.
+    /// Most callers never ask for the grid, so this function makes it on demand.
     One(&'a dyn Fn() -> Vec<u8>),
     Several([&'a [u8]; 2]),
     OverBudget,
@@ -74,7 +75,7 @@ impl From<Found<'_>> for Solutions {
     }
 }
 
-/// Tells `answer` of each puzzle by its index, in any order.
+/// Calls `answer` with each puzzle's index and what was found, in any order.
 fn solve(kernel: Kernel, shape: BoxShape, puzzles: &[u8], answer: &mut dyn FnMut(usize, Found<'_>)) {
     assert!(puzzles.len().is_multiple_of(shape.cells()), "a grid has the cells of its shape");
     if shape != BoxShape::CLASSIC {

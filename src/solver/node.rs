@@ -2,6 +2,11 @@
 //!
 //! A band is a 32-bit word. Its three rows take ten bits each: nine cells, and a spare bit that
 //! catches carries, so that one addition serves all three rows.
+//!
+//! ```text
+//! bit    31 30   29      28..20   19      18..10   9       8..0
+//!      | unused | spare | row 2 | spare | row 1  | spare | row 0 |    Column 0 is a row's lowest bit.
+//! ```
 
 use crate::grid::{CELLS, low_bits};
 
@@ -15,6 +20,7 @@ pub const BAND: u32 = 0x1FF * ROW_STARTS;
 
 #[derive(Clone, Copy)]
 pub struct Node {
+    /// By digit, and then by band.
     pub candidates: [[u32; 3]; 9],
     /// Cells that are known to have one candidate.
     pub lone: [u32; 3],
@@ -23,7 +29,7 @@ pub struct Node {
 impl Node {
     #[inline(always)]
     pub fn of(puzzle: &[u8; CELLS]) -> Node {
-        // Four bit planes of the digits.
+        // For each band, the cells whose digit has bit 0 set, those with bit 1, and so on.
         let mut planes = [[0; 4]; 3];
         for (row, cells) in puzzle.as_chunks::<9>().0.iter().enumerate() {
             let [first @ .., last] = *cells;

@@ -3,10 +3,16 @@
 //! The code is plain integer arithmetic with no branches or tables, in loops over the lanes. The
 //! compiler turns those into vectors of whichever width the kernel has.
 //!
-//! Within a band, a digit takes one triple in each row and one in each box: a permutation of a 3x3
-//! matrix. A triple that is part of no permutation is cleared. The same goes for the columns of a
-//! stack. Those two rules cover locked candidates and hidden singles, and leave each settled digit
-//! alone in its row.
+//! A *triple* is the three cells that a row shares with a box. Within a band, a digit takes one triple
+//! in each row and one in each box: a permutation of a 3x3 matrix. A triple that is part of no
+//! permutation is cleared. The same goes for the columns of a stack. Those two rules cover locked
+//! candidates and hidden singles, and leave each settled digit alone in its row.
+//!
+//! The lanes are the innermost index, so that one vector holds the same word of several puzzles:
+//!
+//! ```text
+//! candidates[digit][band]   | puzzle 0 | puzzle 1 | ... | puzzle 15 |    32 bits each, as in a Node
+//! ```
 
 use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
 
@@ -36,7 +42,10 @@ pub struct Outcome {
     pub stuck: u32,
 }
 
+/// The spare bit of each row.
 const SPARES: u32 = ROW_STARTS << 9;
+
+/// The first cell of each triple.
 const TRIPLE_STARTS: u32 = 0o111 * ROW_STARTS;
 
 impl Lanes {
@@ -62,7 +71,7 @@ impl Lanes {
         }
     }
 
-    /// Takes `cell` of `band` from `digit`.
+    /// Removes the candidate `digit` from `cell` of `band`.
     #[inline(always)]
     pub fn forbid(&mut self, lane: usize, digit: usize, band: usize, cell: u32) {
         self.candidates[digit][band].0[lane] &= !cell;
@@ -75,7 +84,9 @@ impl Lanes {
 
     #[inline(always)]
     pub fn sweep(&mut self) -> Outcome {
+        // The cells where an earlier digit is alone in its row.
         let mut taken = [Words::default(); 3];
+        // `least` ends as 0 in a lane with a contradiction, and `changed` in one that made no progress.
         let (mut least, mut changed) = (Words([u32::MAX; LANES]), Words::default());
         for (candidates, placed) in self.candidates.iter_mut().zip(&mut self.placed) {
             for lane in 0..LANES {
@@ -134,8 +145,8 @@ pub fn rows_flagged(word: u32) -> u32 {
     flags.wrapping_sub(flags >> 9)
 }
 
-/// Where the digit is a cell's only candidate, it leaves the rest of that row. Of two such cells
-/// in a row it keeps the first, and the other is then found empty.
+/// If the digit is a cell's only candidate, removes it from the rest of that row. Of two such cells
+/// in a row the first keeps it, and the other is then found empty.
 #[inline(always)]
 fn claim_lone_cells(cells: u32, lone: u32) -> u32 {
     let own = cells & lone;
@@ -143,6 +154,7 @@ fn claim_lone_cells(cells: u32, lone: u32) -> u32 {
     (cells & !rows_flagged(borrowed)) | (own & !borrowed)
 }
 
+/// Those of `cells` that are the only one in their row.
 #[inline(always)]
 fn alone_in_row(cells: u32) -> u32 {
     let beyond_first = cells & (cells | SPARES).wrapping_sub(ROW_STARTS);
@@ -155,7 +167,8 @@ fn next_row(word: u32) -> u32 {
     (word >> ROW_STRIDE) | (word << (2 * ROW_STRIDE)) & BAND
 }
 
-/// The entries of 3x3 matrices whose minors hold a permutation. Rows are a band's rows; `STEP` is
+/// The places in 3x3 matrices of bits from which a permutation can be completed: those for which the
+/// other two rows and columns have a full diagonal. The rows are those of a band's word. `STEP` is
 /// the distance between columns, and `first` marks the first column of each matrix.
 #[inline(always)]
 fn completable<const STEP: u32>(entries: u32, first: u32) -> u32 {
@@ -166,6 +179,7 @@ fn completable<const STEP: u32>(entries: u32, first: u32) -> u32 {
     next_row((right & next_row(left)) | (left & next_row(right)))
 }
 
+/// `cells` without the triples that are part of no permutation.
 #[inline(always)]
 fn fit_band(cells: u32) -> u32 {
     let triples = (cells | cells >> 1 | cells >> 2) & TRIPLE_STARTS;
@@ -181,11 +195,13 @@ fn fit_stacks(bands: [u32; 3]) -> u32 {
     completable::<1>(used, TRIPLE_STARTS)
 }
 
+/// A bit for each column that has one of `cells`.
 #[inline(always)]
 pub fn columns_used(cells: u32) -> u32 {
     (cells | cells >> ROW_STRIDE | cells >> (2 * ROW_STRIDE)) & 0x1FF
 }
 
+/// A band with `row` in each of its rows.
 #[inline(always)]
 pub fn spread_down(row: u32) -> u32 {
     row | row << ROW_STRIDE | row << (2 * ROW_STRIDE)

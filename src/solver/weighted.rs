@@ -5,10 +5,12 @@
 //! exact cover, weighs each constraint by how often it has failed, branches on the one with the
 //! fewest options for its weight, and restarts so that its first guesses gain from what it learned.
 
+use std::ops::{Index, IndexMut};
+
 use super::Found;
 use crate::grid::BoxShape;
 
-/// Tells `answer` of each puzzle in turn. Each may place `budget` digits.
+/// Calls `answer` with each puzzle's index and what was found. Each may place `budget` digits.
 pub fn solve(shape: BoxShape, puzzles: &[u8], budget: u64, answer: &mut dyn FnMut(usize, Found<'_>)) {
     match shape.side() {
         4 => solve_all::<4>(shape, puzzles, budget, answer),
@@ -29,11 +31,11 @@ fn solve_all<const SIDE: usize>(
 ) {
     let boxes = Boxes::<SIDE>::of(shape);
     let mut search =
-        Search { boxes: &boxes, failures: [[[1; SIDE]; SIDE]; 4], untried: Vec::new(), found: Vec::new(), budget };
+        Search { boxes: &boxes, failures: ByConstraint::all(1), untried: Vec::new(), found: Vec::new(), budget };
     for (index, puzzle) in puzzles.chunks_exact(SIDE * SIDE).enumerate() {
-        let is_settled = search.run(puzzle, budget);
+        let is_finished = search.run(puzzle, budget);
         let found = match &search.found[..] {
-            _ if !is_settled => Found::OverBudget,
+            _ if !is_finished => Found::OverBudget,
             [] => Found::None,
             [only] => Found::One(&|| only.as_flattened().to_vec()),
             [first, second, ..] => Found::Several([first.as_flattened(), second.as_flattened()]),
@@ -50,12 +52,55 @@ struct Placement {
     digit: usize,
 }
 
-/// A kind, and two numbers that pick one of that kind. A cell (row, column) holds one digit; a row
-/// (row, digit), a column (column, digit) and a box (box, digit) hold that digit once. Its options
-/// are numbered too: by digit, column, row and place in the box.
-type Constraint = [usize; 3];
+/// Something that exactly one placement must satisfy. Its options are the placements that could.
+///
+/// | `family` | `first` | `second` | An option is |
+/// |---|---|---|---|
+/// | [`CELL`] | row | column | a digit |
+/// | [`ROW`] | row | digit | a column |
+/// | [`COLUMN`] | column | digit | a row |
+/// | [`BOX`] | box | digit | a place in the box |
+#[derive(Clone, Copy)]
+struct Constraint {
+    family: usize,
+    first: usize,
+    second: usize,
+}
 
-type ByConstraint<T, const SIDE: usize> = [[[T; SIDE]; SIDE]; 4];
+const CELL: usize = 0;
+const ROW: usize = 1;
+const COLUMN: usize = 2;
+const BOX: usize = 3;
+
+/// A value for each constraint.
+#[derive(Clone)]
+struct ByConstraint<T, const SIDE: usize>([[[T; SIDE]; SIDE]; 4]);
+
+impl<T: Copy, const SIDE: usize> ByConstraint<T, SIDE> {
+    fn all(value: T) -> Self {
+        ByConstraint([[[value; SIDE]; SIDE]; 4])
+    }
+
+    fn as_slice(&self) -> &[T] {
+        self.0.as_flattened().as_flattened()
+    }
+}
+
+impl<T, const SIDE: usize> Index<Constraint> for ByConstraint<T, SIDE> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, Constraint { family, first, second }: Constraint) -> &T {
+        &self.0[family][first][second]
+    }
+}
+
+impl<T, const SIDE: usize> IndexMut<Constraint> for ByConstraint<T, SIDE> {
+    #[inline(always)]
+    fn index_mut(&mut self, Constraint { family, first, second }: Constraint) -> &mut T {
+        &mut self.0[family][first][second]
+    }
+}
 
 /// From a row and column to a box and a place in it. The same table leads back.
 struct Boxes<const SIDE: usize>([[[u8; 2]; SIDE]; SIDE]);
@@ -70,16 +115,21 @@ impl<const SIDE: usize> Boxes<SIDE> {
     /// The four constraints that a placement satisfies, and which option it is of each.
     #[inline(always)]
     fn constraints(&self, Placement { row, column, digit }: Placement) -> [(Constraint, usize); 4] {
-        let [block, place] = self.0[row][column].map(usize::from);
-        [([0, row, column], digit), ([1, row, digit], column), ([2, column, digit], row), ([3, block, digit], place)]
+        let [box_number, place] = self.0[row][column].map(usize::from);
+        [
+            (Constraint { family: CELL, first: row, second: column }, digit),
+            (Constraint { family: ROW, first: row, second: digit }, column),
+            (Constraint { family: COLUMN, first: column, second: digit }, row),
+            (Constraint { family: BOX, first: box_number, second: digit }, place),
+        ]
     }
 
     #[inline(always)]
-    fn placement(&self, [kind, first, second]: Constraint, option: usize) -> Placement {
-        let ([row, column], digit) = match kind {
-            0 => ([first, second], option),
-            1 => ([first, option], second),
-            2 => ([option, first], second),
+    fn placement(&self, Constraint { family, first, second }: Constraint, option: usize) -> Placement {
+        let ([row, column], digit) = match family {
+            CELL => ([first, second], option),
+            ROW => ([first, option], second),
+            COLUMN => ([option, first], second),
             _ => (self.0[first][option].map(usize::from), second),
         };
         Placement { row, column, digit }
@@ -102,12 +152,12 @@ impl<const SIDE: usize> State<SIDE> {
     fn of(puzzle: &[u8], boxes: &Boxes<SIDE>) -> Option<Self> {
         let mut state = State {
             grid: [[0; SIDE]; SIDE],
-            options: [[[u16::MAX >> (16 - SIDE); SIDE]; SIDE]; 4],
-            options_left: [[[SIDE as u8; SIDE]; SIDE]; 4],
+            options: ByConstraint::all(u16::MAX >> (16 - SIDE)),
+            options_left: ByConstraint::all(SIDE as u8),
         };
         for (cell, &clue) in puzzle.iter().enumerate().filter(|&(_, &clue)| clue > 0) {
             let (row, column, digit) = (cell / SIDE, cell % SIDE, usize::from(clue) - 1);
-            if state.options[0][row][column] >> digit & 1 == 0 {
+            if state.options[Constraint { family: CELL, first: row, second: column }] >> digit & 1 == 0 {
                 return None;
             }
             state.place(Placement { row, column, digit }, boxes);
@@ -118,29 +168,29 @@ impl<const SIDE: usize> State<SIDE> {
     fn place(&mut self, placement: Placement, boxes: &Boxes<SIDE>) {
         self.grid[placement.row][placement.column] = placement.digit as u8 + 1;
         self.rule_out(placement, boxes);
-        let [cell, row, column, block] = boxes.constraints(placement);
+        let [cell, row, column, in_box] = boxes.constraints(placement);
         self.satisfy(cell.0, boxes);
         self.satisfy(row.0, boxes);
         self.satisfy(column.0, boxes);
-        self.satisfy(block.0, boxes);
+        self.satisfy(in_box.0, boxes);
     }
 
     #[inline(always)]
-    fn satisfy(&mut self, constraint @ [kind, first, second]: Constraint, boxes: &Boxes<SIDE>) {
-        let mut rivals = self.options[kind][first][second];
+    fn satisfy(&mut self, constraint: Constraint, boxes: &Boxes<SIDE>) {
+        let mut rivals = self.options[constraint];
         while rivals != 0 {
             self.rule_out(boxes.placement(constraint, rivals.trailing_zeros() as usize), boxes);
             rivals &= rivals - 1;
         }
-        self.options_left[kind][first][second] = SATISFIED;
+        self.options_left[constraint] = SATISFIED;
     }
 
     /// The placement must still be possible.
     #[inline(always)]
     fn rule_out(&mut self, placement: Placement, boxes: &Boxes<SIDE>) {
-        for ([kind, first, second], option) in boxes.constraints(placement) {
-            self.options[kind][first][second] &= !(1 << option);
-            self.options_left[kind][first][second] -= 1;
+        for (constraint, option) in boxes.constraints(placement) {
+            self.options[constraint] &= !(1 << option);
+            self.options_left[constraint] -= 1;
         }
     }
 }
@@ -156,12 +206,12 @@ struct Search<'a, const SIDE: usize> {
 }
 
 impl<const SIDE: usize> Search<'_, SIDE> {
-    /// Whether `found` is the answer: every solution, or two of them.
+    /// Fills `found` with every solution, or with two of them. Returns `false` if the budget ran out first.
     fn run(&mut self, puzzle: &[u8], budget: u64) -> bool {
         self.found.clear();
-        (self.failures, self.budget) = ([[[1; SIDE]; SIDE]; 4], budget);
+        (self.failures, self.budget) = (ByConstraint::all(1), budget);
         let Some(start) = State::of(puzzle, self.boxes) else { return true };
-        // The allowance grows without bound, so some round runs to the end.
+        // The search restarts after this many failures. That grows without bound, so some round ends.
         let mut allowance = 64;
         while !self.explore(start.clone(), allowance) {
             if self.budget == 0 {
@@ -180,12 +230,12 @@ impl<const SIDE: usize> Search<'_, SIDE> {
                 // A later round may meet an earlier round's solution again.
                 None if self.found.contains(&state.grid) => {}
                 None => self.found.push(state.grid),
-                Some([kind, first, second]) if state.options[kind][first][second] == 0 => {
-                    self.failures[kind][first][second] = self.failures[kind][first][second].saturating_add(1);
+                Some(constraint) if state.options[constraint] == 0 => {
+                    self.failures[constraint] = self.failures[constraint].saturating_add(1);
                     allowance -= 1;
                 }
-                Some(constraint @ [kind, first, second]) => {
-                    let options = state.options[kind][first][second];
+                Some(constraint) => {
+                    let options = state.options[constraint];
                     let placement = self.boxes.placement(constraint, options.trailing_zeros() as usize);
                     if !options.is_power_of_two() {
                         let mut otherwise = state.clone();
@@ -205,15 +255,16 @@ impl<const SIDE: usize> Search<'_, SIDE> {
         false
     }
 
-    /// The first constraint that has failed, or else is forced, or else has the least slack.
+    /// The first constraint with no option, or else with one, or else the one with the fewest options
+    /// for each of its failures. `None` if all are satisfied.
     fn tightest(&self, state: &State<SIDE>) -> Option<Constraint> {
-        let options_left = state.options_left.as_flattened().as_flattened();
+        let options_left = state.options_left.as_slice();
         let tightest = match options_left.iter().fold(SATISFIED, |fewest, &left| fewest.min(left)) {
             SATISFIED => return None,
             fewest @ (0 | 1) => memchr::memchr(fewest, options_left)?,
             _ => {
                 let (mut tightest, mut least_slack) = (0, u64::MAX);
-                let failures = self.failures.as_flattened().as_flattened();
+                let failures = self.failures.as_slice();
                 for (constraint, (&left, &failures)) in options_left.iter().zip(failures).enumerate() {
                     // Slack is options over failures. Multiplying spares most of the divisions.
                     let (options, failures) = (u64::from(left) << 32, u64::from(failures));
@@ -224,6 +275,6 @@ impl<const SIDE: usize> Search<'_, SIDE> {
                 tightest
             }
         };
-        Some([tightest / (SIDE * SIDE), tightest / SIDE % SIDE, tightest % SIDE])
+        Some(Constraint { family: tightest / (SIDE * SIDE), first: tightest / SIDE % SIDE, second: tightest % SIDE })
     }
 }

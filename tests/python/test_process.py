@@ -72,15 +72,16 @@ def test_an_exception_from_progress_ends_the_run():
         sc.validate(np.broadcast_to(np.array(S[0]), 10**13), progress=lambda _: 1 / 0)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_output_files_leave_the_signals_to_python(tmp_path):
     script = f"""
-import os, signal, time, sudoku_check as sc
-signal.signal(signal.SIGTERM, lambda *_: print("handled"))
+import signal, sudoku_check as sc
+signal.signal(signal.SIGTERM, signal.SIG_DFL)
 sc.validate({str(DATA / "sample.csv")!r}, output="report.json")
-os.kill(os.getpid(), signal.SIGTERM)
-time.sleep(0.2)
+caught = next(int(line.split()[1], 16) for line in open("/proc/self/status") if line.startswith("SigCgt:"))
+print("handled" if caught >> (signal.SIGTERM - 1) & 1 else "default")
 """
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, timeout=PATIENCE) == b"handled\n"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, timeout=PATIENCE) == b"default\n"
 
 
 def test_exit_statuses():

@@ -33,7 +33,20 @@ fn the_readme_shows_what_its_first_command_prints() {
     let folder = Folder::with(&[]);
     std::fs::create_dir(folder.path("data")).unwrap();
     std::fs::copy("data/sample.csv", folder.path("data/sample.csv")).unwrap();
-    assert!(read("README.md").replace("\r\n", "\n").contains(&folder.run("data/sample.csv").stdout));
+    let printed = folder.run("data/sample.csv").stdout;
+    assert!(printed.contains("20 records"), "{printed}");
+    assert!(read("README.md").replace("\r\n", "\n").contains(&format!("```text\n{printed}```")), "{printed}");
+}
+
+#[test]
+fn every_page_with_a_rust_example_is_a_doc_test() {
+    let pages = std::fs::read_dir("docs").unwrap().map(|page| format!("docs/{}", page.unwrap().file_name().display()));
+    let pages = pages.chain(["README.md".to_owned()]).filter(|page| page.ends_with(".md"));
+    let with_rust: Vec<String> = pages.filter(|page| read(page).contains("```rust")).collect();
+    assert!(!with_rust.is_empty());
+    for page in with_rust {
+        assert!(read("src/lib.rs").contains(&format!("include_str!(\"../{page}\")")), "src/lib.rs lacks {page}");
+    }
 }
 
 #[test]
@@ -67,17 +80,22 @@ fn recipes() -> Vec<String> {
 #[test]
 #[ignore = "needs bash, GNU parallel, jq and pandas"]
 fn every_recipe_runs_and_fails_without_what_it_needs() {
-    let expected = ["12 records", "16 records: 16 valid", "12 records: 12 valid", "bad-length", "\"invalid\": 3", ""];
+    // What each recipe prints. One that prints nothing has a command after it that looks at its result.
+    let expected = [
+        ("true", "12 records"),
+        ("true", "16 records: 16 valid"),
+        ("true", "12 records: 12 valid"),
+        ("true", "bad-length"),
+        ("true", "\"invalid\": 3"),
+        ("check generated.csv --max-findings 0; test $? = 1", "50,000 records: 49,500 valid, 500 invalid"),
+    ];
     assert_eq!(recipes().len(), expected.len());
     let root = std::env::current_dir().unwrap();
-    for (recipe, expected) in recipes().iter().zip(expected) {
+    for (recipe, (after, expected)) in recipes().iter().zip(expected) {
         let folder = Folder::with(&[("recipe", recipe)]);
-        let install = format!(
-            "ln -s {:?} data; mkdir bin; ln -s {:?} bin",
-            root.join("data"),
-            env!("CARGO_BIN_EXE_sudoku-check")
-        );
-        let outcome = folder.shell(&format!("{install}; PATH=$PWD/bin:$PATH bash recipe"));
+        let install =
+            format!("ln -s {:?} data; mkdir bin; ln -s {:?} bin", root.join("data"), crate::support::command::PROGRAM);
+        let outcome = folder.shell(&format!("{install}; PATH=$PWD/bin:$PATH bash recipe && {{ {after}; }}"));
         assert!(
             outcome.status == 0 && (outcome.stdout.contains(expected) || outcome.stderr.contains(expected)),
             "{recipe}{}{}",

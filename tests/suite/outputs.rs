@@ -73,14 +73,20 @@ fn corrupt_input_marks_the_report_and_drops_the_split() {
     assert_untouched(&folder);
 }
 
-/// A run that has its outputs open and waits for more input. `env` sets how it inherits signals.
+/// A run that has its outputs open and waits for more input. The shell runs `prelude` before it.
 #[cfg(target_os = "linux")]
-fn waiting(folder: &Folder, dispositions: &str) -> std::process::Child {
+fn waiting(folder: &Folder, prelude: &str) -> std::process::Child {
     use std::io::{BufRead, BufReader, Write};
     use std::process::{Command, Stdio};
 
-    let mut command = Command::new("env");
-    command.arg(dispositions).args(crate::support::command::program()).args(["-o", "old", "--valid-out", "new"]);
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    // A child gets the default action for a signal that has a handler here, even under `nohup`.
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into())).unwrap();
+    }
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("{prelude}; exec \"$0\" -o old --valid-out new"), crate::support::command::PROGRAM]);
     let mut child = command.current_dir(folder.path("")).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(folder.read("in.txt").as_bytes()).unwrap();
     // Once it has said how it reads the input, its outputs are open.
@@ -94,7 +100,7 @@ fn waiting(folder: &Folder, dispositions: &str) -> std::process::Child {
 fn a_signal_leaves_the_earlier_file_and_no_other() {
     for signal in ["HUP", "INT", "TERM"] {
         let folder = folder();
-        let mut child = waiting(&folder, "--default-signal");
+        let mut child = waiting(&folder, "true");
         let _open = child.stdin.take();
         folder.shell(&format!("kill -{signal} {}", child.id()));
         assert_eq!(child.wait().unwrap().code(), None);
@@ -107,7 +113,7 @@ fn a_signal_leaves_the_earlier_file_and_no_other() {
 fn a_signal_that_was_ignored_stays_ignored() {
     for signal in ["HUP", "INT", "TERM"] {
         let folder = folder();
-        let mut child = waiting(&folder, &format!("--ignore-signal={signal}"));
+        let mut child = waiting(&folder, &format!("trap '' {signal}"));
         folder.shell(&format!("kill -{signal} {}", child.id()));
         assert_eq!(child.wait().unwrap().code(), Some(1));
         assert_eq!(folder.read("new"), fill(&"$S\n".repeat(3000)));

@@ -273,7 +273,7 @@ fn a_wrapper_round_a_report_keeps_its_limit_and_its_bytes() {
 fn junk_lines_on_many_threads_take_little_memory() {
     let folder =
         crate::support::command::Folder::with(&[("junk.txt", &("$S\n".repeat(300) + &"x\n".repeat(3_000_000)))]);
-    let program = crate::support::command::program().join(" ");
+    let program = crate::support::command::PROGRAM;
     let outcome = folder.shell(&format!("env time -q -f %M -o peak {program} -j 64 -f jsonl junk.txt | wc -l"));
     assert_eq!(outcome.stdout.trim(), "3000000");
     assert!(folder.read("peak").trim().parse::<u64>().unwrap() < 256 << 10, "{} KiB", folder.read("peak"));

@@ -169,8 +169,39 @@ fn the_github_report() {
 }
 
 /// The reports write findings by hand, and the library's users have serde do it.
+/// A finding as the JSON reports should have it.
+#[derive(serde::Serialize)]
+struct Entry<'a> {
+    file: &'a str,
+    line: Option<u64>,
+    record: u64,
+    id: Option<&'a str>,
+    puzzle: Option<&'a str>,
+    solution: Option<&'a str>,
+    problems: &'a [sudoku_check::Problem],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    puzzle_from: Option<&'a sudoku_check::Origin>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    correct: Option<String>,
+}
+
+fn json_line(finding: &Finding) -> String {
+    let entry = Entry {
+        file: finding.file(),
+        line: finding.line(),
+        record: finding.record(),
+        id: finding.id(),
+        puzzle: finding.puzzle(),
+        solution: finding.solution(),
+        problems: finding.problems(),
+        puzzle_from: finding.puzzle_from(),
+        correct: finding.correct(),
+    };
+    serde_json::to_string(&entry).unwrap() + "\n"
+}
+
 #[test]
-fn a_finding_serialises_as_the_reports_write_it() {
+fn a_finding_has_the_bytes_that_serde_json_would_write() {
     let all_bytes: String = (1..128_u8).map(char::from).chain(['é']).collect();
     let nines = generated(Recipe { records: 200, pairs: true, invalid: 0.5, ..Recipe::default() });
     let odd =
@@ -186,7 +217,7 @@ fn a_finding_serialises_as_the_reports_write_it() {
         };
         let mut findings: Vec<Finding> = Vec::new();
         validator().run(input(), &mut findings).unwrap();
-        let expected: String = findings.iter().map(|finding| serde_json::to_string(finding).unwrap() + "\n").collect();
+        let expected: String = findings.iter().map(json_line).collect();
         assert!(findings.len() > 1);
         assert_eq!(report_of(validator(), input(), ReportFormat::Jsonl), expected);
     }

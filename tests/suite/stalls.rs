@@ -9,7 +9,8 @@ use crate::support::containers::Container;
 use crate::support::gist;
 use crate::support::grids::fill;
 
-/// Longer than the command waits before it looks at what it has.
+/// A writer's pause, which is the input that these tests are about. It is longer than the command
+/// waits before it looks at what it has.
 const PAUSE: Duration = Duration::from_millis(450);
 
 fn answer(child: Child) -> String {
@@ -19,15 +20,21 @@ fn answer(child: Child) -> String {
     gist(&serde_json::from_slice(&output.stdout).unwrap())
 }
 
-/// The answer to `pieces`, with a pause after each, on a pipe that stays open unless it `ends`.
+/// The answer to `pieces`, with a pause between them, on a pipe that stays open unless it `ends`.
 fn fed(pieces: &[&[u8]], ends: bool) -> String {
     let folder = Folder::with(&[]);
     let mut child = folder.command("--fail-fast -f json -j 3").spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
-    for piece in pieces {
+    for (nth, piece) in pieces.iter().enumerate() {
+        if nth > 0 {
+            // The pause starts once the command has read what came before, however late it is in starting.
+            while rustix::io::ioctl_fionread(&stdin).unwrap() > 0 && child.try_wait().unwrap().is_none() {
+                std::thread::yield_now();
+            }
+            std::thread::sleep(PAUSE);
+        }
         // The command may rightly stop before it has read everything.
         drop(stdin.write_all(piece));
-        std::thread::sleep(PAUSE);
     }
     let _open = (!ends).then_some(stdin);
     answer(child)

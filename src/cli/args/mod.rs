@@ -13,7 +13,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::{BoxShape, Column, Join};
+use crate::{BoxShape, Column, Join, ReportFormat};
 use order::Order;
 use values::{Offset, clue_range, count, delimiter, offset, rate, samples};
 
@@ -178,7 +178,7 @@ pub struct ReportArgs {
     pub output: Option<PathBuf>,
     /// The report's format [default: text]
     #[arg(short, long, value_name = "FORMAT")]
-    format: Option<FormatArg>,
+    format: Option<ReportFormat>,
     /// Also write the summary to FILE, as JSON
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub summary: Option<PathBuf>,
@@ -319,19 +319,6 @@ pub struct BenchArgs {
 pub enum BenchFormat {
     Text,
     Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatArg {
-    #[value(alias = "txt")]
-    Text,
-    Csv,
-    #[value(alias = "ndjson")]
-    Jsonl,
-    Json,
-    #[value(alias = "htm")]
-    Html,
-    Github,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

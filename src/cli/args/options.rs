@@ -5,8 +5,7 @@ use std::num::NonZeroUsize;
 use clap::ValueEnum;
 
 use super::{
-    AuditArgs, CheckArgs, ColumnArgs, ExplainArgs, FormatArg, MachineArgs, MatchArg, ReportArgs, RoleArg, ScoreArgs,
-    ScoreFormat,
+    AuditArgs, CheckArgs, ColumnArgs, ExplainArgs, MachineArgs, MatchArg, ReportArgs, RoleArg, ScoreArgs, ScoreFormat,
 };
 use crate::cli::output::format_extension;
 use crate::{Error, ErrorCode, Matching, Options, ReportFormat, Role, Setting};
@@ -106,24 +105,11 @@ impl ReportArgs {
 
     /// The format that the flag or the report's name asks for.
     pub fn chosen_format(&self) -> Option<ReportFormat> {
-        self.format.map(Into::into).or_else(|| ReportArgs::format_of(self.output.as_ref()?))
+        self.format.or_else(|| ReportArgs::format_of(self.output.as_ref()?))
     }
 
     /// The format that a report's name asks for.
     pub fn format_of(path: &std::path::Path) -> Option<ReportFormat> {
-        FormatArg::from_str(&format_extension(path)?, true).ok().map(Into::into)
-    }
-}
-
-impl From<FormatArg> for ReportFormat {
-    fn from(format: FormatArg) -> ReportFormat {
-        match format {
-            FormatArg::Text => ReportFormat::Text,
-            FormatArg::Csv => ReportFormat::Csv,
-            FormatArg::Jsonl => ReportFormat::Jsonl,
-            FormatArg::Json => ReportFormat::Json,
-            FormatArg::Html => ReportFormat::Html,
-            FormatArg::Github => ReportFormat::Github,
-        }
+        ReportFormat::from_str(&format_extension(path)?, true).ok()
     }
 }

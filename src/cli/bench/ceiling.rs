@@ -1,4 +1,5 @@
-//! Reads an input in the way that a check does, and does nothing with it.
+//! Reads an input in the way that a check does, and does nothing with it. No check can be
+//! faster, so this is the ceiling of the pipeline's speed.
 
 use std::hint::black_box;
 use std::io;
@@ -49,6 +50,11 @@ fn in_views(region: &Region, threads: &Threads) -> Result<u64, Error> {
 
 /// Mapped bytes are not fetched from memory until each cache line is looked at.
 fn touch(bytes: &[u8]) -> u64 {
-    black_box((0..bytes.len()).step_by(64).fold(0, |all, at| (prefetch_ahead(bytes, at), all ^ bytes[at]).1));
+    let mut all = 0;
+    for at in (0..bytes.len()).step_by(64) {
+        prefetch_ahead(bytes, at);
+        all ^= bytes[at];
+    }
+    black_box(all);
     bytes.len() as u64
 }

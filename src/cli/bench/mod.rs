@@ -7,7 +7,6 @@ mod timing;
 
 use std::time::Duration;
 
-use crate::text::{thousands, visible};
 use serde::Serialize;
 
 use super::args::{BenchArgs, BenchFormat, MachineArgs};
@@ -15,7 +14,8 @@ use super::console::abbreviated;
 use super::output::Scratch;
 use super::status::{Failure, Status};
 use super::tools::print;
-use pipeline::{Job, Subject};
+use crate::text::{thousands, visible};
+use pipeline::{Benchmark, Inputs};
 use timing::Spread;
 
 #[derive(Serialize)]
@@ -24,9 +24,9 @@ struct Results {
     cpu: String,
     threads: usize,
     kernel: &'static str,
-    kernels: Vec<kernels::Figures>,
+    kernels: Vec<kernels::KernelFigures>,
     dataset: pipeline::Dataset,
-    pipeline: Vec<pipeline::Figures>,
+    pipeline: Vec<pipeline::PipelineFigures>,
     serial_share: Spread,
     /// Why the pipeline's figures may not be those of a real dataset.
     caveats: Vec<&'static str>,
@@ -47,29 +47,29 @@ pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
             scratch.path()
         }
     };
-    let job = Job {
+    let inputs = Inputs {
         path,
         puzzles: args.columns.puzzles_from.as_deref(),
         references: &args.audit.against,
-        maps: !machine.no_mmap,
+        may_map: !machine.no_mmap,
     };
     // The generated file repeats one block, so an audit finds more in it than the recipe says.
     let is_known =
-        args.file.is_none() && options.puzzle_audit().is_none() && !options.duplicates && job.references.is_empty();
-    let mut subject = Subject::new(job, is_known, &options)?;
-    subject.dataset.file = args.file.as_ref().map(|path| path.display().to_string());
+        args.file.is_none() && options.puzzle_audit().is_none() && !options.duplicates && inputs.references.is_empty();
+    let mut benchmark = Benchmark::new(inputs, is_known, &options)?;
+    benchmark.dataset.file = args.file.as_ref().map(|path| path.display().to_string());
     let budget = Duration::from_secs(args.seconds.into());
-    let pipeline = subject.measure(&thread_counts, budget * 2 / 3)?;
+    let pipeline = benchmark.measure(&thread_counts, budget * 2 / 3)?;
     let results = Results {
         version: 1,
         cpu: cpu_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
         threads,
         kernel: options.kernel.name(),
         kernels: kernels::measure(budget / 3)?,
-        caveats: caveats(&subject.dataset, &pipeline),
+        caveats: caveats(&benchmark.dataset, &pipeline),
         pipeline,
-        serial_share: subject.serial_share()?,
-        dataset: subject.dataset,
+        serial_share: benchmark.serial_share()?,
+        dataset: benchmark.dataset,
     };
     let text = match args.format {
         BenchFormat::Text => table(&results),
@@ -78,21 +78,18 @@ pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     print(text.as_bytes())
 }
 
-fn caveats(dataset: &pipeline::Dataset, figures: &[pipeline::Figures]) -> Vec<&'static str> {
+fn caveats(dataset: &pipeline::Dataset, figures: &[pipeline::PipelineFigures]) -> Vec<&'static str> {
     /// In a shorter run, detection and starting the threads take a good part of the time.
     const SHORTEST: f64 = 0.01;
     let is_brief = figures.iter().any(|row| dataset.records as f64 / row.records_per_second.median < SHORTEST);
-    let caveats = [
-        (
-            is_brief || dataset.records < 1000,
-            "The file is too small to time: these figures are mostly the cost of starting a run.",
-        ),
-        (
-            dataset.invalid == dataset.records,
-            "Every record is invalid, so this times the reporting. Were the right columns read?",
-        ),
-    ];
-    caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect()
+    let mut caveats = Vec::new();
+    if is_brief || dataset.records < 1000 {
+        caveats.push("The file is too small to time: these figures are mostly the cost of starting a run.");
+    }
+    if dataset.invalid == dataset.records {
+        caveats.push("Every record is invalid, so this times the reporting. Were the right columns read?");
+    }
+    caveats
 }
 
 fn cpu_name() -> Option<String> {
@@ -112,7 +109,7 @@ fn table(results: &Results) -> String {
     let mut lines = vec![format!("CPU: {cpu}; threads: {threads}"), String::new()];
     lines.push("Kernels, on one thread and in cache".to_owned());
     lines.push(format!("  {:10}{:>10}{:>10}{:>9}", "kernel", "grids/s", "ns/grid", "spread"));
-    for kernels::Figures { name, grids_per_second, ns_per_grid } in &results.kernels {
+    for kernels::KernelFigures { name, grids_per_second, ns_per_grid } in &results.kernels {
         let rate = abbreviated(grids_per_second.median);
         lines.push(format!("  {name:10}{rate:>10}{:>10.2}{:>9}", ns_per_grid.median, spread(*ns_per_grid)));
     }
@@ -129,12 +126,12 @@ fn table(results: &Results) -> String {
     ));
     for row in &results.pipeline {
         let (rate, speed) = (abbreviated(row.records_per_second.median), row.gb_per_second);
-        let ceiling = row
-            .ceiling_gb_per_second
-            .zip(row.share_of_ceiling)
-            .map_or(format!("{:>15}", "none"), |(ceiling, share)| {
+        let ceiling = match (row.ceiling_gb_per_second, row.share_of_ceiling) {
+            (Some(ceiling), Some(share)) => {
                 format!("{:>15.2}{:>9}{:>9.0}%", ceiling.median, spread(ceiling), 100.0 * share.median)
-            });
+            }
+            _ => format!("{:>15}", "none"),
+        };
         lines.push(format!("  {:>7}{rate:>12}{:>8.2}{:>9}{ceiling}", row.threads, speed.median, spread(speed)));
     }
     lines.push(format!("  serial share (cutting, committing, writing): {:.1}%", 100.0 * results.serial_share.median));

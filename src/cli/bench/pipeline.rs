@@ -5,14 +5,14 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::generate::Recipe;
-use crate::parallel::Threads;
-use crate::{BoxShape, Input, Options, Report, ReportFormat, Summary, Validator};
 use serde::Serialize;
 
 use super::ceiling;
-use super::timing::{Spread, race, verify};
+use super::timing::{Spread, time_in_turns, verify};
 use crate::cli::status::Failure;
+use crate::generate::Recipe;
+use crate::parallel::Threads;
+use crate::{BoxShape, Input, Options, Report, ReportFormat, Summary, Validator};
 
 /// The generated file repeats one block: 328 MB, which no CPU cache holds.
 const BLOCK: Recipe = Recipe { records: 250_000, seed: 0, pairs: false, invalid: 0.001, shape: BoxShape::CLASSIC };
@@ -28,7 +28,7 @@ pub struct Dataset {
 }
 
 #[derive(Serialize)]
-pub struct Figures {
+pub struct PipelineFigures {
     pub threads: usize,
     pub records_per_second: Spread,
     pub gb_per_second: Spread,
@@ -37,17 +37,17 @@ pub struct Figures {
     pub share_of_ceiling: Option<Spread>,
 }
 
-/// What to run, as the command line gave it.
+/// What to read, as the command line gave it.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
+pub struct Inputs<'a> {
     pub path: &'a Path,
     pub puzzles: Option<&'a Path>,
     pub references: &'a [PathBuf],
-    pub maps: bool,
+    pub may_map: bool,
 }
 
-pub struct Subject<'a> {
-    job: Job<'a>,
+pub struct Benchmark<'a> {
+    inputs: Inputs<'a>,
     options: &'a Options,
     pub dataset: Dataset,
     /// How many bytes reading alone goes through, unless the format has to be decoded to be read.
@@ -60,10 +60,11 @@ pub fn generate(pairs: bool, out: &mut impl Write) -> io::Result<()> {
     (0..REPEATS).try_for_each(|_| out.write_all(&block))
 }
 
-impl<'a> Subject<'a> {
-    /// Takes the right counts from a run on the portable kernel, and for a generated file from its recipe too.
-    pub fn new(job: Job<'a>, is_generated: bool, options: &'a Options) -> Result<Subject<'a>, Failure> {
-        let path = job.path;
+impl<'a> Benchmark<'a> {
+    /// Learns the counts that each timed run must give, from a run on the portable kernel. With
+    /// `is_generated`, those must also match the recipe.
+    pub fn new(inputs: Inputs<'a>, is_generated: bool, options: &'a Options) -> Result<Benchmark<'a>, Failure> {
+        let path = inputs.path;
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new("-") {
             return Err(Failure::Message(format!(
                 "{}: bench needs a regular file, to read it many times",
@@ -72,7 +73,7 @@ impl<'a> Subject<'a> {
         }
         let mut reference = options.clone();
         reference.kernel = "portable".parse()?;
-        let summary = job.check(&reference, &Threads::new(options.threads))?;
+        let summary = inputs.check(&reference, &Threads::new(options.threads))?;
         if let Some(error) = summary.errors.first() {
             return Err(error.clone().into());
         }
@@ -86,39 +87,40 @@ impl<'a> Subject<'a> {
         }
         let is_text = summary.inputs.iter().all(|input| input.format.has_lines());
         let text_length =
-            is_text.then(|| ceiling::read(job.input(path), &Threads::new(options.threads))).transpose()?;
+            is_text.then(|| ceiling::read(inputs.input(path), &Threads::new(options.threads))).transpose()?;
         let dataset = Dataset { file: None, bytes: path.metadata()?.len(), records, invalid };
-        Ok(Subject { job, options, dataset, text_length })
+        Ok(Benchmark { inputs, options, dataset, text_length })
     }
 
     fn run_in_full(&self, threads: &Threads) -> Result<(), Failure> {
-        let Summary { records, invalid, complete, .. } = self.job.check(self.options, threads)?;
+        let Summary { records, invalid, complete, .. } = self.inputs.check(self.options, threads)?;
         verify("the pipeline", (records, invalid, complete), (self.dataset.records, self.dataset.invalid, true))
     }
 
-    pub fn measure(&self, thread_counts: &[usize], budget: Duration) -> Result<Vec<Figures>, Failure> {
+    pub fn measure(&self, thread_counts: &[usize], budget: Duration) -> Result<Vec<PipelineFigures>, Failure> {
+        // For each count of threads there is the whole check, and for text the reading alone too.
         let kinds = 1 + usize::from(self.text_length.is_some());
-        let seconds = race(kinds * thread_counts.len(), budget, |contender| {
+        let seconds = time_in_turns(kinds * thread_counts.len(), budget, |contender| {
             let threads = Threads::new(NonZeroUsize::new(thread_counts[contender / kinds]));
             match contender % kinds {
                 0 => self.run_in_full(&threads),
                 _ => verify(
                     "reading alone",
-                    Some(ceiling::read(self.job.input(self.job.path), &threads)?),
+                    Some(ceiling::read(self.inputs.input(self.inputs.path), &threads)?),
                     self.text_length,
                 ),
             }
         })?;
         let per_second = |amount: f64, seconds: &[f64]| Spread::of(seconds.iter().map(|seconds| amount / seconds));
         let gigabytes = self.dataset.bytes as f64 / 1e9;
-        let figures = thread_counts.iter().zip(seconds.chunks(kinds)).map(|(&threads, seconds)| Figures {
+        let figures = thread_counts.iter().zip(seconds.chunks(kinds)).map(|(&threads, seconds)| PipelineFigures {
             threads,
             records_per_second: per_second(self.dataset.records as f64, &seconds[0]),
             gb_per_second: per_second(gigabytes, &seconds[0]),
-            ceiling_gb_per_second: seconds.get(1).map(|bare| per_second(gigabytes, bare)),
+            ceiling_gb_per_second: seconds.get(1).map(|reading| per_second(gigabytes, reading)),
             share_of_ceiling: seconds
                 .get(1)
-                .map(|bare| Spread::of(bare.iter().zip(&seconds[0]).map(|(bare, full)| bare / full))),
+                .map(|reading| Spread::of(reading.iter().zip(&seconds[0]).map(|(reading, full)| reading / full))),
         });
         Ok(figures.collect())
     }
@@ -133,12 +135,12 @@ impl<'a> Subject<'a> {
     }
 }
 
-impl Job<'_> {
+impl Inputs<'_> {
     fn input(&self, path: &Path) -> Input<'static> {
-        if self.maps { Input::path(path).mapped() } else { Input::path(path) }
+        if self.may_map { Input::path(path).mapped() } else { Input::path(path) }
     }
 
-    /// The full job, with a CSV report that goes nowhere.
+    /// The whole check, with a CSV report that goes nowhere.
     fn check(&self, options: &Options, threads: &Threads) -> Result<Summary, Failure> {
         let validator = self.references.iter().fold(Validator::new(options), |all, path| all.against(self.input(path)));
         let validator = self.puzzles.into_iter().fold(validator, |all, path| all.puzzles_from(self.input(path)));

@@ -32,7 +32,7 @@ impl Spread {
 
 /// Runs `count` contenders in turns, so that noise hits them alike, and returns each one's seconds
 /// for each round. The first round is a warm-up, and is not returned.
-pub fn race(
+pub fn time_in_turns(
     count: usize,
     budget: Duration,
     mut run: impl FnMut(usize) -> Result<(), Failure>,

@@ -42,7 +42,7 @@ impl Encoder {
         }
     }
 
-    /// Writes what is still held back, and the trailer.
+    /// Writes what is still buffered, and the trailer.
     pub fn finish(self) -> io::Result<File> {
         match self {
             Encoder::Plain(file) => Ok(file),

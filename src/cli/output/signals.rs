@@ -1,6 +1,6 @@
 //! Cleans up before a signal ends the process.
 
-/// What `clean_up` returns is held until the process has ended.
+/// What `clean_up` returns, such as a lock's guard, is kept until the process has ended.
 #[cfg(unix)]
 pub fn on_fatal<T: 'static>(clean_up: fn() -> T) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
@@ -11,7 +11,7 @@ pub fn on_fatal<T: 'static>(clean_up: fn() -> T) {
     let _ = std::thread::Builder::new().spawn(move || {
         // With SIGXFSZ caught, a write past the size limit fails as on a full disk.
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            let _held = clean_up();
+            let _guard = clean_up();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
             std::process::exit(128 + signal);
         }
@@ -22,12 +22,13 @@ pub fn on_fatal<T: 'static>(clean_up: fn() -> T) {
 #[cfg(windows)]
 pub fn on_fatal<T: 'static>(clean_up: fn() -> T) {
     let _ = ctrlc::set_handler(move || {
-        let _held = clean_up();
+        let _guard = clean_up();
         std::process::exit(130);
     });
 }
 
-/// `sigaction` would tell, but it has no safe binding.
+/// `sigaction` would tell, but nix, rustix and signal-hook have no safe call of it. So this asks Linux's
+/// `/proc`, which is quick, and a shell where there is none.
 #[cfg(unix)]
 fn is_ignored(signal: i32) -> bool {
     ignored_by_proc(signal).unwrap_or_else(|| ignored_by_child(signal))
@@ -50,16 +51,37 @@ fn ignored_by_child(signal: i32) -> bool {
     std::process::Command::new("/bin/sh").args(["-c", &script]).output().is_ok_and(|child| child.status.success())
 }
 
-#[cfg(all(test, target_os = "linux"))]
+// Under emulation a test cannot start its own program again.
+#[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
 mod tests {
+    use std::process::Command;
+    use std::sync::Arc;
+
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     use super::*;
 
     #[test]
-    fn both_ways_of_asking_agree() {
-        for signal in [SIGHUP, SIGINT, SIGTERM] {
-            assert_eq!(ignored_by_proc(signal), Some(ignored_by_child(signal)));
+    fn both_ways_of_asking_find_just_the_ignored_signal() {
+        const IGNORED: &str = "SUDOKU_CHECK_IGNORED_SIGNAL";
+        let signals = [SIGHUP, SIGINT, SIGTERM];
+        if let Ok(ignored) = std::env::var(IGNORED) {
+            for signal in signals {
+                let expected = signal.to_string() == ignored;
+                assert_eq!((ignored_by_proc(signal), ignored_by_child(signal)), (Some(expected), expected));
+            }
+            return;
+        }
+        // A child gets the default action for a signal that has a handler here, even under `nohup`.
+        for signal in signals {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+        for signal in signals {
+            let mut child = Command::new("/bin/sh");
+            child.args(["-c", &format!("trap '' {signal}; exec \"$0\" both_ways_of_asking")]);
+            let output = child.arg(std::env::current_exe().unwrap()).env(IGNORED, signal.to_string()).output().unwrap();
+            let printed = String::from_utf8_lossy(&output.stdout);
+            assert!(output.status.success() && printed.contains("1 passed"), "{printed}");
         }
     }
 }

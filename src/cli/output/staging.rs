@@ -8,23 +8,24 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use super::signals;
 
-/// The temporary files that exist. A signal takes this lock and never gives it back.
-static LEFTOVERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The temporary files that exist. A fatal signal takes this lock and keeps it, so that no more are made.
+static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 static OWNS_SIGNALS: AtomicBool = AtomicBool::new(false);
 
-/// Lets the first temporary file install handlers, which only the command may do.
+/// Lets the first temporary file install signal handlers. The command does this, but never a
+/// program that only uses the library, whose signals are its own.
 pub fn own_signals() {
     OWNS_SIGNALS.store(true, Relaxed);
 }
 
-fn leftovers() -> MutexGuard<'static, Vec<PathBuf>> {
-    LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `renames` so that a signal comes before all of them or after.
 pub fn uninterrupted<T>(renames: impl FnOnce() -> T) -> T {
-    let _held = leftovers();
+    let _lock = temporary_files();
     renames()
 }
 
@@ -39,18 +40,18 @@ impl Scratch {
     }
 
     fn create(folder: &Path) -> io::Result<(File, Scratch)> {
-        static WATCH: Once = Once::new();
+        static INSTALL_HANDLERS: Once = Once::new();
         if OWNS_SIGNALS.load(Relaxed) {
-            WATCH.call_once(|| signals::on_fatal(remove_leftovers));
+            INSTALL_HANDLERS.call_once(|| signals::on_fatal(remove_temporary_files));
         }
-        let mut leftovers = leftovers();
+        let mut temporary_files = temporary_files();
         // Opened here and not by the crate, whose files only their owner can read.
         let created = tempfile::Builder::new()
             .prefix(".sudoku-check-")
             .disable_cleanup(true)
             .make_in(folder, |path| File::create_new(path));
         let (file, path) = created?.into_parts();
-        leftovers.push(path.to_path_buf());
+        temporary_files.push(path.to_path_buf());
         Ok((file, Scratch(path.to_path_buf())))
     }
 
@@ -63,7 +64,7 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         // After a rename there is nothing left to remove.
         let _ = fs::remove_file(&self.0);
-        leftovers().retain(|path| *path != self.0);
+        temporary_files().retain(|path| *path != self.0);
     }
 }
 
@@ -96,7 +97,8 @@ impl Staged {
     }
 }
 
-/// Keeps what it may: only root can give a file away, and some file systems have no permissions.
+/// Gives `file` the owner and mode of the one that it replaces, as far as that is allowed. Only root
+/// can give a file away, and some file systems have no permissions.
 fn inherit(file: &File, earlier: &fs::Metadata) {
     #[cfg(unix)]
     {
@@ -108,8 +110,10 @@ fn inherit(file: &File, earlier: &fs::Metadata) {
     let _ = file.set_permissions(earlier.permissions());
 }
 
-fn remove_leftovers() -> MutexGuard<'static, Vec<PathBuf>> {
-    let leftovers = leftovers();
-    leftovers.iter().for_each(|path| drop(fs::remove_file(path)));
-    leftovers
+fn remove_temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    let temporary_files = temporary_files();
+    for path in temporary_files.iter() {
+        let _ = fs::remove_file(path);
+    }
+    temporary_files
 }

@@ -103,12 +103,7 @@ pub fn matching(name: &str) -> PyResult<Matching> {
 }
 
 fn format(name: &str) -> PyResult<ReportFormat> {
-    use ReportFormat::*;
-    choose(
-        "format",
-        name,
-        &[("text", Text), ("csv", Csv), ("jsonl", Jsonl), ("json", Json), ("html", Html), ("github", Github)],
-    )
+    choose("format", name, &ReportFormat::named())
 }
 
 fn delimiter(text: &str) -> PyResult<u8> {

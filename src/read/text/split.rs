@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
 use crate::io::Encoding;
-use crate::lines::BOM;
 use crate::records::{Dialect, Layout, Splitter};
 
 /// What an output needs around its records.
@@ -27,7 +26,7 @@ impl Envelope {
         };
         let opening = &layout.opening;
         Envelope {
-            encoding: opening.encoding.unwrap_or(Encoding::Bytes),
+            encoding: opening.encoding.unwrap_or_default(),
             header: opening.header.clone().unwrap_or_default(),
             json,
         }
@@ -49,9 +48,7 @@ impl<'a> TextSplitter<'a> {
     pub fn begin(envelope: Envelope, out: &'a mut (dyn Write + Send)) -> io::Result<TextSplitter<'a>> {
         let (out, header) = (BufWriter::with_capacity(64 << 10, out), envelope.header.clone());
         let mut splitter = TextSplitter { out, envelope, has_records: false, mid_line: false, line_end: b"\n" };
-        if splitter.envelope.encoding != Encoding::Bytes {
-            splitter.encode(BOM)?;
-        }
+        splitter.encode(splitter.envelope.encoding.mark())?;
         splitter.write_lines(&header)?;
         Ok(splitter)
     }
@@ -85,12 +82,7 @@ impl<'a> TextSplitter<'a> {
 
     /// UTF-16 was read as UTF-8, and goes back to what it was.
     fn encode(&mut self, text: &[u8]) -> io::Result<()> {
-        let to_bytes = match self.envelope.encoding {
-            Encoding::Utf16Le => u16::to_le_bytes,
-            Encoding::Utf16Be => u16::to_be_bytes,
-            _ => return self.out.write_all(text),
-        };
-        self.out.write_all(&String::from_utf8_lossy(text).encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>())
+        self.out.write_all(&self.envelope.encoding.encode(text))
     }
 }
 

@@ -14,13 +14,14 @@ pub struct Cards {
     first: BufWriter<SpooledTempFile>,
     in_first: usize,
     /// With no such limit, the cards that each code was given.
-    shares: [Vec<Kept>; Code::ALL.len()],
+    shares: [Vec<KeptCard>; Code::ALL.len()],
+    /// How many cards `offer` has taken, including those that were dropped again.
     offered: u64,
     /// For each code, how many cards show it.
     showing: [u64; Code::ALL.len()],
 }
 
-struct Kept {
+struct KeptCard {
     order: u64,
     codes: CodeSet,
     html: String,
@@ -28,16 +29,24 @@ struct Kept {
 
 impl Default for Cards {
     fn default() -> Cards {
-        let (in_first, shares, offered, showing) = Default::default();
-        Cards { first: BufWriter::new(SpooledTempFile::new(4 << 20)), in_first, shares, offered, showing }
+        Cards {
+            first: BufWriter::new(SpooledTempFile::new(4 << 20)),
+            in_first: 0,
+            shares: Default::default(),
+            offered: 0,
+            showing: Default::default(),
+        }
     }
 }
 
 impl Cards {
+    /// Adds a card that no later one can replace.
     pub fn push(&mut self, codes: CodeSet, html: &str) -> io::Result<()> {
         self.first.write_all(html.as_bytes())?;
         self.in_first += 1;
-        codes.iter().for_each(|code| self.showing[code as usize] += 1);
+        for code in codes.iter() {
+            self.showing[code as usize] += 1;
+        }
         Ok(())
     }
 
@@ -46,18 +55,26 @@ impl Cards {
     /// code has.
     pub fn offer(&mut self, codes: CodeSet, render: impl FnOnce(usize) -> io::Result<String>) -> io::Result<()> {
         let share = |code: &Code| self.shares[*code as usize].len();
-        let (Some(poorest), Some(richest)) = (codes.iter().min_by_key(share), Code::ALL.into_iter().max_by_key(share))
+        let (Some(fewest_code), Some(most_code)) =
+            (codes.iter().min_by_key(share), Code::ALL.into_iter().max_by_key(share))
         else {
             return Ok(());
         };
-        let (least, most) = (share(&poorest), share(&richest));
+        let (least, most) = (share(&fewest_code), share(&most_code));
         if self.len() == LISTED {
-            let Some(dropped) = self.shares[richest as usize].pop_if(|_| least + 1 < most) else { return Ok(()) };
-            dropped.codes.iter().for_each(|code| self.showing[code as usize] -= 1);
+            if least + 1 >= most {
+                return Ok(());
+            }
+            let dropped = self.shares[most_code as usize].pop().expect("this code has the most cards");
+            for code in dropped.codes.iter() {
+                self.showing[code as usize] -= 1;
+            }
         }
-        self.shares[poorest as usize].push(Kept { order: self.offered, codes, html: render(least)? });
+        self.shares[fewest_code as usize].push(KeptCard { order: self.offered, codes, html: render(least)? });
         self.offered += 1;
-        codes.iter().for_each(|code| self.showing[code as usize] += 1);
+        for code in codes.iter() {
+            self.showing[code as usize] += 1;
+        }
         Ok(())
     }
 
@@ -79,7 +96,7 @@ impl Cards {
     pub fn write_to(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.first.rewind()?;
         io::copy(self.first.get_mut(), out)?;
-        let mut kept: Vec<&Kept> = self.shares.iter().flatten().collect();
+        let mut kept: Vec<&KeptCard> = self.shares.iter().flatten().collect();
         kept.sort_by_key(|card| card.order);
         kept.into_iter().try_for_each(|card| out.write_all(card.html.as_bytes()))
     }

@@ -1,4 +1,4 @@
-//! What the charts show, tallied over all findings in bounded memory.
+//! What the charts show, counted over all findings in bounded memory.
 
 use std::collections::BTreeMap;
 
@@ -16,26 +16,35 @@ const MOST_STRIPS: usize = 24;
 const SHADES: u64 = 6;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct ChartCounts {
     /// One for each size of grid.
-    heats: Vec<Heat>,
-    spreads: BTreeMap<usize, Spread>,
+    by_shape: Vec<CellCounts>,
+    /// By the input's place in the run.
+    positions: BTreeMap<usize, Positions>,
     findings: u64,
 }
 
-struct Heat {
+struct CellCounts {
     shape: BoxShape,
-    /// For each cell, how many findings name it, and the last that did.
-    cells: Vec<(u64, u64)>,
+    cells: Vec<CellCount>,
 }
 
-struct Spread {
+#[derive(Clone, Copy, Default)]
+struct CellCount {
+    /// How many findings name the cell.
+    findings: u64,
+    /// The number of the last that did, so that one with several problems there counts once.
+    last_finding: u64,
+}
+
+/// How many invalid records lie in each stretch of an input.
+struct Positions {
     /// Records in each bin: a power of two.
     width: u64,
     bins: [u64; MOST_BINS],
 }
 
-impl Spread {
+impl Positions {
     fn widen_to(&mut self, records: u64) {
         while records > self.width * MOST_BINS as u64 {
             let narrow = self.bins;
@@ -80,42 +89,45 @@ pub struct Bin {
     pub height: u64,
 }
 
-impl Tally {
+impl ChartCounts {
     pub fn add(&mut self, finding: &Finding) {
         self.findings += 1;
         for problem in finding.problems.iter().filter(|problem| !problem.cells.is_empty()) {
             let shape = problem.spelling.shape;
-            let at = self.heats.iter().position(|heat| heat.shape == shape).unwrap_or_else(|| {
-                self.heats.push(Heat { shape, cells: vec![(0, 0); shape.cells()] });
-                self.heats.len() - 1
+            let at = self.by_shape.iter().position(|counts| counts.shape == shape).unwrap_or_else(|| {
+                self.by_shape.push(CellCounts { shape, cells: vec![CellCount::default(); shape.cells()] });
+                self.by_shape.len() - 1
             });
             for cell in &problem.cells {
-                let (count, last) = &mut self.heats[at].cells[cell.index(shape)];
-                *count += u64::from(std::mem::replace(last, self.findings) != self.findings);
+                let count = &mut self.by_shape[at].cells[cell.index(shape)];
+                count.findings += u64::from(count.last_finding != self.findings);
+                count.last_finding = self.findings;
             }
         }
-        let spread = self.spreads.entry(finding.input).or_insert(Spread { width: 1, bins: [0; MOST_BINS] });
-        spread.widen_to(finding.record);
-        spread.bins[((finding.record - 1) / spread.width) as usize] += 1;
+        let positions = self.positions.entry(finding.input).or_insert(Positions { width: 1, bins: [0; MOST_BINS] });
+        positions.widen_to(finding.record);
+        positions.bins[((finding.record - 1) / positions.width) as usize] += 1;
     }
 
     pub fn heat_maps(&self) -> Vec<HeatMap> {
-        self.heats.iter().map(Heat::map).collect()
+        self.by_shape.iter().map(CellCounts::map).collect()
     }
 
     pub fn strips<'a>(&mut self, summary: &'a Summary) -> Vec<Strip<'a>> {
-        let strip = |(index, input)| Some(strip(input, self.spreads.get_mut(&index)?));
+        let strip = |(index, input)| Some(strip(input, self.positions.get_mut(&index)?));
         worst_first(summary).into_iter().filter_map(strip).take(MOST_STRIPS).collect()
     }
 }
 
-impl Heat {
-    /// The shades run from the least count to the greatest. From zero, even damage would be one shade.
+impl CellCounts {
+    /// The shades run from the least count to the greatest. If they ran from zero, errors that are
+    /// spread almost evenly would all get one shade.
     fn map(&self) -> HeatMap {
-        let (shape, counts) = (self.shape, self.cells.iter().map(|&(count, _)| count).filter(|&count| count > 0));
+        let shape = self.shape;
+        let counts = self.cells.iter().map(|cell| cell.findings).filter(|&count| count > 0);
         let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
         let cell = |index: usize| {
-            let count = self.cells[index].0;
+            let count = self.cells[index].findings;
             let shade = match count {
                 0 => 0,
                 _ if count == most => SHADES,
@@ -130,26 +142,52 @@ impl Heat {
     }
 }
 
-/// Each strip has a scale of its own, or one bad shard would flatten all others.
-fn strip<'a>(input: &'a InputSummary, spread: &mut Spread) -> Strip<'a> {
-    spread.widen_to(input.records);
-    let firsts = (0..input.records).step_by(spread.width as usize);
-    let mut bins: Vec<(u64, u64, u64)> =
-        firsts.zip(spread.bins).map(|(first, bad)| (first, spread.width.min(input.records - first), bad)).collect();
-    // One bad record in a short last bin would dwarf the rest.
-    if let [.., before, last] = &mut bins[..]
-        && 2 * last.1 < spread.width
-    {
-        *before = (before.0, before.1 + last.1, before.2 + last.2);
-        bins.pop();
+/// The records that one bar of a strip stands for.
+#[derive(Clone, Copy)]
+struct Stretch {
+    /// From 0.
+    first: u64,
+    records: u64,
+    invalid: u64,
+}
+
+impl Stretch {
+    fn share(self) -> f64 {
+        self.invalid as f64 / self.records as f64
     }
-    let share = |&(_, size, bad): &(u64, u64, u64)| bad as f64 / size as f64;
-    let top = bins.iter().copied().max_by(|a, b| share(a).total_cmp(&share(b))).unwrap_or((0, 1, 0));
-    let bin = |bin @ &(first, size, bad): &(u64, u64, u64)| Bin {
-        title: format!("records {} to {}: {} invalid", thousands(first + 1), thousands(first + size), thousands(bad)),
-        height: if bad == 0 { 0 } else { ((100.0 * share(bin) / share(&top)).round() as u64).max(4) },
-    };
-    Strip { input, bins: bins.iter().map(bin).collect(), top: percent(top.2, top.1) }
+
+    /// Its bar, in a strip whose tallest is that of `worst`.
+    fn bin(self, worst: Stretch) -> Bin {
+        /// In percent. A lower bar could not be seen.
+        const LEAST_HEIGHT: u64 = 4;
+        let [first, last, invalid] = [self.first + 1, self.first + self.records, self.invalid].map(thousands);
+        let height = if self.invalid == 0 {
+            0
+        } else {
+            ((100.0 * self.share() / worst.share()).round() as u64).max(LEAST_HEIGHT)
+        };
+        Bin { title: format!("records {first} to {last}: {invalid} invalid"), height }
+    }
+}
+
+/// Each strip has a scale of its own, or one bad shard would flatten all others.
+fn strip<'a>(input: &'a InputSummary, positions: &mut Positions) -> Strip<'a> {
+    positions.widen_to(input.records);
+    let firsts = (0..input.records).step_by(positions.width as usize);
+    let stretch = |(first, invalid)| Stretch { first, records: positions.width.min(input.records - first), invalid };
+    let mut stretches: Vec<Stretch> = firsts.zip(positions.bins).map(stretch).collect();
+    // One bad record in a short last stretch would dwarf the rest.
+    if let [.., before, last] = &mut stretches[..]
+        && 2 * last.records < positions.width
+    {
+        before.records += last.records;
+        before.invalid += last.invalid;
+        stretches.pop();
+    }
+    let worst = stretches.iter().copied().max_by(|a, b| a.share().total_cmp(&b.share()));
+    let worst = worst.unwrap_or(Stretch { first: 0, records: 1, invalid: 0 });
+    let bins = stretches.iter().map(|stretch| stretch.bin(worst)).collect();
+    Strip { input, bins, top: percent(worst.invalid, worst.records) }
 }
 
 pub fn code_bars(summary: &Summary) -> Vec<CodeBar> {

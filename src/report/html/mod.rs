@@ -16,7 +16,7 @@ use crate::finding::{Code, Finding, InputSummary, Listing, Problem, Summary, Ver
 use crate::grid::{CELLS, Role};
 use crate::text::{counted, excerpt, percent, thousands, visible};
 use cards::Cards;
-use charts::{CodeBar, HeatMap, Strip, Tally};
+use charts::{ChartCounts, CodeBar, HeatMap, Strip};
 
 /// These keep a page of a thousand cards to a few megabytes.
 const PROBLEMS_SHOWN: usize = 5;
@@ -35,7 +35,7 @@ const MOST_UNFOLDED: usize = 5;
 #[derive(Default)]
 pub struct Html {
     cards: Cards,
-    tally: Tally,
+    counts: ChartCounts,
 }
 
 #[derive(Template)]
@@ -86,7 +86,7 @@ pub fn snippet(explanation: &Explanation) -> String {
     Snippet { explanation, panels: explanation.panels() }.to_string()
 }
 
-/// The card of a finding that has `earlier` ones before it in its code's share.
+/// A finding's card. `earlier` is how many cards its code has already.
 fn card(finding: &Finding, earlier: usize) -> io::Result<String> {
     let (mut panels, file) = (finding.panels(), finding.file());
     let undrawn = finding.undrawn(&panels, TEXT_SHOWN);
@@ -107,7 +107,7 @@ fn card(finding: &Finding, earlier: usize) -> io::Result<String> {
 
 impl Writer for Html {
     fn finding(&mut self, finding: &Finding, _: &mut dyn Write) -> io::Result<()> {
-        self.tally.add(finding);
+        self.counts.add(finding);
         match finding.listing {
             Listing::Open => self.cards.offer(finding.codes(), |earlier| card(finding, earlier)),
             Listing::Within => self.cards.push(finding.codes(), &card(finding, 0)?),
@@ -135,8 +135,8 @@ impl Writer for Html {
             folded,
             codes: charts::code_bars(summary),
             clues: summary.stats.as_ref().and_then(Histogram::of_clues),
-            heat_maps: self.tally.heat_maps(),
-            strips: self.tally.strips(summary),
+            heat_maps: self.counts.heat_maps(),
+            strips: self.counts.strips(summary),
         };
         page.write_into(out)?;
         self.cards.write_to(out)?;

@@ -12,11 +12,7 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-/// The words that start the command. Under emulation, the emulator comes first.
-pub fn program() -> Vec<String> {
-    let emulator = std::env::var("SUDOKU_CHECK_EMULATOR").unwrap_or_default();
-    emulator.split_whitespace().chain([env!("CARGO_BIN_EXE_sudoku-check")]).map(String::from).collect()
-}
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sudoku-check");
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Folder {
@@ -43,9 +39,8 @@ impl Folder {
     }
 
     pub fn command(&self, args: &str) -> Command {
-        let program = program();
-        let mut command = Command::new(&program[0]);
-        command.args(&program[1..]).args(args.split_whitespace());
+        let mut command = Command::new(PROGRAM);
+        command.args(args.split_whitespace());
         self.prepare(command)
     }
 
@@ -53,7 +48,7 @@ impl Folder {
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Outcome {
         let mut command = Command::new("sh");
-        command.args(["-c", &format!("check() {{ '{}' \"$@\"; }}; {script}", program().join("' '"))]);
+        command.args(["-c", &format!("check() {{ '{PROGRAM}' \"$@\"; }}; {script}")]);
         finish(self.prepare(command), "")
     }
 

@@ -8,6 +8,8 @@ pub mod grids;
 #[cfg(feature = "parquet")]
 pub mod parquet;
 pub mod plain;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+pub mod terminal;
 
 use std::io::Read;
 use std::num::NonZeroUsize;
