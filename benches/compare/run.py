@@ -127,9 +127,9 @@ def measure(row: Row, datasets: Datasets) -> str:
         "numpy": shlex.join([sys.executable, str(HERE / "vectorised.py")]),
     }
     memory, summary = datasets.folder / "memory", datasets.folder / "summary"
-    watched = {name: f"/usr/bin/time -f %M -o {memory} {program}" for name, program in programs.items()}
-    watched["check"] += f" -o {datasets.folder / 'report'} --summary {summary}"
-    printed = subprocess.run(row.command.format(**files, **watched), shell=True, stdout=subprocess.PIPE).stdout
+    measured = {name: f"/usr/bin/time -f %M -o {memory} {program}" for name, program in programs.items()}
+    measured["check"] += f" -o {datasets.folder / 'report'} --summary {summary}"
+    printed = subprocess.run(row.command.format(**files, **measured), shell=True, stdout=subprocess.PIPE).stdout
 
     records = row.records * row.copies
     invalid = row.invalid or exactly(-(-records // ONE_BAD_IN))
