@@ -138,7 +138,7 @@ impl Verifier {
 
     fn solves(&self, grid: &Grid, puzzle: &Grid) -> bool {
         let are_readable = !grid.cells.contains(&STRAY) && !puzzle.cells.contains(&STRAY);
-        are_readable && !any_size::faults(self.kernel, grid.shape, Some(&puzzle.cells), Some(&grid.cells)).any()
+        are_readable && !any_size::broken_rules(self.kernel, grid.shape, Some(&puzzle.cells), Some(&grid.cells)).any()
     }
 }
 
