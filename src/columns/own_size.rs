@@ -70,7 +70,7 @@ pub(crate) fn has_sound_references(kernel: Kernel, values: &Values<'_>, spelling
 }
 
 fn are_sound(kernel: Kernel, readings: &ByRole<Option<Reading>>) -> bool {
-    any_size::faults_in(kernel, readings).is_some_and(|faults| !faults.any())
+    any_size::broken_rules_in(kernel, readings).is_some_and(|faults| !faults.any())
 }
 
 fn read_references(values: &Values<'_>, spellings: &Spellings) -> ByRole<Option<Reading>> {
