@@ -35,7 +35,8 @@ mod canon;
 mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod columns;
+mod delimited;
+mod detect;
 mod error;
 mod finding;
 mod generate;

@@ -76,6 +76,12 @@ pub(crate) fn strip_boms(mut line: &[u8]) -> &[u8] {
     line
 }
 
+/// Whether `line` starts with a `#` or `//` that stands alone. `#17` and `#N/A` may be data instead.
+#[inline]
+pub(crate) fn is_remark(line: &[u8]) -> bool {
+    matches!(line, [b'#', rest @ ..] | [b'/', b'/', rest @ ..] if rest.first().is_none_or(u8::is_ascii_whitespace))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

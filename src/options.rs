@@ -141,17 +141,23 @@ impl Options {
         Error::new(ErrorCode::Usage, format!("{} cannot be used with {}", self.word(one), self.word(other)))
     }
 
+    fn setting_that_needs(&self, role: Role) -> Option<Setting> {
+        if self.column(role).is_some() {
+            return Some(Setting::Column(role));
+        }
+        if self.match_on == Some(role) {
+            return Some(Setting::MatchOn(role));
+        }
+        if role == Role::Puzzle { self.puzzle_audit() } else { None }
+    }
+
     /// Refuses settings that contradict each other.
     pub(crate) fn verify(&self) -> Result<(), Error> {
         let refuse = |message: String| Err(Error::new(ErrorCode::Usage, message));
-        if let Some(only) = self.only {
-            let other = only.other();
-            let needs_other = (self.column(other).map(|_| Setting::Column(other)))
-                .or((self.match_on == Some(other)).then_some(Setting::MatchOn(other)))
-                .or(self.puzzle_audit().filter(|_| other == Role::Puzzle));
-            if let Some(setting) = needs_other {
-                return Err(self.contradiction(setting, Setting::Only(only)));
-            }
+        if let Some(only) = self.only
+            && let Some(setting) = self.setting_that_needs(only.other())
+        {
+            return Err(self.contradiction(setting, Setting::Only(only)));
         }
         if self.clues.as_ref().is_some_and(RangeInclusive::is_empty) {
             return refuse(format!("the range of {} ends before it starts", self.word(Setting::Clues)));

@@ -11,7 +11,8 @@ pub(crate) const FILE: &str = "FILE";
 ///
 /// By default a message gives its [`name`](Setting::name). A program with flags or keywords of its
 /// own words it through [`Options::wording`](crate::Options::wording).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Setting {
     /// The column with this kind of grid.
@@ -67,28 +68,10 @@ impl Setting {
     pub fn name(self) -> &'static str {
         match self {
             Setting::Column(role) => role.name(),
-            Setting::Id => "id",
-            Setting::Prediction => "prediction",
-            Setting::Label => "label",
-            Setting::By => "by",
             Setting::Only(Role::Puzzle) => "puzzles_only",
             Setting::Only(Role::Solution) => "solutions_only",
-            Setting::PuzzlesFrom => "puzzles_from",
-            Setting::LabelsFrom => "labels_from",
-            Setting::Join => "join",
-            Setting::Extract => "extract",
-            Setting::Offset(_) | Setting::FileOffset(_) => "offset",
-            Setting::Exclude => "exclude",
-            Setting::Include => "include",
-            Setting::Box(_) => "box",
-            Setting::Unique => "unique",
-            Setting::Minimal => "minimal",
-            Setting::Clues => "clues",
-            Setting::Stats => "stats",
-            Setting::MatchOn(_) => "match_on",
-            Setting::Strict => "strict",
-            Setting::FailFast => "fail_fast",
-            Setting::PassAt => "pass_at",
+            Setting::FileOffset(_) => "offset",
+            other => other.into(),
         }
     }
 

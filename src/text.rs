@@ -75,6 +75,11 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
     }
 }
 
+/// Whether `name` is one of `names`, whatever its case and padding.
+pub(crate) fn is_among(name: &[u8], names: &[&str]) -> bool {
+    names.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(name.trim_ascii()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,7 @@
 //! Recognises damage of a known shape, and words the hints.
 
+use crate::detect::grids::{has_few_repeats, is_scientific, is_zero_based, read_leniently};
 use crate::finding::{Code, CodeSet, HintCode};
-use crate::grid::likeness::{has_few_repeats, is_scientific, is_zero_based, read_leniently};
 use crate::grid::tokens::unguard;
 use crate::grid::{BoxShape, ByRole, Grid, Reading, Role, Spelling, Value, whole_number};
 use crate::kernel::{Kernel, any_size};
@@ -216,7 +216,7 @@ impl<'a> Case<'a> {
 
     /// A `10` among the numbers of a 9x9 grid, and a sound grid once each is 1 less.
     fn offset(&self, role: Role) -> Option<i32> {
-        let Some(Reading::Stained { first_stray, .. }) = &self.readings[role] else { return None };
+        let Some(Reading::BadCells { first_stray, .. }) = &self.readings[role] else { return None };
         let (stray, side) = (i32::try_from(whole_number(first_stray)?).ok()?, self.spelling.shape.side() as i32);
         (stray.checked_sub(side)?..=stray).filter(|&offset| offset != self.spelling.offset).find(|&offset| {
             let reading = self.values[role].map(|value| value.read(Spelling { offset, ..self.spelling }));

@@ -1,7 +1,7 @@
 //! The checks that solve puzzles: one solution, and no clue to spare.
 
 use crate::error::{Error, ErrorCode};
-use crate::finding::{Fault, Problem};
+use crate::finding::{Code, Fault, Problem};
 use crate::grid::{BoxShape, ClassicGrid, Grid, Role, Spelling};
 use crate::kernel::Kernel;
 use crate::solver::{self, Solutions};
@@ -44,7 +44,13 @@ impl Puzzles {
                     unique.extend(cells.try_into().map(ClassicGrid));
                 }
                 Solutions::One => {}
-                Solutions::None => report(owner, Fault::NoSolution, Default::default()),
+                Solutions::None => {
+                    report(
+                        owner,
+                        Fault::Worded(Code::NoSolution, "the puzzle has no solution".into()),
+                        Default::default(),
+                    );
+                }
                 Solutions::Several(both) => {
                     let both = both.map(|cells| blank.with_cells(&cells));
                     let differences = both[0].cells_where(|cell, digit| digit != both[1].cells[cell]);
@@ -55,7 +61,10 @@ impl Puzzles {
         }
         let spare = solver::redundant_clues(kernel, &unique).into_iter().zip(unique.iter().zip(unique_owners));
         for (clues, (puzzle, owner)) in spare.filter(|(clues, _)| *clues != 0) {
-            report(owner, Fault::Redundant, Grid::from_classic(*puzzle).cells_where(|cell, _| clues >> cell & 1 == 1));
+            let cells = Grid::from_classic(*puzzle).cells_where(|cell, _| clues >> cell & 1 == 1);
+            let subject = if cells.len() == 1 { "clue could" } else { "clues could each" };
+            let message = format!("{} {subject} be removed, and the solution would stay unique", cells.len());
+            report(owner, Fault::Worded(Code::RedundantClue, message.into()), cells);
         }
         Ok(())
     }

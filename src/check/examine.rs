@@ -102,22 +102,25 @@ impl Examiner<'_> {
             }
             if !held.proved {
                 examined.codes[index] = codes(kernel, &readings, &mut scratch);
-                examined.codes[index].add_if(Code::MalformedRecord, held.damage.is_some());
+                examined.codes[index].add_if(Code::MalformedRecord, held.malformation.is_some());
                 diagnose(batch, held, &readings, index, &mut examined);
             }
             if let Some(grid) = self.compared.and_then(|role| readings[role].as_ref()?.grid()) {
                 examined.keys.push((index, key_of(grid, options.matching)));
                 examined.digits.add(grid);
             }
-            let Some(puzzle) = readings.puzzle.as_ref().and_then(Reading::grid).filter(|_| audits_puzzles) else {
+            if !audits_puzzles {
                 continue;
-            };
+            }
+            let Some(Reading::Grid(puzzle)) = &readings.puzzle else { continue };
             if options.solves()
                 && (held.proved || !any_size::broken_rules(kernel, puzzle.shape, Some(&puzzle.cells), None).any())
             {
                 puzzles.push(index, puzzle);
             }
-            examined.clues.extend(options.stats.then(|| (index, puzzle.clues() as u32)));
+            if options.stats {
+                examined.clues.push((index, puzzle.clues() as u32));
+            }
             if let Some(range) = options.clues.as_ref().filter(|range| !range.contains(&(puzzle.clues() as u32))) {
                 let fault = Fault::ClueCount(puzzle.clues(), range.clone());
                 examined.add_problem(index, Problem::new(Role::Puzzle, spelling, fault, Cells::new()));
@@ -137,9 +140,12 @@ impl Examiner<'_> {
 /// The codes of a record that needs no reading, and so suggests no hint.
 #[inline]
 fn codes_in_place(batch: &Batch, held: &Held) -> Option<CodeSet> {
+    if held.malformation.is_some() || !batch.handling.takes_shortcuts {
+        return None;
+    }
     let plain = |role: Role| batch.value(held, role)?.plain(batch.handling.spellings[role]?);
     let puzzle = if batch.handling.spellings[Role::Puzzle].is_some() { Some(plain(Role::Puzzle)?) } else { None };
-    plain_codes(batch.handling.kernel, puzzle, plain(Role::Solution).filter(|_| held.damage.is_none())?)
+    plain_codes(batch.handling.kernel, puzzle, plain(Role::Solution)?)
 }
 
 #[inline]

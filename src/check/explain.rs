@@ -78,7 +78,7 @@ pub(crate) fn explain(
 fn spelling_problems(reading: &Reading, report: &mut impl FnMut(Fault, Cells)) {
     match reading {
         Reading::Grid(_) => {}
-        Reading::Stained { grid, first_stray } => {
+        Reading::BadCells { grid, first_stray } => {
             report(Fault::Stray(quoted(first_stray)), grid.cells_where(|_, value| value == STRAY));
         }
         Reading::WrongLength { cells, first_stray } => {

@@ -3,9 +3,9 @@
 use super::advice::{Advice, Case};
 use super::audits::Puzzles;
 use super::explain;
+use crate::detect::size::spellings_of_pair;
 use crate::finding::{Code, Problem, Verdict};
-use crate::grid::likeness::read_leniently;
-use crate::grid::{BoxShape, ByRole, Grid, Reading, Role, STRAY, Spelling, Symbols, Value};
+use crate::grid::{ByRole, Grid, Reading, Spelling, Value};
 use crate::options::Options;
 use crate::solver;
 
@@ -43,7 +43,7 @@ impl Explanation {
         // With neither grid, the solution is missing.
         let solution = solution.or(puzzle.is_none().then_some(b""));
         let values = ByRole { puzzle: puzzle.map(Value::text), solution: solution.map(Value::text) };
-        let spellings = spellings(values, options);
+        let spellings = spellings_of_pair(values, options);
         let readings = ByRole::from_fn(|role| Some(values[role]?.read(spellings[role])));
         let mut problems = Vec::new();
         explain(options.kernel, &readings, spellings, &mut problems);
@@ -56,7 +56,9 @@ impl Explanation {
         let grids = ByRole::from_fn(|role| readings[role].as_ref()?.shaped().cloned());
         let mut explanation = Explanation { grids, problems, correct: None, unsolved: None, notes, spellings };
         let conflicts = explanation.problems.iter().any(|problem| problem.code() == Code::ClueConflict);
-        if let Some(puzzle) = readings.puzzle.as_ref().and_then(Reading::grid).filter(|_| !conflicts) {
+        if let Some(puzzle) = readings.puzzle.as_ref().and_then(Reading::grid)
+            && !conflicts
+        {
             explanation.solve(puzzle, solution.is_none(), options);
         }
         explanation
@@ -65,17 +67,21 @@ impl Explanation {
     fn solve(&mut self, puzzle: &Grid, is_alone: bool, options: &Options) {
         let (mut puzzles, mut problem) = (Puzzles::default(), None);
         puzzles.push(0, puzzle);
-        let unsolved = match puzzle.shape.side() > solver::LARGEST_SIDE {
-            true => Some(format!("a {} puzzle is too large to be solved", puzzle.shape.size())),
-            false => (puzzles.solve(options.kernel, self.spellings.puzzle, false, |_, it| problem = Some(it)).err())
-                .map(|(_, error)| error.message),
+        let unsolved = if puzzle.shape.side() > solver::LARGEST_SIDE {
+            Some(format!("a {} puzzle is too large to be solved", puzzle.shape.size()))
+        } else {
+            let outcome = puzzles.solve(options.kernel, self.spellings.puzzle, false, |_, found| problem = Some(found));
+            outcome.err().map(|(_, error)| error.message)
         };
         match (problem, unsolved) {
             (None, None) => {
                 let cells = solver::only_solution(options.kernel, puzzle.shape, &puzzle.cells);
                 self.correct = cells.map(|cells| puzzle.with_cells(&cells));
             }
-            (problem, unsolved) if is_alone => (self.problems.extend(problem), self.unsolved = unsolved).0,
+            (problem, unsolved) if is_alone => {
+                self.problems.extend(problem);
+                self.unsolved = unsolved;
+            }
             // A solution that keeps the clues is valid, however many others there are.
             (problem, unsolved) => self.notes.extend(problem.map(|it| it.to_string()).or(unsolved)),
         }
@@ -98,44 +104,5 @@ impl Explanation {
             (None, []) => Verdict::Valid,
             (None, _) => Verdict::Invalid,
         }
-    }
-}
-
-fn spellings(values: ByRole<Option<Value<'_>>>, options: &Options) -> ByRole<Spelling> {
-    let at_size = |shape| Spelling { offset: options.offset, ..Spelling::of(shape) };
-    let fits = |&shape: &BoxShape| Role::BOTH.map(|role| values[role].map(|value| fit(value, at_size(shape))));
-    // Of equal fits the last is taken, which is 9x9.
-    let shape = options.box_shape.or_else(|| BoxShape::USUAL.into_iter().rev().max_by_key(fits)).unwrap_or_default();
-    let own = ByRole::from_fn(|role| Symbols::of(values[role]?.text, shape.side()));
-    // A puzzle may lack the digits that tell `0-9A-F` from `1-9A-G`, and a solution has them all.
-    let letters = own.solution.into_iter().chain(own.puzzle).find(|&symbols| symbols != Symbols::Numbers);
-    ByRole::from_fn(|role| Spelling {
-        symbols: own[role].filter(|&symbols| symbols == Symbols::Numbers).or(letters).unwrap_or(Symbols::FromOne),
-        blank: values[role].filter(|_| role == Role::Puzzle).and_then(|value| read_leniently(value, at_size(shape)).1),
-        ..at_size(shape)
-    })
-}
-
-/// Whether `value` has the cells of a grid of this size, whatever they hold.
-pub(crate) fn has_shape(value: Value<'_>, spelling: Spelling) -> bool {
-    fit(value, spelling) == Fit::Shaped
-}
-
-/// How well `value` reads as a grid of one size.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    None,
-    Nearly,
-    Shaped,
-}
-
-fn fit(value: Value<'_>, spelling: Spelling) -> Fit {
-    let cells = spelling.shape.cells();
-    match read_leniently(value, spelling).0 {
-        // A 9x9 grid that was cut to 64 cells has seven nines, so it is no 8x8 grid.
-        Reading::Stained { grid, .. } if cells != 81 && grid.count(STRAY) > 1 + cells / 16 => Fit::None,
-        Reading::Grid(_) | Reading::Stained { .. } | Reading::Ragged => Fit::Shaped,
-        Reading::WrongLength { cells: found, first_stray: None } if 8 * found.abs_diff(cells) <= cells => Fit::Nearly,
-        _ => Fit::None,
     }
 }

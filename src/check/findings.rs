@@ -34,10 +34,20 @@ pub(crate) struct Verdicts {
 
 impl Verdicts {
     pub fn explainer(&self) -> Explainer<'_> {
-        let (file, input, format, listing) = (Arc::clone(&self.file), self.input, self.format, Listing::Open);
-        let (line, record, id, values, grids, problems, puzzle_from, correct) = Default::default();
-        let finding =
-            Finding { file, input, format, line, record, id, values, grids, problems, puzzle_from, correct, listing };
+        let finding = Finding {
+            file: Arc::clone(&self.file),
+            input: self.input,
+            format: self.format,
+            line: None,
+            record: 0,
+            id: None,
+            values: ByRole::default(),
+            grids: ByRole::default(),
+            problems: Vec::new(),
+            puzzle_from: None,
+            correct: None,
+            listing: Listing::Open,
+        };
         Explainer { verdicts: self, finding, readings: ByRole::default() }
     }
 
@@ -76,7 +86,7 @@ impl Explainer<'_> {
         Role::BOTH.into_iter().for_each(|role| batch.read_into(held, role, &mut readings[role]));
         let spellings = ByRole::from_fn(|role| batch.handling.spellings[role].unwrap_or_default());
         finding.problems.clear();
-        finding.problems.extend(held.damage.as_deref().cloned().map(Problem::malformed));
+        finding.problems.extend(held.malformation.as_deref().cloned().map(Problem::malformed));
         explain(batch.handling.kernel, readings, spellings, &mut finding.problems);
         let audited = &verdicts.audited[verdicts.audited.partition_point(|&(record, _)| record < index)..];
         finding
@@ -86,13 +96,14 @@ impl Explainer<'_> {
         let has_no_answer = |problem: &Problem| {
             matches!(problem.code(), Code::ClueConflict | Code::NoSolution | Code::MultipleSolutions)
         };
-        let puzzle = readings
-            .puzzle
-            .as_ref()
-            .and_then(Reading::grid)
-            .filter(|_| verdicts.solves && !finding.problems.iter().any(has_no_answer));
-        finding.correct =
-            puzzle.and_then(|it| Some(it.with_cells(&only_solution(batch.handling.kernel, it.shape, &it.cells)?)));
+        finding.correct = None;
+        if verdicts.solves
+            && !finding.problems.iter().any(has_no_answer)
+            && let Some(Reading::Grid(puzzle)) = &readings.puzzle
+        {
+            let solution = only_solution(batch.handling.kernel, puzzle.shape, &puzzle.cells);
+            finding.correct = solution.map(|cells| puzzle.with_cells(&cells));
+        }
         for role in Role::BOTH {
             set_excerpt(&mut finding.values[role], batch.value(held, role).map(|value| value.text), VALUE_LIMIT);
             // All grids of a column have one shape.

@@ -20,7 +20,6 @@ pub(crate) use digits::{Digits, MissingDigit};
 pub(crate) use examine::{Examined, Examiner, key_of};
 pub(crate) use explain::explain;
 pub use explanation::Explanation;
-pub(crate) use explanation::has_shape;
 pub(crate) use findings::Verdicts;
 pub(crate) use repeats::{Entry, Key, Register};
 pub use single::{check_batch, check_grid, check_pair};

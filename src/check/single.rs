@@ -1,14 +1,16 @@
 //! Checks of grids that are already in memory.
 
 use super::explain;
+use crate::detect::size::spellings_of_pair;
 use crate::finding::Problem;
-use crate::grid::{ByRole, Spelling, Value};
+use crate::grid::{ByRole, Value};
 use crate::kernel::Kernel;
+use crate::options::Options;
 use crate::parallel;
 
-/// Everything that is wrong with a 9x9 solution: nothing, if it is valid.
+/// Everything that is wrong with a solution: nothing, if it is valid.
 ///
-/// The grid may have any spelling that a dataset may use.
+/// The grid may have any size and spelling that a dataset may use.
 ///
 /// ```
 /// let problems = sudoku_check::check_grid(
@@ -21,7 +23,7 @@ pub fn check_grid(solution: impl AsRef<[u8]>) -> Vec<Problem> {
     problems_of(ByRole { puzzle: None, solution: Some(solution.as_ref()) })
 }
 
-/// Everything that is wrong with a 9x9 puzzle and its solution.
+/// Everything that is wrong with a puzzle and its solution.
 ///
 /// ```
 /// use sudoku_check::{Code, check_pair};
@@ -34,7 +36,7 @@ pub fn check_pair(puzzle: impl AsRef<[u8]>, solution: impl AsRef<[u8]>) -> Vec<P
     problems_of(ByRole { puzzle: Some(puzzle.as_ref()), solution: Some(solution.as_ref()) })
 }
 
-/// The index and the problems of each invalid 9x9 solution, in order. It runs on rayon's global pool.
+/// The index and the problems of each invalid solution, in order. It runs on rayon's global pool.
 ///
 /// ```
 /// let solved = "483921657967345821251876493548132976729564138136798245372689514814253769695417382";
@@ -51,8 +53,10 @@ pub fn check_batch<S: AsRef<[u8]> + Sync>(solutions: &[S]) -> Vec<(usize, Vec<Pr
 }
 
 fn problems_of(texts: ByRole<Option<&[u8]>>) -> Vec<Problem> {
-    let (readings, mut problems) =
-        (ByRole::from_fn(|role| Some(Value::text(texts[role]?).read(Spelling::default()))), Vec::new());
-    explain(Kernel::default(), &readings, ByRole::default(), &mut problems);
+    let values = ByRole::from_fn(|role| texts[role].map(Value::text));
+    let spellings = spellings_of_pair(values, &Options::default());
+    let readings = ByRole::from_fn(|role| Some(values[role]?.read(spellings[role])));
+    let mut problems = Vec::new();
+    explain(Kernel::default(), &readings, spellings, &mut problems);
     problems
 }

@@ -5,17 +5,20 @@ mod bench;
 mod check;
 mod console;
 mod files;
+mod flags;
 mod inputs;
 mod output;
 mod score;
 mod status;
 mod tools;
+mod values;
 
 use std::ffi::OsString;
 use std::sync::Mutex;
 
 use args::{Cli, Command};
 pub use files::OutputFiles;
+pub use flags::{BadValue, Flag};
 use status::{Failure, Status};
 
 /// Runs the command with `args`, of which the first is its own name, and returns its exit status.

@@ -45,7 +45,8 @@ pub fn run(args: &ScoreArgs, machine: &MachineArgs) -> Result<Status, Failure> {
 
     // The report ends last, so that it can tell of the rows' failure.
     let rows_name = rows.as_ref().and_then(Output::staged_name).map(String::from);
-    let rows = rows.filter(|_| summary.complete).map(Output::close).transpose().unwrap_or_else(|error| {
+    let rows = if summary.complete { rows } else { None };
+    let rows = rows.map(Output::close).transpose().unwrap_or_else(|error| {
         let error = Error::writing(&error);
         console.show(Event::Failed(&error));
         summary.errors.push(error);
@@ -54,7 +55,9 @@ pub fn run(args: &ScoreArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     });
     console.finish_score(&summary, options.kernel);
     // An incomplete report says that it is. Half of the rows would pass for all, so they are dropped.
-    if let Some(name) = rows_name.filter(|_| !summary.complete) {
+    if !summary.complete
+        && let Some(name) = rows_name
+    {
         print_error(&format!("{name}: not written, because the run did not finish"));
     }
     out.write_all(report(&summary, args.chosen_format())?.as_bytes())?;

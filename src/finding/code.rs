@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use strum::VariantArray;
+
 /// The kind of a problem. It displays as the name that reports use, such as `row-repeat`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Code {
     /// A digit stands more than once in a row of the solution.
@@ -41,45 +44,11 @@ pub enum Code {
 }
 
 impl Code {
-    pub(crate) const ALL: [Code; 16] = [
-        Code::RowRepeat,
-        Code::ColumnRepeat,
-        Code::BoxRepeat,
-        Code::BlankCell,
-        Code::ClueMismatch,
-        Code::ClueConflict,
-        Code::BadLength,
-        Code::BadCharacter,
-        Code::MissingGrid,
-        Code::MalformedRecord,
-        Code::NoSolution,
-        Code::MultipleSolutions,
-        Code::Duplicate,
-        Code::Overlap,
-        Code::RedundantClue,
-        Code::ClueCount,
-    ];
+    pub(crate) const ALL: [Code; Code::VARIANTS.len()] = *Code::VARIANTS.first_chunk().expect("the length is its own");
 
     /// The name that reports use.
     pub fn name(self) -> &'static str {
-        match self {
-            Code::RowRepeat => "row-repeat",
-            Code::ColumnRepeat => "column-repeat",
-            Code::BoxRepeat => "box-repeat",
-            Code::BlankCell => "blank-cell",
-            Code::ClueMismatch => "clue-mismatch",
-            Code::ClueConflict => "clue-conflict",
-            Code::BadLength => "bad-length",
-            Code::BadCharacter => "bad-character",
-            Code::MissingGrid => "missing-grid",
-            Code::MalformedRecord => "malformed-record",
-            Code::NoSolution => "no-solution",
-            Code::MultipleSolutions => "multiple-solutions",
-            Code::Duplicate => "duplicate",
-            Code::Overlap => "overlap",
-            Code::RedundantClue => "redundant-clue",
-            Code::ClueCount => "clue-count",
-        }
+        self.into()
     }
 }
 

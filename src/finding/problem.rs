@@ -35,7 +35,7 @@ impl Origin {
 
 /// Why a record as a whole cannot be trusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Damage {
+pub(crate) enum Malformation {
     TextAfterQuote,
     /// The field's position, from 1.
     SurplusGrid(usize),
@@ -71,13 +71,14 @@ pub(crate) enum Fault {
     Stray(String),
     Misgrouped,
     Missing,
-    Malformed(Box<Damage>),
-    NoSolution,
+    Malformed(Box<Malformation>),
     Solutions(Box<[Grid; 2]>),
-    Redundant,
     ClueCount(usize, RangeInclusive<u32>),
     Duplicate(Box<Origin>, Matching),
     Overlap(Box<Origin>, Matching),
+    /// A problem whose message is worded where it is found. The others wait until they are listed, which is quicker
+    /// where millions of records fail.
+    Worded(Code, Box<str>),
 }
 
 /// One thing that is wrong with a record.
@@ -98,8 +99,8 @@ impl Problem {
         Problem { field: Some(field), cells, fault, spelling }
     }
 
-    pub(crate) fn malformed(damage: Damage) -> Problem {
-        let fault = Fault::Malformed(Box::new(damage));
+    pub(crate) fn malformed(malformation: Malformation) -> Problem {
+        let fault = Fault::Malformed(Box::new(malformation));
         Problem { field: None, cells: Cells::new(), fault, spelling: Spelling::default() }
     }
 
@@ -116,12 +117,11 @@ impl Problem {
             Fault::Stray(_) | Fault::Misgrouped => Code::BadCharacter,
             Fault::Missing => Code::MissingGrid,
             Fault::Malformed(_) => Code::MalformedRecord,
-            Fault::NoSolution => Code::NoSolution,
             Fault::Solutions(_) => Code::MultipleSolutions,
-            Fault::Redundant => Code::RedundantClue,
             Fault::ClueCount(..) => Code::ClueCount,
             Fault::Duplicate(..) => Code::Duplicate,
             Fault::Overlap(..) => Code::Overlap,
+            Fault::Worded(code, _) => code,
         }
     }
 
@@ -130,7 +130,7 @@ impl Problem {
         self.field
     }
 
-    /// The cells at fault, in reading order. For two solutions, the cells where they differ.
+    /// The cells that are wrong, in reading order. For two solutions, the cells where they differ.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         self.cells.clone().into_iter()
     }

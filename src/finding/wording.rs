@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 
-use super::problem::{Damage, Fault, Problem};
+use super::problem::{Fault, Malformation, Problem};
 use crate::grid::{Role, Spelling, Symbols, Unit};
 
 /// How many cells a message names. The JSON report has them all.
@@ -92,10 +92,6 @@ impl Problem {
             &Fault::Mismatch { clue, digit } => {
                 put!(out, show(digit), " stands where the puzzle has the clue ", show(clue));
             }
-            Fault::Redundant => {
-                put!(out, count, if count == 1 { " clue could" } else { " clues could each" });
-                put!(out, " be removed, and the solution would stay unique");
-            }
             &Fault::ClueCount(clues, ref range) => {
                 let (least, most) = (*range.start() as usize, *range.end() as usize);
                 put!(out, "the puzzle has ", clues, " clue", plural(clues));
@@ -118,8 +114,8 @@ impl Problem {
             }
             Fault::Misgrouped => put!(out, "separators cut the ", field, " into numbers that are not cells"),
             Fault::Missing => put!(out, "the ", field, " is missing"),
-            Fault::Malformed(damage) => put!(out, format_args!("{damage}")),
-            Fault::NoSolution => put!(out, "the puzzle has no solution"),
+            Fault::Malformed(malformation) => put!(out, format_args!("{malformation}")),
+            Fault::Worded(_, message) => put!(out, &**message),
             Fault::Solutions(_) => put!(out, "the puzzle has more than one solution; two differ in ", count, " cells"),
             Fault::Duplicate(origin, how) | Fault::Overlap(origin, how) => {
                 let verb = if matches!(self.fault, Fault::Duplicate(..)) { " repeats " } else { " also occurs at " };
@@ -183,22 +179,24 @@ impl fmt::Display for Problem {
     }
 }
 
-impl fmt::Display for Damage {
+impl fmt::Display for Malformation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Damage::TextAfterQuote => f.write_str("text follows a closing quote; stray quotes may have swallowed rows"),
-            Damage::SurplusGrid(position) => write!(f, "field {position} holds a grid, but has no column"),
-            Damage::Nuls => f.write_str("the record has a run of NUL bytes, as a crashed writer leaves"),
-            Damage::GluedGrid(name) => {
+            Malformation::TextAfterQuote => {
+                f.write_str("text follows a closing quote; stray quotes may have swallowed rows")
+            }
+            Malformation::SurplusGrid(position) => write!(f, "field {position} holds a grid, but has no column"),
+            Malformation::Nuls => f.write_str("the record has a run of NUL bytes, as a crashed writer leaves"),
+            Malformation::GluedGrid(name) => {
                 write!(f, "a grid is stuck to the value of {name}; a newline may have been lost")
             }
-            Damage::GluedToComment => f.write_str("a grid is stuck to a comment; a newline may have been lost"),
-            Damage::InPartner => f.write_str("the record that it is paired with is malformed"),
-            Damage::LateGrid(name) => write!(f, "{name} holds a grid here, but had none in the first records"),
-            Damage::RepeatedKey(key) => write!(f, "the key {key} occurs twice"),
-            Damage::Syntax(complaint) => write!(f, "not valid JSON: {complaint}"),
-            Damage::WrongShape(shape) => write!(f, "the record is not {shape} like the others"),
-            Damage::Prose(text) => write!(f, "{text} stands where a grid should"),
+            Malformation::GluedToComment => f.write_str("a grid is stuck to a comment; a newline may have been lost"),
+            Malformation::InPartner => f.write_str("the record that it is paired with is malformed"),
+            Malformation::LateGrid(name) => write!(f, "{name} holds a grid here, but had none in the first records"),
+            Malformation::RepeatedKey(key) => write!(f, "the key {key} occurs twice"),
+            Malformation::Syntax(complaint) => write!(f, "not valid JSON: {complaint}"),
+            Malformation::WrongShape(shape) => write!(f, "the record is not {shape} like the others"),
+            Malformation::Prose(text) => write!(f, "{text} stands where a grid should"),
         }
     }
 }

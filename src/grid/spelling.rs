@@ -225,11 +225,20 @@ pub(crate) fn whole_number(text: &[u8]) -> Option<i64> {
     }
     exponent -= fraction.len() as i64;
     let append = |number: i64, digit: &u8| number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
-    let digits = whole.iter().chain(fraction).try_fold(0, append).filter(|_| (1..=9).contains(&whole.len()))?;
+    if !(1..=9).contains(&whole.len()) {
+        return None;
+    }
+    let digits = whole.iter().chain(fraction).try_fold(0, append)?;
     let scale = 10_i64.checked_pow(u32::try_from(exponent.unsigned_abs()).ok()?)?;
     let size =
         if exponent >= 0 { digits.checked_mul(scale)? } else { (digits % scale == 0).then(|| digits / scale)? };
     Some(sign * size)
+}
+
+/// Whether `group` is a number like `0.25` or `-1.5`.
+pub(crate) fn is_decimal(group: &[u8]) -> bool {
+    let mut parts = group.strip_prefix(b"-").unwrap_or(group).split(|&byte| byte == b'.');
+    parts.clone().count() == 2 && parts.all(|part| !part.is_empty() && part.iter().all(u8::is_ascii_digit))
 }
 
 #[cfg(test)]

@@ -33,7 +33,7 @@ pub(crate) enum Reading {
     Missing,
     Grid(Grid),
     /// The right number of cells, of which some are neither a digit nor a blank.
-    Stained {
+    BadCells {
         grid: Grid,
         first_stray: Vec<u8>,
     },
@@ -61,7 +61,7 @@ impl Reading {
     #[inline]
     pub fn shaped(&self) -> Option<&Grid> {
         match self {
-            Reading::Grid(grid) | Reading::Stained { grid, .. } => Some(grid),
+            Reading::Grid(grid) | Reading::BadCells { grid, .. } => Some(grid),
             _ => None,
         }
     }
@@ -81,7 +81,7 @@ impl<'a> Value<'a> {
             Notation::Decoded => spelling.shape.side() == 9,
             Notation::List | Notation::Rows => false,
         };
-        self.text.try_into().ok().filter(|_| is_verbatim)
+        if is_verbatim { self.text.try_into().ok() } else { None }
     }
 
     #[inline]
@@ -266,7 +266,7 @@ impl Collector {
             _ if count != grid.cells.len() => Reading::WrongLength { cells: count, first_stray },
             _ if !has_even_rows() => Reading::Ragged,
             None => Reading::Grid(grid),
-            Some(first_stray) => Reading::Stained { grid, first_stray },
+            Some(first_stray) => Reading::BadCells { grid, first_stray },
         }
     }
 }
@@ -355,7 +355,7 @@ mod tests {
         let triples = format!("[{}]", grouped(SOLVED, 3, ","));
         assert!(matches!(read(&triples, Notation::List), Reading::WrongLength { cells: 27, .. }));
         let ten = format!("10,{}", grouped(&SOLVED[1..], 1, ","));
-        assert!(matches!(read(&ten, Notation::Text), Reading::Stained { first_stray, .. } if first_stray == b"10"));
+        assert!(matches!(read(&ten, Notation::Text), Reading::BadCells { first_stray, .. } if first_stray == b"10"));
     }
 
     #[test]
@@ -369,7 +369,7 @@ mod tests {
 
     #[test]
     fn a_wide_character_is_one_cell() {
-        let Reading::Stained { grid, first_stray } = read(&format!("é{}", &SOLVED[1..]), Notation::Text) else {
+        let Reading::BadCells { grid, first_stray } = read(&format!("é{}", &SOLVED[1..]), Notation::Text) else {
             panic!()
         };
         assert_eq!((grid.cells[0], grid.count(STRAY), &first_stray[..]), (STRAY, 1, "é".as_bytes()));

@@ -3,9 +3,8 @@
 use super::Columns;
 use crate::array::Array;
 use crate::check::Advice;
-use crate::columns::BySlot;
 use crate::error::Error;
-use crate::grid::{BoxShape, Role, Spelling, Value};
+use crate::grid::{BoxShape, BySlot, Role, Spelling, Value};
 use crate::options::Options;
 use crate::score::Mark;
 use crate::score::misread::{MOST_TRIED, bad_references, fitting_offset, is_most};

@@ -15,9 +15,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::array::{Array, Piece, common_length, pieces};
 use crate::check::{Digits, Entry, Register, key_of, over_budget};
-use crate::columns::BySlot;
 use crate::error::{Error, ErrorCode};
-use crate::grid::{BoxShape, Matching};
+use crate::grid::{BoxShape, BySlot, Matching};
 use crate::options::Options;
 use crate::parallel::{Stages, Threads};
 use crate::score::{Judge, Mark};

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use crate::array::{Array, BLOCK, Block, NO_CELL, Piece};
-use crate::columns::{BySlot, Slot};
-use crate::grid::likeness::{read_leniently, shows_its_blank};
+use crate::detect::grids::{read_leniently, shows_its_blank};
 use crate::grid::{
-    Blank, BoxShape, ByRole, ClassicGrid, Grid, Plain, Reading, Role, Spelling, Value, is_cell, is_plain,
+    Blank, BoxShape, ByRole, BySlot, ClassicGrid, Grid, Plain, Reading, Role, Slot, Spelling, Value, is_cell, is_plain,
 };
 use crate::kernel::{Core, Kernel, Passes, Task, any_size};
 use crate::options::Options;
@@ -14,7 +13,7 @@ use crate::score::{Judge, Mark};
 
 pub struct Reader<'c, 'a> {
     pub piece: Piece<'c, 'a>,
-    columns: BySlot<Option<Column<'c, 'a>>>,
+    columns: BySlot<Option<PieceOfColumn<'c, 'a>>>,
     kernel: Kernel,
     /// Whether rows are first tried in blocks.
     has_blocks: bool,
@@ -22,14 +21,14 @@ pub struct Reader<'c, 'a> {
 
 /// Rows count from the start of the piece.
 #[derive(Clone, Copy)]
-struct Column<'c, 'a> {
+struct PieceOfColumn<'c, 'a> {
     chunk: &'c Array<'a>,
     start: usize,
     spelling: Spelling,
     kernel: Kernel,
 }
 
-impl<'c> Column<'c, '_> {
+impl<'c> PieceOfColumn<'c, '_> {
     #[inline]
     fn plain<'s>(self, rows: &Range<usize>, room: &'s mut Block) -> &'s [Plain]
     where
@@ -44,7 +43,7 @@ impl<'c> Column<'c, '_> {
     where
         'c: 's,
     {
-        let (Column { chunk, spelling, kernel, .. }, row) = (self, self.start + row);
+        let (PieceOfColumn { chunk, spelling, kernel, .. }, row) = (self, self.start + row);
         let Some(notation) = chunk.decode(row, spelling, kernel, cells) else {
             return chunk.value(row, cells).unwrap_or(Value::text(b""));
         };
@@ -75,7 +74,7 @@ impl<'c, 'a> Reader<'c, 'a> {
         let (mut chunks, kernel) = (piece.chunks.iter(), options.kernel);
         let columns = BySlot::from_fn(|slot| {
             let (spelling, &(chunk, start)) = (spellings[slot]?, chunks.next()?);
-            Some(Column { chunk, start, spelling, kernel })
+            Some(PieceOfColumn { chunk, start, spelling, kernel })
         });
         let is_classic = spellings.0.iter().flatten().all(|spelling| spelling.shape == BoxShape::CLASSIC);
         Reader { piece, columns, kernel, has_blocks: is_classic && !options.no_fast_paths }
@@ -85,7 +84,7 @@ impl<'c, 'a> Reader<'c, 'a> {
     #[inline]
     fn for_each_block(&self, mut visit: impl FnMut(Range<usize>, BySlot<Option<&[Plain]>>)) {
         let mut rooms: [Block; 3] = Default::default();
-        let columns = self.columns.0.map(|column| column.filter(|_| self.has_blocks));
+        let columns = if self.has_blocks { self.columns.0 } else { [None; 3] };
         for start in (0..self.piece.rows).step_by(BLOCK) {
             let (rows, mut grids) = (start..self.piece.rows.min(start + BLOCK), [None; 3]);
             for ((grids, column), room) in grids.iter_mut().zip(columns).zip(&mut rooms) {
@@ -103,7 +102,7 @@ impl<'c, 'a> Reader<'c, 'a> {
             let count = rows.len();
             let passed = self.kernel.run(Passes { puzzles, solutions, count });
             answers.extend((0..count).map(|nth| passed >> nth & 1 == 1));
-            let doubtful = [puzzles, solutions.filter(|_| !are_numbers)].into_iter().flatten();
+            let doubtful = [puzzles, if are_numbers { None } else { solutions }].into_iter().flatten();
             let are_plain = |grids: &[Plain]| self.kernel.run(ArePlain(grids));
             if self.has_blocks && (passed.count_ones() as usize == count || doubtful.clone().all(are_plain)) {
                 return;

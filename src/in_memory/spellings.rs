@@ -2,12 +2,10 @@
 
 use super::Columns;
 use crate::array::Array;
-use crate::check::has_shape;
-use crate::columns::{BySlot, Slot};
+use crate::detect::size::{commonest, shared_symbols, size_of_value};
 use crate::error::{Error, ErrorCode};
-use crate::grid::{BoxShape, Role, Spelling, Symbols, Value};
+use crate::grid::{BoxShape, BySlot, Role, Spelling, Symbols, Value};
 use crate::options::Options;
-use crate::prose::{extract, prose_symbols};
 use crate::setting::Setting;
 
 /// A vote ends with this many rows that have a say, or after `MOST_ASKED` that are not null.
@@ -18,15 +16,11 @@ const MOST_ASKED: usize = 1024;
 pub fn of(columns: Columns<'_, '_>, options: &Options) -> Result<BySlot<Option<Spelling>>, Error> {
     let spelling = Spelling { offset: options.offset, ..Spelling::of(shape(columns, options)?) };
     let side = spelling.shape.side();
-    // Read one by one, an unfinished `1-9A-G` grid could pass for a `0-9A-F` one.
-    let own = BySlot::from_fn(|slot| vote(columns[slot].filter(|_| side > 9)?, |value| Symbols::of(value.text, side)));
-    // A puzzle may lack the digits that tell them apart, and a solution has them all.
-    let letters = [own[Slot::Solution], own[Slot::Puzzle]].into_iter().flatten().find(|&it| it != Symbols::Numbers);
-    Ok(BySlot::from_fn(|slot| {
-        let has_numbers = side <= 9 || own[slot] == Some(Symbols::Numbers);
-        let symbols = if has_numbers { Symbols::Numbers } else { letters.unwrap_or(Symbols::FromOne) };
-        columns[slot].map(|_| Spelling { symbols, ..spelling })
-    }))
+    let mut symbols = BySlot([Symbols::Numbers; 3]);
+    if side > 9 {
+        symbols = shared_symbols(BySlot::from_fn(|slot| vote(columns[slot]?, |value| Symbols::of(value.text, side))));
+    }
+    Ok(BySlot::from_fn(|slot| columns[slot].is_some().then_some(Spelling { symbols: symbols[slot], ..spelling })))
 }
 
 /// An array of numbers has its size in its dimensions. Other columns vote, except for predictions:
@@ -49,24 +43,14 @@ pub fn shape(columns: Columns<'_, '_>, options: &Options) -> Result<BoxShape, Er
             (Some(shape), _) => return Err(refuse(format!("the other grids are {}", shape.size()))),
         }
     }
-    let by_vote = |role: Role| vote(columns[role]?, |value| shape_of(value, role, options.offset));
+    let by_vote = |role: Role| vote(columns[role]?, |value| size_of_value(value, role, options.offset));
     Ok(known.or_else(|| by_vote(Role::Solution)).or_else(|| by_vote(Role::Puzzle)).unwrap_or_default())
 }
 
-fn shape_of(value: Value<'_>, role: Role, offset: i32) -> Option<BoxShape> {
-    let (sizes, mut cells) = (BoxShape::USUAL.map(|shape| Spelling { offset, ..Spelling::of(shape) }), Vec::new());
-    let is_among_words = |&size: &Spelling| {
-        let spelling = Spelling { symbols: prose_symbols(value.text, size), ..size };
-        extract(value.text, role, spelling, &mut cells) && cells.len() == size.shape.cells()
-    };
-    let bare = sizes.into_iter().find(|&size| has_shape(value, size));
-    bare.or_else(|| sizes.into_iter().find(is_among_words)).map(|size| size.shape)
-}
-
-/// What most of the first rows say. The earliest wins a tie.
+/// What most of the first rows say.
 fn vote<T: Copy + PartialEq>(chunks: &[Array<'_>], ask: impl Fn(Value<'_>) -> Option<T>) -> Option<T> {
     let (mut scratch, rows) = (Vec::new(), chunks.iter().flat_map(|it| (0..it.len()).map(move |row| (it, row))));
     let answers = rows.filter_map(|(chunk, row)| chunk.value(row, &mut scratch).map(&ask));
     let votes: Vec<T> = answers.take(MOST_ASKED).flatten().take(VOTERS).collect();
-    votes.iter().rev().copied().max_by_key(|vote| votes.iter().filter(|&other| other == vote).count())
+    commonest(&votes)
 }

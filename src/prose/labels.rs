@@ -19,7 +19,9 @@ impl Numbering {
     ) -> Option<(usize, &'a [u8])> {
         let is_between_rows = |line: &[u8]| !line.iter().any(u8::is_ascii_alphanumeric);
         let Some((number, rest)) = numbered(line, side) else {
-            self.next = self.next.filter(|_| is_between_rows(line));
+            if !is_between_rows(line) {
+                self.next = None;
+            }
             return None;
         };
         let starts = || {

@@ -8,8 +8,7 @@ use smallvec::SmallVec;
 use super::labels::{Numbering, without_row_label};
 use crate::bytes::{any_of, has_any};
 use crate::grid::drawn::is_rule;
-use crate::grid::likeness::is_decimal;
-use crate::grid::{Blank, BoxShape, STRAY, Spelling, Symbols, whole_number};
+use crate::grid::{Blank, BoxShape, STRAY, Spelling, Symbols, is_decimal, whole_number};
 use crate::lines::lines;
 
 /// Cells that follow each other.
@@ -263,7 +262,8 @@ impl Scanner<'_> {
         let is_number = (token.len() == 2 && !is_grouped)
             || (is_float && (has_commas || !is_grouped || has_zero()))
             || token.contains(&b'+');
-        match whole_number(token).filter(|_| is_number || is_float || token == b"-1") {
+        let number = if is_number || is_float || token == b"-1" { whole_number(token) } else { None };
+        match number {
             Some(_) if self.is_label(rest) => {}
             Some(number) => self.stretch.cells.push(decoded(self.spelling.number(number), b'0')),
             None if Blank::of(token) == Some(Blank::Null) => self.stretch.cells.push(b'.'),

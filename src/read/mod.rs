@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use paired::{Partner, pair};
 
-use crate::columns::{Refusal, Request};
+use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::io::Content;
 use crate::records::Dataset;

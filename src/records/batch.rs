@@ -5,10 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{OtherField, Standing};
-use crate::columns::{BySlot, Slot};
 use crate::error::Error;
-use crate::finding::{Damage, Origin};
-use crate::grid::{ByRole, CellValues, Notation, Reading, Role, Spelling, Value};
+use crate::finding::{Malformation, Origin};
+use crate::grid::{ByRole, BySlot, CellValues, Notation, Reading, Role, Slot, Spelling, Value};
 use crate::kernel::{Kernel, any_size};
 
 /// A batch is full at either of these, which bounds memory however bad the input is.
@@ -53,6 +52,8 @@ pub(crate) enum Keep {
 #[derive(Clone, Copy)]
 pub(crate) struct Handling {
     pub kernel: Kernel,
+    /// A record that is plainly valid is spared the explainer.
+    pub takes_shortcuts: bool,
     /// The grids that each record must have, and how they are written.
     pub spellings: BySlot<Option<Spelling>>,
     pub has_lines: bool,
@@ -71,7 +72,7 @@ pub(crate) struct Record<'a> {
     /// What it is paired by, where that is not its id.
     pub key: Option<&'a [u8]>,
     pub values: BySlot<Option<Value<'a>>>,
-    pub damage: Option<&'a Damage>,
+    pub malformation: Option<&'a Malformation>,
     /// It says that the model was stopped by a limit on tokens.
     pub is_truncated: bool,
 }
@@ -85,7 +86,7 @@ pub(crate) struct Held {
     /// It passed as it stood.
     pub proved: bool,
     pub is_truncated: bool,
-    pub damage: Option<Box<Damage>>,
+    pub malformation: Option<Box<Malformation>>,
     id: Option<Range<u32>>,
     group: Option<Range<u32>>,
     key: Option<Range<u32>>,
@@ -94,7 +95,7 @@ pub(crate) struct Held {
 
 /// A grid that has no role.
 #[derive(Clone, Debug)]
-pub(crate) struct PassedOver {
+pub(crate) struct OtherGrid {
     /// The name of its column, or `None` if it stands in a comment or a title.
     pub column: Option<String>,
     pub place: Place,
@@ -105,9 +106,9 @@ pub(crate) struct PassedOver {
     pub file: Option<Arc<str>>,
 }
 
-impl PassedOver {
+impl OtherGrid {
     /// Whether both tell the same of one column, so that the first of them is enough.
-    pub fn is_like(&self, other: &PassedOver) -> bool {
+    pub fn is_like(&self, other: &OtherGrid) -> bool {
         self.column == other.column && self.file == other.file && self.standing.is_like(other.standing)
     }
 }
@@ -127,7 +128,7 @@ pub(crate) struct Batch {
     pub other_fields: Vec<(usize, OtherField)>,
     other_bytes: usize,
     /// The first grid of each standing in each column that has no role, and in comments and titles.
-    pub passed_over: Vec<PassedOver>,
+    pub other_grids: Vec<OtherGrid>,
     /// What the records were read from, and the parts of it that they cover. Only for a split.
     pub original: Option<Box<dyn Any + Send + Sync>>,
     pub spans: Vec<Range<usize>>,
@@ -150,7 +151,7 @@ impl Batch {
             partners: Vec::new(),
             other_fields: Vec::new(),
             other_bytes: 0,
-            passed_over: Vec::new(),
+            other_grids: Vec::new(),
             original: None,
             spans: Vec::new(),
             extent: 0..0,
@@ -168,7 +169,7 @@ impl Batch {
     pub fn is_full(&self) -> bool {
         self.held.len() >= MOST_HELD
             || self.store.len() + self.other_bytes >= MOST_STORED
-            || self.passed_over.len() >= MOST_HELD
+            || self.other_grids.len() >= MOST_HELD
     }
 
     /// Counts lines that are part of no record.
@@ -194,7 +195,8 @@ impl Batch {
     #[inline(always)]
     pub fn push(&mut self, record: &Record<'_>, lines: u64) {
         let (span, keep) = (record.span.clone(), self.handling.keep);
-        let proved = keep != Keep::AllUnchecked && record.damage.is_none() && self.passes(&record.values);
+        let is_checked_here = self.handling.takes_shortcuts && keep != Keep::AllUnchecked;
+        let proved = is_checked_here && record.malformation.is_none() && self.passes(&record.values);
         if !proved || keep == Keep::All {
             self.hold(record, proved);
         }
@@ -257,8 +259,8 @@ impl Batch {
         };
         (held.before, held.span, held.proved) = (self.counts, record.span.clone(), proved);
         held.is_truncated = record.is_truncated;
-        if let Some(damage) = record.damage {
-            held.damage = Some(Box::new(damage.clone()));
+        if let Some(malformation) = record.malformation {
+            held.malformation = Some(Box::new(malformation.clone()));
         }
         (held.id, held.group) = (record.id.map(&mut store), record.group.map(&mut store));
         held.key = record.key.map(&mut store);
@@ -270,15 +272,15 @@ impl Batch {
     }
 
     /// Notes a grid that the current line or record has in `column`, or in a comment or a title.
-    pub fn pass_over(&mut self, column: Option<&str>, standing: Standing, is_puzzle: bool) {
-        if !self.has_passed_over(column, standing) {
+    pub fn note_other_grid(&mut self, column: Option<&str>, standing: Standing, is_puzzle: bool) {
+        if !self.has_noted(column, standing) {
             let (column, place) = (column.map(str::to_owned), self.place_after(self.counts));
-            self.passed_over.push(PassedOver { column, place, is_puzzle, standing, file: None });
+            self.other_grids.push(OtherGrid { column, place, is_puzzle, standing, file: None });
         }
     }
 
-    pub fn has_passed_over(&self, column: Option<&str>, standing: Standing) -> bool {
-        self.passed_over.iter().any(|known| known.column.as_deref() == column && known.standing.is_like(standing))
+    pub fn has_noted(&self, column: Option<&str>, standing: Standing) -> bool {
+        self.other_grids.iter().any(|known| known.column.as_deref() == column && known.standing.is_like(standing))
     }
 
     /// Keeps a field of the current record until a partner has supplied its puzzle.
@@ -290,7 +292,7 @@ impl Batch {
     /// Sets what stands before the batch, and so makes its places those of the input.
     pub fn put_after(&mut self, base: Counts) {
         self.base = base;
-        for PassedOver { place, .. } in self.passed_over.iter_mut().filter(|grid| grid.file.is_none()) {
+        for OtherGrid { place, .. } in self.other_grids.iter_mut().filter(|grid| grid.file.is_none()) {
             *place = Place { line: place.line.map(|line| line + base.lines), record: place.record + base.records };
         }
     }
@@ -300,7 +302,7 @@ impl Batch {
         self.held.truncate(index + 1);
         let last = self.place(index);
         self.counts = Counts { records: self.held[index].before.records + 1, ..self.held[index].before };
-        self.passed_over.retain(|grid| grid.place.record <= last.record);
+        self.other_grids.retain(|grid| grid.place.record <= last.record);
         self.failure = None;
     }
 
@@ -342,7 +344,7 @@ impl Batch {
     #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'_> {
         let held = &self.held[index];
-        let (span, damage) = (held.span.clone(), held.damage.as_deref());
+        let (span, malformation) = (held.span.clone(), held.malformation.as_deref());
         let values = BySlot::from_fn(|slot| self.value(held, slot));
         Record {
             span,
@@ -350,7 +352,7 @@ impl Batch {
             group: self.group(held),
             key: None,
             values,
-            damage,
+            malformation,
             is_truncated: held.is_truncated,
         }
     }
@@ -379,7 +381,9 @@ impl Batch {
     #[inline]
     pub fn read(&self, held: &Held, slot: impl Into<Slot> + Copy) -> Option<Reading> {
         let spelling = self.handling.spellings[slot]?;
-        self.value(held, slot).map(|value| value.read(spelling)).or(held.damage.is_none().then_some(Reading::Missing))
+        self.value(held, slot)
+            .map(|value| value.read(spelling))
+            .or(held.malformation.is_none().then_some(Reading::Missing))
     }
 
     /// [`Batch::read`] for a loop, which passes the same `reading` each time.
@@ -387,7 +391,9 @@ impl Batch {
     pub fn read_into(&self, held: &Held, role: Role, reading: &mut Option<Reading>) {
         match self.handling.spellings[role].zip(self.value(held, role)) {
             Some((spelling, value)) => value.read_into(spelling, reading),
-            None => *reading = self.handling.spellings[role].and(held.damage.is_none().then_some(Reading::Missing)),
+            None => {
+                *reading = self.handling.spellings[role].and(held.malformation.is_none().then_some(Reading::Missing))
+            }
         }
     }
 }

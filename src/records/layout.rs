@@ -1,11 +1,11 @@
 //! How an input was understood, for reports and for the user's eyes.
 
-use super::{Counts, Handling, Keep, PassedOver};
-use crate::columns::{BySlot, Request, Slot};
+use super::{Counts, Handling, Keep, OtherGrid, Place, Standing};
+use crate::detect::{Decision, JoinColumn, Request, RoleColumn};
 use crate::finding::InputFormat;
-use crate::grid::{BoxShape, Role, Spelling};
+use crate::grid::{BoxShape, BySlot, Role, Slot};
 use crate::io::Encoding;
-use crate::kernel::Kernel;
+use crate::options::Options;
 use crate::text::{counted, quoted};
 
 /// A format in enough detail to tell whether two inputs can share an output.
@@ -70,27 +70,6 @@ impl Dialect {
     }
 }
 
-/// A column that has a role.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Label {
-    /// Its name, or `#2`.
-    pub name: String,
-    pub position: usize,
-    pub is_prose: bool,
-    /// It holds the labels of a score only for as long as each solves its puzzle.
-    pub is_guess: bool,
-    pub spelling: Spelling,
-    /// The partner that has it.
-    pub file: Option<String>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct JoinColumn {
-    pub name: String,
-    /// It is the records' id too, and so is not read a second time as their key.
-    pub is_id: bool,
-}
-
 /// What stands before an input's first record.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Opening {
@@ -106,10 +85,12 @@ pub(crate) struct Opening {
 pub(crate) struct Layout {
     pub dialect: Dialect,
     pub shape: BoxShape,
-    pub columns: BySlot<Option<Label>>,
+    pub columns: BySlot<Option<RoleColumn>>,
+    /// The partner that supplies each kind of grid, if one does.
+    pub partners: BySlot<Option<String>>,
     pub opening: Opening,
     /// The grids with no role that the sample and the opening show.
-    pub passed_over: Vec<PassedOver>,
+    pub other_grids: Vec<OtherGrid>,
     /// The columns of grids that the user asked to leave out.
     pub left_out: Vec<String>,
     /// What its grids seem to be, whatever they are checked as, if it has only one column of them.
@@ -125,27 +106,63 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    pub fn new(decision: &Decision, dialect: Dialect, request: Request<'_>) -> Layout {
+        // A column that is verified is sound until a record shows otherwise.
+        let standing = if request.verifies_other_grids() { Standing::Sound } else { Standing::Named };
+        let mut other_grids = Vec::new();
+        for column in &decision.others.columns {
+            let Some(first) = column.first_grid else { continue };
+            let (column, place) = (Some(column.name.clone()), Place { line: first.line, record: first.record });
+            other_grids.push(OtherGrid { column, place, is_puzzle: first.is_puzzle, standing, file: None });
+        }
+        Layout {
+            dialect,
+            shape: decision.spelling.shape,
+            columns: decision.roles.clone(),
+            partners: BySlot::default(),
+            opening: Opening::default(),
+            other_grids,
+            left_out: decision.others.left_out.clone(),
+            lone: decision.lone,
+            seem_puzzles: decision.seem_puzzles,
+            column_names: decision.column_names.clone(),
+            join_column: decision.join.clone(),
+            skipped_parts: Vec::new(),
+        }
+    }
+
     pub fn has(&self, slot: impl Into<Slot>) -> bool {
         self.columns[slot].is_some()
     }
 
-    pub fn handling(&self, kernel: Kernel, keep: Keep, splits: bool) -> Handling {
+    pub fn handling(&self, options: &Options, keep: Keep, splits: bool) -> Handling {
         let spellings = BySlot::from_fn(|slot| self.columns[slot].as_ref().map(|column| column.spelling));
-        Handling { kernel, spellings, has_lines: self.dialect.format().has_lines(), keep, splits }
+        Handling {
+            kernel: options.kernel,
+            takes_shortcuts: !options.no_fast_paths,
+            spellings,
+            has_lines: self.dialect.format().has_lines(),
+            keep,
+            splits,
+        }
     }
 
     /// Whether the records of both have the same columns in the same places.
     pub fn is_like(&self, other: &Layout) -> bool {
-        let columns = |layout: &Layout| {
-            // Keys are found by name, wherever they stand.
-            let is_placed = layout.dialect.format() == InputFormat::Table;
-            Slot::ALL.map(|slot| {
-                layout.columns[slot].clone().map(|it| (it.name, is_placed.then_some(it.position), it.is_prose))
-            })
+        // Keys are found by name, wherever they stand.
+        let is_placed = self.dialect.format() == InputFormat::Table;
+        let has_same_column = |slot: Slot| match (&self.columns[slot], &other.columns[slot]) {
+            (Some(ours), Some(theirs)) => {
+                let is_in_same_place = !is_placed || ours.fields.start == theirs.fields.start;
+                ours.report_name() == theirs.report_name() && is_in_same_place && ours.is_prose == theirs.is_prose
+            }
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
         };
-        let header = |layout: &Layout| layout.opening.header.as_deref().map(|header| header.trim_ascii().to_vec());
-        (&self.dialect, self.shape, columns(self), header(self))
-            == (&other.dialect, other.shape, columns(other), header(other))
+        let [our_header, their_header] = [self, other].map(|it| it.opening.header.as_deref().map(<[u8]>::trim_ascii));
+        self.dialect == other.dialect
+            && self.shape == other.shape
+            && our_header == their_header
+            && Slot::ALL.into_iter().all(has_same_column)
     }
 
     /// How the input is read, in one line, so that a wrong guess is seen at once.
@@ -153,38 +170,47 @@ impl Layout {
         const MOST_TITLES: usize = 3;
         let Layout { dialect, shape, opening, .. } = self;
         let mut form: Vec<String> = containers.iter().map(|&container| container.to_owned()).collect();
-        form.extend(opening.encoding.filter(|encoding| encoding.is_utf16()).map(|_| "UTF-16".to_owned()));
+        if opening.encoding.is_some_and(|encoding| encoding.is_utf16()) {
+            form.push("UTF-16".to_owned());
+        }
         form.push(dialect.describe(*shape));
-        form.extend((*shape != BoxShape::CLASSIC).then(|| format!("{} grids with {shape} boxes", shape.size())));
-        let mut parts = vec![form.join(", "), self.describe_roles(request)];
-        parts.extend(self.join_column.as_ref().map(|column| format!("paired by {}", quoted(&column.name))));
+        if *shape != BoxShape::CLASSIC {
+            form.push(format!("{} grids with {shape} boxes", shape.size()));
+        }
         let mut skipped: Vec<String> = opening.titles.iter().take(MOST_TITLES).cloned().collect();
         if opening.titles.len() > MOST_TITLES {
             skipped.push(counted((opening.titles.len() - MOST_TITLES) as u64, "more line"));
         }
-        skipped.extend(
-            opening.header.as_ref().filter(|_| dialect.format() == InputFormat::Table).map(|_| "the header".to_owned()),
-        );
-        parts.extend((!skipped.is_empty()).then(|| format!("skipped {}", skipped.join(", "))));
+        if opening.header.is_some() && dialect.format() == InputFormat::Table {
+            skipped.push("the header".to_owned());
+        }
+
+        let mut parts = vec![form.join(", "), self.describe_roles(request)];
+        if let Some(column) = &self.join_column {
+            parts.push(format!("paired by {}", quoted(&column.name)));
+        }
+        if !skipped.is_empty() {
+            parts.push(format!("skipped {}", skipped.join(", ")));
+        }
         parts.join("; ")
     }
 
-    /// Which column has which role.
+    /// Which column has which role, and why if its name does not say.
     pub fn describe_roles(&self, request: Request<'_>) -> String {
-        let column = |slot: Slot| {
-            let Label { name, position, is_prose, file, .. } = self.columns[slot].as_ref()?;
-            let place = match (file, *name == format!("#{}", position + 1)) {
-                (None, true) => format!("column {}", position + 1),
-                (None, false) => quoted(name),
-                (Some(file), true) => format!("column {} of {file}", position + 1),
-                (Some(file), false) => format!("{} of {file}", quoted(name)),
-            };
-            Some(format!(
-                "{}s {} {place}",
-                request.setting(slot).name(),
-                if *is_prose { "extracted from the prose in" } else { "in" }
-            ))
-        };
-        Slot::ALL.into_iter().filter_map(column).collect::<Vec<_>>().join(", ")
+        let mut roles = Vec::new();
+        for slot in Slot::ALL {
+            let Some(column) = &self.columns[slot] else { continue };
+            let place = column.name.text.as_ref().map_or_else(|| format!("column {}", column.fields.start + 1), quoted);
+            let how = if column.is_prose { "extracted from the prose in" } else { "in" };
+            let mut role = format!("{}s {how} {place}", request.setting(slot).name());
+            if let Some(file) = &self.partners[slot] {
+                role += &format!(" of {file}");
+            }
+            if let Some(reason) = column.rule.reason() {
+                role += &format!(" ({reason})");
+            }
+            roles.push(role);
+        }
+        roles.join(", ")
     }
 }

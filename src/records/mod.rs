@@ -6,16 +6,17 @@
 
 mod batch;
 mod binding;
+mod fields;
 mod layout;
+mod other_fields;
 mod other_grids;
 mod pace;
 mod source;
-mod stop_reason;
-mod watch;
 
-pub(crate) use batch::{Batch, Counts, Handling, Held, Keep, PassedOver, Place, Record};
-pub(crate) use binding::{Binding, Fields, Frame};
-pub(crate) use layout::{Dialect, JoinColumn, Layout, Opening};
-pub(crate) use other_grids::{Expected, Misfit, OtherField, Standing, Verifier};
+pub(crate) use batch::{Batch, Counts, Handling, Held, Keep, OtherGrid, Place, Record};
+pub(crate) use binding::Binding;
+pub(crate) use fields::{Fields, Frame};
+pub(crate) use layout::{Dialect, Layout, Opening};
+pub(crate) use other_grids::{Misfit, OtherField, Standing, Verifier};
 pub(crate) use pace::Pace;
 pub(crate) use source::{Dataset, Reader, Source, Splitter};

@@ -1,27 +1,13 @@
 //! Grids that are neither a record's puzzle nor its solution. A check proves that they fit their record.
 
-use crate::columns::is_null_word;
-use crate::grid::likeness::{looks_like_grid, read_leniently};
+use crate::detect::Expected;
+use crate::detect::failure::is_null_word;
+use crate::detect::grids::{Context, WholeGrids, find_answer, looks_like_grid, read_leniently};
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{ByRole, Grid, Notation, Reading, Role, STRAY, Spelling, Value};
 use crate::json::{Json, string_end, unescape};
 use crate::kernel::{Kernel, any_size};
-use crate::prose::{Context, WholeGrids, find_answer};
-
-/// What a field with no role is expected to hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Expected {
-    /// An answer in every record: the column has a prediction's name, and some grids.
-    Answer,
-    /// No grid: the column has a prediction's name, but the first records had no answer in it.
-    NoAnswer,
-    /// A bare grid, or nothing.
-    Grid,
-    /// Words, whose last whole grid counts.
-    Words,
-    /// Words that gave the record its solution. Their last grid with blanks counts.
-    WordsWithPuzzle,
-}
+use crate::prose::is_truncated_chat;
 
 /// What became of a grid with no role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,10 +103,12 @@ impl Verifier {
             Reading::Grid(grid) => Some(grid),
             _ => None,
         };
-        let context = Context { puzzle: own.puzzle.zip(self.own_spellings.puzzle), is_truncated: false };
+        let is_truncated =
+            expected == Expected::CutAnswer || (expected == Expected::Answer && is_truncated_chat(value.text));
+        let context = Context { puzzle: own.puzzle.zip(self.own_spellings.puzzle), is_truncated };
         let record = OwnGrids { verifier: self, grids: ByRole::from_fn(read), context };
         match expected {
-            Expected::Answer => record.verify_answers(value),
+            Expected::Answer | Expected::CutAnswer => record.verify_answers(value),
             Expected::NoAnswer => Standing::Failed(Misfit::LateAnswer),
             Expected::Grid if is_empty(value) => Standing::Sound,
             Expected::Grid => record.verify_bare(value),

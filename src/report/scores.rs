@@ -36,7 +36,7 @@ fn figures(score: &Score, all: &Score) -> Vec<Figure> {
             name: name.to_owned(),
             ratio: share.ratio(),
             basis,
-            interval: share.interval(score.distinct_puzzles.count).filter(|_| has_interval),
+            interval: if has_interval { share.interval(score.distinct_puzzles.count) } else { None },
         })
     });
     let estimates = score.pass_at.iter().flatten().map(|(k, &chance)| Figure {

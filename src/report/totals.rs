@@ -2,7 +2,7 @@
 
 use super::histogram::Histogram;
 use super::paint::{Paint, Tone};
-use crate::columns::list;
+use crate::detect::list;
 use crate::finding::{Summary, Verdict};
 use crate::text::{counted, percent, quoted, thousands, visible};
 

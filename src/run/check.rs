@@ -12,7 +12,7 @@ use super::session::Session;
 use super::splits::Splits;
 use super::tally::{Committed, Tally};
 use crate::check::{Advice, Digits, Examined, Examiner, Verdicts};
-use crate::columns::Request;
+use crate::detect::{Request, RoleColumn};
 use crate::error::{Error, ErrorCode};
 use crate::finding::{Check, Comparison, InputSummary, Reference, Summary};
 use crate::grid::Role;
@@ -91,7 +91,9 @@ impl Checker<'_, '_> {
         if layout.seem_puzzles {
             session.hints.give(Advice::PuzzlesOnly, file, None);
         }
-        self.tally.seen.iter_mut().for_each(|seen| seen.begin_input(file));
+        if let Some(seen) = &mut self.tally.seen {
+            seen.begin_input(file);
+        }
         if let Err(error) = self.splits.begin(&*dataset.source) {
             (self.output_failure, session.has_stopped) = (Some(Error::writing(&error)), true);
             return Ok(());
@@ -100,17 +102,16 @@ impl Checker<'_, '_> {
         let Checker { tally, sink, splits, sink_failed, .. } = self;
         let (needs, input, invalid_before) = (sink.needs(), tally.summary.inputs.len(), tally.summary.invalid);
         let keep = if examiner.needs_all() { Keep::All } else { Keep::Unproved };
-        let handling = layout.handling(options.kernel, keep, splits.are_wanted());
+        let handling = layout.handling(options, keep, splits.are_wanted());
         let mut digits = Digits::default();
         let steps = Steps {
             examine: &|batch| examiner.examine(batch),
             commit: &mut |session, batch, mut examined: Examined| {
                 digits.merge(examined.digits);
                 let committed = tally.commit(batch, &mut examined, examiner.compared);
-                examined
-                    .advice
-                    .into_iter()
-                    .for_each(|(index, advice)| session.hints.give(advice, file, batch.place(index).line));
+                for (index, advice) in examined.advice {
+                    session.hints.give(advice, file, batch.place(index).line);
+                }
                 (session.progress.records, session.progress.invalid) = (tally.summary.records, tally.summary.invalid);
                 session.has_stopped |= options.fail_fast && tally.summary.invalid > 0;
                 committed
@@ -137,7 +138,7 @@ impl Checker<'_, '_> {
             ours.add(file, layout, role, digits);
         }
 
-        let name = |role: Role| layout.columns[role].as_ref().map(|column| column.name.clone());
+        let name = |role: Role| layout.columns[role].as_ref().map(RoleColumn::report_name);
         let summary = InputSummary {
             file: file.to_owned(),
             format: layout.dialect.format(),
@@ -192,14 +193,14 @@ impl Checker<'_, '_> {
         let Checker { request, tally, sink, splits, match_on, against, sink_failed, output_failure, .. } = self;
         let (hints, unchecked) = session.hints.finish(request.options, tally.summary.invalid > 0);
         let output_failure = output_failure.or_else(|| splits.finish().err().map(|error| Error::writing(&error)));
-        unchecked.into_iter().chain(output_failure).for_each(|error| session.fail(error));
+        for error in [unchecked, output_failure].into_iter().flatten() {
+            session.fail(error);
+        }
         let compares = tally.seen.is_some() || tally.references.is_some();
         let mut summary = tally.into_summary();
-        summary.comparison = match_on.filter(|_| compares).map(|match_on| Comparison {
-            matching: request.options.matching,
-            match_on,
-            against,
-        });
+        if compares && let Some(match_on) = match_on {
+            summary.comparison = Some(Comparison { matching: request.options.matching, match_on, against });
+        }
         summary.complete = session.errors.is_empty() && !session.has_stopped;
         (summary.hints, summary.errors) = (hints, session.errors.clone());
         summary.skipped_members = std::mem::take(&mut session.skipped_members);

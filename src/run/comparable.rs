@@ -27,7 +27,7 @@ struct File {
 impl Side {
     /// `digits` are those of the `role` grids of the dataset `name`, which may come from its partner.
     pub fn add(&mut self, name: &str, layout: &Layout, role: Role, digits: Digits) {
-        let partner = layout.columns[role].as_ref().and_then(|column| column.file.as_deref());
+        let partner = layout.partners[role].as_deref();
         let file = File { name: partner.unwrap_or(name).to_owned(), shape: layout.shape, digits };
         self.by_size.entry(layout.shape.side()).or_default().push(file);
     }

@@ -2,12 +2,12 @@
 
 use super::outcome::Outcome;
 use crate::check::Advice;
-use crate::columns::{Request, Slot, list};
+use crate::detect::{Request, list};
 use crate::error::{Error, ErrorCode};
 use crate::finding::{Hint, HintCode};
-use crate::grid::Role;
+use crate::grid::{Role, Slot};
 use crate::options::Options;
-use crate::records::{Layout, Misfit, PassedOver, Place, Standing};
+use crate::records::{Layout, Misfit, OtherGrid, Place, Standing};
 use crate::setting::Setting;
 use crate::text::quoted;
 
@@ -20,7 +20,7 @@ pub struct Hints {
     named_columns: Vec<String>,
     lone_inputs: Vec<LoneInput>,
     /// The first grid with no role that failed in a reference, with the reference's name.
-    failed_in_reference: Option<(String, PassedOver, Misfit)>,
+    failed_in_reference: Option<(String, OtherGrid, Misfit)>,
 }
 
 struct Given {
@@ -47,7 +47,7 @@ impl Hints {
 
     /// Notes what reading the reference `file` passed over.
     pub fn close_reference(&mut self, file: &str, outcome: &Outcome) {
-        if let Some(grid) = outcome.passed_over.iter().find(|it| it.column.is_none() && it.standing == Standing::Named)
+        if let Some(grid) = outcome.other_grids.iter().find(|it| it.column.is_none() && it.standing == Standing::Named)
         {
             self.give(Advice::SkippedGrid, file, grid.place.line);
         }
@@ -77,7 +77,7 @@ impl Hints {
             self.add_lone_input(LoneInput { role, records: outcome.counts.records, file: file.to_owned() });
         }
         let mut columns = layout.left_out.clone();
-        for column in outcome.passed_over.iter().flat_map(|grid| &grid.column) {
+        for column in outcome.other_grids.iter().flat_map(|grid| &grid.column) {
             if !columns.contains(column) {
                 columns.push(column.clone());
             }
@@ -87,12 +87,12 @@ impl Hints {
 
     /// A strict run also names the grids that are sound, since it fails on them.
     fn name_unchecked(&mut self, file: &str, layout: &Layout, outcome: &Outcome, request: Request<'_>) {
-        let is_named = |grid: &&PassedOver| match grid.standing {
+        let is_named = |grid: &&OtherGrid| match grid.standing {
             Standing::Named => true,
             Standing::Sound => request.options.strict,
             Standing::Failed(_) => false,
         };
-        let named: Vec<&PassedOver> = outcome.passed_over.iter().filter(is_named).collect();
+        let named: Vec<&OtherGrid> = outcome.other_grids.iter().filter(is_named).collect();
         let slot =
             [Slot::Prediction, Slot::Solution].into_iter().find(|&slot| layout.has(slot)).unwrap_or(Slot::Puzzle);
         for together in named.chunk_by(|a, b| (a.place, &a.file) == (b.place, &b.file)) {
@@ -157,14 +157,14 @@ impl Hints {
     }
 }
 
-fn first_failure(outcome: &Outcome) -> Option<(&PassedOver, Misfit)> {
-    outcome.passed_over.iter().find_map(|grid| match grid.standing {
+fn first_failure(outcome: &Outcome) -> Option<(&OtherGrid, Misfit)> {
+    outcome.other_grids.iter().find_map(|grid| match grid.standing {
         Standing::Failed(misfit) => Some((grid, misfit)),
         Standing::Named | Standing::Sound => None,
     })
 }
 
-fn describe_failure(grid: &PassedOver, misfit: Misfit) -> String {
+fn describe_failure(grid: &OtherGrid, misfit: Misfit) -> String {
     let subject = grid.column.as_ref().map_or_else(|| "the title".to_owned(), quoted);
     match grid.place {
         Place { line: None, record } => format!("in record {record}, {subject} {}", misfit.describe()),
@@ -172,7 +172,7 @@ fn describe_failure(grid: &PassedOver, misfit: Misfit) -> String {
     }
 }
 
-fn ways_out(grid: &PassedOver, misfit: Misfit, layout: &Layout, request: Request<'_>) -> String {
+fn ways_out(grid: &OtherGrid, misfit: Misfit, layout: &Layout, request: Request<'_>) -> String {
     let leave_alone = leave_alone(layout, request);
     let Some(column) = &grid.column else {
         return format!("put a # in front of it to make it a comment, or leave it alone with {leave_alone}");
@@ -190,6 +190,6 @@ fn leave_alone(layout: &Layout, request: Request<'_>) -> String {
     let options = request.options;
     match &layout.columns[Role::Solution] {
         None => options.word(Setting::Only(Role::Puzzle)),
-        Some(solutions) => options.word_with(Setting::Column(Role::Solution), &solutions.name),
+        Some(solutions) => options.word_with(Setting::Column(Role::Solution), &solutions.report_name()),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::hints::Hints;
 use crate::check::Advice;
-use crate::columns::{BySlot, Request, Slot};
+use crate::detect::Request;
 use crate::error::Error;
-use crate::grid::Role;
+use crate::grid::{BySlot, Role, Slot};
 use crate::records::{Batch, Place};
 use crate::score::misread::{MOST_TRIED, bad_references, fitting_offset, is_most, misread_predictions};
 use crate::score::{Marked, Score};

@@ -15,7 +15,6 @@ mod queue;
 mod reference;
 mod score;
 mod session;
-mod shards;
 mod splits;
 mod tally;
 
@@ -27,7 +26,7 @@ pub use event::{Event, Progress};
 pub(crate) use probe::holds_grids;
 pub use score::Scorer;
 
-use crate::columns::{Purpose, Request};
+use crate::detect::{Purpose, Request};
 use crate::error::Error;
 use crate::finding::Summary;
 use crate::grid::{ByRole, Role};
@@ -94,8 +93,14 @@ pub struct Validator<'a> {
 impl<'a> Validator<'a> {
     /// A run with these options.
     pub fn new(options: &Options) -> Validator<'a> {
-        let (references, puzzles, splits, cancel) = Default::default();
-        Validator { options: options.clone(), references, puzzles, splits, listener: Box::new(|_| {}), cancel }
+        Validator {
+            options: options.clone(),
+            references: Vec::new(),
+            puzzles: None,
+            splits: Default::default(),
+            listener: Box::new(|_| {}),
+            cancel: None,
+        }
     }
 
     /// Takes each record's puzzle from the record of the same number in `puzzles`, which may have

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::queue::Queue;
 use super::session::{Session, Visitor};
-use crate::columns::{Purpose, Request};
+use crate::detect::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::grid::Role;
 use crate::options::Join;
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
                 _ => visit(
                     session,
                     from,
-                    &pair(dataset, open, dataset.layout.handling(request.options.kernel, Keep::All, splits), request)?,
+                    &pair(dataset, open, dataset.layout.handling(request.options, Keep::All, splits), request)?,
                 ),
             });
         };

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::offsets;
-use crate::columns::{Purpose, Refusal, Request};
+use crate::detect::{Purpose, Refusal, Request};
 use crate::io::{Found, Input, Meter};
 use crate::options::Options;
 use crate::read;

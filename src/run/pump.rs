@@ -6,7 +6,7 @@ use super::outcome::Outcome;
 use super::session::Session;
 use crate::error::Error;
 use crate::parallel::Stages;
-use crate::records::{Batch, Dataset, Handling};
+use crate::records::{Batch, Dataset, Handling, OtherGrid};
 
 /// An input may have this many unchecked columns named. A JSON file can have a new key in each record.
 const MOST_UNCHECKED: usize = 1000;
@@ -34,7 +34,7 @@ impl<'a> Session<'a> {
         let (source, pace, threads) = (&*dataset.source, dataset.source.pace(), self.threads);
         let Steps { examine, commit, render, deliver } = steps;
         let (mut counts, mut failure, mut output_failure) = (dataset.layout.opening.counts, None, None);
-        let mut passed_over = dataset.layout.passed_over.clone();
+        let mut other_grids = dataset.layout.other_grids.clone();
         if is_costly {
             pace.spread();
         }
@@ -55,14 +55,7 @@ impl<'a> Session<'a> {
                     let committed = commit(self, &mut batch, examined);
                     counts += batch.counts;
                     failure = batch.placed_failure();
-                    for grid in batch.passed_over.drain(..) {
-                        let is_first_failure =
-                            grid.standing.is_failed() && !passed_over.iter().any(|it| it.standing.is_failed());
-                        let has_room = passed_over.len() < MOST_UNCHECKED || is_first_failure;
-                        if has_room && !passed_over.iter().any(|known| known.is_like(&grid)) {
-                            passed_over.push(grid);
-                        }
-                    }
+                    add_new(batch.other_grids.drain(..), &mut other_grids);
                     self.advance();
                     let flow =
                         if failure.is_some() || self.has_stopped { ControlFlow::Break } else { ControlFlow::Continue };
@@ -82,19 +75,35 @@ impl<'a> Session<'a> {
             };
             threads.run(pace.is_worth_sharing(is_costly), stages);
             self.has_stopped |= output_failure.is_some();
-            if failure.is_some()
-                || self.has_stopped
-                || !source.resume().unwrap_or_else(|error| (failure = Some(error), false).1)
-            {
+            if failure.is_some() || self.has_stopped {
                 break;
+            }
+            match source.resume() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => {
+                    failure = Some(error);
+                    break;
+                }
             }
         }
         if counts.records == 0 && !self.has_stopped {
             failure = failure.or(Some(Error::no_records()));
         }
         // A partner is read ahead, and so may have told of records that the run never reached.
-        passed_over.retain(|grid| grid.file.is_none() || grid.place.record <= counts.records + 1);
-        passed_over.sort_by_key(|grid| (grid.place.record, grid.place.line));
-        Outcome { counts, passed_over, failure, output_failure }
+        other_grids.retain(|grid| grid.file.is_none() || grid.place.record <= counts.records + 1);
+        other_grids.sort_by_key(|grid| (grid.place.record, grid.place.line));
+        Outcome { counts, other_grids, failure, output_failure }
+    }
+}
+
+/// The first grid that failed is always kept, since it decides the run.
+fn add_new(grids: impl Iterator<Item = OtherGrid>, known: &mut Vec<OtherGrid>) {
+    for grid in grids {
+        let is_first_failure = grid.standing.is_failed() && !known.iter().any(|other| other.standing.is_failed());
+        let has_room = known.len() < MOST_UNCHECKED || is_first_failure;
+        if has_room && !known.iter().any(|other| other.is_like(&grid)) {
+            known.push(grid);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::offsets;
-use crate::columns::Request;
+use crate::detect::Request;
 use crate::error::Error;
 use crate::io::{Found, Input, Meter, Selection};
 use crate::read;

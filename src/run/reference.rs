@@ -6,7 +6,7 @@ use super::pump::Steps;
 use super::queue::Queue;
 use super::session::Session;
 use crate::check::{Advice, Case, Digits, Entry, Examiner, Key, Register, key_of};
-use crate::columns::{Purpose, Request};
+use crate::detect::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Reference;
 use crate::grid::{ByRole, Matching, Reading, Role};
@@ -16,7 +16,7 @@ use crate::text::counted;
 
 /// Why a record of a reference could hide an overlap.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Flaw {
+enum Doubt {
     Unreadable,
     Swapped,
 }
@@ -50,7 +50,7 @@ fn enter(
     side: &mut Side,
 ) -> (u64, Option<Error>) {
     let options = session.options;
-    let mut flawed: Option<(Flaw, Place, u64)> = None;
+    let mut doubtful: Option<(Doubt, Place, u64)> = None;
     let (mut all_digits, mut fitting_offset) = (Digits::default(), None);
     let steps = Steps {
         examine: &|batch| {
@@ -58,19 +58,19 @@ fn enter(
             let keys = batch.held.iter().map(|held| key(batch, held, role, options.matching, &mut digits)).collect();
             (keys, digits)
         },
-        commit: &mut |_, batch, (keys, digits): (Vec<Result<Key, Flaw>>, Digits)| {
+        commit: &mut |_, batch, (keys, digits): (Vec<Result<Key, Doubt>>, Digits)| {
             all_digits.merge(digits);
             let mut entries = Vec::with_capacity(keys.len());
             for (index, key) in keys.into_iter().enumerate() {
                 let place @ Place { line, record } = batch.place(index);
                 match key {
                     Ok(key) => entries.push(Entry { key, line, record }),
-                    Err(flaw) => {
-                        if flawed.is_none() {
+                    Err(doubt) => {
+                        if doubtful.is_none() {
                             fitting_offset = offset_that_reads(batch, &batch.held[index]);
                         }
-                        let (first, _, count) = flawed.get_or_insert((flaw, place, 0));
-                        *count += u64::from(*first == flaw);
+                        let (first, _, count) = doubtful.get_or_insert((doubt, place, 0));
+                        *count += u64::from(*first == doubt);
                     }
                 }
             }
@@ -79,14 +79,14 @@ fn enter(
         render: &|_, ()| ((), 0),
         deliver: &mut Ok,
     };
-    let outcome = session.pump(dataset, dataset.layout.handling(options.kernel, Keep::All, false), true, steps);
+    let outcome = session.pump(dataset, dataset.layout.handling(options, Keep::All, false), true, steps);
     session.hints.close_reference(file, &outcome);
     side.add(file, &dataset.layout, role, all_digits);
-    let incomparable = flawed.map(|(flaw, Place { line, record }, count)| {
+    let incomparable = doubtful.map(|(doubt, Place { line, record }, count)| {
         let place = line.map_or(format!("record {record}"), |line| format!("line {line}"));
-        let what = match flaw {
-            Flaw::Unreadable => format!("no readable {role} to compare"),
-            Flaw::Swapped => "puzzle and solution swapped".to_owned(),
+        let what = match doubt {
+            Doubt::Unreadable => format!("no readable {role} to compare"),
+            Doubt::Swapped => "puzzle and solution swapped".to_owned(),
         };
         let advice = match fitting_offset.filter(|&offset| offset != offsets::of(options, file)) {
             Some(offset) => format!("; read the file with {}", options.word_for(Setting::FileOffset(offset), file)),
@@ -110,18 +110,19 @@ fn offset_that_reads(batch: &Batch, held: &Held) -> Option<i32> {
     })
 }
 
-fn key(batch: &Batch, held: &Held, role: Role, matching: Matching, digits: &mut Digits) -> Result<Key, Flaw> {
+fn key(batch: &Batch, held: &Held, role: Role, matching: Matching, digits: &mut Digits) -> Result<Key, Doubt> {
     // A record that may have swallowed others cannot vouch for them.
-    let Some(Reading::Grid(grid)) = batch.read(held, role).filter(|_| held.damage.is_none()) else {
-        return Err(Flaw::Unreadable);
-    };
+    if held.malformation.is_some() {
+        return Err(Doubt::Unreadable);
+    }
+    let Some(Reading::Grid(grid)) = batch.read(held, role) else { return Err(Doubt::Unreadable) };
     let is_swapped =
         |other: Reading| other.grid().is_some_and(|other| (other.count(0) == 0) == (role == Role::Solution));
     if !held.proved
         && (grid.count(0) == 0) == (role == Role::Puzzle)
         && batch.read(held, role.other()).is_some_and(is_swapped)
     {
-        return Err(Flaw::Swapped);
+        return Err(Doubt::Swapped);
     }
     digits.add(&grid);
     Ok(key_of(&grid, matching))

@@ -4,17 +4,16 @@ use std::io::Write;
 use std::num::NonZeroU32;
 use std::sync::atomic::AtomicBool;
 
-use super::Event;
 use super::misreadings::Misreadings;
-use super::offsets;
 use super::pairing::Inputs;
 use super::pump::Steps;
 use super::queue::Queue;
 use super::session::{Listener, Session};
-use crate::columns::{Purpose, Refusal, Request, Slot};
+use super::{Event, offsets};
+use crate::detect::{Purpose, Refusal, Request, RoleColumn};
 use crate::error::Error;
 use crate::finding::REPORT_VERSION;
-use crate::grid::{ByRole, Role};
+use crate::grid::{ByRole, Role, Slot};
 use crate::io::{Input, Provenance, Selection};
 use crate::options::{Column, Options};
 use crate::parallel::Threads;
@@ -53,8 +52,16 @@ pub struct Scorer<'a> {
 impl<'a> Scorer<'a> {
     /// A score with these options.
     pub fn new(options: &Options) -> Scorer<'a> {
-        let (prediction, by, ks, partners, rows, cancel) = Default::default();
-        Scorer { options: options.clone(), prediction, by, ks, partners, rows, listener: Box::new(|_| {}), cancel }
+        Scorer {
+            options: options.clone(),
+            prediction: None,
+            by: None,
+            ks: Vec::new(),
+            partners: ByRole::default(),
+            rows: None,
+            listener: Box::new(|_| {}),
+            cancel: None,
+        }
     }
 
     /// The column or key that holds the model's answers, where detection should not choose.
@@ -75,13 +82,13 @@ impl<'a> Scorer<'a> {
         self
     }
 
-    /// Takes each record's puzzle from the record of the same number in `puzzles`. The run must then have one input.
+    /// Takes each record's puzzle from `puzzles`, paired as [`Options::join`] says. The run must then have one input.
     pub fn puzzles_from(mut self, puzzles: Input<'a>) -> Self {
         self.partners.puzzle = Some(puzzles);
         self
     }
 
-    /// Takes each record's label from the record of the same number in `labels`. The run must then have one input.
+    /// Takes each record's label from `labels`, paired as [`Options::join`] says. The run must then have one input.
     pub fn labels_from(mut self, labels: Input<'a>) -> Self {
         self.partners.solution = Some(labels);
         self
@@ -170,8 +177,8 @@ impl Run<'_, '_> {
         let options = self.request.options;
         let is_prose = ByRole::from_fn(|role| layout.columns[role].as_ref().is_some_and(|column| column.is_prose));
         Marker {
-            rules: Rules { kernel: options.kernel, is_prose, is_size_chosen: options.box_shape.is_some() },
-            is_label_guessed: layout.columns[Slot::Solution].as_ref().is_some_and(|labels| labels.is_guess),
+            rules: Rules::new(options, is_prose),
+            is_label_guessed: layout.columns[Slot::Solution].as_ref().is_some_and(|labels| labels.must_solve_puzzles),
             has_groups: self.request.scoring.is_some_and(|scoring| scoring.by.is_some()),
             has_samples: self.has_samples,
             has_rows: self.rows.is_some(),
@@ -188,7 +195,7 @@ impl Run<'_, '_> {
             commit: &mut |session, batch, mut marked: Marked| {
                 if let Some((index, labels)) = marked.false_label.zip(layout.columns[Slot::Solution].as_ref()) {
                     marked.truncate(index);
-                    batch.fail_at(index, Refusal::DisprovedLabel(quoted(&labels.name)).into_error(*request));
+                    batch.fail_at(index, Refusal::DisprovedLabel(quoted(labels.report_name())).into_error(*request));
                 }
                 session.has_stopped |= !tally.commit(batch, &mut marked);
                 misreadings.note(file, batch, &marked, tally.score(), *request);
@@ -204,10 +211,9 @@ impl Run<'_, '_> {
                 rows.iter_mut().try_for_each(|(_, out)| out.write_all(&text)).map_err(|error| Error::writing(&error))
             },
         };
-        let outcome =
-            session.pump(dataset, layout.handling(request.options.kernel, Keep::AllUnchecked, false), true, steps);
+        let outcome = session.pump(dataset, layout.handling(request.options, Keep::AllUnchecked, false), true, steps);
 
-        let name = |slot: Slot| layout.columns[slot].as_ref().map(|column| column.name.clone());
+        let name = |slot: Slot| layout.columns[slot].as_ref().map(RoleColumn::report_name);
         self.inputs.push(ScoredInput {
             file: file.to_owned(),
             format: layout.dialect.format(),
@@ -227,14 +233,18 @@ impl Run<'_, '_> {
     fn finish(self, mut session: Session<'_>, ks: &[NonZeroU32], by: Option<&Column>) -> ScoreSummary {
         let Run { request, tally, rows, inputs, misreadings, output_failure, .. } = self;
         let output_failure = output_failure.or_else(|| rows?.1.flush().err().map(|error| Error::writing(&error)));
-        output_failure.into_iter().for_each(|error| session.fail(error));
+        if let Some(error) = output_failure {
+            session.fail(error);
+        }
         if let Some(refusal) = misreadings.finish(tally.score(), request, &mut session.hints) {
             session.fail(refusal);
         }
         // Samples that were never read are not missing.
         let (score, groups, too_few) = tally.finish(if session.errors.is_empty() { ks } else { &[] }, &inputs);
         let (hints, unchecked) = session.hints.finish(request.options, false);
-        too_few.into_iter().chain(unchecked).for_each(|error| session.fail(error));
+        for error in too_few.into_iter().chain(unchecked) {
+            session.fail(error);
+        }
         ScoreSummary {
             version: REPORT_VERSION,
             complete: session.errors.is_empty(),

@@ -8,14 +8,15 @@ use super::event::{Event, Progress};
 use super::hints::Hints;
 use super::offsets;
 use super::queue::Queue;
-use super::shards::{DataNames, Gridless, HEAD};
-use crate::columns::{Purpose, Refusal, Request};
+use crate::detect::members::{DataNames, Gridless, MemberFormat};
+use crate::detect::{Purpose, Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::io::{Found, Meter, Provenance};
 use crate::options::Options;
 use crate::parallel::Threads;
 use crate::read;
 use crate::records::{Dataset, Layout};
+use crate::report::is_own_output;
 
 /// How many layouts are remembered, to tell whether an input is read like an earlier one.
 const MOST_LAYOUTS: usize = 64;
@@ -58,19 +59,18 @@ impl<'a> Session<'a> {
         listener: &'a mut Listener<'a>,
         cancel: Option<&'a AtomicBool>,
     ) -> Self {
-        let (errors, hints, skipped_members, has_stopped, progress, meter, layouts) = Default::default();
         Session {
             options,
             threads,
             listener,
             cancel,
-            errors,
-            hints,
-            skipped_members,
-            has_stopped,
-            progress,
-            meter,
-            layouts,
+            errors: Vec::new(),
+            hints: Hints::default(),
+            skipped_members: Vec::new(),
+            has_stopped: false,
+            progress: Progress::default(),
+            meter: Meter::default(),
+            layouts: Vec::new(),
         }
     }
 
@@ -156,7 +156,8 @@ impl<'a> Session<'a> {
             Err(refusal @ (Refusal::NoGrids | Refusal::Empty | Refusal::NoRecords)) if from.is_member => {
                 let is_empty = !matches!(refusal, Refusal::NoGrids);
                 self.skipped_members.push(from.name.clone());
-                members.gridless.push(Gridless::new(from.name, &head, is_empty.then(|| refusal.into_error(request))));
+                let emptiness = is_empty.then(|| refusal.into_error(request));
+                members.gridless.push(Gridless::new(from.name, &head, member_format(&head), emptiness));
                 return;
             }
             Err(refusal) => self.fail(refusal.into_error(request).in_file(&from.name)),
@@ -190,4 +191,14 @@ impl<'a> Session<'a> {
             self.fail(Error::new(ErrorCode::NoRecords, message).in_file(name));
         }
     }
+}
+
+/// How much of a member's start shows whether it is a shard that failed.
+const HEAD: usize = 4 << 10;
+
+fn member_format(head: &[u8]) -> MemberFormat {
+    if read::is_columnar(head) {
+        return MemberFormat::Columnar;
+    }
+    if is_own_output(head) { MemberFormat::OwnOutput } else { MemberFormat::Other }
 }

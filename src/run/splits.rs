@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::queue::Queue;
 use crate::check::Verdicts;
-use crate::columns::Request;
+use crate::detect::Request;
 use crate::error::{Error, ErrorCode};
 use crate::records::{Layout, Source, Splitter};
 use crate::setting::Setting;

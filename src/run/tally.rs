@@ -38,8 +38,8 @@ impl<'a> Tally<'a> {
         if let Some(role) = compared {
             self.compare(batch, examined, role);
         }
-        if let Some(first) =
-            self.options.fail_fast.then(|| examined.codes.iter().position(|codes| !codes.is_empty())).flatten()
+        if self.options.fail_fast
+            && let Some(first) = examined.codes.iter().position(|codes| !codes.is_empty())
         {
             examined.truncate(first + 1);
             batch.end_with(first);
@@ -90,7 +90,7 @@ impl<'a> Tally<'a> {
 mod tests {
     use super::*;
     use crate::check::Examiner;
-    use crate::columns::BySlot;
+    use crate::grid::BySlot;
     use crate::grid::Spelling;
     use crate::records::{Counts, Handling, Keep, Record};
 
@@ -98,8 +98,14 @@ mod tests {
     fn counts_stay_right_past_32_bits() {
         let (options, many) = (Options::default(), 5_472_730_538);
         let spellings = BySlot([None, Some(Spelling::default()), None]);
-        let handling =
-            Handling { kernel: options.kernel, spellings, has_lines: true, keep: Keep::Unproved, splits: false };
+        let handling = Handling {
+            kernel: options.kernel,
+            takes_shortcuts: true,
+            spellings,
+            has_lines: true,
+            keep: Keep::Unproved,
+            splits: false,
+        };
         let (mut tally, mut batch) = (Tally::new(&options, None, None), Batch::new(handling));
         batch.count(many, many, 0..0);
         batch.skip_lines(1);

@@ -5,8 +5,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 use super::Mark;
 use super::record::{Graded, Rules, Scratch};
 use crate::check::{Advice, Case, Key};
-use crate::columns::{BySlot, Slot, stands_for_a_grid};
-use crate::grid::{ByRole, Grid, Plain, Reading, Role, Value};
+use crate::detect::failure::stands_for_a_grid;
+use crate::grid::{ByRole, BySlot, Grid, Plain, Reading, Role, Slot, Value};
 use crate::records::{Batch, Held};
 
 /// What the workers do with each record of one input.
@@ -64,7 +64,7 @@ impl Marker {
     /// Adds a record of plain 9x9 grids that needs nothing but its mark, or else returns `false`.
     #[inline(always)]
     fn add_verbatim(self, batch: &Batch, held: &Held, marked: &mut Marked) -> bool {
-        if self.has_rows || held.is_truncated || held.damage.is_some() {
+        if !self.rules.takes_shortcuts || self.has_rows || held.is_truncated || held.malformation.is_some() {
             return false;
         }
         let grids = Mark::plain_grids(|slot| batch.value(held, slot), &batch.handling.spellings);
@@ -93,7 +93,7 @@ impl Marker {
             let cause = causes.find(|advice| matches!(advice, Advice::ZeroBased(_) | Advice::Box(_)));
             marked.misread.extend(cause.map(|cause| (index, cause)));
         }
-        mark.bad_reference |= held.damage.is_some();
+        mark.bad_reference |= held.malformation.is_some();
         marked.marks.push(mark);
         marked.puzzles.push(Role::BOTH.into_iter().find_map(|role| hash_of(&graded, role)));
         if self.has_rows {

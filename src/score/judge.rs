@@ -2,8 +2,8 @@
 
 use super::Mark;
 use super::record::{Rules, Scratch};
-use crate::columns::{BySlot, Values, own_spellings};
-use crate::grid::{BoxShape, ByRole, Notation, Spelling, Value};
+use crate::detect::size::{Values, own_spellings};
+use crate::grid::{BoxShape, ByRole, BySlot, Notation, Spelling, Value};
 use crate::options::Options;
 
 /// A grid in memory, or what stands in its place. An empty one of either kind is a missing grid.
@@ -52,7 +52,7 @@ impl Judge {
     pub(crate) fn expecting(shape: BoxShape, options: &Options) -> Judge {
         let is_prose = ByRole { puzzle: true, solution: true };
         Judge {
-            rules: Rules { kernel: options.kernel, is_prose, is_size_chosen: options.box_shape.is_some() },
+            rules: Rules::new(options, is_prose),
             spelling: Spelling { offset: options.offset, ..Spelling::of(shape) },
             decoded: Default::default(),
             scratch: Scratch::default(),

@@ -1,8 +1,8 @@
 //! How good one prediction is.
 
 use super::Share;
-use crate::columns::{BySlot, Slot, Spellings, Values};
-use crate::grid::{ByRole, CELLS, Grid, Plain, Reading, STRAY, Value, is_plain};
+use crate::detect::size::{Spellings, Values};
+use crate::grid::{ByRole, BySlot, CELLS, Grid, Plain, Reading, STRAY, Slot, Value, is_plain};
 use crate::kernel::{Core, Kernel, Task, any_size, passes};
 
 /// One record's figures. Those that need a puzzle or a label are `None` without one.
@@ -78,7 +78,7 @@ impl Mark {
         kernel.run(PlainRecord { prediction, puzzle, label })
     }
 
-    fn of_spelled(kernel: Kernel, values: &Values<'_>, spellings: &Spellings) -> Mark {
+    pub(super) fn of_spelled(kernel: Kernel, values: &Values<'_>, spellings: &Spellings) -> Mark {
         let read = |slot: Slot| spellings[slot].map(|it| values[slot].map_or(Reading::Missing, |value| value.read(it)));
         let (references, reading) = (ByRole::from_fn(|role| read(role.into())), read(Slot::Prediction));
         let shape = spellings[Slot::Prediction].unwrap_or_default().shape;

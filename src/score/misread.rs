@@ -1,9 +1,9 @@
 //! Refuses a score whose figures would only show that its grids were misread.
 
 use crate::check::Advice;
-use crate::columns::{BySlot, Slot, Spellings, Values, has_sound_references};
+use crate::detect::size::{Spellings, Values, has_sound_references};
 use crate::error::{Error, ErrorCode};
-use crate::grid::{Grid, Notation, Spelling, Value};
+use crate::grid::{BySlot, Grid, Notation, Slot, Spelling, Value};
 use crate::options::Options;
 use crate::setting::Setting;
 use crate::text::{counted, thousands};

@@ -1,10 +1,12 @@
 //! From a record's values to its mark: its size, its grids among words, and its answer.
 
 use super::Mark;
-use crate::columns::{BySlot, Slot, Spellings, Values, other_size};
-use crate::grid::{BoxShape, ByRole, Notation, Role};
+use crate::detect::grids::{Context, bare_or_extracted, find_answer};
+use crate::detect::size::{Spellings, Values, other_size};
+use crate::grid::{BoxShape, ByRole, BySlot, Notation, Role, Slot};
 use crate::kernel::Kernel;
-use crate::prose::{Context, bare_or_extracted, find_answer, is_truncated_chat};
+use crate::options::Options;
+use crate::prose::is_truncated_chat;
 
 /// A record's mark, and the bare grids that it was given for.
 pub(super) struct Graded<'a> {
@@ -21,6 +23,7 @@ pub(crate) struct Rules {
     pub is_prose: ByRole<bool>,
     /// The user chose the usual size, so it holds wherever it fits.
     pub is_size_chosen: bool,
+    pub takes_shortcuts: bool,
 }
 
 /// Space for the grids that are taken out of words, at the usual size and at a record's own.
@@ -31,6 +34,11 @@ pub(super) struct Scratch {
 }
 
 impl Rules {
+    pub fn new(options: &Options, is_prose: ByRole<bool>) -> Rules {
+        let is_size_chosen = options.box_shape.is_some();
+        Rules { kernel: options.kernel, is_prose, is_size_chosen, takes_shortcuts: !options.no_fast_paths }
+    }
+
     /// `is_truncated` is what the record says beside its response.
     pub(super) fn grade<'a>(
         self,
@@ -76,7 +84,8 @@ impl Rules {
         let response = values[Slot::Prediction].zip(spellings[Slot::Prediction]);
         let answer = response.and_then(|(response, spelling)| find_answer(response, spelling, context, answer_cells));
         let grids = BySlot([puzzle, label, answer]);
-        let mark = Mark { truncated: is_truncated, ..Mark::of(self.kernel, &grids, spellings) };
+        let mark_of = if self.takes_shortcuts { Mark::of } else { Mark::of_spelled };
+        let mark = Mark { truncated: is_truncated, ..mark_of(self.kernel, &grids, spellings) };
         Graded { mark, grids, spellings: *spellings }
     }
 }

@@ -186,3 +186,14 @@ mod command {
         assert_eq!(folder.run("test.csv --against train.csv --solution solution").status, 0);
     }
 }
+
+#[test]
+fn a_draft_in_a_response_that_was_cut_off_is_no_answer() {
+    let outcome_with = |response: &str, reason: &str| {
+        let text = format!("puzzle,solution,response,finish_reason\n$P,$S,It is $S,stop\n$P,$S,{response},{reason}\n");
+        outcome(&text, &Options::default())
+    };
+    assert_eq!(outcome_with("A draft is $S and now", "stop"), "2 records");
+    assert_eq!(outcome_with("<answer>$S</answer> and now", "length"), "2 records");
+    assert!(outcome_with("A draft is $S and now", "length").contains("unchecked"));
+}

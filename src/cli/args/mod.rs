@@ -1,21 +1,22 @@
-//! The one definition of the command line. Help, the man page and completions all come from it.
+//! The commands, and the flags that name files or concern the process. Those that set options are in `flags.rs`.
 
+mod given;
 mod options;
 mod order;
-mod values;
 
 use std::ffi::OsString;
 use std::num::NonZeroU32;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::{BoxShape, Column, Join, ReportFormat};
+use super::flags::COMPARISON;
+use super::values::{count, rate, samples};
+use crate::{BoxShape, Column, ReportFormat};
+use given::{AuditFlags, Given, InputFlags, LimitFlags};
 use order::Order;
-use values::{Offset, clue_range, count, delimiter, offset, rate, samples};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -97,77 +98,21 @@ pub struct CheckArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct ColumnArgs {
-    /// The column or key with the solutions: a name, or a position from 1 such as 3 or '#3'
-    #[arg(long, value_name = "COL")]
-    solution: Option<Column>,
-    /// The column or key with the puzzles
-    #[arg(long, value_name = "COL")]
-    puzzle: Option<Column>,
-    /// The column or key that names each record [default: one named id]
-    #[arg(long, value_name = "COL")]
-    id: Option<Column>,
-    /// Check puzzles alone, and expect no solutions
-    #[arg(short, long, conflicts_with = "solutions_only")]
-    puzzles_only: bool,
-    /// Check solutions alone, and expect no puzzles
-    #[arg(long)]
-    solutions_only: bool,
-    /// The separator between columns: one character, `tab` or `space`
-    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
-    delimiter: Option<u8>,
+    #[command(flatten)]
+    flags: Given<InputFlags>,
     /// Take each record's puzzle from FILE: by id if both have ids, and otherwise by position
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub puzzles_from: Option<PathBuf>,
-    /// Pair two files by these columns, or by position with `none` [default: custom_id, else id]
-    #[arg(long, value_name = "COL[=COL]")]
-    join: Option<Join>,
-    /// Read only the members of folders and archives, and matches of patterns, that GLOB matches (repeatable)
-    #[arg(long, value_name = "GLOB")]
-    include: Vec<String>,
-    /// Leave out those that GLOB matches, by their path or their name alone (repeatable)
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
-    /// Each stored number is its digit plus N, and a blank is N; FILE=N is for one file (repeatable)
-    #[arg(long, value_name = "[FILE=]N", value_parser = offset, allow_hyphen_values = true)]
-    offset: Vec<Offset>,
-    /// The rows and columns of one box, such as 3x2 [default: from the grids' size]
-    #[arg(long = "box", value_name = "RxC", value_parser = |text: &str| text.parse::<BoxShape>())]
-    box_shape: Option<BoxShape>,
-    /// Look for the grids among words, even where most stand alone
-    #[arg(long)]
-    extract: bool,
-    /// Exit 2 if any grid has no role, even a sound one or one in a comment
-    #[arg(long)]
-    strict: bool,
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Audit", group = ArgGroup::new("comparison").multiple(true))]
+#[command(next_help_heading = "Audit", group = ArgGroup::new(COMPARISON).multiple(true))]
 pub struct AuditArgs {
-    /// Prove that each puzzle has exactly one solution
-    #[arg(long)]
-    unique: bool,
-    /// Prove that too, and that no clue could be removed
-    #[arg(long)]
-    minimal: bool,
-    /// Flag a puzzle with fewer or more clues, as in 22..30, 17.. or ..40
-    #[arg(long, value_name = "MIN..MAX", value_parser = clue_range)]
-    clues: Option<RangeInclusive<u32>>,
-    /// Count the puzzles that have each number of clues
-    #[arg(long)]
-    stats: bool,
-    /// Flag a record that repeats an earlier one, across all inputs
-    #[arg(long, group = "comparison")]
-    duplicates: bool,
+    #[command(flatten)]
+    flags: Given<AuditFlags>,
     /// Flag a record that also occurs in FILE (repeatable)
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, group = "comparison")]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, group = COMPARISON)]
     pub against: Vec<PathBuf>,
-    /// What counts as the same: identical, or equal up to Sudoku's symmetries [default: exact]
-    #[arg(long = "match", value_name = "HOW", requires = "comparison")]
-    matching: Option<MatchArg>,
-    /// The grid to compare [default: the puzzle, if the first input has one]
-    #[arg(long, value_name = "GRID", requires = "comparison")]
-    match_on: Option<RoleArg>,
 }
 
 #[derive(Args)]
@@ -182,12 +127,8 @@ pub struct ReportArgs {
     /// Also write the summary to FILE, as JSON
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub summary: Option<PathBuf>,
-    /// List at most N findings; totals stay exact
-    #[arg(long, value_name = "N", value_parser = count)]
-    max_findings: Option<u64>,
-    /// Stop at the first invalid record
-    #[arg(long)]
-    fail_fast: bool,
+    #[command(flatten)]
+    limits: Given<LimitFlags>,
     /// Copy the valid records to FILE
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub valid_out: Option<PathBuf>,
@@ -217,11 +158,9 @@ pub struct MachineArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("solution", |arg| {
-    arg.long("label").alias("solution").help("The column or key with the right answers")
-}))]
-#[command(mut_arg("puzzles_only", |arg| arg.help("Score by the puzzles alone, and expect no labels")))]
-#[command(mut_arg("solutions_only", |arg| arg.help("Score by the labels alone, and expect no puzzles")))]
+#[command(mut_arg("solution", |arg| arg.long("label").help("The column or key with the right answers")))]
+#[command(mut_arg("puzzles-only", |arg| arg.help("Score by the puzzles alone, and expect no labels")))]
+#[command(mut_arg("solutions-only", |arg| arg.help("Score by the labels alone, and expect no puzzles")))]
 pub struct ScoreArgs {
     /// Datasets, folders or patterns to score together; `-`, or none with input piped, reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -319,18 +258,6 @@ pub struct BenchArgs {
 pub enum BenchFormat {
     Text,
     Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum MatchArg {
-    Exact,
-    Equivalent,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum RoleArg {
-    Puzzle,
-    Solution,
 }
 
 impl Cli {

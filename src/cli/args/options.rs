@@ -4,11 +4,9 @@ use std::num::NonZeroUsize;
 
 use clap::ValueEnum;
 
-use super::{
-    AuditArgs, CheckArgs, ColumnArgs, ExplainArgs, MachineArgs, MatchArg, ReportArgs, RoleArg, ScoreArgs, ScoreFormat,
-};
+use super::{AuditArgs, CheckArgs, ColumnArgs, ExplainArgs, MachineArgs, ReportArgs, ScoreArgs, ScoreFormat};
 use crate::cli::output::format_extension;
-use crate::{Error, ErrorCode, Matching, Options, ReportFormat, Role, Setting};
+use crate::{Error, ErrorCode, Options, ReportFormat, Role, Setting};
 
 /// A setting as a flag: `--puzzles-only`, `--box 3x2` or `--offset=-1`.
 fn as_flag(setting: Setting) -> String {
@@ -22,58 +20,28 @@ impl MachineArgs {
     }
 
     pub fn options(&self, columns: &ColumnArgs) -> Result<Options, Error> {
-        let mut for_all_files = columns.offset.iter().filter(|it| it.file.is_none());
-        let offset = for_all_files.next().map_or(0, |it| it.number);
-        if for_all_files.next().is_some() {
+        if columns.flags.values_of("offset").filter(|value| !value.contains('=')).count() > 1 {
             let message = "--offset N can be given only once; for one file, give --offset FILE=N";
             return Err(Error::new(ErrorCode::Usage, message));
         }
-        Ok(Options {
-            threads: self.threads(),
-            kernel: self.kernel.parse()?,
-            solution: columns.solution.clone(),
-            puzzle: columns.puzzle.clone(),
-            id: columns.id.clone(),
-            join: columns.join.clone().unwrap_or_default(),
-            only: columns.puzzles_only.then_some(Role::Puzzle).or(columns.solutions_only.then_some(Role::Solution)),
-            delimiter: columns.delimiter,
-            offset: offset.into(),
-            file_offsets: columns.offset.iter().filter_map(|it| Some((it.file.clone()?, it.number.into()))).collect(),
-            include: columns.include.clone(),
-            exclude: columns.exclude.clone(),
-            box_shape: columns.box_shape,
-            extract: columns.extract,
-            strict: columns.strict,
-            wording: Some(as_flag),
-            ..Options::default()
-        })
+        let (threads, kernel) = (self.threads(), self.kernel.parse()?);
+        let mut options = Options { threads, kernel, wording: Some(as_flag), ..Options::default() };
+        columns.flags.apply(&mut options)?;
+        Ok(options)
     }
 }
 
 impl AuditArgs {
-    pub fn apply(&self, options: &mut Options) {
-        options.unique = self.unique;
-        options.minimal = self.minimal;
-        options.clues.clone_from(&self.clues);
-        options.stats = self.stats;
-        options.duplicates = self.duplicates;
-        options.matching = match self.matching {
-            None | Some(MatchArg::Exact) => Matching::Exact,
-            Some(MatchArg::Equivalent) => Matching::Equivalent,
-        };
-        options.match_on = self.match_on.map(|role| match role {
-            RoleArg::Puzzle => Role::Puzzle,
-            RoleArg::Solution => Role::Solution,
-        });
+    pub fn apply(&self, options: &mut Options) -> Result<(), Error> {
+        self.flags.apply(options)
     }
 }
 
 impl CheckArgs {
     pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
         let mut options = machine.options(&self.columns)?;
-        self.audit.apply(&mut options);
-        options.max_findings = self.report.max_findings;
-        options.fail_fast = self.report.fail_fast;
+        self.audit.apply(&mut options)?;
+        self.report.limits.apply(&mut options)?;
         Ok(options)
     }
 }

@@ -34,7 +34,7 @@ struct Results {
 
 pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let mut options = machine.options(&args.columns)?;
-    args.audit.apply(&mut options);
+    args.audit.apply(&mut options)?;
     let threads = options.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
     let mut thread_counts: Vec<usize> = (0..).map(|power| 1 << power).take_while(|&count| count < threads).collect();
     thread_counts.push(threads);

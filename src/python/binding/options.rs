@@ -5,85 +5,66 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_check::cli::OutputFiles;
-use sudoku_check::{BoxShape, Column, Matching, Options, ReportFormat, Role, Setting};
+use pyo3::types::PyList;
+use sudoku_check::cli::{Flag, OutputFiles};
+use sudoku_check::{BoxShape, Matching, Options, ReportFormat, Setting};
 
-/// The keywords of `validate`, but for those that are inputs.
+/// The options and the output files that the keywords of `validate` ask for.
+pub fn parse(keywords: &Bound<'_, PyAny>, has_references: bool) -> PyResult<(Options, OutputFiles)> {
+    let is_given = |keyword: &str| keywords.get_item(keyword)?.is_truthy();
+    let has_both_only = is_given("puzzles_only")? && is_given("solutions_only")?;
+    refuse(has_both_only, "puzzles_only=True cannot be used with solutions_only=True")?;
+    let (chooses_match, compares) = (is_given("match")? || is_given("match_on")?, is_given("duplicates")?);
+    refuse(chooses_match && !compares && !has_references, "match= and match_on= need duplicates=True or against=")?;
+    let others: OtherKeywords = keywords.extract()?;
+    refuse(others.format.is_some() && others.output.is_none(), "format= needs output=")?;
+    refuse(others.threads > Some(1024), "threads= is at most 1024")?;
+
+    let mut options = reading(0, None)?;
+    for flag in Flag::all() {
+        let keyword = flag.name().replace('-', "_");
+        for value in uses(&flag, &keywords.get_item(&keyword)?)? {
+            let refusal = |cause| PyValueError::new_err(format!("{keyword}={value:?}: {cause}"));
+            flag.apply(&mut options, &value).map_err(refusal)?;
+        }
+    }
+    options.threads = others.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+    options.kernel = others.kernel.parse().map_err(crate::call::in_memory_error)?;
+
+    let mut files = OutputFiles::default();
+    files.report = others.output;
+    files.format = others.format.as_deref().map(format).transpose()?;
+    files.summary = others.summary;
+    files.valid = others.valid_out;
+    files.invalid = others.invalid_out;
+    Ok((options, files))
+}
+
+/// The keywords that are neither an input nor a [`Flag`].
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Keywords {
-    solution: Option<String>,
-    puzzle: Option<String>,
-    id: Option<String>,
-    join: Option<String>,
-    puzzles_only: bool,
-    solutions_only: bool,
-    delimiter: Option<String>,
-    include: Vec<String>,
-    exclude: Vec<String>,
-    offset: i16,
-    file_offsets: Vec<(PathBuf, i16)>,
-    #[pyo3(item("box"))]
-    box_shape: Option<String>,
-    extract: bool,
-    strict: bool,
-    unique: bool,
-    minimal: bool,
-    clues: Option<(Option<u32>, Option<u32>)>,
-    stats: bool,
-    duplicates: bool,
-    #[pyo3(item("match"))]
-    matching: Option<String>,
-    match_on: Option<String>,
+struct OtherKeywords {
     output: Option<PathBuf>,
     format: Option<String>,
     summary: Option<PathBuf>,
-    max_findings: Option<u64>,
-    fail_fast: bool,
     valid_out: Option<PathBuf>,
     invalid_out: Option<PathBuf>,
     threads: Option<u16>,
     kernel: String,
 }
 
-impl Keywords {
-    pub fn parse(self, has_references: bool) -> PyResult<(Options, OutputFiles)> {
-        refuse(self.puzzles_only && self.solutions_only, "puzzles_only=True cannot be used with solutions_only=True")?;
-        let chooses_match = self.matching.is_some() || self.match_on.is_some();
-        refuse(
-            chooses_match && !self.duplicates && !has_references,
-            "match= and match_on= need duplicates=True or against=",
-        )?;
-        refuse(self.format.is_some() && self.output.is_none(), "format= needs output=")?;
-        refuse(self.threads > Some(1024), "threads= is at most 1024")?;
-
-        let mut options = reading(self.offset, self.box_shape.as_deref())?;
-        [options.solution, options.puzzle, options.id] =
-            [self.solution, self.puzzle, self.id].map(|name| name.as_deref().map(Column::from));
-        if let Some(join) = self.join {
-            let Ok(join) = join.parse();
-            options.join = join;
-        }
-        options.only = self.puzzles_only.then_some(Role::Puzzle).or(self.solutions_only.then_some(Role::Solution));
-        (options.include, options.exclude) = (self.include, self.exclude);
-        options.file_offsets = self.file_offsets.into_iter().map(|(file, offset)| (file, offset.into())).collect();
-        options.delimiter = self.delimiter.as_deref().map(delimiter).transpose()?;
-        (options.extract, options.strict, options.unique) = (self.extract, self.strict, self.unique);
-        (options.minimal, options.stats, options.duplicates) = (self.minimal, self.stats, self.duplicates);
-        options.clues = self.clues.map(|(least, most)| least.unwrap_or(0)..=most.unwrap_or(u32::MAX));
-        options.matching = self.matching.as_deref().map(matching).transpose()?.unwrap_or_default();
-        let roles = [("puzzle", Role::Puzzle), ("solution", Role::Solution)];
-        options.match_on = self.match_on.map(|name| choose("match_on", &name, &roles)).transpose()?;
-        (options.max_findings, options.fail_fast) = (self.max_findings, self.fail_fast);
-        options.threads = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        options.kernel = self.kernel.parse().map_err(crate::call::in_memory_error)?;
-
-        let mut files = OutputFiles::default();
-        (files.report, files.summary, files.valid, files.invalid) =
-            (self.output, self.summary, self.valid_out, self.invalid_out);
-        files.format = self.format.as_deref().map(format).transpose()?;
-        Ok((options, files))
+/// A keyword's value as uses of its flag, each with the text that the command line would have.
+fn uses(flag: &Flag, value: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    if flag.is_switch() {
+        return Ok(if value.is_truthy()? { vec![String::new()] } else { Vec::new() });
     }
+    if value.is_none() {
+        return Ok(Vec::new());
+    }
+    if value.is_instance_of::<PyList>() {
+        return value.extract();
+    }
+    Ok(vec![value.str()?.extract()?])
 }
 
 /// The options that every function has.
@@ -106,15 +87,6 @@ fn format(name: &str) -> PyResult<ReportFormat> {
     choose("format", name, &ReportFormat::named())
 }
 
-fn delimiter(text: &str) -> PyResult<u8> {
-    match text.as_bytes() {
-        b"tab" => Ok(b'\t'),
-        b"space" => Ok(b' '),
-        [byte] => Ok(*byte),
-        _ => Err(PyValueError::new_err(format!("delimiter={text:?}: give one ASCII character"))),
-    }
-}
-
 fn choose<T: Copy>(keyword: &str, given: &str, choices: &[(&str, T)]) -> PyResult<T> {
     choices.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<String> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
@@ -128,11 +100,11 @@ fn refuse(is_wrong: bool, message: &'static str) -> PyResult<()> {
 
 /// A setting as a keyword argument: `puzzles_only=True`, `box="3x2"`, `offset=-1` or `solution=`.
 fn as_keyword(setting: Setting) -> String {
-    use Setting::*;
+    let is_switch = Flag::all().iter().any(|flag| flag.is_switch() && flag.name().replace('-', "_") == setting.name());
     let value = match (setting, setting.value()) {
-        (Only(_) | Extract | Unique | Minimal | Stats | Strict | FailFast, _) => "True".to_owned(),
-        (Offset(offset), _) => offset.to_string(),
-        (FileOffset(offset), _) => format!(r#"{{"FILE": {offset}}}"#),
+        _ if is_switch => "True".to_owned(),
+        (Setting::Offset(offset), _) => offset.to_string(),
+        (Setting::FileOffset(offset), _) => format!(r#"{{"FILE": {offset}}}"#),
         (_, value) => value.map(|value| format!("{value:?}")).unwrap_or_default(),
     };
     format!("{}={value}", setting.name())

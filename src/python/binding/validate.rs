@@ -10,7 +10,7 @@ use sudoku_check::{Error, Event, Input, Progress, Report, ReportFormat, Sink, Ta
 
 use crate::call::{Error as Refusal, Length, call, error, to_json};
 use crate::column::Column;
-use crate::options::Keywords;
+use crate::options::parse;
 
 pub enum Source {
     Path(PathBuf),
@@ -55,11 +55,11 @@ pub fn validate(
     sources: Vec<Source>,
     against: Vec<Source>,
     puzzles_from: Option<Source>,
-    keywords: Keywords,
+    keywords: Bound<'_, PyAny>,
     progress: Option<Bound<'_, PyAny>>,
 ) -> PyResult<Outcome> {
     let (options, files) =
-        keywords.parse(!against.is_empty()).map_err(|it| Refusal::new_err(it.value(py).to_string()))?;
+        parse(&keywords, !against.is_empty()).map_err(|it| Refusal::new_err(it.value(py).to_string()))?;
     let latest = Arc::new(Mutex::new(Progress::default()));
     let theirs = Arc::clone(&latest);
     let work = move |cancel: &AtomicBool| {

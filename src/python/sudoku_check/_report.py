@@ -155,16 +155,12 @@ def validate(
     puzzles = None if puzzles_from is None else one_source(puzzles_from, "puzzles")
     show = show_bar if progress is True else progress or None
     tell = None if show is None else lambda *figures: show(Progress(*figures))
-    keywords.update({name: str(keywords[name]) for name in ("solution", "puzzle", "id") if keywords[name] is not None})
-    keywords.update({name: bool(keywords[name]) for name, default in DEFAULTS.items() if default is False})
-    for name in "max_findings", "threads":
-        if keywords[name] is not None and operator.index(keywords[name]) < 0:
-            raise Error(f"{name}={keywords[name]}: give a whole number from 0")
-    keywords.update(box=box_name(box), clues=clue_bounds(clues), include=globs(include), exclude=globs(exclude))
+    if threads is not None and operator.index(threads) < 0:
+        raise Error(f"threads={threads}: give a whole number from 0")
+    # The binding reads each value as the text of a flag, and a list as a flag that is repeated.
+    keywords.update(box=box_name(box), clues=clue_range(clues), include=globs(include), exclude=globs(exclude))
     if isinstance(offset, Mapping):
-        keywords.update(offset=0, file_offsets=list(offset.items()))
-    else:
-        keywords.update(file_offsets=[])
+        keywords.update(offset=[f"{os.fspath(file)}={number}" for file, number in offset.items()])
     try:
         ok, totals, lines, page = _native.validate(inputs, references, puzzles, keywords, tell)
     finally:
@@ -175,9 +171,6 @@ def validate(
     return Report(ok, json.loads(totals), lines, page)
 
 
-DEFAULTS = validate.__kwdefaults__ or {}
-
-
 def globs(given: Globs) -> list[str]:
     if given is None:
         return []
@@ -186,18 +179,15 @@ def globs(given: Globs) -> list[str]:
     return [os.fspath(glob) for glob in given]
 
 
-def clue_bounds(clues: Clues) -> tuple[int | None, int | None] | None:
-    """Both ends count."""
-    if isinstance(clues, str):
-        ends = clues.split("..")
-        if len(ends) > 2 or not "".join(ends).isdecimal():
-            raise Error(f"clues={clues!r}: give a range such as (22, 30), (17, None) or '..40'")
-        return int(ends[0]) if ends[0] else None, int(ends[-1]) if ends[-1] else None
+def clue_range(clues: Clues) -> str | None:
+    """The range as the command takes it. Both ends count."""
+    if clues is None or isinstance(clues, str):
+        return clues
     if isinstance(clues, range):
-        return clues.start, clues.stop - 1
+        return f"{clues.start}..{clues.stop - 1}"
     if isinstance(clues, int):
-        return clues, clues
-    return None if clues is None else (clues[0], clues[1])
+        return str(clues)
+    return f"{clues[0] or 0}..{'' if clues[1] is None else clues[1]}"
 
 
 def failure(summary: dict[str, Any]) -> Error:

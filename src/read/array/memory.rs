@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::{Cursor, Field, Outline, Slab, Store};
 use crate::array::{Array, Table};
-use crate::columns::Name;
-use crate::columns::{Refusal, Request};
+use crate::detect::columns::Name;
+use crate::detect::{Refusal, Request};
 use crate::error::Error;
 use crate::records::{Dataset, Dialect, Splitter};
 

@@ -11,13 +11,14 @@ use std::any::Any;
 use std::io::{self, Write};
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
-pub use sample::{has_grids, profile};
+pub use sample::has_grids;
 pub use split::{Copier, splitter};
 
 use crate::array::{Array, Holds};
-use crate::columns::{Name, Refusal, Request};
+use crate::detect::columns::Name;
+use crate::detect::{Refusal, Request, decide_on};
 use crate::error::{Error, ErrorCode};
-use crate::records::{Binding, Dataset, Dialect, Splitter};
+use crate::records::{Binding, Dataset, Dialect, Layout, Splitter};
 
 /// A column that is no struct.
 #[derive(Clone)]
@@ -64,7 +65,7 @@ pub type Slab<'a> = [Result<Array<'a>, Error>];
 
 pub trait Cursor {
     /// Shows `visit` a slab that has the first of `rows`, with the slab's own rows.
-    /// Damage must show at the same row however the work is divided, so it fails whole slabs.
+    /// Malformation must show at the same row however the work is divided, so it fails whole slabs.
     fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slab<'_>)) -> Result<(), Error>;
 
     /// Fails if what was shown may not have been the file's bytes.
@@ -89,16 +90,16 @@ pub fn open<'a>(
         return Err(store.verify_end().map_or_else(Refusal::Failed, |()| Refusal::Empty));
     }
     let (sample, obstacle) = sample::take(&store, &outline, request)?;
-    let bound = profile(&sample, request)
-        .and_then(|(profiles, request)| Binding::new(&sample, &profiles, outline.dialect.clone(), request));
-    let (binding, mut layout) = match (bound, obstacle) {
-        (Ok(bound), _) => bound,
+    let decision = match (decide_on(&sample, request), obstacle) {
+        (Ok(decision), _) => decision,
         (Err(Refusal::NoGrids | Refusal::Lacks { .. }), Some(obstacle)) => return Err(obstacle.into()),
         (Err(Refusal::NoGrids), None) if is_member && has_grids(&store, &outline, request)? => {
             return Err(Refusal::NoGrids.into_error(request).into());
         }
         (Err(refusal), _) => return Err(refusal),
     };
+    let binding = Binding::new(&decision, request);
+    let mut layout = Layout::new(&decision, outline.dialect.clone(), request);
     layout.opening.header = Some(outline.schema.clone().into_bytes());
     Ok(Dataset {
         layout,

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Field, Holds, Slab};
 use crate::array::{Array, BLOCK, Block, TOO_LONG};
-use crate::columns::SHORT;
+use crate::detect::failure::SHORT;
 use crate::error::RECORD_LIMIT;
 use crate::grid::{BoxShape, ByRole, Role, Spelling, Value};
 use crate::kernel::{Kernel, NumbersPass, Passes};
@@ -33,7 +33,7 @@ impl Plan {
         let mut watched = Vec::new();
         for (index, Field { holds, .. }) in fields.iter().enumerate() {
             // A number is looked at only as a cell of a grid that has a field for each.
-            match (binding.harmless_length(index), holds) {
+            match (binding.others.longest_unsearched(index), holds) {
                 (usize::MAX, _) | (_, Holds::Nothing) | (1.., Holds::Scalar) => {}
                 (length, _) => watched.push((index, length)),
             }
@@ -42,15 +42,16 @@ impl Plan {
         watched.iter().for_each(|&(field, ..)| wanted[field] = true);
         let has_role = |field: usize| binding.has_role(field) && binding.id() != Some(field);
         let is_grid = |field: usize| has_role(field) || binding.other_grid_in(field).is_some();
-        let (is_grid, answers) = ((0..fields.len()).map(is_grid).collect(), binding.answer_fields().collect());
+        let (is_grid, answers) = ((0..fields.len()).map(is_grid).collect(), binding.others.answer_fields().collect());
         let grids = ByRole::from_fn(|role| binding.fields_of(role));
         let is_plain = binding.spelling().shape == BoxShape::CLASSIC
             && binding.has_only_pairs()
             && [&grids.puzzle, &grids.solution].into_iter().flatten().all(|fields| fields.len() == 1)
             && !options.no_fast_paths;
         let plain = is_plain.then(|| ByRole::from_fn(|role| Some(grids[role].as_ref()?.start)));
-        let takes_quick_look =
-            (0..fields.len()).map(|field| binding.harmless_length(field) > SHORT && !options.no_fast_paths).collect();
+        let takes_quick_look = (0..fields.len())
+            .map(|field| binding.others.longest_unsearched(field) > SHORT && !options.no_fast_paths)
+            .collect();
         Plan { binding, wanted, is_grid, watched, answers, plain, takes_quick_look }
     }
 }
@@ -76,7 +77,7 @@ impl<'p> Rows<'p> {
                 batch.failure = Some(error.clone());
                 return rows.start;
             }
-            plan.binding.pass_over_unreadable(field, batch);
+            plan.binding.others.note_unreadable(field, batch);
         }
         let span = |rows: Range<usize>| first as usize + rows.start..first as usize + rows.end;
         let plain = plan.plain.filter(|_| batch.handling.keep == Keep::Unproved);
@@ -102,7 +103,7 @@ impl<'p> Rows<'p> {
                 for field in row.too_long.take() {
                     // The record has been counted, and it is the one to name.
                     batch.counts.records -= 1;
-                    plan.binding.pass_over_unreadable(field, batch);
+                    plan.binding.others.note_unreadable(field, batch);
                     batch.counts.records += 1;
                 }
                 if batch.is_full() {

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use super::{Holds, Outline, Store, walk};
 use crate::array::TOO_LONG;
-use crate::columns::{Profile, Refusal, Request, SAMPLE, Sample, choose_size};
+use crate::detect::grids::{holds_grid, may_hold_grid};
+use crate::detect::{Request, SAMPLE, Sample};
 use crate::error::Error;
 use crate::grid::{BoxShape, Spelling, Value};
-use crate::prose::{may_hold_grid, search};
 
 /// Of a longer value, the sample keeps this much of each end, where puzzles and answers stand.
 const KEPT_END: usize = 128 << 10;
@@ -54,12 +54,6 @@ pub fn take(store: &dyn Store, outline: &Outline, request: Request<'_>) -> Resul
     }
 }
 
-/// The sample's columns at the size that fits them.
-pub fn profile<'a>(sample: &Sample, request: Request<'a>) -> Result<(Vec<Profile>, Request<'a>), Refusal> {
-    let ((), profiles, request) = choose_size(request, |request| Ok(((), Profile::of_all(sample, request))))?;
-    Ok((profiles, request))
-}
-
 /// Whether any row has a grid of any size. To skip a member after a look at its start would prove nothing.
 pub fn has_grids(store: &dyn Store, outline: &Outline, request: Request<'_>) -> Result<bool, Error> {
     let wanted: Vec<bool> = outline.fields.iter().map(|field| field.holds == Holds::Anything).collect();
@@ -70,8 +64,9 @@ pub fn has_grids(store: &dyn Store, outline: &Outline, request: Request<'_>) -> 
             let Ok(array) = array else { return true };
             rows.clone().filter(|&row| !spellings.iter().all(|&it| array.lacks_digits(row, it))).any(|row| {
                 let Some(value) = array.value(row, &mut scratch) else { return false };
-                let finds = |it: &Spelling| {
-                    may_hold_grid(value.text, it.shape) && search(value, it.suited_to(value.text)).is_some()
+                let finds = |&spelling: &Spelling| {
+                    (request.options.no_fast_paths || may_hold_grid(value.text, spelling.shape))
+                        && holds_grid(value, spelling)
                 };
                 value.text == TOO_LONG || spellings.iter().any(finds)
             })

@@ -182,7 +182,7 @@ impl Gathered {
 
 impl Source<'_> {
     fn append(self, range: Range<usize>, out: &mut Vec<u8>) -> Result<(), Error> {
-        // Damage must not pass for a column that is only too large.
+        // Malformation must not pass for a column that is only too large.
         if range.end as u64 > self.0.size {
             return Err(too_short());
         }

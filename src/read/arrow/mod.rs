@@ -15,8 +15,8 @@ use polars_arrow_format::ipc::planus;
 
 use super::array::{self, Cursor, Outline, Slab, Store, is_unreadable_field};
 use crate::array::Array;
-use crate::columns::Name;
-use crate::columns::{Refusal, Request};
+use crate::detect::columns::Name;
+use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::io::{Content, Region, Window};
 use crate::records::{Dataset, Dialect, Splitter};

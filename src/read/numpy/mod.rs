@@ -13,7 +13,8 @@ use zip::CompressionMethod;
 
 use super::array::{self, Cursor, Field, Outline, Slab, Store, has_grids, is_unreadable_field};
 use crate::array::{Array, Holds};
-use crate::columns::{Name, Refusal, Request};
+use crate::detect::columns::Name;
+use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::grid::BoxShape;
 use crate::io::{Content, Region, open_zip, zip_error, zip_member};

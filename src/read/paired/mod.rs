@@ -7,14 +7,13 @@ mod supplier;
 use std::io::{self, Write};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
-use crate::columns::{Purpose, Request, Slot};
+use crate::detect::{JoinColumn, Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Origin;
-use crate::grid::{ByRole, Role};
+use crate::grid::{ByRole, Role, Slot};
 use crate::parallel::lock;
 use crate::records::{
-    Batch, Dataset, Handling, JoinColumn, Keep, Layout, Pace, PassedOver, Place, Reader, Record, Source, Splitter,
-    Verifier,
+    Batch, Dataset, Handling, Keep, Layout, OtherGrid, Pace, Place, Reader, Record, Source, Splitter, Verifier,
 };
 use crate::text::counted;
 use cursor::Cursor;
@@ -48,17 +47,17 @@ pub(crate) fn pair<'a>(
         }
         let name: Arc<str> = file.into();
         layout.columns[role].clone_from(&dataset.layout.columns[role]);
-        layout.columns[role].iter_mut().for_each(|column| column.file = Some(file.to_owned()));
+        layout.partners[role] = Some(file.to_owned());
         let is_supplied = |name: &&String| {
             partners.iter().any(|other| {
                 other.file == file
-                    && other.dataset.layout.columns[other.role].as_ref().is_some_and(|it| it.name == **name)
+                    && other.dataset.layout.columns[other.role].as_ref().is_some_and(|it| it.report_name() == **name)
             })
         };
         layout.left_out.extend(dataset.layout.left_out.iter().filter(|name| !is_supplied(name)).cloned());
-        let passed_over = dataset.layout.passed_over.iter().cloned();
-        layout.passed_over.extend(passed_over.map(|grid| PassedOver { file: Some(Arc::clone(&name)), ..grid }));
-        let handling = dataset.layout.handling(handling.kernel, Keep::AllUnchecked, false);
+        let other_grids = dataset.layout.other_grids.iter().cloned();
+        layout.other_grids.extend(other_grids.map(|grid| OtherGrid { file: Some(Arc::clone(&name)), ..grid }));
+        let handling = dataset.layout.handling(request.options, Keep::AllUnchecked, false);
         let mut supplier = Supplier::new(role, name, dataset, handling, request.options);
         if let (Some(_), Some(column)) = (&main.layout.join_column, &dataset.layout.join_column) {
             supplier.pair_by_id(column.clone(), without_ids.map(|partner| partner.file.to_owned()));
@@ -68,7 +67,7 @@ pub(crate) fn pair<'a>(
     if !suppliers.iter().any(Supplier::has_ids) {
         layout.join_column = None;
     }
-    let own = main.layout.handling(handling.kernel, Keep::AllUnchecked, handling.splits);
+    let own = main.layout.handling(request.options, Keep::AllUnchecked, handling.splits);
     let source = Paired {
         source: &*main.source,
         join_column: layout.join_column.clone(),
@@ -259,7 +258,7 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
             let Some((batch, index)) = records.next() else { continue };
             let held = &batch.held[index];
             record.values[Slot::from(supply.role)] = batch.value(held, supply.role);
-            record.damage = record.damage.or(held.damage.as_deref());
+            record.malformation = record.malformation.or(held.malformation.as_deref());
             if main.is_none() {
                 record.id = record.id.or(batch.id(held));
             }
@@ -269,7 +268,7 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
         }
         while let Some((_, field)) = other_fields.next_if(|(owner, _)| *owner == index) {
             let standing = verifier.verify(field.expected, field.value(), ByRole::from_fn(|role| record.values[role]));
-            out.pass_over(field.column.as_deref(), standing, false);
+            out.note_other_grid(field.column.as_deref(), standing, false);
         }
         out.push(&record, 0);
         if out.held.len() > out.partners.len() {
@@ -281,8 +280,8 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
     }
     if let Some(main) = main {
         out.counts = main.held.get(records).map_or(main.counts, |unpaired| unpaired.before);
-        out.passed_over.extend(main.passed_over);
-        out.passed_over.sort_by_key(|grid| grid.place.record + if grid.file.is_none() { main.base.records } else { 0 });
+        out.other_grids.extend(main.other_grids);
+        out.other_grids.sort_by_key(|grid| grid.place.record + if grid.file.is_none() { main.base.records } else { 0 });
         (out.original, out.spans, out.failure) = (main.original, main.spans, out.failure.take().or(main.failure));
     }
 }

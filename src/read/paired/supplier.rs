@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::by_id::{Answered, Clash, Index, Supplied, plain_id};
 use super::cursor::Cursor;
-use crate::columns::Slot;
+use crate::detect::JoinColumn;
 use crate::error::{Error, ErrorCode};
-use crate::finding::Damage;
-use crate::grid::Role;
+use crate::finding::Malformation;
+use crate::grid::{Role, Slot};
 use crate::options::Options;
-use crate::records::{Batch, Counts, Dataset, Handling, Held, JoinColumn, PassedOver, Place, Record};
+use crate::records::{Batch, Counts, Dataset, Handling, Held, OtherGrid, Place, Record};
 use crate::setting::Setting;
 use crate::text::quoted;
 
@@ -63,13 +63,14 @@ pub fn join_value<'b>(batch: &'b Batch, held: &Held, column: &JoinColumn) -> &'b
 fn supplied<'b>(batch: &'b Batch, index: usize, role: Role, column: &JoinColumn) -> Supplied<'b> {
     let held = &batch.held[index];
     let (id, grid) = (join_value(batch, held, column), batch.value(held, role));
-    Supplied { id, grid, is_damaged: held.damage.is_some(), place: batch.place(index) }
+    Supplied { id, grid, is_damaged: held.malformation.is_some(), place: batch.place(index) }
 }
 
 /// Adds `record` to `found`, at the place that it has in its own input.
 fn hold(record: Supplied<'_>, role: Role, found: &mut Batch) {
     let Supplied { id, grid, is_damaged, place } = record;
-    let mut record = Record { id: Some(id), damage: is_damaged.then_some(&Damage::InPartner), ..Record::default() };
+    let mut record =
+        Record { id: Some(id), malformation: is_damaged.then_some(&Malformation::InPartner), ..Record::default() };
     record.values[Slot::from(role)] = grid;
     found.counts = Counts { records: place.record - 1, lines: place.line.map_or(0, |line| line - 1), skipped: 0 };
     found.hold(&record, false);
@@ -98,8 +99,8 @@ impl<'a> Supplier<'a> {
         while self.used == self.batch.held.len() {
             let Some(mut batch) = self.cursor.next() else { return false };
             batch.put_after(batch.base);
-            let passed_over = batch.passed_over.drain(..);
-            out.passed_over.extend(passed_over.map(|grid| PassedOver { file: Some(Arc::clone(&self.file)), ..grid }));
+            let other_grids = batch.other_grids.drain(..);
+            out.other_grids.extend(other_grids.map(|grid| OtherGrid { file: Some(Arc::clone(&self.file)), ..grid }));
             (self.batch, self.used) = (Arc::new(batch), 0);
         }
         true

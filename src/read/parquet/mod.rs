@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use super::array::{self, Cursor, Outline, Slab, Store, is_unreadable_field};
 use crate::array::Array;
-use crate::columns::{Refusal, Request};
+use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::io::Content;
 use crate::records::{Dataset, Dialect, Splitter};

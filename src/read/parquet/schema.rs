@@ -6,7 +6,8 @@ use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
 
 use crate::array::{Element, Holds};
-use crate::columns::{Name, Request};
+use crate::detect::Request;
+use crate::detect::columns::Name;
 use crate::read::array::Field;
 
 /// One step from the root towards a leaf.

@@ -1,108 +1,120 @@
 //! The text formats: tables, grids over several lines, and JSON.
 //!
-//! Each has a function that drafts a layout from the start of the text, and a [`TextFormat`] that
-//! finds fields in a chunk of it. [`source`] divides the text into chunks for all of them.
+//! Detection says how a text is laid out. Each format then takes a sample of its first records, and has a
+//! [`format::TextFormat`] that finds fields in a chunk of it. [`source`] divides the text into chunks for all of them.
 
-mod asides;
 mod blocks;
 mod format;
+mod head;
 mod json;
-mod no_data;
+mod sampled;
 mod source;
 mod split;
 mod table;
 mod template;
 
 use super::Visitor;
-use crate::columns::{Profile, Refusal, Request, choose_size};
+use crate::detect::layout::{self, Extent, Head, RecordLayout, TextLayout};
+use crate::detect::members::GridSigns;
+use crate::detect::{Refusal, Request, decide};
 use crate::error::{Error, ErrorCode, RECORD_LIMIT};
-use crate::io::{Stream, Text};
-use crate::lines::{count_line_ends, whole_lines};
+use crate::io::{Buffer, Ending, Stream, Text};
+use crate::lines::{count_line_ends, lines, whole_lines};
 use crate::records::Dataset;
-use format::{Draft, Extent, Head, Plan};
+use sampled::{DetectedText, SampledText};
 use source::TextSource;
 
-/// Holds the sample of most inputs at the first try.
-const FIRST_HEAD: usize = 96 << 10;
-
 pub fn open(mut text: Text<'_>, is_member: bool, request: Request<'_>, visit: &mut Visitor<'_>) -> Result<(), Refusal> {
-    let refusal = match text.refuse_xml() {
-        Err(xml) if !is_member => return Err(xml.into()),
-        Err(xml) => xml,
-        Ok(()) if json::is_top_object(&mut text.stream, request) => return json::open_members(text, request, visit),
-        Ok(()) => match detect(&mut text.stream, request, draft) {
-            Ok(plan) => {
-                let _ = visit(None, dataset(text, plan, request));
-                return Ok(());
-            }
-            Err(Refusal::NoGrids) if is_member => Refusal::NoGrids.into_error(request),
-            Err(refusal) => return Err(refusal),
-        },
-    };
-    Err(if no_data::may_hold_grids(text.stream)? { refusal.into() } else { Refusal::NoGrids })
+    match text.refuse_xml() {
+        Err(xml) if is_member => return Err(refuse_member(text.stream, xml)),
+        outcome => outcome?,
+    }
+    if json::has_records_in_members(&mut text.stream, request) {
+        return json::open_members(text, request, visit);
+    }
+    match detect(&mut text.stream, request, sample) {
+        Ok(detected) => {
+            // The text has no further dataset, so it does not matter whether the run goes on.
+            let _ = visit(None, dataset(text, detected, request));
+            Ok(())
+        }
+        Err(Refusal::NoGrids) if is_member => Err(refuse_member(text.stream, Refusal::NoGrids.into_error(request))),
+        Err(refusal) => Err(refusal),
+    }
 }
 
-fn dataset<'a>(text: Text<'a>, mut plan: Plan, request: Request<'_>) -> Dataset<'a> {
-    plan.layout.opening.encoding = Some(text.encoding);
-    let source = Box::new(TextSource::new(text, plan.body, plan.format, &plan.layout, request.options));
-    Dataset { layout: plan.layout, source }
+/// A member of a folder or archive is skipped if it has nothing like a grid. Detection saw only its start, and to
+/// skip the rest unseen would prove nothing. `error` is why it cannot be read.
+fn refuse_member(mut stream: Stream<'_>, error: Error) -> Refusal {
+    const CHUNK: usize = 256 << 10;
+    let (mut chunk, mut signs) = (Buffer::default(), GridSigns::default());
+    loop {
+        let ending = stream.next_chunk(&mut chunk, CHUNK, &mut |text| whole_lines(text).len());
+        if lines(&chunk).any(|line| signs.are_in(line.text)) {
+            return error.into();
+        }
+        match ending {
+            Ending::More => {}
+            Ending::Last => return Refusal::NoGrids,
+            Ending::Overflow => return Error::record_too_long().into(),
+            Ending::Broken(cause) => return cause.into(),
+        }
+    }
 }
 
-/// Detects the layout of `stream` without using any of it up.
+fn dataset<'a>(text: Text<'a>, detected: DetectedText, request: Request<'_>) -> Dataset<'a> {
+    let DetectedText { mut layout, body, format, .. } = detected;
+    layout.opening.encoding = Some(text.encoding);
+    let source = Box::new(TextSource::new(text, body, format, &layout, request.options));
+    Dataset { layout, source }
+}
+
+/// Gives detection ever more of `stream`, until it decides.
 fn detect(
     stream: &mut Stream<'_>,
     request: Request<'_>,
-    draft: impl for<'h> Fn(Head<'h>, Request<'_>) -> Result<Draft<'h>, Refusal>,
-) -> Result<Plan, Refusal> {
-    let mut length = FIRST_HEAD;
+    sample: impl for<'h> Fn(Head<'h>, Request<'_>) -> Result<SampledText<'h>, Refusal>,
+) -> Result<DetectedText, Refusal> {
+    let mut length = head::FIRST_LENGTH;
     loop {
-        let head = Head::of(stream, length);
-        let profiled = |request: Request<'_>| {
-            let draft = draft(head, request)?;
-            let profiles = Profile::of_all(&draft.sample, request);
-            Ok((draft, profiles))
-        };
-        match choose_size(request, profiled).and_then(|(draft, profiles, request)| draft.plan(head, &profiles, request))
-        {
-            Ok(plan) => return Ok(plan),
+        let head = head::of(stream, length);
+        let decided = decide(&[head.text], request, |request| sample(head, request));
+        let detected = decided.map(|(text, decision)| DetectedText::new(text, &decision, head, request));
+        match detected {
+            Ok(detected) => return Ok(detected),
             Err(_) if head.extent == Extent::Stalled => {}
-            Err(Refusal::NeedMore) => length = head.longer(),
+            Err(Refusal::NeedMore) => length = head::next_length(head),
             Err(refusal) => return Err(true_cause(refusal, stream, length)),
         }
     }
 }
 
-/// A broken stream, an endless line or binary data may be why detection found nothing.
-fn true_cause(refusal: Refusal, stream: &Stream<'_>, length: usize) -> Refusal {
-    let text = &stream.buffered()[..stream.buffered().len().min(length)];
-    let cut_line = count_line_ends(whole_lines(text)) + 1;
-    let found_nothing = matches!(refusal, Refusal::NoRecords | Refusal::NoGrids | Refusal::Empty);
-    // Control characters are fine in a field beside the grids, so this is asked only without grids.
-    let is_binary = || 50 * text.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count() > text.len();
-    Refusal::Failed(match stream.end().filter(|_| stream.buffered().len() <= length) {
-        Some(Err(broken)) if text.is_empty() => broken.clone(),
-        Some(Err(broken)) => broken.clone().at_line(cut_line),
-        None if text.len() - whole_lines(text).len() > RECORD_LIMIT && found_nothing => {
-            Error::record_too_long().at_line(cut_line)
-        }
-        _ if matches!(refusal, Refusal::Failed(Error { code: ErrorCode::Limit, .. })) || !is_binary() => {
-            return refusal;
-        }
-        _ => Error::new(ErrorCode::Unsupported, "this is binary data, not a dataset"),
-    })
+fn sample<'h>(head: Head<'h>, request: Request<'_>) -> Result<SampledText<'h>, Refusal> {
+    let TextLayout { records, body, titles } = layout::of_text(head, request)?;
+    let text = match records {
+        RecordLayout::Table(table) => table::sample(head, body, *table, request),
+        RecordLayout::Blocks(layout) => blocks::sample(head, layout),
+        RecordLayout::JsonLines => json::sample_lines(head, body, request)?,
+        RecordLayout::JsonDocument(container) => json::sample_document(head, container, body, &[], request)?,
+    };
+    Ok(SampledText { titles, ..text })
 }
 
-fn draft<'h>(head: Head<'h>, request: Request<'_>) -> Result<Draft<'h>, Refusal> {
-    if head.text.is_empty() {
-        return Err(Refusal::Empty);
+/// A broken stream, an endless line or binary data may be why detection found nothing in the first `length` bytes.
+fn true_cause(refusal: Refusal, stream: &Stream<'_>, length: usize) -> Refusal {
+    let text = &stream.buffered()[..stream.buffered().len().min(length)];
+    let end = if stream.buffered().len() <= length { stream.end() } else { None };
+    let last_line = count_line_ends(whole_lines(text)) + 1;
+    if let Some(Err(cause)) = end {
+        return Refusal::Failed(if text.is_empty() { cause.clone() } else { cause.clone().at_line(last_line) });
     }
-    if let Some(draft) = json::draft(head, request)? {
-        return Ok(draft);
+    let found_nothing = matches!(refusal, Refusal::NoRecords | Refusal::NoGrids | Refusal::Empty);
+    if found_nothing && end.is_none() && text.len() - whole_lines(text).len() > RECORD_LIMIT {
+        return Error::record_too_long().at_line(last_line).into();
     }
-    let survey = table::Survey::of(head, request)?;
-    let is_undecided = request.delimiter(head.text).is_none() && !survey.is_mostly_grids();
-    match is_undecided.then(|| blocks::draft(head, survey.grids(), request)).flatten() {
-        Some(draft) => Ok(draft),
-        None => survey.draft(request),
+    let is_past_limit = matches!(refusal, Refusal::Failed(Error { code: ErrorCode::Limit, .. }));
+    if !is_past_limit && layout::is_binary(text) {
+        return Error::new(ErrorCode::Unsupported, "this is binary data, not a dataset").into();
     }
+    refusal
 }

@@ -52,7 +52,9 @@ impl<'a> TextSource<'a> {
         let buffered = stream.end().map(|_| stream.buffered().len() as u64);
         let region = region.map(|region| region.after(body as u64));
         let length = buffered.or(region.as_ref().map(Region::len));
-        let region = region.filter(|_| (buffered.is_none() || options.chunk_size.is_some()) && !options.no_fast_paths);
+        // A text that is buffered whole needs no ranges, unless a test asks for them.
+        let reads_ranges = (buffered.is_none() || options.chunk_size.is_some()) && !options.no_fast_paths;
+        let region = if reads_ranges { region } else { None };
         let sizes = SMALLEST_JOB..=region.as_ref().map_or(Region::BEST_COPY, Region::best_view);
         TextSource {
             format,
@@ -67,7 +69,7 @@ impl<'a> TextSource<'a> {
 
 impl Source for TextSource<'_> {
     fn reader(&self) -> Box<dyn Reader + Send + '_> {
-        let (window, buffer) = Default::default();
+        let (window, buffer) = (Window::default(), Buffer::default());
         Box::new(TextReader { source: self, format: self.format.fork(), window, buffer, job: None })
     }
 
@@ -168,8 +170,10 @@ impl Reader for TextReader<'_, '_> {
         let text = &(if chunk.is_in_window { self.window.bytes() } else { &self.buffer })[chunk.place.clone()];
         let used = self.format.decode(text, chunk.end, batch);
         batch.original = batch.handling.splits.then(|| Box::new(text[..used].to_vec()) as _);
-        let region = self.source.region.as_ref().filter(|_| chunk.is_in_window);
-        if region.is_some_and(|region| region.verify_view(&self.window).is_err()) {
+        if chunk.is_in_window
+            && let Some(region) = &self.source.region
+            && region.verify_view(&self.window).is_err()
+        {
             return false;
         }
         batch.extent = chunk.offset..chunk.offset + used as u64;

@@ -1,21 +1,9 @@
 //! Groups lines into grids.
 
-use super::line::{Habits, Kind};
-use crate::columns::reports_failure;
+use crate::detect::failure::reports_failure;
+use crate::detect::layout::blocks::{BlockLayout, LineKind};
 use crate::lines::{Line, line_at};
 use crate::read::text::format::next_line_start;
-
-/// How one input lays out its grids.
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub habits: Habits,
-    /// Blank lines stand between grids, not between the bands or rows of one.
-    pub blank_ends_grid: bool,
-    /// Something stands between any two grids, so ten rows together are one bad 9x9 grid.
-    pub grids_stand_apart: bool,
-    /// How many lines of prose may stand before a grid: as many as stood before the first.
-    pub titles: usize,
-}
 
 /// One record, with the lines that lead up to it.
 pub struct Block<'a> {
@@ -45,7 +33,7 @@ pub struct Row<'a> {
     number: u64,
 }
 
-impl Style {
+impl BlockLayout {
     /// The block of `text` that starts at `start`. Unless `text` is `complete`, this is `None`
     /// when the lines after it could change the answer.
     pub fn block<'a>(
@@ -55,7 +43,7 @@ impl Style {
         complete: bool,
         rows: &mut Vec<Row<'a>>,
     ) -> Option<Block<'a>> {
-        let shape = self.habits.spelling.shape;
+        let shape = self.style.spelling.shape;
         let side = shape.side();
         let enough = if self.grids_stand_apart { 2 * side } else { side };
         let (mut at, mut number, mut titles) = (start, 0, 0);
@@ -76,28 +64,30 @@ impl Style {
                 break;
             }
             let line = line_at(text, at);
-            let simple = self.habits.simple_row(line.text);
-            match simple.map_or_else(|| self.habits.classify(line.text), |_| self.habits.full_row()) {
+            let simple = self.style.simple_row(line.text);
+            match simple.map_or_else(|| self.style.classify(line.text), |_| self.style.full_row()) {
                 // A grid on one line is a bad record of its own, and spoils no neighbour.
-                Kind::Row { cells } if cells >= shape.cells() / 2 && rows.is_empty() => {
+                LineKind::Row { cells } if cells >= shape.cells() / 2 && rows.is_empty() => {
                     rows.push(Row { line, simple, number });
                     break;
                 }
-                Kind::Row { cells } if cells >= shape.cells() / 2 && rows.len() == side => break,
-                Kind::Row { .. } => rows.push(Row { line, simple, number }),
-                Kind::Stub if !rows.len().is_multiple_of(side) => rows.push(Row { line, simple, number }),
-                Kind::Rule => {}
-                Kind::Blank if !self.blank_ends_grid => {}
+                LineKind::Row { cells } if cells >= shape.cells() / 2 && rows.len() == side => break,
+                LineKind::Row { .. } => rows.push(Row { line, simple, number }),
+                LineKind::FewCells if !rows.len().is_multiple_of(side) => rows.push(Row { line, simple, number }),
+                LineKind::Rule => {}
+                LineKind::Blank if !self.blank_ends_grid => {}
                 _ if !rows.is_empty() => break,
-                Kind::Blank | Kind::Aside => {}
-                Kind::Stub | Kind::Prose if titles < self.titles => {
+                LineKind::Blank | LineKind::Comment => {}
+                LineKind::FewCells | LineKind::Prose if titles < self.titles => {
                     (titles, last_title) = (titles + 1, Some((line, number)))
                 }
                 // Of `Segmentation fault` and the title under it, the first is the record.
-                Kind::Stub | Kind::Prose if last_title.is_some_and(|(title, _)| reports_failure(title.text)) => {
+                LineKind::FewCells | LineKind::Prose
+                    if last_title.is_some_and(|(title, _)| reports_failure(title.text)) =>
+                {
                     return last_title.map(|(title, number)| prose(title, number));
                 }
-                Kind::Stub | Kind::Prose | Kind::Failure => return Some(prose(line, number)),
+                LineKind::FewCells | LineKind::Prose | LineKind::Failure => return Some(prose(line, number)),
             }
             (at, number) = (line.next, number + 1);
         }
@@ -114,7 +104,7 @@ impl Style {
         }
         // A bottom border or a closing bracket stays with its grid.
         let below = line_at(text, end);
-        if end < text.len() && self.habits.classify(below.text) == Kind::Rule {
+        if end < text.len() && self.style.classify(below.text) == LineKind::Rule {
             (end, lines) = (below.next, lines + 1);
         }
         Some(Block { skipped, lines, start: rows[0].line.start, end, content: Content::Rows(taken) })
@@ -123,13 +113,13 @@ impl Style {
     /// A place in `text` where a block ends whatever came before: between a row and a line that
     /// no grid can have.
     pub fn sure_end(&self, text: &[u8]) -> Option<usize> {
-        let (mut at, mut earlier) = (next_line_start(text)?, [Kind::Prose; 2]);
+        let (mut at, mut earlier) = (next_line_start(text)?, [LineKind::Prose; 2]);
         loop {
             let next = at + next_line_start(&text[at..])?;
-            let kind = self.habits.classify(line_at(text, at).text);
-            let ends_grid = matches!(kind, Kind::Prose | Kind::Aside | Kind::Failure)
-                || (kind == Kind::Blank && self.blank_ends_grid);
-            if ends_grid && matches!(earlier, [_, Kind::Row { .. }] | [Kind::Row { .. }, Kind::Rule]) {
+            let kind = self.style.classify(line_at(text, at).text);
+            let ends_grid = matches!(kind, LineKind::Prose | LineKind::Comment | LineKind::Failure)
+                || (kind == LineKind::Blank && self.blank_ends_grid);
+            if ends_grid && matches!(earlier, [_, LineKind::Row { .. }] | [LineKind::Row { .. }, LineKind::Rule]) {
                 return Some(at);
             }
             (at, earlier) = (next, [earlier[1], kind]);

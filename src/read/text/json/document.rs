@@ -2,27 +2,22 @@
 
 use std::ops::Range;
 
-use super::framing::{TooDeep, container_length, corrupt, item_end};
-use super::lines::is_aside;
 use super::records::Records;
-use super::schema::learn;
-use crate::columns::{Name, Refusal, Request, SAMPLE};
+use super::schema::{Learned, learn};
+use crate::detect::columns::Name;
+use crate::detect::layout::json::Container;
+use crate::detect::layout::{Extent, Head, is_skipped_in_json};
+use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::{Error, ErrorCode};
 use crate::grid::Spelling;
-use crate::json::{Flaw, Json};
+use crate::json::framing::{TooDeep, container_length, corrupt, item_end};
+use crate::json::{Json, SyntaxError};
 use crate::kernel::prefetch_past;
 use crate::lines::{count_line_ends, line_at, lines};
-use crate::read::text::format::{ChunkEnd, Draft, Extent, Head, TextFormat};
+use crate::read::text::format::{ChunkEnd, TextFormat};
+use crate::read::text::sampled::SampledText;
 use crate::records::{Batch, Dialect};
 use crate::text::quoted;
-
-/// What the records stand in.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Holder {
-    Array,
-    /// Nothing: one or more values follow each other, as `jq` prints them.
-    Sequence,
-}
 
 pub enum Next {
     Record(Range<usize>),
@@ -36,7 +31,7 @@ fn after_space(text: &[u8], at: usize) -> usize {
     text.len() - text[at..].trim_ascii_start().len()
 }
 
-impl Holder {
+impl Container {
     /// Where the record after the one that ends at `at` starts. Chunks are cut at such ends, so
     /// that the gap between two records lies in one chunk.
     #[inline]
@@ -44,10 +39,12 @@ impl Holder {
         let mut start = after_space(text, at);
         loop {
             start = match (text.get(start), self) {
-                (Some(b','), Holder::Array) => return after_space(text, start + 1),
-                (Some(b','), Holder::Sequence) => after_space(text, start + 1),
-                (None | Some(b'{' | b'['), _) | (_, Holder::Array) => return start,
-                _ if is_aside(line_at(text, start).text, spelling) => after_space(text, line_at(text, start).next),
+                (Some(b','), Container::Array) => return after_space(text, start + 1),
+                (Some(b','), Container::Sequence) => after_space(text, start + 1),
+                (None | Some(b'{' | b'['), _) | (_, Container::Array) => return start,
+                _ if is_skipped_in_json(line_at(text, start).text, spelling) => {
+                    after_space(text, line_at(text, start).next)
+                }
                 _ => return start,
             };
         }
@@ -58,7 +55,7 @@ impl Holder {
         let start = self.start(text, at, spelling);
         let rest = &text[start..];
         let length = match (self, rest.first()) {
-            (Holder::Array, _) => match item_end(rest).map_err(|deep| deep.after(start))? {
+            (Container::Array, _) => match item_end(rest).map_err(|deep| deep.after(start))? {
                 Some(0) if rest[0] != b',' => return Ok(Next::End(start)),
                 length => length.map(|length| rest[..length].trim_ascii_end().len()),
             },
@@ -71,26 +68,29 @@ impl Holder {
 }
 
 /// The records start after `offset`. `columns` are the names of a row's elements, if it has any.
-pub fn draft<'h>(
+pub fn sample<'h>(
     head: Head<'h>,
-    (holder, offset): (Holder, usize),
-    titles: Vec<&'h [u8]>,
+    container: Container,
+    offset: usize,
     columns: &[Name],
     request: Request<'_>,
-) -> Result<Draft<'h>, Refusal> {
+) -> Result<SampledText<'h>, Refusal> {
     let (body, mut line_of) = (after_space(head.text, offset), head.line_counter());
     let (mut places, mut at) = (Vec::new(), body);
     let here = |error: Error, at: usize| error.at_line(head.line_of(at));
     while places.len() < SAMPLE {
-        match holder.next(head.text, at, request.spelling()).map_err(|deep| here(deep.into(), deep.0))? {
+        match container.next(head.text, at, request.spelling()).map_err(|deep| here(deep.into(), deep.0))? {
             Next::Record(record) => {
                 at = record.end;
                 places.push(record);
             }
-            Next::End(_) if holder == Holder::Array => break,
+            Next::End(_) if container == Container::Array => break,
             Next::Unfinished(start) if places.is_empty() && head.extent != Extent::Partial => {
-                let cause =
-                    if head.extent == Extent::Whole { corrupt(Flaw::Unfinished) } else { Error::record_too_long() };
+                let cause = if head.extent == Extent::Whole {
+                    corrupt(SyntaxError::Unfinished)
+                } else {
+                    Error::record_too_long()
+                };
                 return Err(here(cause, start).into());
             }
             Next::End(_) | Next::Unfinished(_) => {
@@ -101,18 +101,18 @@ pub fn draft<'h>(
     }
     let records: Vec<(u64, &[u8])> =
         places.iter().map(|place| (line_of(place.start), &head.text[place.clone()])).collect();
-    let (schema, sample, obstacle) = learn(&records, columns, request)?;
+    let Learned { schema, sample, obstacle } = learn(&records, columns, request)?;
     let seam = places.first_chunk().and_then(|[first, second]| Seam::between(head.text, first, second));
-    Ok(Draft {
-        dialect: if holder == Holder::Array { Dialect::JsonArray } else { Dialect::JsonSequence },
+    Ok(SampledText {
+        dialect: if container == Container::Array { Dialect::JsonArray } else { Dialect::JsonSequence },
         sample,
         body,
-        header: (holder == Holder::Array).then_some(b"[\n"),
-        titles,
+        header: (container == Container::Array).then_some(b"[\n"),
+        titles: Vec::new(),
         obstacle,
-        finish: Box::new(move |binding, request| {
+        make_format: Box::new(move |binding, request| {
             let takes_shortcuts = !request.options.no_fast_paths;
-            Box::new(Document { holder, records: Records::new(schema, binding), seam, takes_shortcuts })
+            Box::new(Document { container, records: Records::new(schema, binding), seam, takes_shortcuts })
         }),
     })
 }
@@ -142,7 +142,7 @@ impl Seam {
 
 #[derive(Clone)]
 struct Document {
-    holder: Holder,
+    container: Container,
     records: Records,
     seam: Option<Seam>,
     takes_shortcuts: bool,
@@ -156,7 +156,7 @@ impl Document {
             return;
         }
         for (nth, line) in lines(gap).enumerate() {
-            self.records.binding.pass_over_comment(line.text, batch);
+            self.records.binding.others.read_comment(line.text, batch);
             let ends = u64::from(line.next > line.start + line.text.len());
             batch.counts.lines += ends;
             batch.counts.skipped += ends * u64::from(nth > 0);
@@ -165,11 +165,11 @@ impl Document {
 
     /// `rest` starts with the bracket that closes the records, if they have one.
     fn finish(&self, rest: &[u8], is_on_own_line: bool, batch: &mut Batch) -> Result<(), Error> {
-        let after = match (self.holder, rest) {
-            (Holder::Array, [b']', after @ ..]) | (Holder::Sequence, after) => after,
-            (Holder::Array, _) => return Err(corrupt(Flaw::Expected("`,` or `]`"))),
+        let after = match (self.container, rest) {
+            (Container::Array, [b']', after @ ..]) | (Container::Sequence, after) => after,
+            (Container::Array, _) => return Err(corrupt(SyntaxError::Expected("`,` or `]`"))),
         };
-        if let Some(line) = lines(after).find(|line| !is_aside(line.text, self.records.binding.spelling())) {
+        if let Some(line) = lines(after).find(|line| !is_skipped_in_json(line.text, self.records.binding.spelling())) {
             return Err(Error::new(
                 ErrorCode::Corrupt,
                 format!("text follows the end of the JSON: {}", quoted(line.text)),
@@ -177,7 +177,7 @@ impl Document {
         }
         batch.counts.skipped += (lines(rest).count() as u64).saturating_sub(u64::from(!is_on_own_line));
         for line in lines(after) {
-            self.records.binding.pass_over_comment(line.text, batch);
+            self.records.binding.others.read_comment(line.text, batch);
             batch.counts.lines += 1;
         }
         Ok(())
@@ -188,7 +188,7 @@ impl Document {
     fn parse(&mut self, chunk: &[u8], start: usize, kind: ChunkEnd) -> Option<usize> {
         let end = self.records.parse(Json { text: chunk, spans_lines: true }, start)?;
         let is_followed = match chunk[end..].trim_ascii_start().first() {
-            _ if self.holder == Holder::Sequence => matches!(chunk[start], b'{' | b'['),
+            _ if self.container == Container::Sequence => matches!(chunk[start], b'{' | b'['),
             Some(next) => matches!(next, b',' | b']'),
             None => kind != ChunkEnd::Last && end == chunk.len(),
         };
@@ -199,15 +199,17 @@ impl Document {
     #[inline]
     fn step(&mut self, chunk: &[u8], at: usize, kind: ChunkEnd, batch: &mut Batch) -> Result<Option<usize>, Error> {
         let spelling = self.records.binding.spelling();
-        let start = self.holder.start(chunk, at, spelling);
-        if let Some(end) = self.takes_shortcuts.then(|| self.parse(chunk, start, kind)).flatten() {
+        let start = self.container.start(chunk, at, spelling);
+        if self.takes_shortcuts
+            && let Some(end) = self.parse(chunk, start, kind)
+        {
             prefetch_past(chunk, at..end);
             self.skip(&chunk[at..start], batch);
             self.records.push(chunk, at..end, count_line_ends(&chunk[start..end]), batch);
             return Ok(Some(end));
         }
         let next = self
-            .holder
+            .container
             .next(chunk, at, spelling)
             .inspect_err(|deep| batch.counts.lines += count_line_ends(&chunk[at..deep.0]))?;
         if kind == ChunkEnd::Guessed && !matches!(next, Next::Record(_)) {
@@ -217,7 +219,7 @@ impl Document {
         let record = match next {
             Next::Record(record) => record,
             Next::Unfinished(_) if kind == ChunkEnd::Cut => start..chunk.len(),
-            Next::Unfinished(_) => return Err(corrupt(Flaw::Unfinished)),
+            Next::Unfinished(_) => return Err(corrupt(SyntaxError::Unfinished)),
             Next::End(_) => {
                 return self
                     .finish(&chunk[start..], count_line_ends(&chunk[at..start]) > 0, batch)
@@ -242,7 +244,7 @@ impl TextFormat for Document {
     fn cut(&mut self, text: &[u8]) -> usize {
         let (mut at, mut whole) = (0, 0);
         loop {
-            match self.holder.next(text, at, self.records.binding.spelling()) {
+            match self.container.next(text, at, self.records.binding.spelling()) {
                 Ok(Next::Record(record)) => {
                     // A cut after a missing element would make it look like the end of a chunk.
                     whole = if record.is_empty() { whole } else { record.end };
@@ -261,7 +263,10 @@ impl TextFormat for Document {
             match self.step(chunk, at, kind, batch) {
                 Ok(Some(end)) => at = end,
                 Ok(None) => break,
-                Err(failure) => (batch.failure, at) = (Some(failure), usize::MAX),
+                Err(failure) => {
+                    batch.failure = Some(failure);
+                    return chunk.len();
+                }
             }
         }
         at.min(chunk.len())

@@ -2,49 +2,10 @@
 
 use std::ops::Range;
 
-use super::framing::items;
-use super::likeness::{decode, is_grid};
+use crate::detect::layout::json::RecordShape;
 use crate::grid::{Spelling, Value};
-use crate::json::{Flaw, Json, unescape};
+use crate::json::{Json, SyntaxError, decode, unescape};
 use crate::records::Fields;
-
-/// What a record is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Object,
-    /// An array of fields, such as `[puzzle, solution]`.
-    Row,
-    /// A grid and nothing else.
-    Bare,
-}
-
-impl Form {
-    pub fn of(record: &[u8], spelling: Spelling) -> Form {
-        match record {
-            [b'{', ..] => Form::Object,
-            [b'[', inside @ ..] if items(inside).any(|(_, item)| is_grid(item, spelling)) => Form::Row,
-            _ => Form::Bare,
-        }
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Form::Object => "an object",
-            Form::Row => "an array of fields",
-            Form::Bare => "a grid alone",
-        }
-    }
-
-    /// Whether a record that starts with `first` can be read in this form. A row need not have a grid to be one.
-    #[inline]
-    pub fn admits(self, first: u8) -> bool {
-        match self {
-            Form::Object => first == b'{',
-            Form::Row => first == b'[',
-            Form::Bare => first != b'{',
-        }
-    }
-}
 
 #[derive(Clone)]
 pub struct Key {
@@ -96,9 +57,16 @@ pub struct Places {
 }
 
 impl Places {
-    /// Parses the record that starts at `at`, and returns its end. `form` must admit it.
+    /// Parses the record that starts at `at`, and returns its end. `shape` must admit it.
     #[inline]
-    pub fn find(&mut self, json: Json<'_>, at: usize, form: Form, keys: &[Key], width: usize) -> Result<usize, Flaw> {
+    pub fn find(
+        &mut self,
+        json: Json<'_>,
+        at: usize,
+        shape: RecordShape,
+        keys: &[Key],
+        width: usize,
+    ) -> Result<usize, SyntaxError> {
         self.fields.clear();
         self.fields.resize(width, 0..0);
         self.extras.clear();
@@ -116,14 +84,14 @@ impl Places {
             position += 1;
             Ok(end)
         };
-        match form {
-            Form::Bare => element(json, at, 0),
-            Form::Row => json.array(at, 0, |json, at| element(json, at, 1)),
-            Form::Object => self.members(json, at, keys),
+        match shape {
+            RecordShape::Bare => element(json, at, 0),
+            RecordShape::Row => json.array(at, 0, |json, at| element(json, at, 1)),
+            RecordShape::Object => self.members(json, at, keys),
         }
     }
 
-    fn members(&mut self, json: Json<'_>, at: usize, keys: &[Key]) -> Result<usize, Flaw> {
+    fn members(&mut self, json: Json<'_>, at: usize, keys: &[Key]) -> Result<usize, SyntaxError> {
         let (depth, mut expected) = (self.parents.len(), 0);
         json.object(
             at,

@@ -1,24 +1,19 @@
 //! JSON Lines: one record a line, so a damaged one spoils no other.
 
-use super::framing::TooDeep;
 use super::records::Records;
-use super::schema::learn;
-use crate::columns::{Refusal, Request, SAMPLE};
+use super::schema::{Learned, learn};
+use crate::detect::layout::{Head, is_skipped_in_json};
+use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::Error;
-use crate::grid::Spelling;
 use crate::grid::tokens::trim;
-use crate::json::{Flaw, Json};
+use crate::json::framing::TooDeep;
+use crate::json::{Json, SyntaxError};
 use crate::kernel::prefetch_past;
 use crate::lines::{Line, line_at, line_end_length, lines, whole_lines};
-use crate::read::text::asides::{is_comment, is_fence};
-use crate::read::text::format::{ChunkEnd, Draft, Head, TextFormat, next_line_start};
+use crate::read::text::format::{ChunkEnd, TextFormat, next_line_start};
+use crate::read::text::sampled::SampledText;
 use crate::read::text::template::Template;
 use crate::records::{Batch, Dialect};
-
-pub fn is_aside(line: &[u8], spelling: Spelling) -> bool {
-    let line = trim(line);
-    line.is_empty() || is_comment(line, spelling) || is_fence(line)
-}
 
 /// Python's `json.dumps` in a loop with `",\n"`, and an array's lines cut out, leave a comma.
 fn record_in(line: &[u8]) -> &[u8] {
@@ -27,35 +22,30 @@ fn record_in(line: &[u8]) -> &[u8] {
 }
 
 /// The records start at `body`.
-pub fn draft<'h>(
-    head: Head<'h>,
-    body: usize,
-    titles: Vec<&'h [u8]>,
-    request: Request<'_>,
-) -> Result<Draft<'h>, Refusal> {
+pub fn sample<'h>(head: Head<'h>, body: usize, request: Request<'_>) -> Result<SampledText<'h>, Refusal> {
     let (text, mut line_of) = (head.whole_lines().get(body..).unwrap_or_default(), head.line_counter());
     let found: Vec<Line<'_>> =
-        lines(text).filter(|line| !is_aside(line.text, request.spelling())).take(SAMPLE).collect();
+        lines(text).filter(|line| !is_skipped_in_json(line.text, request.spelling())).take(SAMPLE).collect();
     head.require_sample(found.len())?;
     let records: Vec<(u64, &[u8])> =
         found.iter().map(|line| (line_of(body + line.start), record_in(line.text))).collect();
     for &(line, text) in records.iter().filter(|(_, text)| memchr::memchr2_iter(b'[', b'{', text).nth(128).is_some()) {
-        if let Err(Flaw::TooDeep(at)) = (Json { text, spans_lines: false }).value_end(0, 0) {
+        if let Err(SyntaxError::TooDeep(at)) = (Json { text, spans_lines: false }).value_end(0, 0) {
             return Err(Error::from(TooDeep(at)).at_line(line).into());
         }
     }
-    let (schema, sample, obstacle) = learn(&records, &[], request)?;
+    let Learned { schema, sample, obstacle } = learn(&records, &[], request)?;
     let lines: Vec<&[u8]> = found.iter().map(|line| &text[line.start..line.next]).collect();
-    Ok(Draft {
+    Ok(SampledText {
         dialect: Dialect::JsonLines,
         sample,
         body,
         header: None,
-        titles,
+        titles: Vec::new(),
         obstacle,
-        finish: Box::new(move |binding, request| {
+        make_format: Box::new(move |binding, request| {
             let (mut records, takes_shortcuts) = (Records::new(schema, binding), !request.options.no_fast_paths);
-            let template = takes_shortcuts.then(|| Template::choose(&lines, |line| records.template(line))).flatten();
+            let template = if takes_shortcuts { Template::choose(&lines, |line| records.template(line)) } else { None };
             Box::new(JsonLines { records, template, takes_shortcuts })
         }),
     })
@@ -99,8 +89,8 @@ impl TextFormat for JsonLines {
                 continue;
             }
             let line = line_at(chunk, at);
-            if is_aside(line.text, self.records.binding.spelling()) {
-                self.records.binding.pass_over_comment(line.text, batch);
+            if is_skipped_in_json(line.text, self.records.binding.spelling()) {
+                self.records.binding.others.read_comment(line.text, batch);
                 batch.skip_lines(1);
             } else if let Err(too_deep) = self.records.read(record_in(line.text), at..line.next, 1, batch) {
                 batch.failure = Some(too_deep.into());

@@ -6,30 +6,41 @@
 use std::io::Read;
 use std::ops::Range;
 
-use super::document::{self, Holder, Next};
-use super::framing::{corrupt, item_end, items};
-use super::likeness::{is_damaged_records, is_records, member_holds_grids};
-use super::lines::is_aside;
-use crate::columns::{Name, Refusal, Request, is_failure_word, mentions_failure};
+use super::document::{self, Next};
+use crate::detect::columns::Name;
+use crate::detect::grids::search;
+use crate::detect::layout::json::{self, Container, is_list_of_failures, is_list_of_records, member_holds_grids};
+use crate::detect::layout::{Extent, is_skipped_in_json};
+use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode, RECORD_LIMIT};
-use crate::grid::{BoxShape, Notation, Role, Spelling, Value};
+use crate::grid::{Notation, Role, Spelling, Value};
 use crate::io::{Content, Encoding, Region, Stream, Text};
-use crate::json::{Flaw, Json, string_end, unescape};
+use crate::json::framing::{corrupt, item_end, items};
+use crate::json::{Json, Node, SyntaxError, string_end, unescape};
 use crate::lines::{count_line_ends, lines};
-use crate::prose::search;
 use crate::read::Visitor;
-use crate::read::text::{dataset, detect};
+use crate::read::text::{dataset, detect, head};
 use crate::records::Dialect;
 use crate::text::{excerpt, quoted};
 
 /// Enough of a member to see whether it holds records.
-const GLANCE: usize = 1 << 20;
+const MEMBER_START: usize = 1 << 20;
 
-/// The sizes that the grids of a member may have.
-pub fn spellings(request: Request<'_>) -> impl Iterator<Item = Spelling> + Clone {
-    let shapes = BoxShape::USUAL.into_iter().take(if request.shape.is_some() { 1 } else { usize::MAX });
-    shapes.map(move |shape| Spelling { shape: request.shape.unwrap_or(shape), ..request.spelling() })
+/// Whether `stream` is one object that has an array of records in a member.
+pub fn has_records_in_members(stream: &mut Stream<'_>, request: Request<'_>) -> bool {
+    let mut length = head::FIRST_LENGTH;
+    loop {
+        let head = head::of(stream, length);
+        match json::has_records_in_members(head, request) {
+            Some(answer) => return answer,
+            None if head.extent == Extent::Partial => length = head::next_length(head),
+            None => {}
+        }
+    }
 }
+
+/// The end of a member that was not read to its end.
+const UNFINISHED: u64 = u64::MAX;
 
 struct Member {
     key: Vec<u8>,
@@ -66,7 +77,7 @@ impl Walk<'_> {
             }
             length = 2 * text.len().max(1);
             match self.stream.end() {
-                Some(end) => return Err(end.clone().err().unwrap_or(corrupt(Flaw::Unfinished))),
+                Some(end) => return Err(end.clone().err().unwrap_or(corrupt(SyntaxError::Unfinished))),
                 None if length > 2 * RECORD_LIMIT => return Err(Error::record_too_long()),
                 None => {}
             }
@@ -82,7 +93,7 @@ impl Walk<'_> {
 
     fn expect(&mut self, byte: u8, what: &'static str) -> Result<(), Error> {
         if self.next()? != byte {
-            return Err(corrupt(Flaw::Expected(what)));
+            return Err(corrupt(SyntaxError::Expected(what)));
         }
         self.skip(1);
         Ok(())
@@ -101,7 +112,7 @@ impl Walk<'_> {
         let mut rest = Vec::new();
         self.stream.by_ref().take(RECORD_LIMIT as u64).read_to_end(&mut rest).map_err(Error::reading)?;
         let is_stray = |line: &[u8]| {
-            !is_aside(line, request.spelling()) || search(Value::text(line), request.spelling()).is_some()
+            !is_skipped_in_json(line, request.spelling()) || search(Value::text(line), request.spelling()).is_some()
         };
         match lines(&rest).find(|line| is_stray(line.text)) {
             Some(line) => {
@@ -116,25 +127,24 @@ impl Walk<'_> {
     }
 
     fn member(&mut self, request: Request<'_>) -> Result<(), Error> {
-        let unless_unfinished = |found: Result<usize, Flaw>| match found {
-            Err(Flaw::Unfinished) => Ok(None),
+        let unless_unfinished = |found: Result<usize, SyntaxError>| match found {
+            Err(SyntaxError::Unfinished) => Ok(None),
             found => found.map(Some).map_err(corrupt),
         };
         if self.next()? != b'"' {
-            return Err(corrupt(Flaw::Expected("a key in double quotes")));
+            return Err(corrupt(SyntaxError::Expected("a key in double quotes")));
         }
         let end = self.find(|text| unless_unfinished(string_end(text, 0)))?;
         let key = unescape(&self.stream.buffered()[1..end - 1], &mut Vec::new()).to_vec();
         self.skip(end);
         self.expect(b':', "`:`")?;
         let is_array = self.next()? == b'[';
-        let glance = self.stream.peek(GLANCE);
-        let glance =
-            &glance[..item_end(&glance[..glance.len().min(GLANCE)]).ok().flatten().unwrap_or(glance.len().min(GLANCE))];
-        let has_records = is_array
-            && (spellings(request).any(|spelling| is_records(glance, spelling))
-                || is_damaged_records(glance, request.spelling()));
-        self.members.push(Member { key, place: self.offset..u64::MAX, lines: self.line..self.line, other: None });
+        let start = self.stream.peek(MEMBER_START);
+        let start = &start[..start.len().min(MEMBER_START)];
+        // A value that is nested too deep is refused where it is skipped.
+        let start = &start[..item_end(start).unwrap_or(None).unwrap_or(start.len())];
+        let has_records = is_array && is_list_of_records(start, request);
+        self.members.push(Member { key, place: self.offset..UNFINISHED, lines: self.line..self.line, other: None });
         let other = if has_records {
             self.skip_records(request.spelling())?;
             None
@@ -159,7 +169,7 @@ impl Walk<'_> {
             let (length, has_ended) = self.find(|text| {
                 let mut at = 0;
                 loop {
-                    match Holder::Array.next(text, at, spelling)? {
+                    match Container::Array.next(text, at, spelling)? {
                         Next::Record(record) => at = record.end,
                         Next::End(end) => return Ok(Some((end + 1, true))),
                         Next::Unfinished(_) => return Ok((at > 0).then_some((at, false))),
@@ -179,22 +189,24 @@ pub fn open(text: Text<'_>, request: Request<'_>, visit: &mut Visitor<'_>) -> Re
     let encoding = text.encoding;
     let (region, broken) = Content { stream: text.stream, region: text.region, table: None }.into_partial_region()?;
     let mut walk = Walk { stream: Stream::new(region.quiet_reader()), offset: 0, line: 1, members: Vec::new() };
-    // A flaw inside an array of records is met again, and placed better, by that array's reader.
-    let flaw = walk.object(request).err().filter(|_| walk.members.last().is_none_or(|last| last.place.end != u64::MAX));
-    let failure = broken.or(flaw).map(|error| error.at_line(walk.line));
+    let mut syntax_error = walk.object(request).err();
+    // An error inside an array of records is met again, and placed better, by that array's reader.
+    if walk.members.last().is_some_and(|last| last.place.end == UNFINISHED) {
+        syntax_error = None;
+    }
+    let failure = broken.or(syntax_error).map(|error| error.at_line(walk.line));
     let (arrays, others): (Vec<&Member>, Vec<&Member>) = walk.members.iter().partition(|member| member.other.is_none());
     refuse_stray_grids(&arrays, &others, request)?;
     // pandas' `orient="split"` names the elements of its rows.
     let columns = others.iter().find(|member| member.key == b"columns").and_then(|member| member.other.as_deref());
-    let names: Vec<serde_json::Value> = columns.and_then(|list| serde_json::from_slice(list).ok()).unwrap_or_default();
-    let names: Vec<Name> = names
-        .iter()
-        .map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned))
-        .map(|name| Name::of(name.as_bytes()))
-        .collect();
+    let mut names = Vec::new();
+    if let Some(list) = columns {
+        let name_of = |item: Node<'_>| Name::of(&item.string().unwrap_or_else(|| item.raw().to_vec()));
+        names.extend(Node::parse(list).map_err(corrupt)?.items().map(name_of));
+    }
 
     let is_part_of_frame = |member: &Member| !names.is_empty() && matches!(&member.key[..], b"columns" | b"index");
-    let holds_grid = |member: &Member| spellings(request).any(|spelling| member.holds_grid(spelling));
+    let holds_grid = |member: &Member| request.spellings().into_iter().any(|spelling| member.holds_grid(spelling));
     let is_list_with_no_grid =
         |member: &&Member| member.items().is_some() && !is_part_of_frame(member) && !holds_grid(member);
     let lists: Vec<&Member> = others.iter().copied().filter(is_list_with_no_grid).collect();
@@ -208,37 +220,39 @@ pub fn open(text: Text<'_>, request: Request<'_>, visit: &mut Visitor<'_>) -> Re
         let mut text = part(&region, member.place.clone(), encoding);
         let is_rows = text.stream.peek(64).get(1..).is_some_and(|inside| inside.trim_ascii_start().starts_with(b"["));
         let names = if is_rows && member.key == b"data" { &names[..] } else { &[] };
-        let plan = detect(&mut text.stream, request, |head, request| {
-            document::draft(head, (Holder::Array, 1), Vec::new(), names, request)
+        let detected = detect(&mut text.stream, request, |head, request| {
+            document::sample(head, Container::Array, 1, names, request)
         });
         let lines_before = member.lines.start - 1;
-        let mut plan = plan.map_err(|refusal| {
+        let mut detected = detected.map_err(|refusal| {
             let error = refusal.into_error(request);
             Error { line: error.line.map(|line| line + lines_before), ..error }
         })?;
-        let layout = &mut plan.layout;
-        layout
-            .passed_over
-            .iter_mut()
-            .for_each(|grid| grid.place.line = grid.place.line.map(|line| line + lines_before));
+        let layout = &mut detected.layout;
+        for grid in &mut layout.other_grids {
+            grid.place.line = grid.place.line.map(|line| line + lines_before);
+        }
         let is_last = nth + 1 == arrays.len();
         layout.opening.counts.lines += lines_before;
         layout.opening.counts.skipped +=
             member.lines.start - counted + if is_last { walk.line - member.lines.end } else { 0 };
         counted = member.lines.end;
-        let columns = columns.filter(|_| !names.is_empty()).map(|list| [b"\"columns\": ", list, b", "].concat());
+        let columns = match columns {
+            Some(list) if !names.is_empty() => [b"\"columns\": ", list, b", "].concat(),
+            _ => Vec::new(),
+        };
         let key = serde_json::Value::from(String::from_utf8_lossy(&member.key)).to_string();
-        layout.opening.header = Some([b"{", &columns.unwrap_or_default()[..], key.as_bytes(), b": [\n"].concat());
+        layout.opening.header = Some([b"{", &columns[..], key.as_bytes(), b": [\n"].concat());
         layout.dialect = Dialect::JsonMember(name.clone());
         let spelling = Spelling { shape: layout.shape, ..request.spelling() };
         if nth == 0 {
             layout.skipped_parts = lists.iter().map(|list| excerpt(&list.key, 200)).collect();
             for other in others.iter().filter(|other| other.holds_grid(spelling) && !Name::of(&other.key).is_exempt) {
                 let value = Value { text: other.other.as_deref().unwrap_or_default(), notation: Notation::List };
-                plan.pass_over_above(Some(excerpt(&other.key, 200)), value, other.lines.start);
+                detected.note_grid_above(Some(excerpt(&other.key, 200)), value, other.lines.start);
             }
         }
-        if visit((arrays.len() > 1).then_some(&name), dataset(text, plan, request)).is_break() {
+        if visit((arrays.len() > 1).then_some(&name), dataset(text, detected, request)).is_break() {
             return Ok(());
         }
     }
@@ -251,15 +265,8 @@ impl Member {
         Some(items(self.other.as_deref()?.strip_prefix(b"[")?).map(|(_, item)| item))
     }
 
-    /// Whether it is a list of records that have no grid: `"failed": [{"id": 9}]` or `"expert": ["TODO", ""]`.
     fn lists_failures(&self) -> bool {
-        let items: Vec<&[u8]> = self.items().into_iter().flatten().collect();
-        if items.is_empty() {
-            return false;
-        }
-        let is_text = |item: &&[u8]| item.starts_with(b"\"") || *item == b"null";
-        let is_missing = |item: &&[u8]| *item == b"\"\"" || is_failure_word(item);
-        mentions_failure(&self.key) || (items.iter().all(is_text) && items.iter().any(is_missing))
+        is_list_of_failures(&self.key, &self.items().into_iter().flatten().collect::<Vec<_>>())
     }
 
     fn failures_error(&self) -> Error {

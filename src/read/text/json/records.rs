@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::framing::{TooDeep, complaint};
 use super::keys::{Extra, JsonRecord, Places};
-use super::likeness::{decode, is_grid};
 use super::schema::Schema;
-use crate::columns::Name;
-use crate::finding::Damage;
+use crate::detect::columns::Name;
+use crate::detect::layout::has_nul_run;
+use crate::detect::layout::json::{RecordShape, is_grid};
+use crate::finding::Malformation;
 use crate::grid::{CELLS, ClassicGrid, Role, Value};
-use crate::json::{Flaw, Json};
-use crate::read::text::asides::has_nul_run;
+use crate::json::framing::{TooDeep, complaint};
+use crate::json::{Json, SyntaxError, decode};
 use crate::read::text::template::{Blanks, Piece, Stencil, Template, Use, Variable};
 use crate::records::{Batch, Binding, Frame};
 use crate::text::quoted;
@@ -31,9 +31,9 @@ impl Records {
     /// Parses the record that starts at `at`, and returns its end if it is sound and like the others.
     #[inline]
     pub fn parse(&mut self, json: Json<'_>, at: usize) -> Option<usize> {
-        let Schema { form, keys, width } = &self.schema;
-        json.text.get(at).filter(|&&first| form.admits(first))?;
-        self.places.find(json, at, *form, keys, *width).ok()
+        let Schema { shape, keys, width } = &self.schema;
+        json.text.get(at).filter(|&&first| shape.admits(first))?;
+        self.places.find(json, at, *shape, keys, *width).ok()
     }
 
     /// Adds the record that was just parsed in `text`, and is followed by `lines` line ends.
@@ -41,9 +41,9 @@ impl Records {
     pub fn push(&mut self, text: &[u8], span: Range<usize>, lines: u64, batch: &mut Batch) {
         let Places { extras, repeats, long_keys, .. } = &self.places;
         let is_plain = extras.is_empty() && repeats.is_empty() && long_keys.is_empty();
-        let damage = if is_plain { None } else { self.pass_over_extras(text) };
+        let malformation = if is_plain { None } else { self.search_extras(text) };
         let record = JsonRecord { text, fields: &self.places.fields };
-        self.binding.read(&record, &Frame { span, lines, damage, is_too_wide: false }, batch);
+        self.binding.read(&record, &Frame { span, lines, malformation, is_too_wide: false }, batch);
         if !is_plain
             && self.has_late_truncation(text)
             && let Some(held) = batch.held.last_mut()
@@ -56,34 +56,36 @@ impl Records {
     fn has_late_truncation(&self, text: &[u8]) -> bool {
         self.places.extras.iter().any(|extra| {
             let [b'"', reason @ .., b'"'] = &text[extra.value.clone()] else { return false };
-            self.binding.stop_reasons.is_late_truncation(reason, || Name::of_path(&self.places.path(extra, text)))
+            self.binding.is_late_truncation(reason, || Name::of_path(&self.places.path(extra, text)))
         })
     }
 
-    fn pass_over_extras(&mut self, text: &[u8]) -> Option<Damage> {
-        let (Records { schema, binding, places, scratch }, mut damage) = (self, None);
+    fn search_extras(&mut self, text: &[u8]) -> Option<Malformation> {
+        let (Records { schema, binding, places, scratch }, mut malformation) = (self, None);
         for key in &places.long_keys {
             let key = &text[key.clone()];
-            binding.pass_over_field(key, || Some((Name::of(b"(a key)"), Value::text(key))));
+            binding.others.read_late_field(key, || Some((Name::of(b"(a key)"), Value::text(key))));
         }
         for (field, extra) in places.repeats.iter().filter(|(field, _)| binding.has_role(*field)) {
             let name = Name::of_path(&places.path(extra, text)).text.unwrap_or_else(|| format!("#{}", field + 1));
-            damage.get_or_insert(Damage::RepeatedKey(quoted(name)));
+            malformation.get_or_insert(Malformation::RepeatedKey(quoted(name)));
         }
         let displaced = places.repeats.iter().filter(|(field, _)| !binding.has_role(*field)).map(|(_, extra)| extra);
         let displaced: Vec<&Extra> = displaced.collect();
         for (nth, extra) in places.extras.iter().chain(displaced).enumerate() {
             let raw = &text[extra.value.clone()];
-            let found = if schema.keys.is_empty() && schema.form != super::keys::Form::Object {
+            let found = if schema.keys.is_empty() && schema.shape != RecordShape::Object {
                 let holds_grid = is_grid(raw, binding.spelling())
-                    || decode(raw, scratch).is_some_and(|value| binding.finds_grid(value.text));
-                holds_grid.then_some(Damage::SurplusGrid(schema.width + nth + 1))
+                    || decode(raw, scratch).is_some_and(|value| binding.others.finds_grid(value.text));
+                holds_grid.then_some(Malformation::SurplusGrid(schema.width + nth + 1))
             } else {
-                binding.pass_over_field(raw, || Some((Name::of_path(&places.path(extra, text)), decode(raw, scratch)?)))
+                binding
+                    .others
+                    .read_late_field(raw, || Some((Name::of_path(&places.path(extra, text)), decode(raw, scratch)?)))
             };
-            damage = damage.or(found);
+            malformation = malformation.or(found);
         }
-        damage
+        malformation
     }
 
     /// Adds `record`, whose end the framing found, whatever is wrong with it.
@@ -93,17 +95,17 @@ impl Records {
             self.push(record, span, lines, batch);
             return Ok(());
         }
-        let damage = match json.value_end(0, 0) {
-            Err(Flaw::TooDeep(at)) => return Err(TooDeep(at)),
+        let malformation = match json.value_end(0, 0) {
+            Err(SyntaxError::TooDeep(at)) => return Err(TooDeep(at)),
             _ if record == b"null" => None,
-            _ if has_nul_run(record) => Some(Damage::Nuls),
-            Ok(end) if end == record.len() => Some(Damage::WrongShape(self.schema.form.describe())),
-            Ok(_) => Some(Damage::Syntax("text follows the value".to_owned())),
-            Err(flaw) => Some(Damage::Syntax(complaint(flaw))),
+            _ if has_nul_run(record) => Some(Malformation::Nuls),
+            Ok(end) if end == record.len() => Some(Malformation::WrongShape(self.schema.shape.describe())),
+            Ok(_) => Some(Malformation::Syntax("text follows the value".to_owned())),
+            Err(error) => Some(Malformation::Syntax(complaint(error))),
         };
         self.binding.read(
             &JsonRecord { text: &[], fields: &[] },
-            &Frame { span, lines, damage, is_too_wide: false },
+            &Frame { span, lines, malformation, is_too_wide: false },
             batch,
         );
         Ok(())

@@ -1,12 +1,14 @@
-//! Learns the form and the keys of JSON records from a sample.
+//! Learns the shape and the keys of JSON records from a sample.
 
-use super::framing::corrupt;
-use super::keys::{Form, JsonRecord, Key, Places};
-use crate::columns::{Name, Refusal, Request, Sample};
+use super::keys::{JsonRecord, Key, Places};
+use crate::detect::columns::Name;
+use crate::detect::grids::search;
+use crate::detect::layout::json::RecordShape;
+use crate::detect::{Refusal, Request, Sample};
 use crate::error::{Error, ErrorCode};
 use crate::grid::Value;
 use crate::json::Json;
-use crate::prose::search;
+use crate::json::framing::corrupt;
 use crate::records::Fields;
 use crate::text::{quoted, thousands};
 
@@ -15,29 +17,30 @@ const MOST_KEYS: usize = 1000;
 
 #[derive(Clone)]
 pub struct Schema {
-    pub form: Form,
+    pub shape: RecordShape,
     pub keys: Vec<Key>,
     pub width: usize,
 }
 
+pub struct Learned {
+    pub schema: Schema,
+    pub sample: Sample,
+    /// Why the sample may get no roles.
+    pub obstacle: Option<Error>,
+}
+
 /// `records` has each one's line. `columns` are the names that a row's elements have.
-/// The error that comes with the sample says why it may get no roles.
-pub fn learn(
-    records: &[(u64, &[u8])],
-    columns: &[Name],
-    request: Request<'_>,
-) -> Result<(Schema, Sample, Option<Error>), Refusal> {
+pub fn learn(records: &[(u64, &[u8])], columns: &[Name], request: Request<'_>) -> Result<Learned, Refusal> {
     let spelling = request.spelling();
-    let forms: Vec<Form> =
-        records.iter().filter(|(_, text)| *text != b"null").map(|(_, text)| Form::of(text, spelling)).collect();
-    let commonest = [Form::Bare, Form::Row, Form::Object]
-        .into_iter()
-        .max_by_key(|form| forms.iter().filter(|it| *it == form).count());
-    let form = if columns.is_empty() { commonest.unwrap_or(Form::Bare) } else { Form::Row };
+    let shape = if columns.is_empty() {
+        RecordShape::of_most(records.iter().map(|&(_, text)| text), spelling)
+    } else {
+        RecordShape::Row
+    };
     let (mut schema, mut names, mut places) =
-        (Schema { form, keys: Vec::new(), width: 0 }, Vec::new(), Places::default());
+        (Schema { shape, keys: Vec::new(), width: 0 }, Vec::new(), Places::default());
     let (mut sound, mut obstacle) = (Vec::new(), None);
-    for &(line, text) in records.iter().filter(|(_, text)| text.first().is_some_and(|&first| form.admits(first))) {
+    for &(line, text) in records.iter().filter(|(_, text)| text.first().is_some_and(|&first| shape.admits(first))) {
         if schema.find(text, &mut places) {
             sound.push((line, text));
             for extra in &places.extras {
@@ -62,8 +65,8 @@ pub fn learn(
     }
     let Some(&(first_line, first)) = records.first() else { return Err(Refusal::NoRecords) };
     if sound.is_empty() {
-        let flaw = Json { text: first, spans_lines: true }.value_end(0, 0).err();
-        return Err(flaw.map_or(Refusal::NoGrids, |flaw| corrupt(flaw).at_line(first_line).into()));
+        let error = Json { text: first, spans_lines: true }.value_end(0, 0).err();
+        return Err(error.map_or(Refusal::NoGrids, |error| corrupt(error).at_line(first_line).into()));
     }
     let (mut sample, mut scratch) = (Sample::new(names), Vec::new());
     for (index, (line, text)) in sound.into_iter().enumerate() {
@@ -71,23 +74,30 @@ pub fn learn(
         schema.find(text, &mut places);
         let record = JsonRecord { text, fields: &places.fields };
         for field in 0..schema.width {
-            record.value(field, spelling, &mut scratch).into_iter().for_each(|value| sample.set(index, field, value));
+            if let Some(value) = record.value(field, spelling, &mut scratch) {
+                sample.set(index, field, value);
+            }
         }
     }
-    let obstacle = by_columns(&schema.keys).filter(|_| records.len() == 1).or(obstacle);
-    Ok((schema, sample, obstacle))
+    if records.len() == 1 {
+        obstacle = by_columns(&schema.keys).or(obstacle);
+    }
+    Ok(Learned { schema, sample, obstacle })
 }
 
 impl Schema {
     /// Whether `text` is one sound record.
     fn find(&self, text: &[u8], places: &mut Places) -> bool {
-        places.find(Json { text, spans_lines: true }, 0, self.form, &self.keys, self.width) == Ok(text.len())
+        places.find(Json { text, spans_lines: true }, 0, self.shape, &self.keys, self.width) == Ok(text.len())
     }
 }
 
 /// An outermost key is a column even if it only has objects, so that positions count as a reader would.
 fn add_field(mut keys: &mut Vec<Key>, path: &[Vec<u8>], name: Name, names: &mut Vec<Name>) {
-    names.extend(path.is_empty().then(|| name.clone()));
+    if path.is_empty() {
+        names.push(name);
+        return;
+    }
     for (depth, part) in path.iter().enumerate() {
         let index = keys.iter().position(|key| key.name == *part).unwrap_or_else(|| {
             keys.push(Key::new(part));

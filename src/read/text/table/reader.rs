@@ -2,39 +2,24 @@
 
 use std::ops::Range;
 
-use csv::ByteRecord;
-
-use super::fields::{Delimiter, Row, split, unquote};
 use super::record::TableRecord;
 use super::template::template_of;
-use crate::columns::Slot;
-use crate::error::{Error, ErrorCode};
-use crate::finding::Damage;
-use crate::grid::likeness::looks_like_grid;
+use crate::delimited::{Delimiter, Row, split, unclosed_quote, unquote};
+use crate::detect::grids::looks_like_grid;
+use crate::detect::layout::{TableLayout, has_nul_run, has_swallowed_record, is_comment, is_filler};
+use crate::finding::Malformation;
 use crate::grid::tokens::trim;
-use crate::grid::{Value, is_cell};
+use crate::grid::{Slot, Value, is_cell};
 use crate::kernel::prefetch_past;
-use crate::lines::{line_at, whole_lines};
-use crate::read::text::asides::{has_nul_run, has_swallowed_record, is_comment, is_fence, is_remark};
+use crate::lines::{is_remark, line_at, whole_lines};
+use crate::options::Options;
 use crate::read::text::format::{ChunkEnd, TextFormat, next_line_start};
 use crate::read::text::template::Template;
 use crate::records::{Batch, Binding, Frame, Record};
 
-/// What a table is, apart from its roles.
-#[derive(Clone)]
-pub struct Form {
-    pub delimiter: Delimiter,
-    pub width: usize,
-    /// `cat` may repeat these. The units count only directly under the header.
-    pub header: Option<ByteRecord>,
-    pub units: Option<Vec<u8>>,
-    /// Some of the first records have line ends inside quotes.
-    pub has_tall_records: bool,
-}
-
 #[derive(Clone)]
 pub struct Table {
-    form: Form,
+    layout: TableLayout,
     binding: Binding,
     template: Option<Template>,
     /// For each byte, whether a line that starts with it can be nothing but a record.
@@ -45,44 +30,50 @@ pub struct Table {
 
 impl Table {
     /// Takes its template from `sample`: records with their line ends.
-    pub fn new(form: Form, binding: Binding, sample: &[&[u8]]) -> Table {
-        let template = Template::choose(sample, |line| template_of(line, form.delimiter, form.width, &binding));
-        let initial = form.header.as_ref().and_then(|header| trim(header.get(0)?).first());
+    pub fn new(layout: TableLayout, binding: Binding, sample: &[&[u8]], options: &Options) -> Table {
+        let (places, scratch) = (Vec::new(), Vec::new());
+        if options.no_fast_paths {
+            return Table { layout, binding, template: None, starts_only_records: [false; 256], places, scratch };
+        }
+        let template = Template::choose(sample, |line| template_of(line, layout.delimiter, layout.width, &binding));
+        let initial = layout.header.as_ref().and_then(|header| trim(header.get(0)?).first());
         let starts_only_records = std::array::from_fn(|byte| {
             let byte = byte as u8;
             (byte.is_ascii_alphanumeric() || is_cell(byte))
-                && byte != form.delimiter.byte()
+                && byte != layout.delimiter.byte()
                 && initial.is_none_or(|initial| !initial.eq_ignore_ascii_case(&byte))
         });
-        Table { form, binding, template, starts_only_records, places: Vec::new(), scratch: Vec::new() }
+        Table { layout, binding, template, starts_only_records, places, scratch }
     }
 
     /// `row` has just been split.
     #[inline(always)]
     fn read(&mut self, row: &Row<'_>, span: Range<usize>, batch: &mut Batch) {
         let spelling = self.binding.spelling();
-        let record = TableRecord::new(row, &self.places, self.form.width, spelling);
+        let record = TableRecord::new(row, &self.places, self.layout.width, spelling);
         let mut frame = Frame { span, lines: row.lines, ..Frame::default() };
         if let Some(surplus) = record.surplus() {
             frame.is_too_wide = true;
             let is_grid =
                 |&field: &usize| looks_like_grid(Value::text(&row.text[self.places[field].clone()]), spelling);
-            let grid = (self.form.width..self.places.len())
-                .find(is_grid)
-                .or(self.binding.finds_grid(surplus).then_some(self.form.width));
-            frame.damage = grid.map(|field| Damage::SurplusGrid(field + 1));
+            let grid = (self.layout.width..self.places.len()).find(is_grid).or(self
+                .binding
+                .others
+                .finds_grid(surplus)
+                .then_some(self.layout.width));
+            frame.malformation = grid.map(|field| Malformation::SurplusGrid(field + 1));
         }
         if row.has_text_after_quote {
-            frame.damage = Some(Damage::TextAfterQuote);
+            frame.malformation = Some(Malformation::TextAfterQuote);
         } else if row.has_nul && has_nul_run(row.text) {
-            frame.damage = Some(Damage::Nuls);
+            frame.malformation = Some(Malformation::Nuls);
         }
         self.binding.read(&record, &frame, batch);
     }
 
     /// Deals with `row` if it is a filler, a header or a comment. It ends at `at` in `chunk`.
     #[inline(never)]
-    fn skip_aside(&mut self, row: &Row<'_>, chunk: &[u8], at: &mut usize, batch: &mut Batch) -> bool {
+    fn skip_if_no_record(&mut self, row: &Row<'_>, chunk: &[u8], at: &mut usize, batch: &mut Batch) -> bool {
         if is_filler(row.text) {
             batch.skip_lines(row.lines);
         } else if self.is_header(row) {
@@ -90,11 +81,11 @@ impl Table {
             batch.skip_lines(row.lines + u64::from(units > 0));
             *at += units;
         } else if self.is_comment(row) {
-            self.binding.pass_over_comment(row.text, batch);
+            self.binding.others.read_comment(row.text, batch);
             batch.skip_lines(1);
         } else if has_swallowed_record(row.text.trim_ascii_start(), self.binding.spelling()) {
-            let (span, damage) = (*at - row.length..*at, Some(&Damage::GluedToComment));
-            batch.push(&Record { span, damage, ..Record::default() }, row.lines);
+            let (span, malformation) = (*at - row.length..*at, Some(&Malformation::GluedToComment));
+            batch.push(&Record { span, malformation, ..Record::default() }, row.lines);
         } else {
             return false;
         }
@@ -108,7 +99,7 @@ impl Table {
         if row.lines > 1 || !is_comment(line, spelling) {
             return false;
         }
-        let Table { form, binding, places, scratch, .. } = self;
+        let Table { layout, binding, places, scratch, .. } = self;
         let columns = || Slot::ALL.into_iter().filter_map(|slot| binding.fields_of(slot));
         let has_grid = columns().any(|grid| match places.get(grid.end - 1) {
             Some(place) if grid.len() == 1 => {
@@ -116,15 +107,18 @@ impl Table {
             }
             last_cell => last_cell.is_some(),
         });
-        let fills_the_row = form.width > 1 && places.len() >= form.width && form.delimiter != Delimiter::Spaces;
+        let fills_the_row = layout.width > 1 && places.len() >= layout.width && layout.delimiter != Delimiter::Spaces;
         let is_record = has_grid || (fills_the_row && !is_remark(line));
         !(is_record && columns().all(|grid| grid.start > 0)) && (is_remark(line) || !row.has_text_after_quote)
     }
 
     #[inline]
     fn is_header(&mut self, row: &Row<'_>) -> bool {
-        let Table { form, places, scratch, .. } = self;
-        let Some(header) = form.header.as_ref().filter(|_| !row.has_text_after_quote) else { return false };
+        let Table { layout, places, scratch, .. } = self;
+        let Some(header) = &layout.header else { return false };
+        if row.has_text_after_quote {
+            return false;
+        }
         (0..header.len().max(places.len())).all(|field| {
             let name = places.get(field).map_or(&[][..], |place| unquote(&row.text[place.clone()], scratch));
             trim(name).eq_ignore_ascii_case(trim(header.get(field).unwrap_or_default()))
@@ -134,29 +128,18 @@ impl Table {
     /// The length of the row of units that starts `text`, or 0.
     fn units_length(&self, text: &[u8]) -> usize {
         let line = line_at(text, 0);
-        if self.form.units.as_deref() == Some(trim(line.text)) { line.next } else { 0 }
+        if self.layout.units.as_deref() == Some(trim(line.text)) { line.next } else { 0 }
     }
 
     /// Whether `text` starts with a line that has this table's columns, and so is not inside quotes.
     fn starts_record(&mut self, text: &[u8]) -> bool {
-        let row = split(text, self.form.delimiter, &mut self.places);
+        let row = split(text, self.layout.delimiter, &mut self.places);
         let is_filled =
             |field: Range<usize>| self.places[field.start].len() >= self.binding.spelling().shape.cells() / field.len();
         row.is_some_and(|row| !row.has_text_after_quote && row.length < text.len())
-            && self.places.len() == self.form.width
+            && self.places.len() == self.layout.width
             && Slot::ALL.into_iter().filter_map(|slot| self.binding.fields_of(slot)).any(is_filled)
     }
-}
-
-/// Whether `line` is blank, bare separators or a code fence.
-#[inline]
-pub fn is_filler(line: &[u8]) -> bool {
-    !line.first().is_some_and(u8::is_ascii_alphanumeric)
-        && (trim(line).iter().all(|byte| matches!(byte, b',' | b';' | b'|' | b':' | b' ' | b'\t')) || is_fence(line))
-}
-
-pub fn unclosed_quote() -> Error {
-    Error::new(ErrorCode::UnclosedQuote, "a quote opens in this record and is never closed")
 }
 
 impl TextFormat for Table {
@@ -166,14 +149,17 @@ impl TextFormat for Table {
 
     fn guess_start(&mut self, text: &[u8]) -> Option<usize> {
         let mut start = next_line_start(text)?;
-        while self.form.has_tall_records && !self.starts_record(&text[start..]) {
+        while self.layout.has_tall_records && !self.starts_record(&text[start..]) {
             start += next_line_start(&text[start..])?;
         }
         // A repeated header keeps its units.
-        while self.form.units.is_some()
-            && next_line_start(&text[start..]).map(|_| self.units_length(&text[start..]))? > 0
-        {
-            start += self.units_length(&text[start..]);
+        while self.layout.units.is_some() {
+            // The line must be whole to be compared.
+            next_line_start(&text[start..])?;
+            match self.units_length(&text[start..]) {
+                0 => break,
+                length => start += length,
+            }
         }
         Some(start)
     }
@@ -183,14 +169,17 @@ impl TextFormat for Table {
         let (mut text, mut at) = (whole_lines(text), 0);
         while let Some(quote) = memchr::memchr(b'"', &text[at..]) {
             at += whole_lines(&text[at..=at + quote]).len();
-            match split(&text[at..], self.form.delimiter, &mut self.places) {
+            match split(&text[at..], self.layout.delimiter, &mut self.places) {
                 Some(row) => at += row.length,
                 None => text = &text[..at],
             }
         }
+        if self.layout.units.is_none() {
+            return text.len();
+        }
         // The units of a header on the last line are still to come.
         let last = memchr::memrchr2(b'\n', b'\r', text.trim_ascii_end()).map_or(0, |end| end + 1);
-        let row = self.form.units.as_ref().and_then(|_| split(&text[last..], self.form.delimiter, &mut self.places));
+        let row = split(&text[last..], self.layout.delimiter, &mut self.places);
         if row.is_some_and(|row| last + row.length == text.len() && self.is_header(&row)) { last } else { text.len() }
     }
 
@@ -201,14 +190,16 @@ impl TextFormat for Table {
             if at == chunk.len() || batch.is_full() {
                 return at;
             }
-            let Some(row) = &split(&chunk[at..], self.form.delimiter, &mut self.places) else {
+            let Some(row) = &split(&chunk[at..], self.layout.delimiter, &mut self.places) else {
                 batch.failure = (end == ChunkEnd::Last).then(unclosed_quote);
                 return at;
             };
             let start = at;
             at += row.length;
             prefetch_past(chunk, start..at);
-            if self.starts_only_records[usize::from(chunk[start])] || !self.skip_aside(row, chunk, &mut at, batch) {
+            if self.starts_only_records[usize::from(chunk[start])]
+                || !self.skip_if_no_record(row, chunk, &mut at, batch)
+            {
                 self.read(row, start..at, batch);
             }
         }

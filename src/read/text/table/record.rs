@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::fields::{Row, unquote};
-use crate::grid::likeness::has_grid_run;
+use crate::delimited::{Row, unquote};
+use crate::detect::layout::without_comment;
 use crate::grid::tokens::trim;
 use crate::grid::{Spelling, Value};
-use crate::prose::search;
 use crate::records::Fields;
 
 pub struct TableRecord<'a> {
@@ -38,7 +37,10 @@ impl<'a> TableRecord<'a> {
     /// The fields that have no column, as one text.
     #[inline]
     pub fn surplus(&self) -> Option<&'a [u8]> {
-        Some(&self.text[self.places.get(self.width).filter(|_| !self.is_one_value)?.start..])
+        if self.is_one_value {
+            return None;
+        }
+        Some(&self.text[self.places.get(self.width)?.start..])
     }
 }
 
@@ -67,18 +69,4 @@ impl Fields for TableRecord<'_> {
 
 fn is_grid(field: &[u8], spelling: Spelling) -> bool {
     Value::text(without_comment(field, spelling)).read(spelling).shaped().is_some()
-}
-
-/// `field` without a trailing `# comment`, unless a grid hides in that.
-fn without_comment(field: &[u8], spelling: Spelling) -> &[u8] {
-    let hides_grid =
-        |comment| has_grid_run(comment, spelling.shape) || search(Value::text(comment), spelling).is_some();
-    match memchr::memchr(b'#', field) {
-        Some(at)
-            if at >= spelling.shape.cells() && field[at - 1].is_ascii_whitespace() && !hides_grid(&field[at..]) =>
-        {
-            &field[..at]
-        }
-        _ => field,
-    }
 }

@@ -2,19 +2,24 @@
 
 use std::ops::Range;
 
-use super::fields::{Delimiter, split};
 use super::record::TableRecord;
+use crate::delimited::{Delimiter, split};
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{CELLS, ClassicGrid, Role, Value, join_cells};
-use crate::read::text::asides::is_remark;
+use crate::lines::is_remark;
 use crate::read::text::template::{Blanks, Piece, Stencil, Template, Use, Variable};
 use crate::records::{Binding, Fields};
 
 /// `line` is a record with its line end.
 pub fn template_of(line: &[u8], delimiter: Delimiter, width: usize, binding: &Binding) -> Option<Template> {
     let (mut places, mut scratch, spelling) = (Vec::new(), Vec::new(), binding.spelling());
-    let row = split(line, delimiter, &mut places).filter(|_| binding.is_simple())?;
-    if row.lines > 1 || row.has_text_after_quote || !line.starts_with(row.text) || is_remark(line) {
+    let row = split(line, delimiter, &mut places)?;
+    if !binding.is_simple()
+        || row.lines > 1
+        || row.has_text_after_quote
+        || !line.starts_with(row.text)
+        || is_remark(line)
+    {
         return None;
     }
     let record = TableRecord::new(&row, &places, width, spelling);

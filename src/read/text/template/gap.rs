@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::variable::Variable;
 use crate::bytes::{any_of, bits};
-use crate::records::{Binding, Expected};
+use crate::detect::Expected;
+use crate::records::Binding;
 
 /// Where a line has the fields that matter beside its puzzle and solution.
 #[derive(Default)]
@@ -72,7 +73,7 @@ pub struct BareFields {
     lead: Literal,
     count: usize,
     delimiter: u8,
-    /// The most that they may take together: the least that any of them may.
+    /// The fields are measured together, so their limit is the smallest of their own limits.
     most: usize,
     trail: Literal,
 }
@@ -139,7 +140,7 @@ impl Use {
 
     pub fn of(field: usize, binding: &Binding) -> Use {
         let spot = if binding.id() == Some(field) { Spot::Id } else { Spot::None };
-        Use { spot, most: binding.harmless_length(field) }
+        Use { spot, most: binding.others.longest_unsearched(field) }
     }
 
     pub fn other_grid(expected: Expected) -> Use {

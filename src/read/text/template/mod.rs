@@ -59,7 +59,7 @@ impl Template {
         };
         // A line that lacks an answer fails, so it is no model for lines that pass.
         let answers = count(Spot::Answer);
-        if answers != binding.answer_fields().count() || answers > 1 || count(Spot::OtherGrid) > 1 {
+        if answers != binding.others.answer_fields().count() || answers > 1 || count(Spot::OtherGrid) > 1 {
             return None;
         }
         let (mut gaps, mut gap, mut grids) = (Vec::new(), Steps::default(), Vec::new());

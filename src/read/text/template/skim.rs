@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::gap::{Gap, LITERAL_REACH, Spots, Step};
 use super::stencil::Stencil;
 use crate::bytes::{between, has_any};
-use crate::columns::BySlot;
-use crate::grid::{ByRole, CELLS, Plain, Role, Value, is_plain};
+use crate::grid::{ByRole, BySlot, CELLS, Plain, Role, Value, is_plain};
 use crate::kernel::{Core, Task, passes, prefetch_ahead, prefetch_past};
 use crate::records::{Batch, Keep, Record};
 

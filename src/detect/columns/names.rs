@@ -1,0 +1,164 @@
+//! What the names of columns and keys say.
+
+use crate::grid::Role;
+use crate::grid::tokens::trim;
+use crate::prose::is_stop_key;
+use crate::text::{excerpt, is_among};
+
+/// A longer name is cut short in reports.
+const LONGEST: usize = 200;
+
+const PUZZLE: [&str; 11] =
+    ["puzzle", "puzzles", "quiz", "quizzes", "question", "problem", "unsolved", "clues", "givens", "sudoku", "input"];
+const SOLUTION: [&str; 6] = ["solution", "solutions", "answer", "solved", "output", "target"];
+const PREDICTION: [&str; 5] = ["prediction", "pred", "response", "completion", "result"];
+
+/// These often name something else: a `board` may be finished, and a `label` may be a difficulty.
+const LIKELY_PUZZLE: [&str; 3] = ["inputs", "board", "prompt"];
+const LIKELY_SOLUTION: [&str; 10] =
+    ["label", "labels", "ground_truth", "expected_answer", "ideal", "gts", "gt", "gold", "expected", "reference"];
+
+/// The names by which a score knows the column to score.
+const SCORED: [&str; 7] = ["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
+
+/// These hold a number for each cell, or another form of the grid, and so would fail as grids of the record.
+const EXEMPT: [&str; 6] = ["regions", "cages", "mask", "minlex", "canonical", "input_ids"];
+
+/// A model's thoughts, whose grids are drafts.
+const REASONING: [&str; 3] = ["reasoning", "reasoning_content", "thinking"];
+
+/// Objects that describe the response beside them.
+const METADATA: [&str; 8] =
+    ["meta", "metadata", "meta_info", "info", "details", "usage", "generation_info", "response_metadata"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Role(Role),
+    /// A model's or solver's output: never the puzzle, and the solution only if nothing else is.
+    Prediction,
+    Id,
+}
+
+impl Meaning {
+    pub fn of(name: &[u8]) -> Option<Meaning> {
+        [
+            (&PUZZLE[..], Meaning::Role(Role::Puzzle)),
+            (&SOLUTION, Meaning::Role(Role::Solution)),
+            (&PREDICTION, Meaning::Prediction),
+            (&["id"], Meaning::Id),
+        ]
+        .into_iter()
+        .find_map(|(names, meaning)| is_among(name, names).then_some(meaning))
+    }
+}
+
+/// A field's name. One that is nested has its parents' names in front: `metadata.puzzle`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Name {
+    pub text: Option<String>,
+    /// How many parents it has.
+    pub depth: usize,
+    pub meaning: Option<Meaning>,
+    /// A role that the name only suggests. It breaks ties, and gives prose a role.
+    pub likely: Option<Role>,
+    pub is_scored: bool,
+    /// It has no role, and is not searched for grids.
+    pub is_exempt: bool,
+}
+
+impl Name {
+    pub fn of(name: &[u8]) -> Name {
+        let name = trim(name);
+        if name.is_empty() {
+            return Name::default();
+        }
+        Name { text: Some(excerpt(name, LONGEST)), ..Name::saying(name) }
+    }
+
+    fn saying(name: &[u8]) -> Name {
+        let likely = [(&LIKELY_PUZZLE[..], Role::Puzzle), (&LIKELY_SOLUTION, Role::Solution)];
+        Name {
+            text: None,
+            depth: 0,
+            meaning: Meaning::of(name),
+            likely: likely.into_iter().find_map(|(names, role)| is_among(name, names).then_some(role)),
+            is_scored: is_among(name, &SCORED),
+            is_exempt: is_among(name, &EXEMPT),
+        }
+    }
+
+    /// The name of the field that `path` leads to, from its outermost key on.
+    pub fn of_path(path: &[impl AsRef<[u8]>]) -> Name {
+        let root = path.first().map(|root| Name::of(root.as_ref())).unwrap_or_default();
+        path.iter().skip(1).fold(root, |name, part| name.child(part.as_ref()))
+    }
+
+    /// The name of a field inside this one. If its own says nothing, as in `solution.grid`, this one's holds.
+    pub fn child(&self, name: &[u8]) -> Name {
+        let own = Name::saying(name);
+        let says_nothing = own == Name::default() && self.meaning != Some(Meaning::Id);
+        let path = format!("{}.{}", self.text.as_deref().unwrap_or_default(), excerpt(name, LONGEST));
+        Name { text: Some(path), depth: self.depth + 1, ..if says_nothing { self.clone() } else { own } }
+    }
+
+    /// The name of a grid whose first cell has this one: `puzzle_0` to `puzzle_80` hold the puzzle.
+    pub fn of_cells(&self) -> Name {
+        let stem = self.text.as_deref().and_then(|text| text.split(|c: char| !c.is_ascii_alphabetic()).next());
+        Name { text: self.text.clone(), depth: self.depth, ..Name::saying(stem.unwrap_or_default().as_bytes()) }
+    }
+
+    /// The name in reports of a column that starts at `field`. One with no name is `#2`.
+    pub fn or_position(&self, field: usize) -> String {
+        self.text.clone().unwrap_or_else(|| format!("#{}", field + 1))
+    }
+
+    pub fn is_prediction(&self) -> bool {
+        self.meaning == Some(Meaning::Prediction)
+    }
+
+    /// Whether a check or a score knows it for the output of a model or a solver.
+    pub fn is_of_predictions(&self) -> bool {
+        self.is_scored || self.is_prediction()
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        match self.meaning {
+            Some(Meaning::Role(role)) => Some(role),
+            _ => None,
+        }
+    }
+
+    /// Whether it names the right answers: `solution`, `gold`.
+    pub fn is_label(&self) -> bool {
+        self.role().or(self.likely) == Some(Role::Solution)
+    }
+
+    /// Whether it is or lies in a model's thoughts: `reasoning_content`, `response.thinking.text`.
+    pub fn is_reasoning(&self) -> bool {
+        self.parts().any(|part| is_among(part.as_bytes(), &REASONING))
+    }
+
+    /// Whether it names the text of a reply: `content` or `message.content`, but not `prompt.content`.
+    pub fn is_content(&self) -> bool {
+        let is_last_content = self.parts().next_back().is_some_and(|last| last.eq_ignore_ascii_case("content"));
+        is_last_content && self.role().or(self.likely).is_none()
+    }
+
+    /// Whether it says why the model stopped writing `answer`. `finish_reason`, `reply.finish_reason`
+    /// and `meta.finish_reason` all speak of `reply.text`, and `judge.finish_reason` does not.
+    pub fn is_stop_reason_of(&self, answer: &Name) -> bool {
+        let mut parts = self.parts().collect::<Vec<_>>();
+        // Some servers write `"finish_reason": {"type": "length"}`.
+        parts.pop_if(|last| *last == "type");
+        if !parts.pop().is_some_and(is_stop_key) {
+            return false;
+        }
+        let shared = parts.iter().zip(answer.parts()).take_while(|(own, other)| *own == other).count();
+        parts[shared..].iter().all(|part| is_among(part.as_bytes(), &METADATA))
+    }
+
+    /// Its parents' names, and its own.
+    fn parts(&self) -> std::str::Split<'_, char> {
+        self.text.as_deref().unwrap_or_default().split('.')
+    }
+}

@@ -1,0 +1,109 @@
+//! Picks the puzzle out of a prompt, and the answer out of a response.
+
+use super::likeness::{has_many_words, looks_like_grid};
+use crate::bytes::{between, has_any};
+use crate::grid::{Notation, Role, Spelling, Symbols, Value, is_plain};
+use crate::prose::{Chat, Run, Speaker, for_each_run, parts_that_count};
+
+/// `value` if it is a bare grid, or else the grid that has `role` among its words, by way of `cells`.
+#[inline]
+pub(crate) fn bare_or_extracted<'a>(
+    value: Value<'a>,
+    role: Role,
+    spelling: Spelling,
+    cells: &'a mut Vec<u8>,
+) -> Option<Value<'a>> {
+    if is_bare(value, spelling) {
+        return Some(value);
+    }
+    extract(value.text, role, spelling, cells).then_some(Value { text: cells, notation: Notation::Decoded })
+}
+
+#[inline]
+pub(crate) fn is_bare(value: Value<'_>, spelling: Spelling) -> bool {
+    let is_all_digits = || !has_any(value.text, |lanes| !between(lanes, b'0', b'9'));
+    match value.notation {
+        Notation::Text if value.text.len() == spelling.shape.cells() && is_all_digits() => true,
+        _ if value.plain(spelling).is_some_and(is_plain) => true,
+        // Words show within a line or two, which spares a pass over pages of reasoning.
+        Notation::Text if has_many_words(value.text) => false,
+        Notation::Text => looks_like_grid(value, spelling) && value.read(spelling).shaped().is_some(),
+        Notation::List => !value.text.contains(&b'{'),
+        Notation::Rows | Notation::Decoded => true,
+    }
+}
+
+/// Puts the grid that has `role` in `text` into `cells`, decoded, and says whether there is one.
+/// The text may be a list of chat messages in JSON.
+pub(crate) fn extract(text: &[u8], role: Role, spelling: Spelling, cells: &mut Vec<u8>) -> bool {
+    cells.clear();
+    let messages = match (Chat::of(text), role) {
+        (Chat::Messages(messages), _) => messages,
+        (Chat::None | Chat::Damaged, Role::Puzzle) => return puzzle(text, spelling, cells),
+        (Chat::None, Role::Solution) => return answer(text, spelling, cells),
+        (Chat::Damaged, Role::Solution) => return false,
+    };
+    let said_by = |speaker| messages.iter().rev().filter(move |it| it.speaker == speaker).map(|it| &it.text[..]);
+    match role {
+        Role::Puzzle => said_by(Speaker::User).any(|text| puzzle(text, spelling, cells)),
+        Role::Solution => said_by(Speaker::Assistant).next().is_some_and(|text| answer(text, spelling, cells)),
+    }
+}
+
+/// Whether `value`, which gave the grid `taken`, has another one that could have `role`. A puzzle
+/// counts in any message of a chat.
+pub(crate) fn has_second_grid(
+    value: Value<'_>,
+    role: Role,
+    taken: Option<Value<'_>>,
+    spelling: Spelling,
+    cells: &mut Vec<u8>,
+) -> bool {
+    let mut has_one =
+        |text: &[u8]| extract(text, role, spelling, cells) && taken.is_none_or(|taken| taken.text != *cells);
+    match (Chat::of(value.text), role) {
+        (Chat::Messages(messages), Role::Puzzle) => messages.iter().any(|message| has_one(&message.text)),
+        (Chat::None | Chat::Damaged, Role::Solution) => false,
+        _ => !is_bare(value, spelling) && has_one(value.text),
+    }
+}
+
+/// The last whole grid that has both clues and blanks. A worked example comes before it.
+fn puzzle(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
+    let has = |run: &Run, blank: bool| run.values().any(|value| (value == 0) == blank);
+    last_run(text, spelling, cells, |run| run.len() == spelling.shape.cells() && has(run, true) && has(run, false))
+}
+
+/// The last run of at least half a grid, whole or not: an earlier draft must not stand in for it.
+fn answer(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
+    let is_answer = |run: &Run| is_long_enough(run, spelling);
+    parts_that_count(text).into_iter().rev().any(|part| last_run(&text[part], spelling, cells, is_answer))
+}
+
+pub fn is_long_enough(run: &Run, spelling: Spelling) -> bool {
+    2 * run.len() >= spelling.shape.cells()
+}
+
+fn last_run(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>, suits: impl Fn(&Run) -> bool) -> bool {
+    for_each_run(text, spelling, &mut |run| {
+        if suits(run) {
+            cells.clear();
+            cells.extend(run.decoded());
+        }
+    });
+    !cells.is_empty()
+}
+
+/// Among words, only capitals that stand alone or in long groups can be symbols.
+pub(crate) fn prose_symbols(text: &[u8], spelling: Spelling) -> Symbols {
+    let side = spelling.shape.side();
+    if side <= 9 {
+        return Symbols::Numbers;
+    }
+    let lines = text.split(|byte| byte.is_ascii_lowercase() || *byte == b'\n');
+    let rows: Vec<u8> =
+        lines.filter(|line| line.len() >= side).flatten().copied().filter(|byte| !b"\"{}[]:".contains(byte)).collect();
+    let last_grid = &rows[rows.len().saturating_sub(spelling.shape.cells())..];
+    let has_symbols = last_grid.iter().filter(|byte| byte.is_ascii_uppercase()).count() > side / 2;
+    if has_symbols { spelling.suited_to(last_grid).symbols } else { Symbols::Numbers }
+}

@@ -1,0 +1,28 @@
+//! Whether text is a grid or has one in it.
+//!
+//! | Question | Function |
+//! |---|---|
+//! | Is this whole value meant to be a grid, however damaged? | [`looks_like_grid`] |
+//! | Is there a grid anywhere in this text? | [`search`] |
+//! | Which are the whole grids in it? | [`WholeGrids`] |
+//! | Which grid in it is the puzzle, or the solution? | [`extract`] |
+//! | Which is the answer that a score marks? | [`find_answer`] |
+//!
+//! A grid is found as it stands, and never mended. All of it takes time linear in the text.
+
+mod answer;
+mod extract;
+mod likeness;
+mod search;
+#[cfg(test)]
+mod tests;
+mod whole;
+
+pub(crate) use answer::{Context, find_answer};
+pub(crate) use extract::{bare_or_extracted, extract, has_second_grid, is_bare, prose_symbols};
+pub(crate) use likeness::{
+    FEWEST_CLUES, count_blanks, has_few_repeats, has_grid_run, is_digit_or_dot, is_grid_of_any_size, is_lone_row,
+    is_scientific, is_varied, is_zero_based, longest_spelled_run, looks_like_grid, read_leniently, shows_its_blank,
+};
+pub(crate) use search::{Placement, holds_grid, may_hold_grid, search, shortest_grid};
+pub(crate) use whole::WholeGrids;

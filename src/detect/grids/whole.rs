@@ -1,0 +1,87 @@
+//! The whole grids that stand among words in a field with no role.
+
+use super::search::{grid_in, has_rare_blanks};
+use crate::grid::tokens::{Quotes, tokens};
+use crate::grid::{BoxShape, Grid, STRAY, Spelling};
+use crate::json::{Node, unescape};
+use crate::lines::lines;
+use crate::prose::{for_each_run, parts_outside_reasoning};
+
+/// What a text has outside a model's reasoning.
+#[derive(Default)]
+pub(crate) struct WholeGrids {
+    /// The grids that stand by themselves, in order.
+    pub apart: Vec<Grid>,
+    /// Grids that follow each other with no word between, as in a list. None of them is a draft of the next.
+    pub listed: Vec<Grid>,
+    /// Something is most of a grid, or a drawing with more numbers than cells.
+    pub has_piece: bool,
+    /// One line has a grid and further cells, as `17,4839…` has when a stray quote swallowed that record.
+    pub has_overlong_line: bool,
+}
+
+impl WholeGrids {
+    pub fn of(text: &[u8], spelling: Spelling) -> WholeGrids {
+        let mut unescaped = Vec::new();
+        // Escapes hide the line ends of the strings in a list.
+        let text = if is_json(text) { unescape(text, &mut unescaped) } else { text };
+        let mut found = WholeGrids::default();
+        for part in parts_outside_reasoning(text) {
+            found.add(&text[part], spelling);
+        }
+        found
+    }
+
+    fn add(&mut self, text: &[u8], spelling: Spelling) {
+        let (shape, cells) = (spelling.shape, spelling.shape.cells());
+        let mut values = Vec::new();
+        let mut has_overlong_run = false;
+        for_each_run(text, spelling, &mut |run| {
+            if grid_in(run, shape, &mut values).is_none() {
+                return;
+            }
+            if values.len() == cells {
+                self.apart.push(grid_of(&values, spelling));
+            } else if values.len().is_multiple_of(cells) {
+                self.listed.extend(values.chunks(cells).map(|values| grid_of(values, spelling)));
+            } else {
+                self.has_piece = true;
+                has_overlong_run |= values.len() > cells;
+            }
+        });
+        if has_overlong_run {
+            self.has_overlong_line |= lines(text).any(|line| has_overlong_run_in(line.text, spelling));
+        }
+        if shape == BoxShape::CLASSIC && self.apart.is_empty() && self.listed.is_empty() {
+            for word in tokens(text, Quotes::Separate).filter(|word| has_rare_blanks(word)) {
+                let digit = |byte: &u8| if byte.is_ascii_digit() { byte - b'0' } else { 0 };
+                self.apart.push(grid_of(&word.iter().map(digit).collect::<Vec<u8>>(), spelling));
+            }
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Grid> {
+        self.apart.iter().chain(&self.listed)
+    }
+}
+
+fn grid_of(values: &[u8], spelling: Spelling) -> Grid {
+    let mut grid = Grid::empty(spelling);
+    for (cell, &value) in grid.cells.iter_mut().zip(values) {
+        *cell = if usize::from(value) > spelling.shape.side() { STRAY } else { value };
+    }
+    grid
+}
+
+fn has_overlong_run_in(line: &[u8], spelling: Spelling) -> bool {
+    let (cells, mut values, mut is_found) = (spelling.shape.cells(), Vec::new(), false);
+    for_each_run(line, spelling, &mut |run| {
+        let is_overlong = run.len() > cells && !run.len().is_multiple_of(cells);
+        is_found |= is_overlong && grid_in(run, spelling.shape, &mut values).is_some();
+    });
+    is_found
+}
+
+fn is_json(text: &[u8]) -> bool {
+    matches!(text, [b'[' | b'{' | b'"', ..]) && Node::parse(text).is_ok()
+}

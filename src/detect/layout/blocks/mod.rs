@@ -1,0 +1,99 @@
+//! Learns from the first lines how an input lays out its grids.
+
+mod line;
+
+pub(crate) use line::{LineKind, LineStyle};
+
+use super::head::{Extent, Head};
+use super::{RecordLayout, TextLayout};
+use crate::detect::failure::reports_failure;
+use crate::detect::{Request, SAMPLE};
+use crate::grid::drawn::has_dash_blanks;
+use crate::grid::tokens::{trim, without_digits};
+use crate::lines::lines;
+use line::{Numbering, Spreadsheet};
+
+/// How one input lays out its grids.
+#[derive(Clone, Copy)]
+pub struct BlockLayout {
+    pub style: LineStyle,
+    /// Blank lines stand between grids, not between the bands or rows of one.
+    pub blank_ends_grid: bool,
+    /// Something stands between any two grids, so ten rows together are one bad 9x9 grid.
+    pub grids_stand_apart: bool,
+    /// How many lines of prose may stand before a grid: as many as stood before the first.
+    pub titles: usize,
+}
+
+/// `None` unless the head is made of rows. `line_grids` is how many grids it has when it is read as a table.
+pub(super) fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>) -> Option<TextLayout<'h>> {
+    let (spelling, side) = (request.spelling(), request.spelling().shape.side());
+    // A boxed grid has a rule under each row at most, and a title and a blank line.
+    let sample: Vec<&[u8]> = lines(head.whole_lines()).take(SAMPLE * (2 * side + 3)).map(|line| line.text).collect();
+    let takes_shortcuts = !request.options.no_fast_paths;
+    let mut style = LineStyle { spelling, dash_blanks: false, spreadsheet: None, numbering: None, takes_shortcuts };
+    style.spreadsheet = spreadsheet(&sample, style);
+    style.numbering = numbering(&sample, style, head.extent == Extent::Whole);
+    style.dash_blanks = sample.iter().any(|line| has_dash_blanks(line) && style.classify(line) == style.full_row());
+    let kinds: Vec<LineKind> = sample.iter().map(|line| style.classify(line)).collect();
+    let full_rows = kinds.iter().filter(|&&kind| kind == style.full_row()).count();
+    if 2 * full_rows <= side || full_rows <= side * line_grids {
+        return None;
+    }
+
+    let is_row = |kind: &LineKind| matches!(kind, LineKind::Row { .. });
+    let is_title = |kind: &LineKind| matches!(kind, LineKind::Prose | LineKind::FewCells);
+    let group_sizes = |ends: &dyn Fn(&LineKind) -> bool| -> Vec<usize> {
+        let sizes = kinds.split(ends).map(|group| group.iter().filter(|kind| is_row(kind)).count());
+        sizes.filter(|&rows| rows > 0).collect()
+    };
+    // Some put a blank line after each row, or after each band.
+    let between_blanks = group_sizes(&|kind| !is_row(kind) && *kind != LineKind::Rule);
+    let is_part = |&&rows: &&usize| rows == 1 || rows == spelling.shape.rows();
+    let blank_ends_grid = 2 * between_blanks.iter().filter(is_part).count() <= between_blanks.len();
+    let groups =
+        group_sizes(&|kind| !is_row(kind) && *kind != LineKind::Rule && (blank_ends_grid || *kind != LineKind::Blank));
+    let opening = sample.iter().zip(&kinds).take_while(|(_, kind)| !is_row(kind) && **kind != LineKind::Failure);
+    let mut titles: Vec<&[u8]> = opening.filter(|(_, kind)| is_title(kind)).map(|(line, _)| trim(line)).collect();
+    titles.retain(|title| !reports_failure(title));
+    // `Grid 0` straight above `Grid 1` is a grid that was lost, and no second kind of title.
+    titles.dedup_by(|a, b| without_digits(a) == without_digits(b) && !without_digits(a).is_empty());
+    let grids_stand_apart = 2 * groups.iter().filter(|&&rows| rows < 2 * side).count() > groups.len();
+    let layout = BlockLayout { style, blank_ends_grid, grids_stand_apart, titles: titles.len() };
+    // The first title stays with its grid, like every later one.
+    Some(TextLayout { records: RecordLayout::Blocks(layout), body: 0, titles })
+}
+
+/// Most lines have a field for each cell, and leave some empty. One empty last field is only a trailing separator.
+fn spreadsheet(lines: &[&[u8]], style: LineStyle) -> Option<Spreadsheet> {
+    b",;\t".iter().find_map(|&delimiter| {
+        let style = LineStyle { spreadsheet: Some(Spreadsheet { delimiter, has_empty_rows: false }), ..style };
+        let side = style.spelling.shape.side();
+        let empties = |line: &&[u8]| Some(style.spreadsheet_row(line)?.filter(|cell| cell.is_empty()).count());
+        let rows: Vec<usize> = lines.iter().filter_map(empties).collect();
+        let filled = rows.iter().filter(|&&empty| empty < side).count();
+        let is_spreadsheet = 2 * rows.iter().filter(|&&empty| (2..side).contains(&empty)).count() > filled;
+        is_spreadsheet.then_some(Spreadsheet {
+            delimiter,
+            has_empty_rows: !filled.is_multiple_of(side) && rows.len().is_multiple_of(side),
+        })
+    })
+}
+
+/// A number on top is a title, and no damaged row, if whole grids follow it.
+fn numbering(lines: &[&[u8]], style: LineStyle, is_whole: bool) -> Option<Numbering> {
+    let (full_row, side) = (style.full_row(), style.spelling.shape.side());
+    let mut lines = lines.iter().map(|line| (line, style.classify(line))).filter(|(_, kind)| *kind != LineKind::Rule);
+    let (first, _) =
+        lines.find(|(_, kind)| matches!(kind, LineKind::Row { .. })).filter(|(_, kind)| *kind != full_row)?;
+    let (numbering, mut rows) = (Numbering::of(first, side)?, 0_usize);
+    let mut have_rows_ended = is_whole;
+    for (_, kind) in lines.skip_while(|(_, kind)| *kind == LineKind::Blank) {
+        if kind != full_row {
+            have_rows_ended = true;
+            break;
+        }
+        rows += 1;
+    }
+    (rows > 0 && rows.is_multiple_of(side) && have_rows_ended).then_some(numbering)
+}

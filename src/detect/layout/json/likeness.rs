@@ -1,0 +1,109 @@
+//! Which JSON values are grids, or records of them.
+
+use crate::detect::SAMPLE;
+use crate::detect::columns::Name;
+use crate::detect::failure::is_failure_word;
+use crate::detect::grids::{has_grid_run, looks_like_grid, search};
+use crate::grid::{Spelling, Value};
+use crate::json::framing::{items, key_and_value};
+use crate::json::{decode, string_end};
+use crate::prose::is_chat;
+
+/// How far down a search for grids goes.
+const SEARCH_DEPTH: usize = 8;
+
+/// How many lines are looked at to tell JSON from other text.
+pub const FIRST_LINES: usize = 32;
+
+/// Whether `text` starts an object with a key, or an array with a value. `{1,2,3}` is a C array.
+pub fn opens_json(text: &[u8]) -> bool {
+    match text.trim_ascii_start() {
+        [b'{', rest @ ..] => rest.trim_ascii_start().starts_with(b"\""),
+        [b'[', rest @ ..] => matches!(
+            rest.trim_ascii_start(),
+            [] | [b'[' | b']' | b'{' | b'"' | b'0'..=b'9', ..] | [b'-', b'1', ..] | [b'n', b'u', b'l', b'l', ..]
+        ),
+        _ => false,
+    }
+}
+
+pub fn is_object_line(line: &[u8]) -> bool {
+    line.starts_with(b"{") && opens_json(line)
+}
+
+/// Whether `raw` is an object, or a list of them.
+pub fn is_structure(raw: &[u8]) -> bool {
+    raw.strip_prefix(b"[").unwrap_or(raw).trim_ascii_start().starts_with(b"{")
+}
+
+/// Whether `test` likes the value. It may be cut short.
+fn is_value(raw: &[u8], test: impl Fn(Value<'_>) -> bool) -> bool {
+    if is_structure(raw) {
+        return false;
+    }
+    let is_cut_string = raw.starts_with(b"\"") && string_end(raw, 0) != Ok(raw.len());
+    if is_cut_string { test(Value::text(raw)) } else { decode(raw, &mut Vec::new()).is_some_and(test) }
+}
+
+pub fn is_grid(raw: &[u8], spelling: Spelling) -> bool {
+    is_value(raw, |value| looks_like_grid(value, spelling))
+}
+
+/// Whether `raw` is a flat list that has a mark or a flag for each record, not a digit for each cell.
+fn is_series(raw: &[u8], cells: usize) -> bool {
+    let [b'[', inside @ ..] = raw else { return false };
+    let count = items(inside).take_while(|(_, item)| item.len() == 1).count();
+    let highest = if count.abs_diff(cells) > cells / 9 { b'9' } else { b'1' };
+    !count.is_multiple_of(cells) && items(inside).all(|(_, item)| matches!(item, [digit] if *digit <= highest))
+}
+
+/// Whether `raw` is a bare grid or has one inside. It may be cut short.
+fn holds_grids(raw: &[u8], spelling: Spelling) -> bool {
+    has_inside(raw, SEARCH_DEPTH, spelling, &|raw| is_grid(raw, spelling))
+}
+
+/// The same for the value of an object's member.
+pub fn member_holds_grids(value: &[u8], spelling: Spelling) -> bool {
+    !is_series(value, spelling.shape.cells()) && holds_grids(value, spelling)
+}
+
+/// Whether `value` is an array of records: some of its first elements have a grid, bare or among words.
+pub fn is_records(value: &[u8], spelling: Spelling) -> bool {
+    let is_among_words =
+        |raw: &[u8]| raw.starts_with(b"\"") && is_value(raw, |value| search(value, spelling).is_some());
+    let has_grid =
+        |(_, item)| has_inside(item, SEARCH_DEPTH, spelling, &|raw| is_grid(raw, spelling) || is_among_words(raw));
+    value.starts_with(b"[") && items(&value[1..]).take(SAMPLE).any(has_grid) && !is_chat(value)
+}
+
+/// Whether `value` is an array whose first record is all damage: `[{"solution": "timeout"}]`, or
+/// a grid that lost most of its rows.
+pub fn is_damaged_records(value: &[u8], spelling: Spelling) -> bool {
+    let is_damaged =
+        |raw: &[u8]| is_value(raw, |value| is_failure_word(value.text) || has_grid_run(value.text, spelling.shape));
+    let is_damaged_grid = |(_, member)| {
+        key_and_value(member)
+            .is_some_and(|(key, value)| Name::of(key).role().is_some() && (value == b"null" || is_damaged(value)))
+    };
+    match value.strip_prefix(b"[").and_then(|inside| items(inside).next()) {
+        Some((_, [b'{', members @ ..])) => items(members).any(is_damaged_grid),
+        Some((_, rows @ [b'[', inside @ ..])) => {
+            let is_row =
+                |(_, row): (usize, &[u8])| row.starts_with(b"[") && items(&row[1..]).count() == spelling.shape.side();
+            items(inside).all(is_row) && is_damaged(rows)
+        }
+        _ => false,
+    }
+}
+
+fn has_inside(raw: &[u8], depth: usize, spelling: Spelling, test: &dyn Fn(&[u8]) -> bool) -> bool {
+    let inside = match raw {
+        [b'[' | b'{', inside @ ..] if depth > 0 => inside,
+        _ => &[],
+    };
+    let passes = |(_, item)| match key_and_value(item) {
+        Some((_, value)) => !is_series(value, spelling.shape.cells()) && has_inside(value, depth - 1, spelling, test),
+        None => has_inside(item, depth - 1, spelling, test),
+    };
+    items(inside).any(passes) || test(raw)
+}

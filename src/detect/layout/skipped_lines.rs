@@ -1,0 +1,84 @@
+//! Lines that every text format skips, and the damage that none may skip.
+
+use crate::detect::failure::is_null_word;
+use crate::detect::grids::{has_grid_run, holds_grid, looks_like_grid, search};
+use crate::grid::tokens::trim;
+use crate::grid::{Spelling, Value, is_cell};
+use crate::lines::is_remark;
+
+/// Whether `text` has what a crashed writer leaves: a page that was never filled.
+pub fn has_nul_run(text: &[u8]) -> bool {
+    memchr::memchr(0, text).is_some_and(|first| memchr::memmem::find(&text[first..], &[0; 16]).is_some())
+}
+
+/// Whether `line` is a Markdown code fence, such as a model puts around its output.
+pub fn is_fence(line: &[u8]) -> bool {
+    let language =
+        |rest: &[u8]| rest.trim_ascii().iter().all(|byte| byte.is_ascii_alphabetic() || b"`~".contains(byte));
+    matches!(line.trim_ascii_start(), [b'`', b'`', b'`', rest @ ..] | [b'~', b'~', b'~', rest @ ..] if language(rest))
+}
+
+/// Whether `line` starts with `#` or `//` and cannot be a damaged record, whatever the columns are.
+#[inline]
+pub fn is_comment(line: &[u8], spelling: Spelling) -> bool {
+    let first_field = || line.split(|byte| b",;|: \t".contains(byte)).next().unwrap_or(line);
+    let is_like_grid = || looks_like_grid(Value::text(line), spelling) && line.iter().any(u8::is_ascii_digit);
+    let may_be_data = || is_null_word(first_field()) || has_grid_run(line, spelling.shape) || is_like_grid();
+    matches!(line, [b'#', ..] | [b'/', b'/', ..])
+        && (is_remark(line) || !may_be_data())
+        && !has_nul_run(line)
+        && !has_swallowed_record(line, spelling)
+}
+
+/// Whether `line` is a comment that lost its newline, so that the next record is stuck to its last
+/// letter or digit: `# made by solver4839…`. A grid that was commented out stands apart.
+pub fn has_swallowed_record(line: &[u8], spelling: Spelling) -> bool {
+    let cells = spelling.shape.cells();
+    if line.len() <= cells || !matches!(line, [b'#', ..] | [b'/', b'/', ..]) {
+        return false;
+    }
+    let has_grid = |text: &[u8]| holds_grid(Value::text(text), spelling);
+    let ends_with_stuck_grid = |word: &[u8]| {
+        let Some(start) = word.len().checked_sub(cells).filter(|&start| start > 0) else { return false };
+        word[start - 1].is_ascii_alphanumeric() && has_grid(&word[start..])
+    };
+    let mut words = line.split(|&byte| !is_cell(byte) && !byte.is_ascii_alphanumeric());
+    // A record may also open with a quote or a bracket: `# note{"solution": …` or `# note"4839…`.
+    let opens_stuck_record = |at: usize| {
+        let opens_record = match line[at..] {
+            [b'{', b'"', ..] | [b'[', b'[' | b'"', ..] => true,
+            [b'"' | b'[', cell, ..] => is_cell(cell),
+            _ => false,
+        };
+        opens_record && line[at - 1].is_ascii_alphanumeric()
+    };
+    words.any(ends_with_stuck_grid)
+        || (1..line.len()).find(|&at| opens_stuck_record(at)).is_some_and(|at| has_grid(&line[at..]))
+}
+
+/// Whether `line` is blank, bare separators or a code fence.
+#[inline]
+pub fn is_filler(line: &[u8]) -> bool {
+    !line.first().is_some_and(u8::is_ascii_alphanumeric)
+        && (trim(line).iter().all(|byte| matches!(byte, b',' | b';' | b'|' | b':' | b' ' | b'\t')) || is_fence(line))
+}
+
+/// Whether a line among JSON records is blank, a comment or a code fence.
+pub fn is_skipped_in_json(line: &[u8], spelling: Spelling) -> bool {
+    let line = trim(line);
+    line.is_empty() || is_comment(line, spelling) || is_fence(line)
+}
+
+/// `field` without a trailing `# comment`, unless a grid hides in that.
+pub fn without_comment(field: &[u8], spelling: Spelling) -> &[u8] {
+    let hides_grid =
+        |comment| has_grid_run(comment, spelling.shape) || search(Value::text(comment), spelling).is_some();
+    match memchr::memchr(b'#', field) {
+        Some(at)
+            if at >= spelling.shape.cells() && field[at - 1].is_ascii_whitespace() && !hides_grid(&field[at..]) =>
+        {
+            &field[..at]
+        }
+        _ => field,
+    }
+}
