@@ -1,7 +1,7 @@
 //! The checks that solve puzzles: one solution, and no clue to spare.
 
 use crate::error::{Error, ErrorCode};
-use crate::finding::{Code, Fault, Problem};
+use crate::finding::{Code, Problem, ProblemKind};
 use crate::grid::{BoxShape, ClassicGrid, Grid, Role, Spelling};
 use crate::kernel::Kernel;
 use crate::solver::{self, Solutions};
@@ -10,7 +10,7 @@ use crate::text::thousands;
 /// The sound puzzles of one batch.
 #[derive(Default)]
 pub struct Puzzles {
-    /// For each, the index of its held record.
+    /// For each, the index of its kept record.
     owners: Vec<usize>,
     cells: Vec<u8>,
 }
@@ -32,7 +32,7 @@ impl Puzzles {
     ) -> Result<(), (usize, Error)> {
         let shape = spelling.shape;
         let blank = Grid { shape, symbols: spelling.symbols, cells: Default::default() };
-        let mut report = |owner, fault, cells| report(owner, Problem::new(Role::Puzzle, spelling, fault, cells));
+        let mut report = |owner, kind, cells| report(owner, Problem::new(Role::Puzzle, spelling, kind, cells));
         // A large puzzle may take seconds to give up on, and the run ends with the first that does.
         let together = if shape.side() > 9 { 1 } else { self.owners.len().max(1) };
         let answers = self.cells.chunks(together * shape.cells()).flat_map(|cells| solver::count(kernel, shape, cells));
@@ -47,14 +47,14 @@ impl Puzzles {
                 Solutions::None => {
                     report(
                         owner,
-                        Fault::Worded(Code::NoSolution, "the puzzle has no solution".into()),
+                        ProblemKind::Worded(Code::NoSolution, "the puzzle has no solution".into()),
                         Default::default(),
                     );
                 }
                 Solutions::Several(both) => {
                     let both = both.map(|cells| blank.with_cells(&cells));
                     let differences = both[0].cells_where(|cell, digit| digit != both[1].cells[cell]);
-                    report(owner, Fault::Solutions(Box::new(both)), differences);
+                    report(owner, ProblemKind::Solutions(Box::new(both)), differences);
                 }
                 Solutions::OverBudget => return Err((owner, over_budget(shape))),
             }
@@ -64,7 +64,7 @@ impl Puzzles {
             let cells = Grid::from_classic(*puzzle).cells_where(|cell, _| clues >> cell & 1 == 1);
             let subject = if cells.len() == 1 { "clue could" } else { "clues could each" };
             let message = format!("{} {subject} be removed, and the solution would stay unique", cells.len());
-            report(owner, Fault::Worded(Code::RedundantClue, message.into()), cells);
+            report(owner, ProblemKind::Worded(Code::RedundantClue, message.into()), cells);
         }
         Ok(())
     }

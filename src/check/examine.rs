@@ -2,17 +2,17 @@
 //!
 //! Cells and messages wait until it is known which findings are listed.
 
-use super::advice::{Case, may_have_cause};
 use super::audits::Puzzles;
 use super::explain::{codes, plain_codes};
-use super::{Advice, Digits, Key};
+use super::hint::{Case, may_have_cause};
+use super::{Digits, HintKind, Key};
 use crate::canon::canonical;
 use crate::error::Error;
-use crate::finding::{Code, CodeSet, Fault, Problem};
+use crate::finding::{Code, CodeSet, Problem, ProblemKind};
 use crate::grid::{BoxShape, ByRole, Cells, Grid, Matching, Reading, Role};
 use crate::kernel::any_size;
 use crate::options::Options;
-use crate::records::{Batch, Held};
+use crate::records::{Batch, KeptRecord};
 use crate::setting::Setting;
 use crate::solver;
 
@@ -24,7 +24,7 @@ pub(crate) struct Examiner<'a> {
     pub compared: Option<Role>,
 }
 
-/// What became of a batch. Records are known by their index among the held ones.
+/// What became of a batch. Records are known by their index among the kept ones.
 #[derive(Default)]
 pub(crate) struct Examined {
     /// Empty for a valid record.
@@ -37,7 +37,7 @@ pub(crate) struct Examined {
     /// The number of clues in each readable puzzle, for statistics.
     pub clues: Vec<(usize, u32)>,
     /// The first record to suggest each kind of hint.
-    pub advice: Vec<(usize, Advice)>,
+    pub hints: Vec<(usize, HintKind)>,
 }
 
 impl Examined {
@@ -52,7 +52,7 @@ impl Examined {
         self.audited.retain(|(record, _)| *record < records);
         self.keys.retain(|(record, _)| *record < records);
         self.clues.retain(|(record, _)| *record < records);
-        self.advice.retain(|(record, _)| *record < records);
+        self.hints.retain(|(record, _)| *record < records);
     }
 }
 
@@ -82,28 +82,28 @@ impl Examiner<'_> {
     /// A puzzle that is too hard to solve ends the batch, and the input.
     pub fn examine(&self, batch: &mut Batch) -> Examined {
         let (options, kernel) = (self.options, batch.handling.kernel);
-        let mut examined = Examined { codes: vec![CodeSet::default(); batch.held.len()], ..Examined::default() };
+        let mut examined = Examined { codes: vec![CodeSet::default(); batch.kept.len()], ..Examined::default() };
         let (mut puzzles, mut scratch, mut readings) = (Puzzles::default(), Vec::new(), ByRole::default());
         let spelling = batch.handling.spellings[Role::Puzzle].unwrap_or_default();
         let audits_puzzles = options.puzzle_audit().is_some();
         let is_only_checked = !self.needs_all() && !options.no_fast_paths;
-        examined.keys.reserve(if self.compared.is_some() { batch.held.len() } else { 0 });
-        for (index, held) in batch.held.iter().enumerate() {
-            if is_only_checked && let Some(codes) = codes_in_place(batch, held) {
+        examined.keys.reserve(if self.compared.is_some() { batch.kept.len() } else { 0 });
+        for (index, kept) in batch.kept.iter().enumerate() {
+            if is_only_checked && let Some(codes) = codes_in_place(batch, kept) {
                 examined.codes[index] = codes;
                 continue;
             }
             let is_needed =
-                |role| !held.proved || self.compared == Some(role) || (audits_puzzles && role == Role::Puzzle);
+                |role| !kept.has_passed || self.compared == Some(role) || (audits_puzzles && role == Role::Puzzle);
             for role in Role::BOTH {
                 if is_needed(role) {
-                    batch.read_into(held, role, &mut readings[role]);
+                    batch.read_into(kept, role, &mut readings[role]);
                 }
             }
-            if !held.proved {
+            if !kept.has_passed {
                 examined.codes[index] = codes(kernel, &readings, &mut scratch);
-                examined.codes[index].add_if(Code::MalformedRecord, held.malformation.is_some());
-                diagnose(batch, held, &readings, index, &mut examined);
+                examined.codes[index].add_if(Code::MalformedRecord, kept.malformation.is_some());
+                diagnose(batch, kept, &readings, index, &mut examined);
             }
             if let Some(grid) = self.compared.and_then(|role| readings[role].as_ref()?.grid()) {
                 examined.keys.push((index, key_of(grid, options.matching)));
@@ -114,7 +114,7 @@ impl Examiner<'_> {
             }
             let Some(Reading::Grid(puzzle)) = &readings.puzzle else { continue };
             if options.solves()
-                && (held.proved || !any_size::broken_rules(kernel, puzzle.shape, Some(&puzzle.cells), None).any())
+                && (kept.has_passed || !any_size::broken_rules(kernel, puzzle.shape, Some(&puzzle.cells), None).any())
             {
                 puzzles.push(index, puzzle);
             }
@@ -122,8 +122,8 @@ impl Examiner<'_> {
                 examined.clues.push((index, puzzle.clues() as u32));
             }
             if let Some(range) = options.clues.as_ref().filter(|range| !range.contains(&(puzzle.clues() as u32))) {
-                let fault = Fault::ClueCount(puzzle.clues(), range.clone());
-                examined.add_problem(index, Problem::new(Role::Puzzle, spelling, fault, Cells::new()));
+                let kind = ProblemKind::ClueCount(puzzle.clues(), range.clone());
+                examined.add_problem(index, Problem::new(Role::Puzzle, spelling, kind, Cells::new()));
             }
         }
         if options.solves()
@@ -139,22 +139,28 @@ impl Examiner<'_> {
 
 /// The codes of a record that needs no reading, and so suggests no hint.
 #[inline]
-fn codes_in_place(batch: &Batch, held: &Held) -> Option<CodeSet> {
-    if held.malformation.is_some() || !batch.handling.takes_shortcuts {
+fn codes_in_place(batch: &Batch, kept: &KeptRecord) -> Option<CodeSet> {
+    if kept.malformation.is_some() || !batch.handling.takes_shortcuts {
         return None;
     }
-    let plain = |role: Role| batch.value(held, role)?.plain(batch.handling.spellings[role]?);
+    let plain = |role: Role| batch.value(kept, role)?.plain(batch.handling.spellings[role]?);
     let puzzle = if batch.handling.spellings[Role::Puzzle].is_some() { Some(plain(Role::Puzzle)?) } else { None };
     plain_codes(batch.handling.kernel, puzzle, plain(Role::Solution)?)
 }
 
 #[inline]
-fn diagnose(batch: &Batch, held: &Held, readings: &ByRole<Option<Reading>>, index: usize, examined: &mut Examined) {
+fn diagnose(
+    batch: &Batch,
+    kept: &KeptRecord,
+    readings: &ByRole<Option<Reading>>,
+    index: usize,
+    examined: &mut Examined,
+) {
     let (spellings, codes) = (&batch.handling.spellings, examined.codes[index]);
     let spelling = spellings[Role::Solution].or(spellings[Role::Puzzle]).unwrap_or_default();
     if !codes.is_empty() && may_have_cause(codes, spelling.shape) {
-        for advice in Case::of(batch, held, readings).diagnose() {
-            advice.note_first(index, &mut examined.advice);
+        for hint in Case::of(batch, kept, readings).diagnose() {
+            hint.note_first(index, &mut examined.hints);
         }
     }
 }

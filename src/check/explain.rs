@@ -1,7 +1,7 @@
 //! Says what is wrong with a record's grids. Only records that a kernel did not pass come here.
 
 use crate::bytes::{any_of, has_any};
-use crate::finding::{Code, CodeSet, Fault, Problem};
+use crate::finding::{Code, CodeSet, Problem, ProblemKind};
 use crate::grid::{BoxShape, ByRole, Cell, Cells, Grid, Plain, Reading, Role, STRAY, Spelling, Unit};
 use crate::kernel::Kernel;
 use crate::kernel::any_size::{self, BrokenRules};
@@ -10,12 +10,12 @@ use crate::text::quoted;
 /// The codes that [`explain`] would give, without the cells and the messages.
 #[inline]
 pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut Vec<Problem>) -> CodeSet {
-    let Some(faults) = any_size::broken_rules_in(kernel, readings) else {
+    let Some(broken) = any_size::broken_rules_in(kernel, readings) else {
         scratch.clear();
         explain(kernel, readings, ByRole::default(), scratch);
         return scratch.iter().map(Problem::code).collect();
     };
-    codes_of(faults)
+    codes_of(broken)
 }
 
 /// The same for a 9x9 record as it stands, if the solution is all digits and the clues are sound.
@@ -23,24 +23,24 @@ pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut V
 #[inline]
 pub fn plain_codes(kernel: Kernel, puzzle: Option<&Plain>, solution: &Plain) -> Option<CodeSet> {
     let [rows, columns, boxes] = kernel.repeats(solution)?;
-    let mut faults = BrokenRules { row: rows != 0, column: columns != 0, boxed: boxes != 0, ..BrokenRules::default() };
+    let mut broken = BrokenRules { row: rows != 0, column: columns != 0, boxed: boxes != 0, ..BrokenRules::default() };
     if let Some(puzzle) = puzzle {
         kernel.passes(Some(puzzle), None).then_some(())?;
         let differ = |(&clue, &digit): (&u8, &u8)| (clue != digit) & (b'1'..=b'9').contains(&clue);
-        faults.mismatch = puzzle.iter().zip(solution).fold(false, |any, pair| any | differ(pair));
+        broken.mismatch = puzzle.iter().zip(solution).fold(false, |any, pair| any | differ(pair));
     }
-    Some(codes_of(faults))
+    Some(codes_of(broken))
 }
 
 #[inline]
-fn codes_of(faults: BrokenRules) -> CodeSet {
+fn codes_of(broken: BrokenRules) -> CodeSet {
     let mut codes = CodeSet::default();
-    codes.add_if(Code::RowRepeat, faults.row);
-    codes.add_if(Code::ColumnRepeat, faults.column);
-    codes.add_if(Code::BoxRepeat, faults.boxed);
-    codes.add_if(Code::BlankCell, faults.blank);
-    codes.add_if(Code::ClueMismatch, faults.mismatch);
-    codes.add_if(Code::ClueConflict, faults.conflict);
+    codes.add_if(Code::RowRepeat, broken.row);
+    codes.add_if(Code::ColumnRepeat, broken.column);
+    codes.add_if(Code::BoxRepeat, broken.boxed);
+    codes.add_if(Code::BlankCell, broken.blank);
+    codes.add_if(Code::ClueMismatch, broken.mismatch);
+    codes.add_if(Code::ClueConflict, broken.conflict);
     codes
 }
 
@@ -53,8 +53,8 @@ pub(crate) fn explain(
 ) {
     for role in [Role::Solution, Role::Puzzle] {
         let Some(reading) = &readings[role] else { continue };
-        let problem = |fault, cells| Problem::new(role, spellings[role], fault, cells);
-        spelling_problems(reading, &mut |fault, cells| problems.push(problem(fault, cells)));
+        let problem = |kind, cells| Problem::new(role, spellings[role], kind, cells);
+        spelling_problems(reading, &mut |kind, cells| problems.push(problem(kind, cells)));
         if let Some(grid) = reading.shaped() {
             let suspects = grid.to_classic().and_then(|classic| kernel.repeats(&classic.to_plain()));
             let suspects = suspects.unwrap_or([(1 << grid.shape.side()) - 1; 3]);
@@ -64,30 +64,30 @@ pub(crate) fn explain(
                 shape => repeats(&grid.cells, shape, suspects, problem, problems),
             }
             if role == Role::Solution && has_any(&grid.cells, |lanes| any_of(lanes, [0])) {
-                problems.push(problem(Fault::Blanks, grid.cells_where(|_, value| value == 0)));
+                problems.push(problem(ProblemKind::Blanks, grid.cells_where(|_, value| value == 0)));
             }
         }
     }
     if let [Some(puzzle), Some(solution)] = Role::BOTH.map(|role| readings[role].as_ref().and_then(Reading::shaped)) {
-        mismatches(puzzle, solution, |fault, cells| {
-            problems.push(Problem::new(Role::Solution, spellings.solution, fault, cells))
+        mismatches(puzzle, solution, |kind, cells| {
+            problems.push(Problem::new(Role::Solution, spellings.solution, kind, cells))
         });
     }
 }
 
-fn spelling_problems(reading: &Reading, report: &mut impl FnMut(Fault, Cells)) {
+fn spelling_problems(reading: &Reading, report: &mut impl FnMut(ProblemKind, Cells)) {
     match reading {
         Reading::Grid(_) => {}
         Reading::BadCells { grid, first_stray } => {
-            report(Fault::Stray(quoted(first_stray)), grid.cells_where(|_, value| value == STRAY));
+            report(ProblemKind::Stray(quoted(first_stray)), grid.cells_where(|_, value| value == STRAY));
         }
         Reading::WrongLength { cells, first_stray } => {
-            report(Fault::Length(*cells), Cells::new());
-            first_stray.iter().for_each(|stray| report(Fault::Stray(quoted(stray)), Cells::new()));
+            report(ProblemKind::Length(*cells), Cells::new());
+            first_stray.iter().for_each(|stray| report(ProblemKind::Stray(quoted(stray)), Cells::new()));
         }
-        Reading::Missing => report(Fault::Missing, Cells::new()),
-        Reading::Ragged => report(Fault::Ragged, Cells::new()),
-        Reading::Misgrouped => report(Fault::Misgrouped, Cells::new()),
+        Reading::Missing => report(ProblemKind::Missing, Cells::new()),
+        Reading::Ragged => report(ProblemKind::Ragged, Cells::new()),
+        Reading::Misgrouped => report(ProblemKind::Misgrouped, Cells::new()),
     }
 }
 
@@ -97,7 +97,7 @@ fn repeats(
     cells: &[u8],
     shape: BoxShape,
     [rows, columns, boxes]: [u32; 3],
-    problem: impl Fn(Fault, Cells) -> Problem + Copy,
+    problem: impl Fn(ProblemKind, Cells) -> Problem + Copy,
     problems: &mut Vec<Problem>,
 ) {
     let cells = &cells[..shape.cells()];
@@ -118,7 +118,7 @@ fn unit_repeats(
     unit: Unit,
     cells: &[u8],
     shape: BoxShape,
-    problem: impl Fn(Fault, Cells) -> Problem,
+    problem: impl Fn(ProblemKind, Cells) -> Problem,
     problems: &mut Vec<Problem>,
 ) {
     let (mut places, mut seen, mut repeated) = ([0_u32; 32], 0_u32, 0);
@@ -131,7 +131,7 @@ fn unit_repeats(
     for digit in ones(repeated & !(1 | 1 << STRAY)) {
         // The cells are written where they stay, since moving fresh bytes stalls.
         let last = problems.len();
-        problems.push(problem(Fault::Repeat { digit, unit }, Cells::new()));
+        problems.push(problem(ProblemKind::Repeat { digit, unit }, Cells::new()));
         for nth in ones(places[usize::from(digit)]) {
             problems[last].cells.push(unit.cell(nth.into(), shape));
         }
@@ -148,12 +148,12 @@ fn ones(mut bits: u32) -> impl Iterator<Item = u8> {
     })
 }
 
-fn mismatches(puzzle: &Grid, solution: &Grid, mut report: impl FnMut(Fault, Cells)) {
+fn mismatches(puzzle: &Grid, solution: &Grid, mut report: impl FnMut(ProblemKind, Cells)) {
     let differ = |(&clue, &digit): (&u8, &u8)| (clue != digit) & (clue.min(digit) != 0) & (clue.max(digit) != STRAY);
     let pairs = puzzle.cells.iter().zip(&solution.cells);
     if pairs.clone().fold(false, |any, pair| any | differ(pair)) {
         for (index, (&clue, &digit)) in pairs.enumerate().filter(|&(_, pair)| differ(pair)) {
-            report(Fault::Mismatch { clue, digit }, Cells::from_slice(&[Cell::at(index, puzzle.shape)]));
+            report(ProblemKind::Mismatch { clue, digit }, Cells::from_slice(&[Cell::at(index, puzzle.shape)]));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! One record of any size, looked at by itself.
 
-use super::advice::{Advice, Case};
 use super::audits::Puzzles;
 use super::explain;
+use super::hint::{Case, HintKind};
 use crate::detect::size::spellings_of_pair;
 use crate::finding::{Code, Problem, Verdict};
 use crate::grid::{ByRole, Grid, Reading, Spelling, Value};
@@ -49,10 +49,10 @@ impl Explanation {
         explain(options.kernel, &readings, spellings, &mut problems);
 
         let case = Case { values, readings: &readings, spelling: spellings.solution, kernel: options.kernel };
-        let advice = if problems.is_empty() { Vec::new() } else { case.diagnose() };
-        // The other advice is about a dataset's columns.
-        let advice = advice.iter().filter(|advice| matches!(advice, Advice::Box(_) | Advice::Offset(_)));
-        let notes = advice.map(|advice| advice.message(options)).collect();
+        let hints = if problems.is_empty() { Vec::new() } else { case.diagnose() };
+        // The other hints are about a dataset's columns.
+        let hints = hints.iter().filter(|hint| matches!(hint, HintKind::Box(_) | HintKind::Offset(_)));
+        let notes = hints.map(|hint| hint.message(options)).collect();
         let grids = ByRole::from_fn(|role| readings[role].as_ref()?.shaped().cloned());
         let mut explanation = Explanation { grids, problems, correct: None, unsolved: None, notes, spellings };
         let conflicts = explanation.problems.iter().any(|problem| problem.code() == Code::ClueConflict);

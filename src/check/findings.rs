@@ -20,7 +20,7 @@ pub(crate) struct Verdicts {
     /// The input's place among the summary's.
     pub input: usize,
     pub format: InputFormat,
-    /// The indexes of the invalid records among the held ones.
+    /// The indexes of the invalid records among the kept ones.
     pub invalid: Vec<usize>,
     /// As in [`Examined`](super::Examined), in the order of their records.
     pub audited: Vec<(usize, Problem)>,
@@ -53,13 +53,13 @@ impl Verdicts {
 
     /// The hints that explain the `nth` invalid record.
     #[cfg(feature = "cli")]
-    pub fn causes(&self, nth: usize) -> Vec<super::Advice> {
-        let (batch, held) = (&self.batch, &self.batch.held[self.invalid[nth]]);
-        let readings = ByRole::from_fn(|role| batch.read(held, role));
+    pub fn causes(&self, nth: usize) -> Vec<super::HintKind> {
+        let (batch, kept) = (&self.batch, &self.batch.kept[self.invalid[nth]]);
+        let readings = ByRole::from_fn(|role| batch.read(kept, role));
         if self.seem_puzzles && readings.solution.as_ref().and_then(Reading::grid).is_some_and(|it| it.count(0) > 0) {
-            return vec![super::Advice::PuzzlesOnly];
+            return vec![super::HintKind::PuzzlesOnly];
         }
-        super::advice::Case::of(batch, held, &readings).diagnose()
+        super::hint::Case::of(batch, kept, &readings).diagnose()
     }
 }
 
@@ -75,18 +75,18 @@ impl Explainer<'_> {
     pub fn finding(&mut self, nth: usize) -> &Finding {
         let Explainer { verdicts, finding, readings } = self;
         let (batch, index) = (&verdicts.batch, verdicts.invalid[nth]);
-        let (held, place) = (&batch.held[index], batch.place(index));
+        let (kept, place) = (&batch.kept[index], batch.place(index));
         (finding.line, finding.record) = (place.line, place.record);
         finding.listing = verdicts
             .within_limit
             .map_or(Listing::Open, |within| if nth < within { Listing::Within } else { Listing::Past });
         finding.puzzle_from = batch.partners.get(index).cloned().flatten();
-        set_excerpt(&mut finding.id, batch.id(held).map(trim), VALUE_LIMIT);
+        set_excerpt(&mut finding.id, batch.id(kept).map(trim), VALUE_LIMIT);
 
-        Role::BOTH.into_iter().for_each(|role| batch.read_into(held, role, &mut readings[role]));
+        Role::BOTH.into_iter().for_each(|role| batch.read_into(kept, role, &mut readings[role]));
         let spellings = ByRole::from_fn(|role| batch.handling.spellings[role].unwrap_or_default());
         finding.problems.clear();
-        finding.problems.extend(held.malformation.as_deref().cloned().map(Problem::malformed));
+        finding.problems.extend(kept.malformation.as_deref().cloned().map(Problem::malformed));
         explain(batch.handling.kernel, readings, spellings, &mut finding.problems);
         let audited = &verdicts.audited[verdicts.audited.partition_point(|&(record, _)| record < index)..];
         finding
@@ -105,7 +105,7 @@ impl Explainer<'_> {
             finding.correct = solution.map(|cells| puzzle.with_cells(&cells));
         }
         for role in Role::BOTH {
-            set_excerpt(&mut finding.values[role], batch.value(held, role).map(|value| value.text), VALUE_LIMIT);
+            set_excerpt(&mut finding.values[role], batch.value(kept, role).map(|value| value.text), VALUE_LIMIT);
             // All grids of a column have one shape.
             match (&mut finding.grids[role], readings[role].as_ref().and_then(Reading::shaped)) {
                 (Some(kept), Some(grid)) => kept.cells.copy_from_slice(&grid.cells),

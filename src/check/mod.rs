@@ -1,7 +1,6 @@
 //! From records to findings: explains what the kernel failed, and makes the checks that need more
 //! than a kernel.
 
-mod advice;
 mod audits;
 mod copies;
 mod digits;
@@ -9,11 +8,11 @@ mod examine;
 mod explain;
 mod explanation;
 mod findings;
+mod hint;
 mod repeats;
 mod single;
 mod zeroed;
 
-pub(crate) use advice::{Advice, Case};
 pub(crate) use audits::over_budget;
 pub(crate) use copies::Copies;
 pub(crate) use digits::{Digits, MissingDigit};
@@ -21,5 +20,6 @@ pub(crate) use examine::{Examined, Examiner, key_of};
 pub(crate) use explain::explain;
 pub use explanation::Explanation;
 pub(crate) use findings::Verdicts;
+pub(crate) use hint::{Case, HintKind};
 pub(crate) use repeats::{Entry, Key, Register};
 pub use single::{check_batch, check_grid, check_pair};

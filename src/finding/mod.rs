@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use code::Code;
 pub(crate) use code::CodeSet;
 pub use hint::{Hint, HintCode};
-pub(crate) use problem::{Fault, Malformation};
+pub(crate) use problem::{Malformation, ProblemKind};
 pub use problem::{Origin, Problem};
 pub use summary::{Check, InputFormat, InputSummary, Stats, Summary, Verdict};
 pub(crate) use summary::{Comparison, Reference};

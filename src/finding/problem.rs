@@ -55,7 +55,7 @@ pub(crate) enum Malformation {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum ProblemKind {
     Repeat {
         digit: u8,
         unit: Unit,
@@ -88,40 +88,40 @@ pub(crate) enum Fault {
 pub struct Problem {
     pub(crate) field: Option<Role>,
     pub(crate) cells: Cells,
-    pub(crate) fault: Fault,
+    pub(crate) kind: ProblemKind,
     /// How the grid is written, for the message.
     pub(crate) spelling: Spelling,
 }
 
 impl Problem {
     #[inline]
-    pub(crate) fn new(field: Role, spelling: Spelling, fault: Fault, cells: Cells) -> Problem {
-        Problem { field: Some(field), cells, fault, spelling }
+    pub(crate) fn new(field: Role, spelling: Spelling, kind: ProblemKind, cells: Cells) -> Problem {
+        Problem { field: Some(field), cells, kind, spelling }
     }
 
     pub(crate) fn malformed(malformation: Malformation) -> Problem {
-        let fault = Fault::Malformed(Box::new(malformation));
-        Problem { field: None, cells: Cells::new(), fault, spelling: Spelling::default() }
+        let kind = ProblemKind::Malformed(Box::new(malformation));
+        Problem { field: None, cells: Cells::new(), kind, spelling: Spelling::default() }
     }
 
     /// The kind of problem.
     pub fn code(&self) -> Code {
-        match self.fault {
-            Fault::Repeat { .. } if self.field == Some(Role::Puzzle) => Code::ClueConflict,
-            Fault::Repeat { unit: Unit::Row(_), .. } => Code::RowRepeat,
-            Fault::Repeat { unit: Unit::Column(_), .. } => Code::ColumnRepeat,
-            Fault::Repeat { unit: Unit::Box(_), .. } => Code::BoxRepeat,
-            Fault::Blanks => Code::BlankCell,
-            Fault::Mismatch { .. } => Code::ClueMismatch,
-            Fault::Length(_) | Fault::Ragged => Code::BadLength,
-            Fault::Stray(_) | Fault::Misgrouped => Code::BadCharacter,
-            Fault::Missing => Code::MissingGrid,
-            Fault::Malformed(_) => Code::MalformedRecord,
-            Fault::Solutions(_) => Code::MultipleSolutions,
-            Fault::ClueCount(..) => Code::ClueCount,
-            Fault::Duplicate(..) => Code::Duplicate,
-            Fault::Overlap(..) => Code::Overlap,
-            Fault::Worded(code, _) => code,
+        match self.kind {
+            ProblemKind::Repeat { .. } if self.field == Some(Role::Puzzle) => Code::ClueConflict,
+            ProblemKind::Repeat { unit: Unit::Row(_), .. } => Code::RowRepeat,
+            ProblemKind::Repeat { unit: Unit::Column(_), .. } => Code::ColumnRepeat,
+            ProblemKind::Repeat { unit: Unit::Box(_), .. } => Code::BoxRepeat,
+            ProblemKind::Blanks => Code::BlankCell,
+            ProblemKind::Mismatch { .. } => Code::ClueMismatch,
+            ProblemKind::Length(_) | ProblemKind::Ragged => Code::BadLength,
+            ProblemKind::Stray(_) | ProblemKind::Misgrouped => Code::BadCharacter,
+            ProblemKind::Missing => Code::MissingGrid,
+            ProblemKind::Malformed(_) => Code::MalformedRecord,
+            ProblemKind::Solutions(_) => Code::MultipleSolutions,
+            ProblemKind::ClueCount(..) => Code::ClueCount,
+            ProblemKind::Duplicate(..) => Code::Duplicate,
+            ProblemKind::Overlap(..) => Code::Overlap,
+            ProblemKind::Worded(code, _) => code,
         }
     }
 
@@ -137,8 +137,8 @@ impl Problem {
 
     /// Two different solutions, each on one line, for [`Code::MultipleSolutions`].
     pub fn solutions(&self) -> Option<[String; 2]> {
-        match &self.fault {
-            Fault::Solutions(grids) => Some(grids.each_ref().map(Grid::to_line)),
+        match &self.kind {
+            ProblemKind::Solutions(grids) => Some(grids.each_ref().map(Grid::to_line)),
             _ => None,
         }
     }
@@ -149,8 +149,8 @@ impl Problem {
     }
 
     pub(crate) fn twin(&self) -> Option<(&Origin, Matching)> {
-        match &self.fault {
-            Fault::Duplicate(origin, how) | Fault::Overlap(origin, how) => Some((origin, *how)),
+        match &self.kind {
+            ProblemKind::Duplicate(origin, how) | ProblemKind::Overlap(origin, how) => Some((origin, *how)),
             _ => None,
         }
     }

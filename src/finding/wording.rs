@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 
-use super::problem::{Fault, Malformation, Problem};
+use super::problem::{Malformation, Problem, ProblemKind};
 use crate::grid::{Role, Spelling, Symbols, Unit};
 
 /// How many cells a message names. The JSON report has them all.
@@ -42,9 +42,9 @@ impl Problem {
     /// Appends the message, in UTF-8. A weak model's output has dozens a record, so up to 9x9 the two
     /// common kinds are put together from pieces of fixed size, which are copied without a call.
     pub(crate) fn write_message(&self, out: &mut Vec<u8>) {
-        match self.fault {
-            _ if self.spelling.shape.side() > 9 => self.write_fault(out),
-            Fault::Repeat { digit, unit } => {
+        match self.kind {
+            _ if self.spelling.shape.side() > 9 => self.write_kind(out),
+            ProblemKind::Repeat { digit, unit } => {
                 if self.field == Some(Role::Puzzle) {
                     put!(out, "the clue ");
                 }
@@ -58,8 +58,10 @@ impl Problem {
                     Unit::Box(n) => fill(*b"box #", [n + 1], out),
                 }
             }
-            Fault::Mismatch { clue, digit } => fill(*b"# stands where the puzzle has the clue #", [digit, clue], out),
-            _ => self.write_fault(out),
+            ProblemKind::Mismatch { clue, digit } => {
+                fill(*b"# stands where the puzzle has the clue #", [digit, clue], out)
+            }
+            _ => self.write_kind(out),
         }
         self.write_cells(out);
     }
@@ -67,15 +69,16 @@ impl Problem {
     /// Whether the message is ASCII with no quotes, whatever the input: one that no format must escape.
     #[inline]
     pub(crate) fn has_plain_message(&self) -> bool {
-        matches!(self.fault, Fault::Repeat { .. } | Fault::Mismatch { .. }) && self.cells.len() <= CELLS_NAMED
+        matches!(self.kind, ProblemKind::Repeat { .. } | ProblemKind::Mismatch { .. })
+            && self.cells.len() <= CELLS_NAMED
     }
 
     #[inline(never)]
-    fn write_fault(&self, out: &mut Vec<u8>) {
+    fn write_kind(&self, out: &mut Vec<u8>) {
         let (field, count) = (self.field.map_or("record", Role::name), self.cells.len());
         let (show, plural) = (|digit| self.spelling.symbols.show(digit), |count| if count == 1 { "" } else { "s" });
-        match &self.fault {
-            &Fault::Repeat { digit, unit } => {
+        match &self.kind {
+            &ProblemKind::Repeat { digit, unit } => {
                 put!(out, if self.field == Some(Role::Puzzle) { "the clue " } else { "" }, show(digit), " appears ");
                 if count == 2 {
                     put!(out, "twice")
@@ -89,20 +92,20 @@ impl Problem {
                 };
                 put!(out, kind, usize::from(number) + 1);
             }
-            &Fault::Mismatch { clue, digit } => {
+            &ProblemKind::Mismatch { clue, digit } => {
                 put!(out, show(digit), " stands where the puzzle has the clue ", show(clue));
             }
-            &Fault::ClueCount(clues, ref range) => {
+            &ProblemKind::ClueCount(clues, ref range) => {
                 let (least, most) = (*range.start() as usize, *range.end() as usize);
                 put!(out, "the puzzle has ", clues, " clue", plural(clues));
                 if clues < least { put!(out, ", fewer than ", least) } else { put!(out, ", more than ", most) }
             }
-            Fault::Blanks => put!(out, count, if count == 1 { " cell is blank" } else { " cells are blank" }),
-            &Fault::Length(cells) => {
+            ProblemKind::Blanks => put!(out, count, if count == 1 { " cell is blank" } else { " cells are blank" }),
+            &ProblemKind::Length(cells) => {
                 put!(out, "the ", field, " has ", cells, " cell", plural(cells), ", not ", self.spelling.shape.cells());
             }
-            Fault::Ragged => put!(out, "the ", field, " has rows of different lengths"),
-            Fault::Stray(stray) => {
+            ProblemKind::Ragged => put!(out, "the ", field, " has rows of different lengths"),
+            ProblemKind::Stray(stray) => {
                 let digits = self.spelling.digit_range();
                 match count {
                     0 | 1 => put!(out, stray, " in the ", field, format_args!(" is neither {digits} nor a blank")),
@@ -112,13 +115,16 @@ impl Problem {
                     }
                 }
             }
-            Fault::Misgrouped => put!(out, "separators cut the ", field, " into numbers that are not cells"),
-            Fault::Missing => put!(out, "the ", field, " is missing"),
-            Fault::Malformed(malformation) => put!(out, format_args!("{malformation}")),
-            Fault::Worded(_, message) => put!(out, &**message),
-            Fault::Solutions(_) => put!(out, "the puzzle has more than one solution; two differ in ", count, " cells"),
-            Fault::Duplicate(origin, how) | Fault::Overlap(origin, how) => {
-                let verb = if matches!(self.fault, Fault::Duplicate(..)) { " repeats " } else { " also occurs at " };
+            ProblemKind::Misgrouped => put!(out, "separators cut the ", field, " into numbers that are not cells"),
+            ProblemKind::Missing => put!(out, "the ", field, " is missing"),
+            ProblemKind::Malformed(malformation) => put!(out, format_args!("{malformation}")),
+            ProblemKind::Worded(_, message) => put!(out, &**message),
+            ProblemKind::Solutions(_) => {
+                put!(out, "the puzzle has more than one solution; two differ in ", count, " cells")
+            }
+            ProblemKind::Duplicate(origin, how) | ProblemKind::Overlap(origin, how) => {
+                let verb =
+                    if matches!(self.kind, ProblemKind::Duplicate(..)) { " repeats " } else { " also occurs at " };
                 put!(out, "the ", field, verb, origin.file());
                 let mut number = itoa::Buffer::new();
                 if let Some(line) = origin.line {

@@ -2,7 +2,7 @@
 
 use super::Columns;
 use crate::array::Array;
-use crate::check::Advice;
+use crate::check::HintKind;
 use crate::error::Error;
 use crate::grid::{BoxShape, BySlot, Role, Spelling, Value};
 use crate::options::Options;
@@ -28,7 +28,7 @@ pub fn refuse_if_most(
     Err(bad_references(bad, rows, &first, &way_out))
 }
 
-fn offset_of(row: usize, columns: Columns<'_, '_>, shape: BoxShape, options: &Options) -> Option<Advice> {
+fn offset_of(row: usize, columns: Columns<'_, '_>, shape: BoxShape, options: &Options) -> Option<HintKind> {
     let (mut puzzle_text, mut label_text) = (Vec::new(), Vec::new());
     let puzzle = columns[Role::Puzzle].and_then(|chunks| value_at(row, chunks, &mut puzzle_text));
     let label = columns[Role::Solution].and_then(|chunks| value_at(row, chunks, &mut label_text));

@@ -111,7 +111,7 @@ impl<'c, 'a> Reader<'c, 'a> {
                 if !(self.has_blocks && (answers[row] || doubtful.clone().all(|grids| is_plain(&grids[nth])))) {
                     let readings = ByRole::from_fn(|role| Some(self.columns[role]?.read(row, role, &mut scratch)));
                     answers[row] =
-                        any_size::broken_rules_in(self.kernel, &readings).is_some_and(|faults| !faults.any());
+                        any_size::broken_rules_in(self.kernel, &readings).is_some_and(|broken| !broken.any());
                 }
             }
         });

@@ -47,14 +47,14 @@ fn numbers_and_text_in_any_chunks_get_the_answers_of_single_grids() {
         judge.mark(solution, Some(puzzle), Some(label))
     };
     // A colon separates in text, and is a ten among numbers.
-    let stained = |grid: &String| grid.replace(':', "!");
-    let marks: Vec<Mark> = pairs().map(|(puzzle, solution)| mark((&stained(puzzle), &stained(solution)))).collect();
+    let mistyped = |grid: &String| grid.replace(':', "!");
+    let marks: Vec<Mark> = pairs().map(|(puzzle, solution)| mark((&mistyped(puzzle), &mistyped(solution)))).collect();
 
     let numbers = [&puzzles, &solutions]
         .map(|grids| grids.concat().bytes().flat_map(|cell| i64::from(cell - b'0').to_le_bytes()).collect::<Vec<u8>>());
     let spelled = [&puzzles, &solutions].map(|grids| {
         let spell = |(nth, grid): (usize, String)| [grouped(&grid, 1, " "), nested(&grid), grid][nth % 3].clone();
-        grids.iter().map(stained).enumerate().map(spell).collect::<Vec<_>>()
+        grids.iter().map(mistyped).enumerate().map(spell).collect::<Vec<_>>()
     });
     let forms = |nth: usize, cut: usize| {
         let [text] = texts(&spelled[nth]);

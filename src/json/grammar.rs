@@ -21,10 +21,27 @@ pub(crate) enum SyntaxError {
 pub(crate) struct Json<'a> {
     pub text: &'a [u8],
     /// In JSON Lines, a line end is no space.
-    pub spans_lines: bool,
+    spans_lines: bool,
+    takes_shortcuts: bool,
 }
 
-impl Json<'_> {
+impl<'a> Json<'a> {
+    #[inline]
+    pub fn on_one_line(text: &'a [u8]) -> Json<'a> {
+        Json { text, spans_lines: false, takes_shortcuts: false }
+    }
+
+    #[inline]
+    pub fn on_many_lines(text: &'a [u8]) -> Json<'a> {
+        Json { text, spans_lines: true, takes_shortcuts: false }
+    }
+
+    /// Lets the parser guess that the same stands between all items of a list.
+    #[inline]
+    pub fn with_shortcuts(self) -> Json<'a> {
+        Json { takes_shortcuts: true, ..self }
+    }
+
     /// The first position from `at` on that is no space, and its byte.
     #[inline(always)]
     pub fn next(self, mut at: usize) -> Result<(usize, u8), SyntaxError> {
@@ -128,7 +145,7 @@ impl Json<'_> {
         let mut gap = 0..0;
         loop {
             let item_end = item(at)?;
-            if self.repeats(&gap, item_end) {
+            if self.takes_shortcuts && self.repeats(&gap, item_end) {
                 at = item_end + gap.len();
                 continue;
             }
@@ -298,7 +315,7 @@ mod tests {
                 let (at, byte) = (random.usize(1..text.len()), *random.choice(b"{}[]\",:\\ \n0-.eu\0").unwrap());
                 text.splice(at..=at, random.bool().then_some(byte));
             }
-            let end = Json { text: &text, spans_lines: true }.value_end(0, 0);
+            let end = Json::on_many_lines(&text).value_end(0, 0);
             let is_sound = end.is_ok_and(|end| text[end..].trim_ascii().is_empty());
             assert_eq!(
                 is_sound,

@@ -11,7 +11,7 @@ impl<'a> Node<'a> {
     /// `text` must be one value, with nothing but spaces around it.
     pub fn parse(text: &'a [u8]) -> Result<Node<'a>, SyntaxError> {
         let text = text.trim_ascii();
-        let end = Json { text, spans_lines: true }.value_end(0, 0)?;
+        let end = Json::on_many_lines(text).value_end(0, 0)?;
         if end < text.len() {
             return Err(SyntaxError::Expected("nothing after the value"));
         }

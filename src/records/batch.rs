@@ -11,7 +11,7 @@ use crate::grid::{ByRole, BySlot, CellValues, Notation, Reading, Role, Slot, Spe
 use crate::kernel::{Kernel, any_size};
 
 /// A batch is full at either of these, which bounds memory however bad the input is.
-const MOST_HELD: usize = 4096;
+const MOST_KEPT: usize = 4096;
 const MOST_STORED: usize = 1 << 20;
 
 /// How far into a batch, or an input, something lies.
@@ -38,11 +38,11 @@ pub(crate) struct Place {
     pub record: u64,
 }
 
-/// Which records a batch holds on to. The others are only counted.
+/// Which records a batch keeps. The others are only counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keep {
     /// Those that did not pass as they stood.
-    Unproved,
+    Failures,
     All,
     /// All, and without a look at whether they pass.
     AllUnchecked,
@@ -77,14 +77,14 @@ pub(crate) struct Record<'a> {
     pub is_truncated: bool,
 }
 
-/// A record that the batch holds on to.
+/// A record that the batch keeps.
 #[derive(Default)]
-pub(crate) struct Held {
+pub(crate) struct KeptRecord {
     /// What stands before it in the batch.
     pub before: Counts,
     pub span: Range<usize>,
     /// It passed as it stood.
-    pub proved: bool,
+    pub has_passed: bool,
     pub is_truncated: bool,
     pub malformation: Option<Box<Malformation>>,
     id: Option<Range<u32>>,
@@ -119,12 +119,12 @@ pub(crate) struct Batch {
     /// What stands before it in the input. That is known only once the batches are in order.
     pub base: Counts,
     pub counts: Counts,
-    pub held: Vec<Held>,
-    /// The ids and values of the held records.
+    pub kept: Vec<KeptRecord>,
+    /// The ids and values of the kept records.
     store: Vec<u8>,
-    /// For each held record, where its puzzle stands, if that is in a partner.
+    /// For each kept record, where its puzzle stands, if that is in a partner.
     pub partners: Vec<Option<Origin>>,
-    /// Fields with no role that wait for a partner's puzzle, each after the index of its held record.
+    /// Fields with no role that wait for a partner's puzzle, each after the index of its kept record.
     pub other_fields: Vec<(usize, OtherField)>,
     other_bytes: usize,
     /// The first grid of each standing in each column that has no role, and in comments and titles.
@@ -146,7 +146,7 @@ impl Batch {
             handling,
             base: Counts::default(),
             counts: Counts::default(),
-            held: Vec::new(),
+            kept: Vec::new(),
             store: Vec::new(),
             partners: Vec::new(),
             other_fields: Vec::new(),
@@ -167,9 +167,9 @@ impl Batch {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.held.len() >= MOST_HELD
+        self.kept.len() >= MOST_KEPT
             || self.store.len() + self.other_bytes >= MOST_STORED
-            || self.other_grids.len() >= MOST_HELD
+            || self.other_grids.len() >= MOST_KEPT
     }
 
     /// Counts lines that are part of no record.
@@ -178,7 +178,7 @@ impl Batch {
         self.counts.skipped += lines;
     }
 
-    /// Counts records that passed or are held, and the line ends in and after them.
+    /// Counts records that passed or are kept, and the line ends in and after them.
     #[inline]
     pub fn count(&mut self, records: u64, lines: u64, span: Range<usize>) {
         self.counts.records += records;
@@ -196,9 +196,9 @@ impl Batch {
     pub fn push(&mut self, record: &Record<'_>, lines: u64) {
         let (span, keep) = (record.span.clone(), self.handling.keep);
         let is_checked_here = self.handling.takes_shortcuts && keep != Keep::AllUnchecked;
-        let proved = is_checked_here && record.malformation.is_none() && self.passes(&record.values);
-        if !proved || keep == Keep::All {
-            self.hold(record, proved);
+        let has_passed = is_checked_here && record.malformation.is_none() && self.passes(&record.values);
+        if !has_passed || keep == Keep::All {
+            self.keep(record, has_passed);
         }
         self.count(1, lines, span);
     }
@@ -215,8 +215,8 @@ impl Batch {
         {
             return kernel.passes(plain.puzzle, plain.solution);
         }
-        // A record that is held anyway is read once, later.
-        *keep == Keep::Unproved && self.passes_spelled(values)
+        // A record that is kept anyway is read once, later.
+        *keep == Keep::Failures && self.passes_spelled(values)
     }
 
     fn passes_spelled(&mut self, values: &BySlot<Option<Value<'_>>>) -> bool {
@@ -243,30 +243,30 @@ impl Batch {
         false
     }
 
-    /// Holds a record without counting it.
+    /// Keeps a record without counting it.
     #[inline(always)]
-    pub fn hold(&mut self, record: &Record<'_>, proved: bool) {
-        if self.held.is_empty() && self.handling.keep != Keep::Unproved {
-            self.held.reserve(MOST_HELD);
-            self.store.reserve(MOST_HELD * 128);
+    pub fn keep(&mut self, record: &Record<'_>, has_passed: bool) {
+        if self.kept.is_empty() && self.handling.keep != Keep::Failures {
+            self.kept.reserve(MOST_KEPT);
+            self.store.reserve(MOST_KEPT * 128);
         }
         // It is filled in place. Moving values that were just written stalls the CPU.
-        self.held.push(Held::default());
-        let Some(held) = self.held.last_mut() else { return };
+        self.kept.push(KeptRecord::default());
+        let Some(kept) = self.kept.last_mut() else { return };
         let mut store = |text: &[u8]| {
             self.store.extend_from_slice(text);
             (self.store.len() - text.len()) as u32..self.store.len() as u32
         };
-        (held.before, held.span, held.proved) = (self.counts, record.span.clone(), proved);
-        held.is_truncated = record.is_truncated;
+        (kept.before, kept.span, kept.has_passed) = (self.counts, record.span.clone(), has_passed);
+        kept.is_truncated = record.is_truncated;
         if let Some(malformation) = record.malformation {
-            held.malformation = Some(Box::new(malformation.clone()));
+            kept.malformation = Some(Box::new(malformation.clone()));
         }
-        (held.id, held.group) = (record.id.map(&mut store), record.group.map(&mut store));
-        held.key = record.key.map(&mut store);
+        (kept.id, kept.group) = (record.id.map(&mut store), record.group.map(&mut store));
+        kept.key = record.key.map(&mut store);
         for slot in Slot::ALL {
             if let Some(value) = &record.values[slot] {
-                held.values[slot] = Some((store(value.text), value.notation));
+                kept.values[slot] = Some((store(value.text), value.notation));
             }
         }
     }
@@ -286,7 +286,7 @@ impl Batch {
     /// Keeps a field of the current record until a partner has supplied its puzzle.
     pub fn keep_other_field(&mut self, field: OtherField) {
         self.other_bytes += field.value().text.len();
-        self.other_fields.push((self.held.len(), field));
+        self.other_fields.push((self.kept.len(), field));
     }
 
     /// Sets what stands before the batch, and so makes its places those of the input.
@@ -297,26 +297,26 @@ impl Batch {
         }
     }
 
-    /// Drops all that follows the held record at `index`.
+    /// Drops all that follows the kept record at `index`.
     pub fn end_with(&mut self, index: usize) {
-        self.held.truncate(index + 1);
+        self.kept.truncate(index + 1);
         let last = self.place(index);
-        self.counts = Counts { records: self.held[index].before.records + 1, ..self.held[index].before };
+        self.counts = Counts { records: self.kept[index].before.records + 1, ..self.kept[index].before };
         self.other_grids.retain(|grid| grid.place.record <= last.record);
         self.failure = None;
     }
 
-    /// Ends the input just before the held record at `index`.
+    /// Ends the input just before the kept record at `index`.
     pub fn fail_at(&mut self, index: usize, failure: Error) {
-        let before = self.held[index].before;
+        let before = self.kept[index].before;
         self.end_with(index);
-        self.held.pop();
+        self.kept.pop();
         (self.counts, self.failure) = (before, Some(failure));
     }
 
     #[inline]
     pub fn place(&self, index: usize) -> Place {
-        self.place_after(self.held[index].before)
+        self.place_after(self.kept[index].before)
     }
 
     #[inline]
@@ -340,59 +340,59 @@ impl Batch {
         &self.store[place.start as usize..place.end as usize]
     }
 
-    /// A held record, as it was pushed.
+    /// A kept record, as it was pushed.
     #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'_> {
-        let held = &self.held[index];
-        let (span, malformation) = (held.span.clone(), held.malformation.as_deref());
-        let values = BySlot::from_fn(|slot| self.value(held, slot));
+        let kept = &self.kept[index];
+        let (span, malformation) = (kept.span.clone(), kept.malformation.as_deref());
+        let values = BySlot::from_fn(|slot| self.value(kept, slot));
         Record {
             span,
-            id: self.id(held),
-            group: self.group(held),
+            id: self.id(kept),
+            group: self.group(kept),
             key: None,
             values,
             malformation,
-            is_truncated: held.is_truncated,
+            is_truncated: kept.is_truncated,
         }
     }
 
     #[inline]
-    pub fn id(&self, held: &Held) -> Option<&[u8]> {
-        held.id.as_ref().map(|place| self.stored(place))
+    pub fn id(&self, kept: &KeptRecord) -> Option<&[u8]> {
+        kept.id.as_ref().map(|place| self.stored(place))
     }
 
     #[inline]
-    pub fn group(&self, held: &Held) -> Option<&[u8]> {
-        held.group.as_ref().map(|place| self.stored(place))
+    pub fn group(&self, kept: &KeptRecord) -> Option<&[u8]> {
+        kept.group.as_ref().map(|place| self.stored(place))
     }
 
     #[inline]
-    pub fn key(&self, held: &Held) -> Option<&[u8]> {
-        held.key.as_ref().map(|place| self.stored(place))
+    pub fn key(&self, kept: &KeptRecord) -> Option<&[u8]> {
+        kept.key.as_ref().map(|place| self.stored(place))
     }
 
     #[inline]
-    pub fn value(&self, held: &Held, slot: impl Into<Slot>) -> Option<Value<'_>> {
-        held.values[slot].as_ref().map(|(place, notation)| Value { text: self.stored(place), notation: *notation })
+    pub fn value(&self, kept: &KeptRecord, slot: impl Into<Slot>) -> Option<Value<'_>> {
+        kept.values[slot].as_ref().map(|(place, notation)| Value { text: self.stored(place), notation: *notation })
     }
 
     /// `None` if the input has no such grids, or the record's damage explains why this one is absent.
     #[inline]
-    pub fn read(&self, held: &Held, slot: impl Into<Slot> + Copy) -> Option<Reading> {
+    pub fn read(&self, kept: &KeptRecord, slot: impl Into<Slot> + Copy) -> Option<Reading> {
         let spelling = self.handling.spellings[slot]?;
-        self.value(held, slot)
+        self.value(kept, slot)
             .map(|value| value.read(spelling))
-            .or(held.malformation.is_none().then_some(Reading::Missing))
+            .or(kept.malformation.is_none().then_some(Reading::Missing))
     }
 
     /// [`Batch::read`] for a loop, which passes the same `reading` each time.
     #[inline(always)]
-    pub fn read_into(&self, held: &Held, role: Role, reading: &mut Option<Reading>) {
-        match self.handling.spellings[role].zip(self.value(held, role)) {
+    pub fn read_into(&self, kept: &KeptRecord, role: Role, reading: &mut Option<Reading>) {
+        match self.handling.spellings[role].zip(self.value(kept, role)) {
             Some((spelling, value)) => value.read_into(spelling, reading),
             None => {
-                *reading = self.handling.spellings[role].and(held.malformation.is_none().then_some(Reading::Missing))
+                *reading = self.handling.spellings[role].and(kept.malformation.is_none().then_some(Reading::Missing))
             }
         }
     }

@@ -7,16 +7,16 @@
 mod batch;
 mod binding;
 mod fields;
+mod job_size;
 mod layout;
 mod other_fields;
 mod other_grids;
-mod pace;
 mod source;
 
-pub(crate) use batch::{Batch, Counts, Handling, Held, Keep, OtherGrid, Place, Record};
+pub(crate) use batch::{Batch, Counts, Handling, Keep, KeptRecord, OtherGrid, Place, Record};
 pub(crate) use binding::Binding;
 pub(crate) use fields::{Fields, Frame};
+pub(crate) use job_size::JobSize;
 pub(crate) use layout::{Dialect, Layout, Opening};
 pub(crate) use other_grids::{Misfit, OtherField, Standing, Verifier};
-pub(crate) use pace::Pace;
 pub(crate) use source::{Dataset, Reader, Source, Splitter};

@@ -244,7 +244,7 @@ fn strings_in_list(value: Value<'_>) -> Option<Vec<Vec<u8>>> {
     if !text.starts_with(b"[") {
         return None;
     }
-    let end = Json { text, spans_lines: true }.array(0, 0, |json, at| {
+    let end = Json::on_many_lines(text).array(0, 0, |json, at| {
         if text[at] != b'"' {
             are_all_strings = false;
             return json.value_end(at, 1);

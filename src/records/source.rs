@@ -4,7 +4,7 @@ use std::any::Any;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::{Batch, Layout, Pace};
+use super::{Batch, JobSize, Layout};
 use crate::error::Error;
 
 /// An input whose layout is known.
@@ -19,7 +19,7 @@ pub(crate) trait Source: Sync {
     fn reader(&self) -> Box<dyn Reader + Send + '_>;
 
     /// How large its jobs are. The run tells it how heavy they turned out.
-    fn pace(&self) -> &Pace;
+    fn job_size(&self) -> &JobSize;
 
     /// Sees each batch in order, and moves the progress meter. It returns `false` if the reader
     /// only guessed where its records start, and guessed wrong. All later batches are then dropped.

@@ -1,7 +1,7 @@
 //! Which grids to draw for a record, and which cells to mark. The terminal and HTML share this.
 
 use crate::check::Explanation;
-use crate::finding::{Fault, Finding, Problem};
+use crate::finding::{Finding, Problem, ProblemKind};
 use crate::grid::{ByRole, Cell, Grid, Role};
 use crate::text::excerpt;
 
@@ -89,10 +89,10 @@ fn panels<'a>(
     let wrong = wrong.unwrap_or_default().into_vec();
     let mut panels = Vec::new();
     for role in Role::BOTH {
-        let concerns = |problem: &&Problem| match problem.fault {
-            Fault::Solutions(_) => false,
+        let concerns = |problem: &&Problem| match problem.kind {
+            ProblemKind::Solutions(_) => false,
             // The correct solution shows the clue too.
-            Fault::Mismatch { .. } => role == Role::Solution || all || correct.is_none(),
+            ProblemKind::Mismatch { .. } => role == Role::Solution || all || correct.is_none(),
             _ => problem.field == Some(role),
         };
         let mut own = problems.iter().filter(concerns).peekable();
@@ -111,7 +111,7 @@ fn panels<'a>(
         panels.push(Panel { title: "correct solution", grid, puzzle, marks: wrong });
     }
     for problem in problems {
-        if let Fault::Solutions(both) = &problem.fault {
+        if let ProblemKind::Solutions(both) = &problem.kind {
             let panel = |(title, grid)| Panel { title, grid, puzzle, marks: problem.cells.to_vec() };
             panels.extend(["one solution", "another solution"].into_iter().zip(&**both).map(panel));
         }

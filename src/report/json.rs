@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::escape::append;
 use super::{Needs, Writer};
 use crate::bytes::{any_of, between, has_any};
-use crate::finding::{Fault, Finding, Origin, Problem, REPORT_VERSION, Summary};
+use crate::finding::{Finding, Origin, Problem, ProblemKind, REPORT_VERSION, Summary};
 use crate::grid::{Grid, Role};
 
 /// Writes the fixed keys and punctuation as they are, and leaves escaping to `serde_json`. Its
@@ -65,7 +65,7 @@ fn write_problem(problem: &Problem, out: &mut Vec<u8>) {
     }
     out.pop_if(|last| *last == b',');
     out.push(b']');
-    if let Fault::Solutions(both) = &problem.fault {
+    if let ProblemKind::Solutions(both) = &problem.kind {
         write_grid(r#","solutions":["#, &both[0], out);
         write_grid(",", &both[1], out);
         out.push(b']');

@@ -45,9 +45,9 @@ impl RowFormat {
 
     pub(crate) fn render(self, file: &str, batch: &Batch, marked: &Marked) -> Vec<u8> {
         let mut out = Vec::new();
-        for (index, (held, mark)) in batch.held.iter().zip(&marked.marks).enumerate() {
+        for (index, (kept, mark)) in batch.kept.iter().zip(&marked.marks).enumerate() {
             let Place { line, record } = batch.place(index);
-            let [id, group] = [batch.id(held), batch.group(held)].map(|text| text.map(String::from_utf8_lossy));
+            let [id, group] = [batch.id(kept), batch.group(kept)].map(|text| text.map(String::from_utf8_lossy));
             let row = Row {
                 file,
                 line,

@@ -7,7 +7,7 @@ use super::screen::Screen;
 use super::text::write_lines;
 use super::totals::{hint_line, totals};
 use super::{Findings, Needs, Writer};
-use crate::check::Advice;
+use crate::check::HintKind;
 use crate::finding::{Finding, Hint, HintCode, Listing, Summary};
 use crate::options::Options;
 use crate::text::{counted, visible};
@@ -46,16 +46,16 @@ impl Terminal {
         Terminal { screen, options, listed: 0, drawn: 0, quoted: 0, causes: Vec::new(), ends_with_gap: true }
     }
 
-    fn show(&mut self, finding: &Finding, advice: &[Advice], out: &mut dyn Write) -> io::Result<()> {
+    fn show(&mut self, finding: &Finding, hints: &[HintKind], out: &mut dyn Write) -> io::Result<()> {
         let (mut text, mut has_enough_of_cause) = (String::new(), false);
-        for advice in advice {
-            let seen = self.causes.iter().filter(|&&cause| cause == advice.code()).count();
+        for hint in hints {
+            let seen = self.causes.iter().filter(|&&cause| cause == hint.code()).count();
             if seen == 0 {
-                let (file, message) = (finding.file().to_owned(), advice.message(&self.options));
-                text += &hint_line(&Hint { code: advice.code(), file, line: finding.line, message }, self.screen.paint);
+                let (file, message) = (finding.file().to_owned(), hint.message(&self.options));
+                text += &hint_line(&Hint { code: hint.code(), file, line: finding.line, message }, self.screen.paint);
             }
             if seen < LISTED_FOR_A_CAUSE {
-                self.causes.push(advice.code());
+                self.causes.push(hint.code());
             }
             has_enough_of_cause = seen == LISTED_FOR_A_CAUSE;
         }
@@ -64,9 +64,9 @@ impl Terminal {
         }
         self.listed += 1;
 
-        let panels = if self.drawn < DRAWN && advice.is_empty() { finding.panels() } else { Vec::new() };
+        let panels = if self.drawn < DRAWN && hints.is_empty() { finding.panels() } else { Vec::new() };
         let most = if panels.is_empty() { PROBLEMS_ALONE } else { PROBLEMS_BESIDE_DRAWING };
-        text += &self.problem_lines(finding, if advice.is_empty() { most } else { 1 });
+        text += &self.problem_lines(finding, if hints.is_empty() { most } else { 1 });
         let mut text = self.screen.wrap(&text);
         if self.drawn < DRAWN && self.quoted < DRAWN {
             let values = finding.undrawn(&panels, TEXT_SHOWN);

@@ -10,8 +10,8 @@ use super::queue::Queue;
 use super::reference;
 use super::session::Session;
 use super::splits::Splits;
-use super::tally::{Committed, Tally};
-use crate::check::{Advice, Digits, Examined, Examiner, Verdicts};
+use super::totals::{CheckTotals, Committed};
+use crate::check::{Digits, Examined, Examiner, HintKind, Verdicts};
 use crate::detect::{Request, RoleColumn};
 use crate::error::{Error, ErrorCode};
 use crate::finding::{Check, Comparison, InputSummary, Reference, Summary};
@@ -23,7 +23,7 @@ use crate::setting::Setting;
 
 struct Checker<'a, 'o> {
     request: Request<'a>,
-    tally: Tally<'a>,
+    totals: CheckTotals<'a>,
     sink: &'a mut dyn Sink,
     splits: Splits<'o>,
     /// The grid that is compared. The first input decides it, unless the options do.
@@ -57,10 +57,10 @@ pub fn run<'a>(
             match_on.map(|role| reference::read(&mut session, references, role, &mut theirs)).unwrap_or_default();
         (register, against) = (Some(read), files);
     }
-    let tally = Tally::new(options, options.max_findings.or(sink.needs().limit), register);
+    let totals = CheckTotals::new(options, options.max_findings.or(sink.needs().limit), register);
     let sides = [Side::default(), theirs];
     let mut checker =
-        Checker { request, tally, sink, splits, match_on, against, sides, sink_failed: false, output_failure: None };
+        Checker { request, totals, sink, splits, match_on, against, sides, sink_failed: false, output_failure: None };
     // Against references that were not read in full, "no overlap" would be no proof.
     if session.errors.is_empty() {
         let splits = checker.splits.are_wanted();
@@ -89,9 +89,9 @@ impl Checker<'_, '_> {
         let examiner = Examiner { options, compared: self.compared_grid(layout)? };
         examiner.verify(layout.shape, layout.has(Role::Puzzle))?;
         if layout.seem_puzzles {
-            session.hints.give(Advice::PuzzlesOnly, file, None);
+            session.hints.give(HintKind::PuzzlesOnly, file, None);
         }
-        if let Some(seen) = &mut self.tally.seen {
+        if let Some(seen) = &mut self.totals.seen {
             seen.begin_input(file);
         }
         if let Err(error) = self.splits.begin(&*dataset.source) {
@@ -99,21 +99,21 @@ impl Checker<'_, '_> {
             return Ok(());
         }
 
-        let Checker { tally, sink, splits, sink_failed, .. } = self;
-        let (needs, input, invalid_before) = (sink.needs(), tally.summary.inputs.len(), tally.summary.invalid);
-        let keep = if examiner.needs_all() { Keep::All } else { Keep::Unproved };
+        let Checker { totals, sink, splits, sink_failed, .. } = self;
+        let (needs, input, invalid_before) = (sink.needs(), totals.summary.inputs.len(), totals.summary.invalid);
+        let keep = if examiner.needs_all() { Keep::All } else { Keep::Failures };
         let handling = layout.handling(options, keep, splits.are_wanted());
         let mut digits = Digits::default();
         let steps = Steps {
             examine: &|batch| examiner.examine(batch),
             commit: &mut |session, batch, mut examined: Examined| {
                 digits.merge(examined.digits);
-                let committed = tally.commit(batch, &mut examined, examiner.compared);
-                for (index, advice) in examined.advice {
-                    session.hints.give(advice, file, batch.place(index).line);
+                let committed = totals.commit(batch, &mut examined, examiner.compared);
+                for (index, hint) in examined.hints {
+                    session.hints.give(hint, file, batch.place(index).line);
                 }
-                (session.progress.records, session.progress.invalid) = (tally.summary.records, tally.summary.invalid);
-                session.has_stopped |= options.fail_fast && tally.summary.invalid > 0;
+                (session.progress.records, session.progress.invalid) = (totals.summary.records, totals.summary.invalid);
+                session.has_stopped |= options.fail_fast && totals.summary.invalid > 0;
                 committed
             },
             render: &|batch, Committed { invalid, mut audited, listed }| {
@@ -148,10 +148,10 @@ impl Checker<'_, '_> {
             solution_column: name(Role::Solution),
             unchecked_columns: session.hints.close_input(file, layout, &outcome, self.request),
             records: outcome.counts.records,
-            invalid: self.tally.summary.invalid - invalid_before,
+            invalid: self.totals.summary.invalid - invalid_before,
             skipped_lines: outcome.counts.skipped,
         };
-        self.tally.summary.inputs.push(summary);
+        self.totals.summary.inputs.push(summary);
         self.output_failure = outcome.output_failure;
         outcome.failure.map_or(Ok(()), Err)
     }
@@ -164,14 +164,14 @@ impl Checker<'_, '_> {
             (Check::Unique, options.solves() && layout.has(Role::Puzzle)),
             (Check::Minimal, options.minimal),
             (Check::ClueCount, options.clues.is_some()),
-            (Check::Duplicates, self.tally.seen.is_some()),
-            (Check::Overlap, self.tally.references.is_some()),
+            (Check::Duplicates, self.totals.seen.is_some()),
+            (Check::Overlap, self.totals.references.is_some()),
         ];
         checks.into_iter().filter_map(|(check, is_made)| is_made.then_some(check)).collect()
     }
 
     fn compared_grid(&mut self, layout: &Layout) -> Result<Option<Role>, Error> {
-        if self.tally.seen.is_none() && self.tally.references.is_none() {
+        if self.totals.seen.is_none() && self.totals.references.is_none() {
             return Ok(None);
         }
         let role = *self.match_on.get_or_insert(default_match(layout.has(Role::Puzzle)));
@@ -190,14 +190,14 @@ impl Checker<'_, '_> {
 
     /// Ends the split outputs before the report, so that it can tell of their failure.
     fn finish(self, mut session: Session<'_>) -> Summary {
-        let Checker { request, tally, sink, splits, match_on, against, sink_failed, output_failure, .. } = self;
-        let (hints, unchecked) = session.hints.finish(request.options, tally.summary.invalid > 0);
+        let Checker { request, totals, sink, splits, match_on, against, sink_failed, output_failure, .. } = self;
+        let (hints, unchecked) = session.hints.finish(request.options, totals.summary.invalid > 0);
         let output_failure = output_failure.or_else(|| splits.finish().err().map(|error| Error::writing(&error)));
         for error in [unchecked, output_failure].into_iter().flatten() {
             session.fail(error);
         }
-        let compares = tally.seen.is_some() || tally.references.is_some();
-        let mut summary = tally.into_summary();
+        let compares = totals.seen.is_some() || totals.references.is_some();
+        let mut summary = totals.into_summary();
         if compares && let Some(match_on) = match_on {
             summary.comparison = Some(Comparison { matching: request.options.matching, match_on, against });
         }

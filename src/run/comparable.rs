@@ -73,13 +73,13 @@ fn verify_digits(files: &[File], others: &[File], others_name: &str, options: &O
     let Some((file, MissingDigit { digit, grids, shift }, place)) = alone.or_else(together) else { return Ok(()) };
     let advise = |offset: i32| options.word_for(Setting::FileOffset(offset), &file.name);
     let shifted = offsets::of(options, &file.name).saturating_add(shift);
-    let advice = match shifted {
+    let hint = match shifted {
         0 => format!("read it with {}", advise(0)),
         _ => format!("read it with {}, or with {} if its digits are as they stand", advise(shifted), advise(0)),
     };
     let message = format!(
         "the {others_name} use the digit {digit} and the {} of {place} never do, so their digits seem to be \
-         numbered differently, which would hide any overlap; {advice}",
+         numbered differently, which would hide any overlap; {hint}",
         counted(grids, "grid")
     );
     Err(Error::new(ErrorCode::Incomparable, message).in_file(&file.name))

@@ -1,7 +1,7 @@
 //! Collects a run's hints, each once, and the doubts that keep it from passing.
 
 use super::outcome::Outcome;
-use crate::check::Advice;
+use crate::check::HintKind;
 use crate::detect::{Request, list};
 use crate::error::{Error, ErrorCode};
 use crate::finding::{Hint, HintCode};
@@ -24,7 +24,7 @@ pub struct Hints {
 }
 
 struct Given {
-    advice: Advice,
+    hint: HintKind,
     file: String,
     line: Option<u64>,
 }
@@ -37,11 +37,11 @@ struct LoneInput {
 }
 
 impl Hints {
-    pub fn give(&mut self, advice: Advice, file: &str, line: Option<u64>) {
-        let most = if matches!(advice, Advice::UncheckedColumns { .. }) { MOST_COLUMN_HINTS } else { 1 };
-        let is_alike = |given: &&Given| std::mem::discriminant(&given.advice) == std::mem::discriminant(&advice);
+    pub fn give(&mut self, hint: HintKind, file: &str, line: Option<u64>) {
+        let most = if matches!(hint, HintKind::UncheckedColumns { .. }) { MOST_COLUMN_HINTS } else { 1 };
+        let is_alike = |given: &&Given| std::mem::discriminant(&given.hint) == std::mem::discriminant(&hint);
         if self.given.iter().filter(is_alike).count() < most {
-            self.given.push(Given { advice, file: file.to_owned(), line });
+            self.given.push(Given { hint, file: file.to_owned(), line });
         }
     }
 
@@ -49,7 +49,7 @@ impl Hints {
     pub fn close_reference(&mut self, file: &str, outcome: &Outcome) {
         if let Some(grid) = outcome.other_grids.iter().find(|it| it.column.is_none() && it.standing == Standing::Named)
         {
-            self.give(Advice::SkippedGrid, file, grid.place.line);
+            self.give(HintKind::SkippedGrid, file, grid.place.line);
         }
         if let Some((grid, misfit)) = first_failure(outcome) {
             self.failed_in_reference.get_or_insert((file.to_owned(), grid.clone(), misfit));
@@ -66,11 +66,11 @@ impl Hints {
                 describe_failure(&grid, misfit),
                 leave_alone(layout, request)
             );
-            self.give(Advice::OtherGridFailed(message), &reference, grid.place.line);
+            self.give(HintKind::OtherGridFailed(message), &reference, grid.place.line);
         }
         if let Some((grid, misfit)) = first_failure(outcome) {
             let message = format!("{}; {}", describe_failure(grid, misfit), ways_out(grid, misfit, layout, request));
-            self.give(Advice::OtherGridFailed(message), file, grid.place.line);
+            self.give(HintKind::OtherGridFailed(message), file, grid.place.line);
         }
         self.name_unchecked(file, layout, outcome, request);
         if let Some(role) = layout.lone {
@@ -98,7 +98,7 @@ impl Hints {
         for together in named.chunk_by(|a, b| (a.place, &a.file) == (b.place, &b.file)) {
             let (file, Place { line, record }) = (together[0].file.as_deref().unwrap_or(file), together[0].place);
             if together.iter().any(|grid| grid.column.is_none()) {
-                self.give(Advice::SkippedGrid, file, line);
+                self.give(HintKind::SkippedGrid, file, line);
             }
             let mut new: Vec<String> = together.iter().flat_map(|grid| grid.column.clone()).collect();
             new.retain(|name| !self.named_columns.contains(name));
@@ -111,7 +111,7 @@ impl Hints {
             let setting = request.setting(if are_puzzles { Slot::Puzzle } else { slot });
             let columns = list(&new.iter().map(quoted).collect::<Vec<_>>());
             let record = line.is_none().then_some(record);
-            self.give(Advice::UncheckedColumns { columns, record, setting }, file, line);
+            self.give(HintKind::UncheckedColumns { columns, record, setting }, file, line);
             self.named_columns.extend(new);
             self.named_columns.truncate(MOST_COLUMN_HINTS * 100);
         }
@@ -127,16 +127,15 @@ impl Hints {
             (Role::Solution, Role::Puzzle) => (input.file, earlier.file.clone()),
             _ => return,
         };
-        self.give(Advice::Unpaired(puzzles), &solutions, None);
+        self.give(HintKind::Unpaired(puzzles), &solutions, None);
     }
 
     /// The hints in words, and the error that keeps the run from passing, if there is a doubt.
     /// A run that `has_invalid` records does not pass anyway, so there a doubt stays a hint.
     pub fn finish(&mut self, options: &Options, has_invalid: bool) -> (Vec<Hint>, Option<Error>) {
-        let is_doubt = |given: &Given| matches!(given.advice, Advice::OtherGridFailed(_) | Advice::Unpaired(_));
+        let is_doubt = |given: &Given| matches!(given.hint, HintKind::OtherGridFailed(_) | HintKind::Unpaired(_));
         let doubt = self.given.iter().position(is_doubt);
-        let word =
-            |Given { advice, file, line }| Hint { code: advice.code(), file, line, message: advice.message(options) };
+        let word = |Given { hint, file, line }| Hint { code: hint.code(), file, line, message: hint.message(options) };
         let mut hints: Vec<Hint> = self.given.drain(..).map(word).collect();
         let error = |hint: &Hint, message: String| Error {
             line: hint.line,

@@ -1,7 +1,7 @@
 //! Follows the signs that a score's grids are misread. A few give hints, and most records refuse the score.
 
 use super::hints::Hints;
-use crate::check::Advice;
+use crate::check::HintKind;
 use crate::detect::Request;
 use crate::error::Error;
 use crate::grid::{BySlot, Role, Slot};
@@ -33,11 +33,11 @@ impl Spot {
 pub struct Misreadings {
     first_bad_reference: Option<Spot>,
     /// The first of each cause of bad references.
-    causes: Vec<(Advice, Spot)>,
+    causes: Vec<(HintKind, Spot)>,
     /// An offset that makes a bad reference sound, and how many were tried for one.
-    offset: Option<Advice>,
+    offset: Option<HintKind>,
     tried: usize,
-    first_misread_prediction: Option<(Advice, Spot)>,
+    first_misread_prediction: Option<(HintKind, Spot)>,
     misread_predictions: u64,
 }
 
@@ -45,9 +45,9 @@ impl Misreadings {
     /// `score` includes the batch.
     pub fn note(&mut self, file: &str, batch: &Batch, marked: &Marked, score: &Score, request: Request<'_>) {
         let spot = |index: usize| Spot { file: file.to_owned(), place: batch.place(index) };
-        for (index, advice) in &marked.reference_advice {
-            if self.causes.iter().all(|(known, _)| known.code() != advice.code()) {
-                self.causes.push((advice.clone(), spot(*index)));
+        for (index, hint) in &marked.reference_hints {
+            if self.causes.iter().all(|(known, _)| known.code() != hint.code()) {
+                self.causes.push((hint.clone(), spot(*index)));
             }
         }
         self.misread_predictions += marked.misread.len() as u64;
@@ -62,7 +62,7 @@ impl Misreadings {
             self.tried += 1;
             self.first_bad_reference.get_or_insert_with(|| spot(index));
             if self.offset.is_none() {
-                let values = BySlot::from_fn(|slot| batch.value(&batch.held[index], slot));
+                let values = BySlot::from_fn(|slot| batch.value(&batch.kept[index], slot));
                 self.offset = fitting_offset(&values, &batch.handling.spellings, request.options);
             }
         }
@@ -83,12 +83,12 @@ impl Misreadings {
                 &way_out,
             )));
         }
-        for (advice, spot) in self.causes {
-            hints.give(advice, &spot.file, spot.place.line);
+        for (hint, spot) in self.causes {
+            hints.give(hint, &spot.file, spot.place.line);
         }
         if let Some(Spot { file, place: Place { line, record } }) = self.first_bad_reference {
             let record = line.is_none().then_some(record);
-            hints.give(Advice::BadReferences { records: score.bad_references, record }, &file, line);
+            hints.give(HintKind::BadReferences { records: score.bad_references, record }, &file, line);
         }
         let (cause, first) = self.first_misread_prediction?;
         if is_most(self.misread_predictions, score.records) && request.choice(Slot::Prediction).is_none() {
@@ -106,7 +106,7 @@ impl Misreadings {
             return offset.message(request.options);
         }
         // An offset that suits only one of a record's grids is no way out.
-        let cause = self.causes.iter().map(|(cause, _)| cause).find(|cause| !matches!(cause, Advice::Offset(_)));
+        let cause = self.causes.iter().map(|(cause, _)| cause).find(|cause| !matches!(cause, HintKind::Offset(_)));
         let cause = match cause {
             Some(cause) => cause.message(request.options),
             None => "a check of the same columns says what is wrong".to_owned(),

@@ -16,7 +16,7 @@ mod reference;
 mod score;
 mod session;
 mod splits;
-mod tally;
+mod totals;
 
 use std::io::Write;
 use std::sync::atomic::AtomicBool;

@@ -31,12 +31,12 @@ impl<'a> Session<'a> {
         is_costly: bool,
         steps: Steps<'_, 'a, Examined, Committed, Rendered>,
     ) -> Outcome {
-        let (source, pace, threads) = (&*dataset.source, dataset.source.pace(), self.threads);
+        let (source, job_size, threads) = (&*dataset.source, dataset.source.job_size(), self.threads);
         let Steps { examine, commit, render, deliver } = steps;
         let (mut counts, mut failure, mut output_failure) = (dataset.layout.opening.counts, None, None);
         let mut other_grids = dataset.layout.other_grids.clone();
         if is_costly {
-            pace.spread();
+            job_size.spread();
         }
         loop {
             let stages = Stages {
@@ -63,9 +63,9 @@ impl<'a> Session<'a> {
                 },
                 render: &|committed: Option<(Batch, Committed)>| {
                     let (batch, committed) = committed?;
-                    let (size, held) = ((batch.extent.end - batch.extent.start) as usize, batch.held.len());
+                    let (size, kept) = ((batch.extent.end - batch.extent.start) as usize, batch.kept.len());
                     let (rendered, bytes) = render(batch, committed);
-                    pace.observe(size, held.max(bytes / 64));
+                    job_size.observe(size, kept.max(bytes / 64));
                     Some(rendered)
                 },
                 deliver: &mut |rendered: Option<Rendered>| {
@@ -73,7 +73,7 @@ impl<'a> Session<'a> {
                     if output_failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 },
             };
-            threads.run(pace.is_worth_sharing(is_costly), stages);
+            threads.run(job_size.is_worth_sharing(is_costly), stages);
             self.has_stopped |= output_failure.is_some();
             if failure.is_some() || self.has_stopped {
                 break;

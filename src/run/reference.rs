@@ -5,12 +5,12 @@ use super::offsets;
 use super::pump::Steps;
 use super::queue::Queue;
 use super::session::Session;
-use crate::check::{Advice, Case, Digits, Entry, Examiner, Key, Register, key_of};
+use crate::check::{Case, Digits, Entry, Examiner, HintKind, Key, Register, key_of};
 use crate::detect::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Reference;
 use crate::grid::{ByRole, Matching, Reading, Role};
-use crate::records::{Batch, Dataset, Held, Keep, Place};
+use crate::records::{Batch, Dataset, Keep, KeptRecord, Place};
 use crate::setting::Setting;
 use crate::text::counted;
 
@@ -55,7 +55,7 @@ fn enter(
     let steps = Steps {
         examine: &|batch| {
             let mut digits = Digits::default();
-            let keys = batch.held.iter().map(|held| key(batch, held, role, options.matching, &mut digits)).collect();
+            let keys = batch.kept.iter().map(|kept| key(batch, kept, role, options.matching, &mut digits)).collect();
             (keys, digits)
         },
         commit: &mut |_, batch, (keys, digits): (Vec<Result<Key, Doubt>>, Digits)| {
@@ -67,7 +67,7 @@ fn enter(
                     Ok(key) => entries.push(Entry { key, line, record }),
                     Err(doubt) => {
                         if doubtful.is_none() {
-                            fitting_offset = offset_that_reads(batch, &batch.held[index]);
+                            fitting_offset = offset_that_reads(batch, &batch.kept[index]);
                         }
                         let (first, _, count) = doubtful.get_or_insert((doubt, place, 0));
                         *count += u64::from(*first == doubt);
@@ -88,12 +88,12 @@ fn enter(
             Doubt::Unreadable => format!("no readable {role} to compare"),
             Doubt::Swapped => "puzzle and solution swapped".to_owned(),
         };
-        let advice = match fitting_offset.filter(|&offset| offset != offsets::of(options, file)) {
+        let hint = match fitting_offset.filter(|&offset| offset != offsets::of(options, file)) {
             Some(offset) => format!("; read the file with {}", options.word_for(Setting::FileOffset(offset), file)),
             None => String::new(),
         };
         let message = format!(
-            "{} with {what}, the first at {place}; an overlap with those cannot be ruled out{advice}",
+            "{} with {what}, the first at {place}; an overlap with those cannot be ruled out{hint}",
             counted(count, "record")
         );
         Error { line, ..Error::new(ErrorCode::Incomparable, message) }
@@ -102,25 +102,25 @@ fn enter(
 }
 
 /// The offset with which an unreadable record would be sound, as 1 for one with the numbers 1 to 10.
-fn offset_that_reads(batch: &Batch, held: &Held) -> Option<i32> {
-    let readings = ByRole::from_fn(|role| batch.read(held, role));
-    Case::of(batch, held, &readings).diagnose().into_iter().find_map(|advice| match advice {
-        Advice::Offset(offset) => Some(offset),
+fn offset_that_reads(batch: &Batch, kept: &KeptRecord) -> Option<i32> {
+    let readings = ByRole::from_fn(|role| batch.read(kept, role));
+    Case::of(batch, kept, &readings).diagnose().into_iter().find_map(|hint| match hint {
+        HintKind::Offset(offset) => Some(offset),
         _ => None,
     })
 }
 
-fn key(batch: &Batch, held: &Held, role: Role, matching: Matching, digits: &mut Digits) -> Result<Key, Doubt> {
+fn key(batch: &Batch, kept: &KeptRecord, role: Role, matching: Matching, digits: &mut Digits) -> Result<Key, Doubt> {
     // A record that may have swallowed others cannot vouch for them.
-    if held.malformation.is_some() {
+    if kept.malformation.is_some() {
         return Err(Doubt::Unreadable);
     }
-    let Some(Reading::Grid(grid)) = batch.read(held, role) else { return Err(Doubt::Unreadable) };
+    let Some(Reading::Grid(grid)) = batch.read(kept, role) else { return Err(Doubt::Unreadable) };
     let is_swapped =
         |other: Reading| other.grid().is_some_and(|other| (other.count(0) == 0) == (role == Role::Solution));
-    if !held.proved
+    if !kept.has_passed
         && (grid.count(0) == 0) == (role == Role::Puzzle)
-        && batch.read(held, role.other()).is_some_and(is_swapped)
+        && batch.read(kept, role.other()).is_some_and(is_swapped)
     {
         return Err(Doubt::Swapped);
     }

@@ -19,7 +19,7 @@ use crate::options::{Column, Options};
 use crate::parallel::Threads;
 use crate::records::{Dataset, Keep, Layout};
 use crate::report::RowFormat;
-use crate::score::{Marked, Marker, Rules, ScoreSummary, ScoredInput, Tally};
+use crate::score::{Marked, Marker, Rules, ScoreSummary, ScoreTotals, ScoredInput};
 use crate::text::quoted;
 
 type Rows<'a> = Option<(RowFormat, &'a mut (dyn Write + Send))>;
@@ -142,7 +142,7 @@ impl<'a> Scorer<'a> {
         let mut run = Run {
             request,
             has_samples: !ks.is_empty(),
-            tally: Tally::new(&options, by.is_some()),
+            totals: ScoreTotals::new(&options, by.is_some()),
             rows,
             inputs: Vec::new(),
             misreadings: Misreadings::default(),
@@ -165,7 +165,7 @@ impl std::fmt::Debug for Scorer<'_> {
 struct Run<'a, 'o> {
     request: Request<'a>,
     has_samples: bool,
-    tally: Tally<'a>,
+    totals: ScoreTotals<'a>,
     rows: Rows<'o>,
     inputs: Vec<ScoredInput>,
     misreadings: Misreadings,
@@ -187,7 +187,7 @@ impl Run<'_, '_> {
 
     fn score(&mut self, session: &mut Session<'_>, from: &Provenance, dataset: &Dataset<'_>) -> Result<(), Error> {
         let marker = self.marker(&dataset.layout);
-        let Run { request, tally, rows, misreadings, .. } = self;
+        let Run { request, totals, rows, misreadings, .. } = self;
         let (layout, file, format) = (&dataset.layout, from.name.as_str(), rows.as_ref().map(|(format, _)| *format));
         session.announce(from, layout, *request);
         let steps = Steps {
@@ -197,9 +197,9 @@ impl Run<'_, '_> {
                     marked.truncate(index);
                     batch.fail_at(index, Refusal::DisprovedLabel(quoted(labels.report_name())).into_error(*request));
                 }
-                session.has_stopped |= !tally.commit(batch, &mut marked);
-                misreadings.note(file, batch, &marked, tally.score(), *request);
-                (session.progress.records, session.progress.invalid) = (tally.score().records, tally.wrong);
+                session.has_stopped |= !totals.commit(batch, &mut marked);
+                misreadings.note(file, batch, &marked, totals.score(), *request);
+                (session.progress.records, session.progress.invalid) = (totals.score().records, totals.wrong);
                 marked
             },
             render: &|batch, marked| {
@@ -231,16 +231,16 @@ impl Run<'_, '_> {
     }
 
     fn finish(self, mut session: Session<'_>, ks: &[NonZeroU32], by: Option<&Column>) -> ScoreSummary {
-        let Run { request, tally, rows, inputs, misreadings, output_failure, .. } = self;
+        let Run { request, totals, rows, inputs, misreadings, output_failure, .. } = self;
         let output_failure = output_failure.or_else(|| rows?.1.flush().err().map(|error| Error::writing(&error)));
         if let Some(error) = output_failure {
             session.fail(error);
         }
-        if let Some(refusal) = misreadings.finish(tally.score(), request, &mut session.hints) {
+        if let Some(refusal) = misreadings.finish(totals.score(), request, &mut session.hints) {
             session.fail(refusal);
         }
         // Samples that were never read are not missing.
-        let (score, groups, too_few) = tally.finish(if session.errors.is_empty() { ks } else { &[] }, &inputs);
+        let (score, groups, too_few) = totals.finish(if session.errors.is_empty() { ks } else { &[] }, &inputs);
         let (hints, unchecked) = session.hints.finish(request.options, false);
         for error in too_few.into_iter().chain(unchecked) {
             session.fail(error);

@@ -63,7 +63,7 @@ impl Splits<'_> {
     pub fn write(&mut self, verdicts: &Verdicts) -> io::Result<()> {
         let Some(original) = &verdicts.batch.original else { return Ok(()) };
         let invalid: Vec<Range<usize>> =
-            verdicts.invalid.iter().map(|&index| verdicts.batch.held[index].span.clone()).collect();
+            verdicts.invalid.iter().map(|&index| verdicts.batch.kept[index].span.clone()).collect();
         let parts = [without(&verdicts.batch.spans, &invalid), invalid];
         self.open
             .iter_mut()

@@ -4,10 +4,10 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::Mark;
 use super::record::{Graded, Rules, Scratch};
-use crate::check::{Advice, Case, Key};
+use crate::check::{Case, HintKind, Key};
 use crate::detect::failure::stands_for_a_grid;
 use crate::grid::{ByRole, BySlot, Grid, Plain, Reading, Role, Slot, Value};
-use crate::records::{Batch, Held};
+use crate::records::{Batch, KeptRecord};
 
 /// What the workers do with each record of one input.
 #[derive(Clone, Copy)]
@@ -32,30 +32,30 @@ pub(crate) struct Marked {
     /// What the samples of one puzzle share.
     pub(super) samples: Vec<Option<u128>>,
     /// The first record to suggest each cause of bad references.
-    pub reference_advice: Vec<(usize, Advice)>,
+    pub reference_hints: Vec<(usize, HintKind)>,
     /// Each record whose prediction seems to be written in another way than its references.
-    pub misread: Vec<(usize, Advice)>,
+    pub misread: Vec<(usize, HintKind)>,
     /// The first record whose guessed label does not solve its puzzle.
     pub false_label: Option<usize>,
 }
 
 impl Marker {
     pub fn examine(self, batch: &Batch) -> Marked {
-        let (records, usual, mut scratch) = (batch.held.len(), &batch.handling.spellings, Scratch::default());
+        let (records, usual, mut scratch) = (batch.kept.len(), &batch.handling.spellings, Scratch::default());
         let mut marked =
             Marked { marks: Vec::with_capacity(records), puzzles: Vec::with_capacity(records), ..Marked::default() };
-        for held in &batch.held {
-            if !self.add_verbatim(batch, held, &mut marked) {
-                let values = BySlot::from_fn(|slot| batch.value(held, slot));
-                self.add(self.rules.grade(&values, usual, held.is_truncated, &mut scratch), held, &mut marked);
+        for kept in &batch.kept {
+            if !self.add_verbatim(batch, kept, &mut marked) {
+                let values = BySlot::from_fn(|slot| batch.value(kept, slot));
+                self.add(self.rules.grade(&values, usual, kept.is_truncated, &mut scratch), kept, &mut marked);
             }
         }
         if self.has_groups {
-            marked.groups.extend(batch.held.iter().map(|held| Key::of(group_of(batch, held))));
+            marked.groups.extend(batch.kept.iter().map(|kept| Key::of(group_of(batch, kept))));
         }
         if self.has_samples {
             let samples =
-                batch.held.iter().zip(&marked.puzzles).map(|(held, &puzzle)| sample_of(batch.id(held), puzzle));
+                batch.kept.iter().zip(&marked.puzzles).map(|(kept, &puzzle)| sample_of(batch.id(kept), puzzle));
             marked.samples.extend(samples);
         }
         marked
@@ -63,11 +63,11 @@ impl Marker {
 
     /// Adds a record of plain 9x9 grids that needs nothing but its mark, or else returns `false`.
     #[inline(always)]
-    fn add_verbatim(self, batch: &Batch, held: &Held, marked: &mut Marked) -> bool {
-        if !self.rules.takes_shortcuts || self.has_rows || held.is_truncated || held.malformation.is_some() {
+    fn add_verbatim(self, batch: &Batch, kept: &KeptRecord, marked: &mut Marked) -> bool {
+        if !self.rules.takes_shortcuts || self.has_rows || kept.is_truncated || kept.malformation.is_some() {
             return false;
         }
-        let grids = Mark::plain_grids(|slot| batch.value(held, slot), &batch.handling.spellings);
+        let grids = Mark::plain_grids(|slot| batch.value(kept, slot), &batch.handling.spellings);
         let Some(BySlot([puzzle, label, Some(prediction)])) = grids else { return false };
         let Some(mark) = Mark::of_plain(self.rules.kernel, prediction, puzzle, label) else { return false };
         if !mark.is_right() && lacks_nines(prediction) {
@@ -78,22 +78,22 @@ impl Marker {
         true
     }
 
-    fn add(self, graded: Graded<'_>, held: &Held, marked: &mut Marked) {
+    fn add(self, graded: Graded<'_>, kept: &KeptRecord, marked: &mut Marked) {
         let (index, mut mark) = (marked.marks.len(), graded.mark);
         if mark.bad_reference {
             if self.is_label_guessed && graded.grids[Slot::Solution].is_some_and(stands_for_a_grid) {
                 marked.false_label.get_or_insert(index);
             }
-            for advice in self.diagnose(&graded, Slot::Solution) {
-                advice.note_first(index, &mut marked.reference_advice);
+            for hint in self.diagnose(&graded, Slot::Solution) {
+                hint.note_first(index, &mut marked.reference_hints);
             }
         } else if may_have_cause(&graded) {
             // An offset that suited the predictions would spoil the sound puzzles and labels.
             let mut causes = self.diagnose(&graded, Slot::Prediction).into_iter();
-            let cause = causes.find(|advice| matches!(advice, Advice::ZeroBased(_) | Advice::Box(_)));
+            let cause = causes.find(|hint| matches!(hint, HintKind::ZeroBased(_) | HintKind::Box(_)));
             marked.misread.extend(cause.map(|cause| (index, cause)));
         }
-        mark.bad_reference |= held.malformation.is_some();
+        mark.bad_reference |= kept.malformation.is_some();
         marked.marks.push(mark);
         marked.puzzles.push(Role::BOTH.into_iter().find_map(|role| hash_of(&graded, role)));
         if self.has_rows {
@@ -104,7 +104,7 @@ impl Marker {
 
     /// The likely causes of what is wrong with the puzzle and the grid in `solution`.
     #[cold]
-    fn diagnose(self, graded: &Graded<'_>, solution: Slot) -> Vec<Advice> {
+    fn diagnose(self, graded: &Graded<'_>, solution: Slot) -> Vec<HintKind> {
         let slots = ByRole { puzzle: Slot::Puzzle, solution };
         let case = Case {
             values: ByRole::from_fn(|role| graded.grids[slots[role]]),
@@ -112,10 +112,10 @@ impl Marker {
             spelling: graded.spellings[Slot::Prediction].unwrap_or_default(),
             kernel: self.rules.kernel,
         };
-        let mut advice = case.diagnose();
+        let mut hints = case.diagnose();
         // Records of a score may differ in size, so a file for each would cure nothing.
-        advice.retain(|advice| !matches!(advice, Advice::MixedSizes { .. }));
-        advice
+        hints.retain(|hint| !matches!(hint, HintKind::MixedSizes { .. }));
+        hints
     }
 }
 
@@ -123,13 +123,13 @@ impl Marked {
     /// Forgets all but the first `records`.
     pub(crate) fn truncate(&mut self, records: usize) {
         self.marks.truncate(records);
-        self.reference_advice.retain(|(record, _)| *record < records);
+        self.reference_hints.retain(|(record, _)| *record < records);
         self.misread.retain(|(record, _)| *record < records);
     }
 }
 
-pub(super) fn group_of<'a>(batch: &'a Batch, held: &Held) -> &'a [u8] {
-    batch.group(held).unwrap_or_default().trim_ascii()
+pub(super) fn group_of<'a>(batch: &'a Batch, kept: &KeptRecord) -> &'a [u8] {
+    batch.group(kept).unwrap_or_default().trim_ascii()
 }
 
 fn read(graded: &Graded<'_>, slot: Slot) -> Option<Reading> {

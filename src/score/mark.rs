@@ -101,7 +101,7 @@ impl Mark {
             solved: references.puzzle.as_ref().map(|puzzle| puzzle.grid().is_some_and(solves)),
             exact: has_label.then_some(cells.part == cells.whole),
             bad_reference: (has_puzzle || has_label)
-                && any_size::broken_rules_in(kernel, &references).is_none_or(|faults| faults.any()),
+                && any_size::broken_rules_in(kernel, &references).is_none_or(|broken| broken.any()),
             truncated: false,
             cells: has_label.then_some(cells),
             blanks: (has_puzzle && has_label).then_some(blanks),

@@ -1,6 +1,6 @@
 //! Refuses a score whose figures would only show that its grids were misread.
 
-use crate::check::Advice;
+use crate::check::HintKind;
 use crate::detect::size::{Spellings, Values, has_sound_references};
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BySlot, Grid, Notation, Slot, Spelling, Value};
@@ -22,8 +22,8 @@ pub(crate) fn is_most(count: u64, records: u64) -> bool {
     records >= FEWEST_RECORDS && 2 * count > records
 }
 
-/// The advice of an offset at which a record's puzzle and label pass the check, as 1 is for tokens from 1 to 10.
-pub(crate) fn fitting_offset(values: &Values<'_>, spellings: &Spellings, options: &Options) -> Option<Advice> {
+/// The hint of an offset at which a record's puzzle and label pass the check, as 1 is for tokens from 1 to 10.
+pub(crate) fn fitting_offset(values: &Values<'_>, spellings: &Spellings, options: &Options) -> Option<HintKind> {
     // Cells that were decoded have had their offset taken off, so they are spelled out again.
     let spelled = BySlot::from_fn(|slot| {
         let (value, spelling) = (values[slot].filter(|it| it.notation == Notation::Decoded)?, spellings[slot]?);
@@ -40,7 +40,7 @@ pub(crate) fn fitting_offset(values: &Values<'_>, spellings: &Spellings, options
         let spellings = BySlot::from_fn(|slot| Some(Spelling { offset, ..spellings[slot]? }));
         has_sound_references(options.kernel, &values, &spellings) && !lacks_only_one_digit(&values, &spellings)
     };
-    OFFSETS.filter(|&offset| offset != options.offset).find(fits).map(Advice::Offset)
+    OFFSETS.filter(|&offset| offset != options.offset).find(fits).map(HintKind::Offset)
 }
 
 /// With an offset of 1, a full grid that has a 1 too many passes as a puzzle whose blanks are its 1s.
@@ -61,8 +61,14 @@ pub(crate) fn bad_references(bad: u64, records: u64, first: &str, way_out: &str)
 }
 
 /// Predictions that are class indexes, say, beside labels that are digits. They would all be wrong.
-pub(crate) fn misread_predictions(misread: u64, records: u64, first: &str, cause: &Advice, options: &Options) -> Error {
-    let remedy = if matches!(cause, Advice::ZeroBased(_)) { "; add 1 to each" } else { "" };
+pub(crate) fn misread_predictions(
+    misread: u64,
+    records: u64,
+    first: &str,
+    cause: &HintKind,
+    options: &Options,
+) -> Error {
+    let remedy = if matches!(cause, HintKind::ZeroBased(_)) { "; add 1 to each" } else { "" };
     let message = format!(
         "{} of {} are not written as their puzzles or labels are, first {first}: {}{remedy}, or choose the column \
          with {} to score them as they stand",

@@ -10,7 +10,7 @@ pub(crate) mod misread;
 mod record;
 mod samples;
 mod summary;
-mod tally;
+mod totals;
 
 pub(crate) use examine::{Marked, Marker};
 pub use judge::{GridRef, Judge};
@@ -18,4 +18,4 @@ pub use mark::Mark;
 pub(crate) use record::Rules;
 pub use summary::{Group, Score, ScoreSummary};
 pub(crate) use summary::{PuzzleCount, ScoredInput, Share};
-pub(crate) use tally::Tally;
+pub(crate) use totals::ScoreTotals;

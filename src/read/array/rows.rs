@@ -80,7 +80,7 @@ impl<'p> Rows<'p> {
             plan.binding.others.note_unreadable(field, batch);
         }
         let span = |rows: Range<usize>| first as usize + rows.start..first as usize + rows.end;
-        let plain = plan.plain.filter(|_| batch.handling.keep == Keep::Unproved);
+        let plain = plan.plain.filter(|_| batch.handling.keep == Keep::Failures);
         for start in rows.clone().step_by(BLOCK) {
             let block = start..rows.end.min(start + BLOCK);
             let mut passed = 0;

@@ -8,21 +8,21 @@ use super::rows::{Plan, Rows};
 use super::{Cursor, Outline, Store, walk};
 use crate::error::Error;
 use crate::options::Options;
-use crate::records::{Batch, Binding, Pace, Reader, Source, Splitter};
+use crate::records::{Batch, Binding, JobSize, Reader, Source, Splitter};
 
 pub struct ArraySource<'a> {
     store: Box<dyn Store + 'a>,
     plan: Plan,
     rows: u64,
     next_row: AtomicU64,
-    pace: Pace,
+    job_size: JobSize,
 }
 
 impl<'a> ArraySource<'a> {
     pub fn new(store: Box<dyn Store + 'a>, outline: Outline, binding: Binding, options: &Options) -> Self {
         let Outline { fields, rows, job_sizes, .. } = outline;
-        let pace = Pace::new(job_sizes, Some(rows), options.chunk_size);
-        ArraySource { store, plan: Plan::new(&fields, binding, options), rows, next_row: AtomicU64::new(0), pace }
+        let job_size = JobSize::new(job_sizes, Some(rows), options.chunk_size);
+        ArraySource { store, plan: Plan::new(&fields, binding, options), rows, next_row: AtomicU64::new(0), job_size }
     }
 }
 
@@ -32,8 +32,8 @@ impl Source for ArraySource<'_> {
         Box::new(ArrayReader { source: self, cursor, rows, job: 0..0 })
     }
 
-    fn pace(&self) -> &Pace {
-        &self.pace
+    fn job_size(&self) -> &JobSize {
+        &self.job_size
     }
 
     fn accept(&self, batch: &Batch) -> bool {
@@ -60,10 +60,10 @@ struct ArrayReader<'s, 'a> {
 
 impl Reader for ArrayReader<'_, '_> {
     fn claim(&mut self) -> bool {
-        let ArraySource { store, rows, next_row, pace, .. } = self.source;
+        let ArraySource { store, rows, next_row, job_size, .. } = self.source;
         let start = next_row.load(Relaxed);
         if start < *rows {
-            self.job = start..store.end_of_job(start..start.saturating_add(pace.size() as u64).min(*rows));
+            self.job = start..store.end_of_job(start..start.saturating_add(job_size.size() as u64).min(*rows));
             next_row.store(self.job.end, Relaxed);
         }
         start < *rows

@@ -24,7 +24,7 @@ impl<'a> Cursor<'a> {
             if self.is_mid_job || self.reader.claim() {
                 self.is_mid_job = self.reader.read(&mut batch);
                 if self.source.accept(&batch) {
-                    self.source.pace().observe((batch.extent.end - batch.extent.start) as usize, batch.held.len());
+                    self.source.job_size().observe((batch.extent.end - batch.extent.start) as usize, batch.kept.len());
                     self.has_ended = batch.failure.is_some();
                     let base = self.counts;
                     self.counts += batch.counts;

@@ -13,7 +13,7 @@ use crate::finding::Origin;
 use crate::grid::{ByRole, Role, Slot};
 use crate::parallel::lock;
 use crate::records::{
-    Batch, Dataset, Handling, Keep, Layout, OtherGrid, Pace, Place, Reader, Record, Source, Splitter, Verifier,
+    Batch, Dataset, Handling, JobSize, Keep, Layout, OtherGrid, Place, Reader, Record, Source, Splitter, Verifier,
 };
 use crate::text::counted;
 use cursor::Cursor;
@@ -72,7 +72,7 @@ pub(crate) fn pair<'a>(
         source: &*main.source,
         join_column: layout.join_column.clone(),
         needs_equal_lengths: request.purpose == Purpose::Score,
-        pace: Pace::new(1..=1, None, None),
+        job_size: JobSize::new(1..=1, None, None),
         main: Mutex::new(Cursor::new(main, own)),
         suppliers: Mutex::new(Some(suppliers)),
         returned: Condvar::new(),
@@ -89,7 +89,7 @@ struct Paired<'a> {
     /// By position, one lost answer gives all later ones the wrong puzzle. A check would show that, but a score would not.
     needs_equal_lengths: bool,
     /// It steers nothing: each side keeps its own.
-    pace: Pace,
+    job_size: JobSize,
     main: Mutex<Cursor<'a>>,
     /// `None` while a reader has them.
     suppliers: Mutex<Option<Vec<Supplier<'a>>>>,
@@ -103,8 +103,8 @@ impl Source for Paired<'_> {
         Box::new(PairedReader { paired: self, main: None, suppliers: None })
     }
 
-    fn pace(&self) -> &Pace {
-        &self.pace
+    fn job_size(&self) -> &JobSize {
+        &self.job_size
     }
 
     fn accept(&self, _: &Batch) -> bool {
@@ -154,7 +154,7 @@ impl Reader for PairedReader<'_, '_> {
         let records = match &main {
             // A partner that broke off says nothing of the records after the break.
             _ if batch.failure.is_some() => lengths().min().unwrap_or(0),
-            Some(main) => main.held.len(),
+            Some(main) => main.kept.len(),
             None => lengths().max().unwrap_or(0),
         };
         if main.is_none() && records < SURPLUS {
@@ -169,12 +169,12 @@ impl Reader for PairedReader<'_, '_> {
 impl Paired<'_> {
     /// What each partner has for the records of `main`.
     fn supplies_for(&self, main: &Batch, suppliers: &mut [Supplier<'_>], out: &mut Batch) -> Vec<Supply> {
-        let (mut supplies, mut wanted) = (Vec::new(), main.held.len());
+        let (mut supplies, mut wanted) = (Vec::new(), main.kept.len());
         for supplier in suppliers {
             let earlier_failure = out.failure.take();
             let supply = match &self.join_column {
                 Some(column) if supplier.has_ids() => {
-                    supplier.take_by_id(main.held[..wanted].iter().map(|held| join_value(main, held, column)), out)
+                    supplier.take_by_id(main.kept[..wanted].iter().map(|kept| join_value(main, kept, column)), out)
                 }
                 _ => supplier.take(wanted, out),
             };
@@ -200,7 +200,7 @@ impl Paired<'_> {
             let supply = match supplies.first() {
                 // The puzzles that are unanswered say which labels are.
                 Some(puzzles) if are_all_by_id => {
-                    let ids = puzzles.records().map(|(batch, index)| batch.id(&batch.held[index]).unwrap_or_default());
+                    let ids = puzzles.records().map(|(batch, index)| batch.id(&batch.kept[index]).unwrap_or_default());
                     supplier.take_by_id(ids, out)
                 }
                 _ if supplier.has_ids() => supplier.take_unanswered(SURPLUS, out),
@@ -252,15 +252,15 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
     let verifier = Verifier { kernel: out.handling.kernel, spelling, own_spellings, allows_examples: true };
     for index in 0..records {
         let mut record = main.as_ref().map_or_else(Record::default, |main| main.record(index));
-        out.counts = main.as_ref().map_or(out.counts, |main| main.held[index].before);
+        out.counts = main.as_ref().map_or(out.counts, |main| main.kept[index].before);
         let mut puzzle_from = None;
         for (supply, records) in &mut partners {
             let Some((batch, index)) = records.next() else { continue };
-            let held = &batch.held[index];
-            record.values[Slot::from(supply.role)] = batch.value(held, supply.role);
-            record.malformation = record.malformation.or(held.malformation.as_deref());
+            let kept = &batch.kept[index];
+            record.values[Slot::from(supply.role)] = batch.value(kept, supply.role);
+            record.malformation = record.malformation.or(kept.malformation.as_deref());
             if main.is_none() {
-                record.id = record.id.or(batch.id(held));
+                record.id = record.id.or(batch.id(kept));
             }
             if supply.role == Role::Puzzle {
                 puzzle_from = Some((&supply.file, batch, index));
@@ -271,7 +271,7 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
             out.note_other_grid(field.column.as_deref(), standing, false);
         }
         out.push(&record, 0);
-        if out.held.len() > out.partners.len() {
+        if out.kept.len() > out.partners.len() {
             out.partners.push(puzzle_from.map(|(file, batch, index)| {
                 let Place { line, record } = batch.place(index);
                 Origin { file: Arc::clone(file), line, record }
@@ -279,7 +279,7 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
         }
     }
     if let Some(main) = main {
-        out.counts = main.held.get(records).map_or(main.counts, |unpaired| unpaired.before);
+        out.counts = main.kept.get(records).map_or(main.counts, |unpaired| unpaired.before);
         out.other_grids.extend(main.other_grids);
         out.other_grids.sort_by_key(|grid| grid.place.record + if grid.file.is_none() { main.base.records } else { 0 });
         (out.original, out.spans, out.failure) = (main.original, main.spans, out.failure.take().or(main.failure));

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorCode};
 use crate::finding::Malformation;
 use crate::grid::{Role, Slot};
 use crate::options::Options;
-use crate::records::{Batch, Counts, Dataset, Handling, Held, OtherGrid, Place, Record};
+use crate::records::{Batch, Counts, Dataset, Handling, KeptRecord, OtherGrid, Place, Record};
 use crate::setting::Setting;
 use crate::text::quoted;
 
@@ -56,24 +56,24 @@ impl Supply {
 }
 
 /// The value by which a record is paired. It is empty if the record has none.
-pub fn join_value<'b>(batch: &'b Batch, held: &Held, column: &JoinColumn) -> &'b [u8] {
-    plain_id(if column.is_id { batch.id(held) } else { batch.key(held) })
+pub fn join_value<'b>(batch: &'b Batch, kept: &KeptRecord, column: &JoinColumn) -> &'b [u8] {
+    plain_id(if column.is_id { batch.id(kept) } else { batch.key(kept) })
 }
 
 fn supplied<'b>(batch: &'b Batch, index: usize, role: Role, column: &JoinColumn) -> Supplied<'b> {
-    let held = &batch.held[index];
-    let (id, grid) = (join_value(batch, held, column), batch.value(held, role));
-    Supplied { id, grid, is_damaged: held.malformation.is_some(), place: batch.place(index) }
+    let kept = &batch.kept[index];
+    let (id, grid) = (join_value(batch, kept, column), batch.value(kept, role));
+    Supplied { id, grid, is_damaged: kept.malformation.is_some(), place: batch.place(index) }
 }
 
 /// Adds `record` to `found`, at the place that it has in its own input.
-fn hold(record: Supplied<'_>, role: Role, found: &mut Batch) {
+fn keep(record: Supplied<'_>, role: Role, found: &mut Batch) {
     let Supplied { id, grid, is_damaged, place } = record;
     let mut record =
         Record { id: Some(id), malformation: is_damaged.then_some(&Malformation::InPartner), ..Record::default() };
     record.values[Slot::from(role)] = grid;
     found.counts = Counts { records: place.record - 1, lines: place.line.map_or(0, |line| line - 1), skipped: 0 };
-    found.hold(&record, false);
+    found.keep(&record, false);
 }
 
 fn describe(place: Place) -> String {
@@ -96,7 +96,7 @@ impl<'a> Supplier<'a> {
 
     /// Whether `batch` has a record at `used`. Whatever else the partner has to tell goes into `out`.
     fn has_next(&mut self, out: &mut Batch) -> bool {
-        while self.used == self.batch.held.len() {
+        while self.used == self.batch.kept.len() {
             let Some(mut batch) = self.cursor.next() else { return false };
             batch.put_after(batch.base);
             let other_grids = batch.other_grids.drain(..);
@@ -116,7 +116,7 @@ impl<'a> Supplier<'a> {
     }
 
     fn supply_found(&self, found: Batch) -> Supply {
-        let all = 0..found.held.len();
+        let all = 0..found.kept.len();
         self.supply(vec![(Arc::new(found), all)])
     }
 
@@ -124,7 +124,7 @@ impl<'a> Supplier<'a> {
     pub fn take(&mut self, mut wanted: usize, out: &mut Batch) -> Supply {
         let mut parts = Vec::new();
         while wanted > 0 && self.has_next(out) {
-            let taken = wanted.min(self.batch.held.len() - self.used);
+            let taken = wanted.min(self.batch.kept.len() - self.used);
             parts.push((Arc::clone(&self.batch), self.used..self.used + taken));
             (self.used, wanted) = (self.used + taken, wanted - taken);
         }
@@ -149,7 +149,7 @@ impl<'a> Supplier<'a> {
     /// Up to `wanted` of the records that no answer has asked for, each with its id.
     pub fn take_unanswered(&mut self, wanted: usize, out: &mut Batch) -> Supply {
         let mut found = Batch::new(self.batch.handling);
-        while found.held.len() < wanted {
+        while found.kept.len() < wanted {
             let has_next = self.has_next(out);
             let Some(Ids { column, stage, .. }) = &mut self.ids else { break };
             let record = match stage {
@@ -161,7 +161,7 @@ impl<'a> Supplier<'a> {
                 out.failure = out.failure.take().or(self.failure());
                 break;
             };
-            hold(record, self.role, &mut found);
+            keep(record, self.role, &mut found);
             self.used += usize::from(has_next);
         }
         self.supply_found(found)
@@ -174,7 +174,7 @@ impl<'a> Supplier<'a> {
                 let next = supplied(&self.batch, self.used, self.role, column);
                 // A damaged line has no id, and is no reason to think that the order has changed.
                 if next.id == id || next.id.is_empty() || id.is_empty() {
-                    hold(next, self.role, found);
+                    keep(next, self.role, found);
                     self.used += 1;
                     return answered.add(next);
                 }
@@ -184,7 +184,7 @@ impl<'a> Supplier<'a> {
         if let Some(Ids { stage: Stage::OutOfStep(index), .. }) = &mut self.ids
             && let Some(record) = index.answer(id)
         {
-            hold(record, self.role, found);
+            keep(record, self.role, found);
             return Ok(());
         }
         let cause = if id.is_empty() {
@@ -224,7 +224,7 @@ impl<'a> Supplier<'a> {
 
     pub fn refusal(&self, cause: &str) -> Error {
         let (join, by_position) = (self.options.word(Setting::Join), self.options.word_with(Setting::Join, "none"));
-        let advice = format!("name the columns to pair by with {join}, or pair by position with {by_position}");
-        Error::new(ErrorCode::Ambiguous, format!("{cause}; {advice}"))
+        let hint = format!("name the columns to pair by with {join}, or pair by position with {by_position}");
+        Error::new(ErrorCode::Ambiguous, format!("{cause}; {hint}"))
     }
 }

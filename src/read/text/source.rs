@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorCode};
 use crate::io::{Buffer, Ending, Region, Stream, Text, Window};
 use crate::options::Options;
 use crate::parallel::lock;
-use crate::records::{Batch, Layout, Pace, Reader, Source, Splitter};
+use crate::records::{Batch, JobSize, Layout, Reader, Source, Splitter};
 
 const SMALLEST_JOB: usize = 4 << 10;
 
@@ -33,7 +33,7 @@ pub struct TextSource<'a> {
     cursor: Mutex<Cursor<'a>>,
     /// Where the batches that were accepted end.
     reached: AtomicU64,
-    pace: Pace,
+    job_size: JobSize,
     envelope: Envelope,
 }
 
@@ -61,7 +61,7 @@ impl<'a> TextSource<'a> {
             cursor: Mutex::new(if region.is_some() { Cursor::Range(0) } else { Cursor::Stream(Box::new(stream), 0) }),
             region,
             reached: AtomicU64::new(0),
-            pace: Pace::new(sizes, length, options.chunk_size),
+            job_size: JobSize::new(sizes, length, options.chunk_size),
             envelope: Envelope::of(layout),
         }
     }
@@ -73,8 +73,8 @@ impl Source for TextSource<'_> {
         Box::new(TextReader { source: self, format: self.format.fork(), window, buffer, job: None })
     }
 
-    fn pace(&self) -> &Pace {
-        &self.pace
+    fn job_size(&self) -> &JobSize {
+        &self.job_size
     }
 
     fn accept(&self, batch: &Batch) -> bool {
@@ -129,7 +129,7 @@ struct Chunk {
 
 impl Reader for TextReader<'_, '_> {
     fn claim(&mut self) -> bool {
-        let (mut cursor, size) = (lock(&self.source.cursor), self.source.pace.size());
+        let (mut cursor, size) = (lock(&self.source.cursor), self.source.job_size.size());
         self.job = match &mut *cursor {
             Cursor::End => None,
             Cursor::Range(next) => {

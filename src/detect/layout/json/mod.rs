@@ -106,7 +106,7 @@ fn arrangement(head: Head<'_>, records: &[Line<'_>], spelling: Spelling) -> Resu
     let value = FirstValue {
         text,
         is_on_one_line: length.is_some_and(|length| length <= first_line.len()),
-        has_syntax_error: matches!(Json { text, spans_lines: true }.value_end(0, 0), Err(SyntaxError::Expected(_))),
+        has_syntax_error: matches!(Json::on_many_lines(text).value_end(0, 0), Err(SyntaxError::Expected(_))),
         rest,
         is_followed: lines(rest).any(|line| !is_skipped_in_json(line.text, spelling)),
     };

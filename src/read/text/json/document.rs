@@ -186,7 +186,7 @@ impl Document {
     /// The end of the record that starts at `start`, if it is sound and is followed as it should be.
     #[inline]
     fn parse(&mut self, chunk: &[u8], start: usize, kind: ChunkEnd) -> Option<usize> {
-        let end = self.records.parse(Json { text: chunk, spans_lines: true }, start)?;
+        let end = self.records.parse(Json::on_many_lines(chunk).with_shortcuts(), start)?;
         let is_followed = match chunk[end..].trim_ascii_start().first() {
             _ if self.container == Container::Sequence => matches!(chunk[start], b'{' | b'['),
             Some(next) => matches!(next, b',' | b']'),
@@ -250,7 +250,7 @@ impl TextFormat for Document {
                     whole = if record.is_empty() { whole } else { record.end };
                     at = record.end;
                 }
-                // The decoder meets the same fault, and ends the input there.
+                // The decoder meets the same error, and ends the input there.
                 Err(TooDeep(_)) => return text.len(),
                 Ok(Next::End(_) | Next::Unfinished(_)) => return whole,
             }

@@ -30,7 +30,7 @@ pub fn sample<'h>(head: Head<'h>, body: usize, request: Request<'_>) -> Result<S
     let records: Vec<(u64, &[u8])> =
         found.iter().map(|line| (line_of(body + line.start), record_in(line.text))).collect();
     for &(line, text) in records.iter().filter(|(_, text)| memchr::memchr2_iter(b'[', b'{', text).nth(128).is_some()) {
-        if let Err(SyntaxError::TooDeep(at)) = (Json { text, spans_lines: false }).value_end(0, 0) {
+        if let Err(SyntaxError::TooDeep(at)) = Json::on_one_line(text).value_end(0, 0) {
             return Err(Error::from(TooDeep(at)).at_line(line).into());
         }
     }
@@ -74,13 +74,13 @@ impl TextFormat for JsonLines {
     fn decode(&mut self, chunk: &[u8], _: ChunkEnd, batch: &mut Batch) -> usize {
         let mut at = 0;
         loop {
-            at = self.template.as_ref().map_or(at, |template| template.skim(chunk, at, batch));
+            at = self.template.as_ref().map_or(at, |template| template.read_matching_lines(chunk, at, batch));
             if at == chunk.len() || batch.is_full() {
                 return at;
             }
             // A sound record finds its own end, with no search for the line's.
             if self.takes_shortcuts
-                && let Some(end) = self.records.parse(Json { text: chunk, spans_lines: false }, at)
+                && let Some(end) = self.records.parse(Json::on_one_line(chunk).with_shortcuts(), at)
                 && let length @ 1.. = line_end_length(&chunk[end..])
             {
                 prefetch_past(chunk, at..end);

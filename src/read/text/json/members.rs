@@ -86,7 +86,7 @@ impl Walk<'_> {
 
     /// Skips to the next byte that is no space, and returns it.
     fn next(&mut self) -> Result<u8, Error> {
-        let (at, byte) = self.find(|text| Ok(Json { text, spans_lines: true }.next(0).ok()))?;
+        let (at, byte) = self.find(|text| Ok(Json::on_many_lines(text).next(0).ok()))?;
         self.skip(at);
         Ok(byte)
     }
@@ -152,7 +152,7 @@ impl Walk<'_> {
             let member = self.members.pop();
             let length = self.find(|text| Ok(item_end(text)?))?;
             let value = self.stream.buffered()[..length].trim_ascii_end().to_vec();
-            let end = Json { text: &value, spans_lines: true }.value_end(0, 1).map_err(corrupt)?;
+            let end = Json::on_many_lines(&value).value_end(0, 1).map_err(corrupt)?;
             self.skip(end);
             self.members.extend(member);
             Some(value)

@@ -11,7 +11,7 @@ use crate::finding::Malformation;
 use crate::grid::{CELLS, ClassicGrid, Role, Value};
 use crate::json::framing::{TooDeep, complaint};
 use crate::json::{Json, SyntaxError, decode};
-use crate::read::text::template::{Blanks, Piece, Stencil, Template, Use, Variable};
+use crate::read::text::template::{Blanks, CellPattern, Piece, Template, Use, Variable};
 use crate::records::{Batch, Binding, Frame};
 use crate::text::quoted;
 
@@ -46,9 +46,9 @@ impl Records {
         self.binding.read(&record, &Frame { span, lines, malformation, is_too_wide: false }, batch);
         if !is_plain
             && self.has_late_truncation(text)
-            && let Some(held) = batch.held.last_mut()
+            && let Some(kept) = batch.kept.last_mut()
         {
-            held.is_truncated = true;
+            kept.is_truncated = true;
         }
     }
 
@@ -90,7 +90,7 @@ impl Records {
 
     /// Adds `record`, whose end the framing found, whatever is wrong with it.
     pub fn read(&mut self, record: &[u8], span: Range<usize>, lines: u64, batch: &mut Batch) -> Result<(), TooDeep> {
-        let json = Json { text: record, spans_lines: true };
+        let json = Json::on_many_lines(record);
         if self.parse(json, 0) == Some(record.len()) {
             self.push(record, span, lines, batch);
             return Ok(());
@@ -114,8 +114,7 @@ impl Records {
     /// The shape of a line whose values are grids, scalars and flat lists. `line` has its line end.
     pub fn template(&mut self, line: &[u8]) -> Option<Template> {
         let text = crate::lines::line_at(line, 0).text;
-        self.parse(Json { text, spans_lines: false }, 0)
-            .filter(|&end| matches!(text[end..].trim_ascii(), b"" | b","))?;
+        self.parse(Json::on_one_line(text), 0).filter(|&end| matches!(text[end..].trim_ascii(), b"" | b","))?;
         let Records { binding, places, scratch, .. } = self;
         let is_there = |&role: &Role| {
             binding.fields_of(role).is_none_or(|grid| grid.len() == 1 && !places.fields[grid.start].is_empty())
@@ -143,7 +142,7 @@ impl Records {
                 (Some(Role::Solution), raw) if raw.len() == CELLS && raw.iter().all(u8::is_ascii_digit) => {
                     (Piece::Grid(Role::Solution), place.clone())
                 }
-                (Some(role), raw) => (Piece::Spelled(role, Box::new(stencil(raw, scratch)?)), place.clone()),
+                (Some(role), raw) => (Piece::Spelled(role, Box::new(pattern(raw, scratch)?)), place.clone()),
                 (None, [b'"', cells @ .., b'"'])
                     if binding.other_grid_in(field).is_some() && ClassicGrid::from_plain(cells).is_some() =>
                 {
@@ -162,11 +161,11 @@ impl Records {
     }
 }
 
-fn stencil(raw: &[u8], scratch: &mut Vec<u8>) -> Option<Stencil> {
+fn pattern(raw: &[u8], scratch: &mut Vec<u8>) -> Option<CellPattern> {
     let blanks = match raw {
         [b'"', ..] => Blanks::ZeroOrDot,
         [b'[', ..] => Blanks::Zero,
         _ => return None,
     };
-    Stencil::of(raw, decode(raw, scratch)?.read(Default::default()).grid()?.to_classic()?, blanks)
+    CellPattern::of(raw, decode(raw, scratch)?.read(Default::default()).grid()?.to_classic()?, blanks)
 }

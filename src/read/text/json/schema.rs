@@ -65,7 +65,7 @@ pub fn learn(records: &[(u64, &[u8])], columns: &[Name], request: Request<'_>) -
     }
     let Some(&(first_line, first)) = records.first() else { return Err(Refusal::NoRecords) };
     if sound.is_empty() {
-        let error = Json { text: first, spans_lines: true }.value_end(0, 0).err();
+        let error = Json::on_many_lines(first).value_end(0, 0).err();
         return Err(error.map_or(Refusal::NoGrids, |error| corrupt(error).at_line(first_line).into()));
     }
     let (mut sample, mut scratch) = (Sample::new(names), Vec::new());
@@ -88,7 +88,7 @@ pub fn learn(records: &[(u64, &[u8])], columns: &[Name], request: Request<'_>) -
 impl Schema {
     /// Whether `text` is one sound record.
     fn find(&self, text: &[u8], places: &mut Places) -> bool {
-        places.find(Json { text, spans_lines: true }, 0, self.shape, &self.keys, self.width) == Ok(text.len())
+        places.find(Json::on_many_lines(text), 0, self.shape, &self.keys, self.width) == Ok(text.len())
     }
 }
 

@@ -186,7 +186,7 @@ impl TextFormat for Table {
     fn decode(&mut self, chunk: &[u8], end: ChunkEnd, batch: &mut Batch) -> usize {
         let mut at = 0;
         loop {
-            at = self.template.as_ref().map_or(at, |template| template.skim(chunk, at, batch));
+            at = self.template.as_ref().map_or(at, |template| template.read_matching_lines(chunk, at, batch));
             if at == chunk.len() || batch.is_full() {
                 return at;
             }

@@ -7,7 +7,7 @@ use crate::delimited::{Delimiter, split};
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{CELLS, ClassicGrid, Role, Value, join_cells};
 use crate::lines::is_remark;
-use crate::read::text::template::{Blanks, Piece, Stencil, Template, Use, Variable};
+use crate::read::text::template::{Blanks, CellPattern, Piece, Template, Use, Variable};
 use crate::records::{Binding, Fields};
 
 /// `line` is a record with its line end.
@@ -87,7 +87,7 @@ fn push_grid<'a>(pieces: &mut Vec<Piece<'a>>, role: Role, text: &'a [u8], value:
         let grid = if value.text == cells { Piece::Grid(role) } else { Piece::Padded(role) };
         pieces.extend([Piece::Text(&text[..start]), grid, Piece::Text(&text[start + CELLS..])]);
     } else {
-        pieces.push(Piece::Spelled(role, Box::new(Stencil::of(text, grid, Blanks::ZeroOrDot)?)));
+        pieces.push(Piece::Spelled(role, Box::new(CellPattern::of(text, grid, Blanks::ZeroOrDot)?)));
     }
     Some(())
 }

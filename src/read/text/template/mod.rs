@@ -3,22 +3,22 @@
 //! A template is the shape of one record that the general reader has read: its fixed text, its
 //! grids, and fields of plain text. The cells of a grid that passes hold no separator, quote or line
 //! end, so a line of that shape whose grids pass must parse the same way. **A template may only
-//! say "valid".** A line of that shape with wrong digits is held for the explainer, and any other
+//! say "valid".** A line of that shape with wrong digits is kept for the explainer, and any other
 //! line is left to the general reader.
 
 mod gap;
-mod skim;
-mod stencil;
+mod lines;
+mod pattern;
 mod variable;
 
 pub use gap::Use;
-pub use stencil::{Blanks, Stencil};
+pub use pattern::{Blanks, CellPattern};
 pub use variable::Variable;
 
 use crate::grid::{CELLS, Role};
 use crate::records::{Batch, Binding, Handling, Keep};
 use gap::{BareFields, Gap, Spot, Spots, Steps};
-use skim::{Skim, SkimSpelled};
+use lines::{PlainLines, SpelledLines};
 
 /// How many of the first records are tried as templates, and how many each is tried on.
 const CANDIDATES: usize = 8;
@@ -31,7 +31,7 @@ pub enum Piece<'a> {
     Grid(Role),
     /// The same, where the value also has the padding or guards around them.
     Padded(Role),
-    Spelled(Role, Box<Stencil>),
+    Spelled(Role, Box<CellPattern>),
     Variable(Variable, Use),
 }
 
@@ -44,8 +44,8 @@ pub struct Template {
     first: Role,
     is_pair: bool,
     /// Each grid's, if any is spelled out.
-    stencils: Option<Vec<(Role, Stencil)>>,
-    /// The values are their cells and no more. Others are held as found, which takes the general reader.
+    patterns: Option<Vec<(Role, CellPattern)>>,
+    /// The values are their cells and no more. Others are kept as found, which takes the general reader.
     is_verbatim: bool,
     has_id: bool,
 }
@@ -68,7 +68,7 @@ impl Template {
                 Piece::Text(text) => gap.push_text(text),
                 Piece::Variable(variable, purpose) => gap.push_variable(variable, purpose),
                 Piece::Grid(role) | Piece::Padded(role) => grids.push((role, None)),
-                Piece::Spelled(role, ref stencil) => grids.push((role, Some(&**stencil))),
+                Piece::Spelled(role, ref pattern) => grids.push((role, Some(&**pattern))),
             }
             if gaps.len() < grids.len() {
                 gaps.push(std::mem::take(&mut gap));
@@ -86,15 +86,15 @@ impl Template {
             [Some(before), Some(between), Some(after)] => Some([before, between, after]),
             _ => None,
         };
-        let stencils: Option<Vec<_>> = grids.iter().any(|(_, stencil)| stencil.is_some()).then(|| {
-            grids.iter().map(|&(role, stencil)| (role, stencil.cloned().unwrap_or_else(Stencil::plain))).collect()
+        let patterns: Option<Vec<_>> = grids.iter().any(|(_, pattern)| pattern.is_some()).then(|| {
+            grids.iter().map(|&(role, pattern)| (role, pattern.cloned().unwrap_or_else(CellPattern::plain))).collect()
         });
         let is_verbatim = !pieces.iter().any(|piece| matches!(piece, Piece::Padded(_) | Piece::Spelled(..)));
-        if stencils.is_some() && answers + count(Spot::OtherGrid) > 0 {
+        if patterns.is_some() && answers + count(Spot::OtherGrid) > 0 {
             return None;
         }
         let has_id = count(Spot::Id) > 0;
-        Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, stencils, is_verbatim, has_id })
+        Some(Template { gaps, bare, first: grids[0].0, is_pair: grids.len() == 2, patterns, is_verbatim, has_id })
     }
 
     /// The template that fits most of `sample`: records with their line ends. So an odd first
@@ -113,13 +113,13 @@ impl Template {
                 template.bare.filter(|&bare| trials.iter().filter(|line| template.fits(bare, line)).count() >= fits);
             (fits, template)
         });
-        let (fits, best) = fitted.rev().max_by_key(|(fits, template)| (*fits, template.stencils.is_none()))?;
+        let (fits, best) = fitted.rev().max_by_key(|(fits, template)| (*fits, template.patterns.is_none()))?;
         (4 * fits >= trials.len()).then_some(best)
     }
 
     /// Whether `line` has the template's shape, whatever its grids hold.
     fn fits(&self, [before, between, after]: [impl Gap; 3], line: &[u8]) -> bool {
-        let length = |grid: usize| self.stencils.as_ref().map_or(CELLS, |stencils| stencils[grid].1.length());
+        let length = |grid: usize| self.patterns.as_ref().map_or(CELLS, |patterns| patterns[grid].1.length());
         let mut at = before.cross(line, 0, &mut Spots::default()).map(|at| at + length(0));
         if self.is_pair {
             at = at.and_then(|at| between.cross(line, at, &mut Spots::default())).map(|at| at + length(1));
@@ -128,26 +128,26 @@ impl Template {
     }
 
     /// Adds the valid lines from `start` on to `batch`, and returns where the first other line starts.
-    pub fn skim(&self, chunk: &[u8], start: usize, batch: &mut Batch) -> usize {
+    pub fn read_matching_lines(&self, chunk: &[u8], start: usize, batch: &mut Batch) -> usize {
         let Handling { kernel, keep, .. } = batch.handling;
-        let (first, is_pair, can_hold) = (self.first, self.is_pair, self.is_verbatim);
+        let (first, is_pair, can_keep) = (self.first, self.is_pair, self.is_verbatim);
         let gaps = self.gaps.each_ref().map(|gap| gap.0.as_slice());
-        if keep != Keep::Unproved && !self.is_verbatim {
+        if keep != Keep::Failures && !self.is_verbatim {
             return start;
         }
-        if let Some(grids) = &self.stencils {
-            return kernel.run(SkimSpelled { gaps, grids, chunk, start, batch });
+        if let Some(grids) = &self.patterns {
+            return kernel.run(SpelledLines { gaps, grids, chunk, start, batch });
         }
         match (gaps, self.bare) {
             ([[before], [between], [after]], _) => {
                 let gaps = [before.literal, between.literal, after.literal];
-                kernel.run(Skim { gaps, first, is_pair, can_hold, chunk, start, batch })
+                kernel.run(PlainLines { gaps, first, is_pair, can_keep, chunk, start, batch })
             }
-            // Held records need their ids, which this form passes over.
-            (_, Some(gaps)) if keep == Keep::Unproved || !self.has_id => {
-                kernel.run(Skim { gaps, first, is_pair, can_hold: can_hold && !self.has_id, chunk, start, batch })
+            // Kept records need their ids, which this form passes over.
+            (_, Some(gaps)) if keep == Keep::Failures || !self.has_id => {
+                kernel.run(PlainLines { gaps, first, is_pair, can_keep: can_keep && !self.has_id, chunk, start, batch })
             }
-            (gaps, _) => kernel.run(Skim { gaps, first, is_pair, can_hold, chunk, start, batch }),
+            (gaps, _) => kernel.run(PlainLines { gaps, first, is_pair, can_keep, chunk, start, batch }),
         }
     }
 }

@@ -2,12 +2,12 @@
 //! that span records, and keeps the totals.
 
 use crate::check::{Copies, Entry, Examined, Register};
-use crate::finding::{Code, Fault, Problem, Stats, Summary};
+use crate::finding::{Code, Problem, ProblemKind, Stats, Summary};
 use crate::grid::{Cells, Role};
 use crate::options::Options;
 use crate::records::{Batch, Place};
 
-pub struct Tally<'a> {
+pub struct CheckTotals<'a> {
     options: &'a Options,
     pub summary: Summary,
     /// Records for each of `Code::ALL`.
@@ -19,18 +19,18 @@ pub struct Tally<'a> {
 
 /// The invalid records of one batch.
 pub struct Committed {
-    /// Their indexes among the held ones.
+    /// Their indexes among the kept ones.
     pub invalid: Vec<usize>,
     pub audited: Vec<(usize, Problem)>,
     /// How many of them are within the limit.
     pub listed: usize,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(options: &'a Options, limit: Option<u64>, references: Option<Register>) -> Tally<'a> {
+impl<'a> CheckTotals<'a> {
+    pub fn new(options: &'a Options, limit: Option<u64>, references: Option<Register>) -> CheckTotals<'a> {
         let summary = Summary::new(options.stats.then(Stats::default));
         let (limit, seen) = (limit.unwrap_or(u64::MAX), options.duplicates.then(Copies::default));
-        Tally { options, summary, codes: [0; Code::ALL.len()], limit, seen, references }
+        CheckTotals { options, summary, codes: [0; Code::ALL.len()], limit, seen, references }
     }
 
     /// Under `fail_fast`, it ends the batch with its first invalid record.
@@ -69,12 +69,14 @@ impl<'a> Tally<'a> {
             (keys.iter().map(entry).collect::<Vec<_>>(), batch.handling.spellings[role].unwrap_or_default());
         let passes: Vec<bool> = keys.iter().map(|&(index, _)| examined.codes[index].is_empty()).collect();
         let mut report =
-            |nth: usize, fault| examined.add_problem(keys[nth].0, Problem::new(role, spelling, fault, Cells::new()));
+            |nth: usize, kind| examined.add_problem(keys[nth].0, Problem::new(role, spelling, kind, Cells::new()));
         if let Some(seen) = &mut self.seen {
-            seen.enter_all(&entries, &passes, |nth, first| report(nth, Fault::Duplicate(Box::new(first), matching)));
+            seen.enter_all(&entries, &passes, |nth, first| {
+                report(nth, ProblemKind::Duplicate(Box::new(first), matching))
+            });
         }
         if let Some(references) = &self.references {
-            references.find_all(&entries, |nth, first| report(nth, Fault::Overlap(Box::new(first), matching)));
+            references.find_all(&entries, |nth, first| report(nth, ProblemKind::Overlap(Box::new(first), matching)));
         }
     }
 
@@ -103,19 +105,19 @@ mod tests {
             takes_shortcuts: true,
             spellings,
             has_lines: true,
-            keep: Keep::Unproved,
+            keep: Keep::Failures,
             splits: false,
         };
-        let (mut tally, mut batch) = (Tally::new(&options, None, None), Batch::new(handling));
+        let (mut totals, mut batch) = (CheckTotals::new(&options, None, None), Batch::new(handling));
         batch.count(many, many, 0..0);
         batch.skip_lines(1);
         batch.push(&Record::default(), 1);
         batch.put_after(Counts { records: many, lines: many, skipped: 0 });
         let mut examined = Examiner { options: &options, compared: None }.examine(&mut batch);
-        let committed = tally.commit(&mut batch, &mut examined, None);
+        let committed = totals.commit(&mut batch, &mut examined, None);
 
         assert_eq!(batch.place(committed.invalid[0]), Place { line: Some(2 * many + 2), record: 2 * many + 1 });
-        let summary = tally.into_summary();
+        let summary = totals.into_summary();
         assert_eq!((summary.records, summary.valid), (many + 1, many));
     }
 }

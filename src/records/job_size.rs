@@ -1,28 +1,28 @@
 //! How large the next job should be.
 //!
-//! Clean input goes fastest in large jobs. They shrink when their records have to be held, which
+//! Clean input goes fastest in large jobs. They shrink when their records have to be kept, which
 //! keeps all threads busy and the progress bar moving when most are bad or each is a hard puzzle.
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// The number of held records to aim for in a job: about half of what fills a batch.
+/// The number of kept records to aim for in a job: about half of what fills a batch.
 const LOAD: usize = 2048;
 
 /// Sizes are in the source's own unit, such as bytes or rows.
-pub(crate) struct Pace {
+pub(crate) struct JobSize {
     size: AtomicUsize,
     least: usize,
     most: AtomicUsize,
     total: Option<u64>,
 }
 
-impl Pace {
+impl JobSize {
     /// Starts with the smallest size, unless a test has `fixed` one. `total` is the input's size, if it is known.
-    pub fn new(bounds: RangeInclusive<usize>, total: Option<u64>, fixed: Option<NonZeroUsize>) -> Pace {
+    pub fn new(bounds: RangeInclusive<usize>, total: Option<u64>, fixed: Option<NonZeroUsize>) -> JobSize {
         let (least, most) = fixed.map_or(bounds.into_inner(), |size| (size.get(), size.get()));
-        Pace { size: AtomicUsize::new(least), least, most: AtomicUsize::new(most), total }
+        JobSize { size: AtomicUsize::new(least), least, most: AtomicUsize::new(most), total }
     }
 
     pub fn size(&self) -> usize {
@@ -40,7 +40,7 @@ impl Pace {
         self.most.fetch_min(share.unwrap_or(usize::MAX).max(self.least), Relaxed);
     }
 
-    /// Learns from a job of `size` that held `load` records' worth.
+    /// Learns from a job of `size` that kept `load` records' worth.
     pub fn observe(&self, size: usize, load: usize) {
         let current = self.size();
         let fitting = size.saturating_mul(LOAD).checked_div(load).unwrap_or(usize::MAX);

@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use super::gap::{Gap, LITERAL_REACH, Spots, Step};
-use super::stencil::Stencil;
+use super::pattern::CellPattern;
 use crate::bytes::{between, has_any};
 use crate::grid::{ByRole, BySlot, CELLS, Plain, Role, Value, is_plain};
 use crate::kernel::{Core, Task, passes, prefetch_ahead, prefetch_past};
 use crate::records::{Batch, Keep, Record};
 
 /// For plain grids, which are checked where they stand.
-pub struct Skim<'a, G> {
+pub struct PlainLines<'a, G> {
     pub gaps: [G; 3],
     pub first: Role,
     pub is_pair: bool,
     /// The gaps find the id, if there is one, and the values are their cells and no more.
-    pub can_hold: bool,
+    pub can_keep: bool,
     pub chunk: &'a [u8],
     pub start: usize,
     pub batch: &'a mut Batch,
@@ -27,14 +27,14 @@ struct Match<'a> {
     end: usize,
 }
 
-impl<G: Gap> Task for Skim<'_, G> {
+impl<G: Gap> Task for PlainLines<'_, G> {
     type Output = usize;
 
     #[inline(always)]
     fn run<C: Core>(self, core: C) -> usize {
         // Spelled out, so that each case is a loop of its own with nothing left to decide.
         match (self.batch.handling.keep, self.is_pair, self.first) {
-            (Keep::All | Keep::AllUnchecked, ..) => self.hold_all(core),
+            (Keep::All | Keep::AllUnchecked, ..) => self.keep_all(core),
             (_, true, first) => self.count_valid(core, true, first),
             (_, false, Role::Solution) => self.count_valid(core, false, Role::Solution),
             (_, false, Role::Puzzle) => self.count_valid(core, false, Role::Puzzle),
@@ -42,7 +42,7 @@ impl<G: Gap> Task for Skim<'_, G> {
     }
 }
 
-impl<'a, G: Gap> Skim<'a, G> {
+impl<'a, G: Gap> PlainLines<'a, G> {
     #[inline(always)]
     fn count_valid<C: Core>(mut self, core: C, is_pair: bool, first: Role) -> usize {
         let (mut at, [before, between, after]) = (self.start, self.gaps.map(G::fixed_length));
@@ -59,7 +59,7 @@ impl<'a, G: Gap> Skim<'a, G> {
                 valid += 1;
             }
             self.batch.count(valid, valid, start..at);
-            match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.hold(at, line, false)) {
+            match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.keep(at, line, false)) {
                 Some(end) => at = end,
                 None => return at,
             }
@@ -67,24 +67,24 @@ impl<'a, G: Gap> Skim<'a, G> {
     }
 
     #[inline(always)]
-    fn hold_all<C: Core>(mut self, core: C) -> usize {
+    fn keep_all<C: Core>(mut self, core: C) -> usize {
         let (mut at, checks) = (self.start, self.batch.handling.keep == Keep::All);
         while let Some(line) = self.line(core, self.chunk, at, self.is_pair, self.first)
-            && let proved = (checks && passes(core, line.grids.puzzle, line.grids.solution))
-            && let Some(end) = self.hold(at, line, proved)
+            && let has_passed = (checks && passes(core, line.grids.puzzle, line.grids.solution))
+            && let Some(end) = self.keep(at, line, has_passed)
         {
             at = end;
         }
         at
     }
 
-    /// Holds the line that starts at `at`, if the general reader would find the same values in it.
+    /// Keeps the line that starts at `at`, if the general reader would find the same values in it.
     /// That is so if its grids have nothing but cells. A solution that is a JSON number cannot have blanks.
     #[inline(always)]
-    fn hold(&mut self, at: usize, Match { grids, id, end }: Match<'a>, proved: bool) -> Option<usize> {
+    fn keep(&mut self, at: usize, Match { grids, id, end }: Match<'a>, has_passed: bool) -> Option<usize> {
         let is_filled = |grid: &Plain| !has_any(grid, |lanes| !between(lanes, b'1', b'9'));
         let has_only_cells = || grids.puzzle.is_none_or(is_plain) && grids.solution.is_none_or(is_filled);
-        if !self.can_hold || self.batch.is_full() || !(proved || has_only_cells()) {
+        if !self.can_keep || self.batch.is_full() || !(has_passed || has_only_cells()) {
             return None;
         }
         let id = match id.map(|place| &self.chunk[place]) {
@@ -95,7 +95,7 @@ impl<'a, G: Gap> Skim<'a, G> {
         };
         let value = |grid: Option<&'a Plain>| grid.map(|grid| Value::text(grid));
         let values = BySlot([value(grids.puzzle), value(grids.solution), None]);
-        self.batch.hold(&Record { span: at..end, id, values, ..Record::default() }, proved);
+        self.batch.keep(&Record { span: at..end, id, values, ..Record::default() }, has_passed);
         self.batch.count(1, 1, at..end);
         Some(end)
     }
@@ -137,15 +137,15 @@ impl<'a, G: Gap> Skim<'a, G> {
 }
 
 /// For grids that are spelled out, whose cells must be gathered first.
-pub struct SkimSpelled<'a> {
+pub struct SpelledLines<'a> {
     pub gaps: [&'a [Step]; 3],
-    pub grids: &'a [(Role, Stencil)],
+    pub grids: &'a [(Role, CellPattern)],
     pub chunk: &'a [u8],
     pub start: usize,
     pub batch: &'a mut Batch,
 }
 
-impl Task for SkimSpelled<'_> {
+impl Task for SpelledLines<'_> {
     type Output = usize;
 
     #[inline(always)]
@@ -160,14 +160,14 @@ impl Task for SkimSpelled<'_> {
     }
 }
 
-impl SkimSpelled<'_> {
+impl SpelledLines<'_> {
     #[inline(always)]
     fn valid_line<C: Core>(&self, core: C, mut at: usize) -> Option<usize> {
         let mut cells = ByRole::from_fn(|_| [0; CELLS]);
-        for (gap, (role, stencil)) in self.gaps.into_iter().zip(self.grids) {
+        for (gap, (role, pattern)) in self.gaps.into_iter().zip(self.grids) {
             at = gap.cross(self.chunk, at, &mut Spots::default())?;
-            stencil.lift(&self.chunk[at..], &mut cells[*role])?;
-            at += stencil.length();
+            pattern.gather(&self.chunk[at..], &mut cells[*role])?;
+            at += pattern.length();
         }
         let end = self.gaps[2].cross(self.chunk, at, &mut Spots::default())?;
         let grids = ByRole::from_fn(|role| self.batch.handling.spellings[role].map(|_| &cells[role]));

@@ -58,7 +58,7 @@ impl Part {
     }
 }
 
-pub(crate) struct Tally<'a> {
+pub(crate) struct ScoreTotals<'a> {
     options: &'a Options,
     all: Part,
     groups: Option<HashMap<Key, (String, Part)>>,
@@ -68,9 +68,9 @@ pub(crate) struct Tally<'a> {
     pub wrong: u64,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(options: &'a Options, has_groups: bool) -> Tally<'a> {
-        Tally { options, all: Part::default(), groups: has_groups.then(HashMap::new), group_hashes: 0, wrong: 0 }
+impl<'a> ScoreTotals<'a> {
+    pub fn new(options: &'a Options, has_groups: bool) -> ScoreTotals<'a> {
+        ScoreTotals { options, all: Part::default(), groups: has_groups.then(HashMap::new), group_hashes: 0, wrong: 0 }
     }
 
     pub fn score(&self) -> &Score {
@@ -105,7 +105,7 @@ impl<'a> Tally<'a> {
             if self.group_hashes >= MOST_GROUP_HASHES {
                 part.distinct.keep_at_most(SHARE);
             }
-            (excerpt(group_of(batch, &batch.held[index]), LONGEST_VALUE), part)
+            (excerpt(group_of(batch, &batch.kept[index]), LONGEST_VALUE), part)
         };
         if groups.entry(key).or_insert_with(new).1.add(marked, index, self.all.score.records) {
             self.group_hashes += 1;
@@ -118,13 +118,13 @@ impl<'a> Tally<'a> {
 
     fn too_many_groups(&self) -> Error {
         let (by, most) = (self.options.word(Setting::By), thousands(MOST_GROUPS as u64));
-        let advice = "choose a column with fewer, such as a level";
-        Error::new(ErrorCode::Limit, format!("the column of {by} has more than {most} values; {advice}"))
+        let way_out = "choose a column with fewer, such as a level";
+        Error::new(ErrorCode::Limit, format!("the column of {by} has more than {most} values; {way_out}"))
     }
 
     /// The totals, the groups, and why pass@k cannot be estimated for `ks`, if it cannot.
     pub fn finish(self, ks: &[NonZeroU32], inputs: &[ScoredInput]) -> (Score, Option<Vec<Group>>, Option<Error>) {
-        let Tally { options, mut all, groups, .. } = self;
+        let ScoreTotals { options, mut all, groups, .. } = self;
         let mut groups = groups.map(|groups| sorted(groups.into_iter().collect()));
         let error = ks.iter().max().and_then(|&most| {
             let mut parts = groups.iter_mut().flatten().map(|(value, part)| (Some(&**value), part));

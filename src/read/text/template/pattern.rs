@@ -2,7 +2,7 @@
 
 use crate::grid::{BLANKS, CELLS, ClassicGrid, Plain};
 
-/// The blanks that may stand in a stencil's cells. A dash never may: it can be part of a drawn rule.
+/// The blanks that may stand in a pattern's cells. A dash never may: it can be part of a drawn rule.
 #[derive(Clone, Copy)]
 pub enum Blanks {
     /// For cells that are JSON numbers.
@@ -12,17 +12,17 @@ pub enum Blanks {
 
 /// The spelling of one grid, with holes where its cells were.
 #[derive(Clone)]
-pub struct Stencil {
+pub struct CellPattern {
     /// For each byte, the least that it may be, and by how much it may exceed that.
     least: Vec<u8>,
     leeway: Vec<u8>,
     holes: [u16; CELLS],
 }
 
-impl Stencil {
-    /// `grid` is what the general reader made of `text`. There is a stencil only if the cells of
+impl CellPattern {
+    /// `grid` is what the general reader made of `text`. There is a pattern only if the cells of
     /// that grid are the only digits and blanks in the text.
-    pub fn of(text: &[u8], grid: ClassicGrid, blanks: Blanks) -> Option<Stencil> {
+    pub fn of(text: &[u8], grid: ClassicGrid, blanks: Blanks) -> Option<CellPattern> {
         // The range from `.` also has `/`, which no kernel passes.
         let cells = match blanks {
             Blanks::Zero => b'0'..=b'9',
@@ -34,16 +34,20 @@ impl Stencil {
             .iter()
             .map(|byte| if is_hole(byte) { (*cells.start(), cells.end() - cells.start()) } else { (*byte, 0) })
             .unzip();
-        let stencil = Stencil { least, leeway, holes: holes.collect::<Vec<u16>>().try_into().ok()? };
+        let pattern = CellPattern { least, leeway, holes: holes.collect::<Vec<u16>>().try_into().ok()? };
         let has_other_blanks = text.iter().any(|byte| BLANKS.contains(byte) && !is_hole(byte));
-        let mut lifted = [0; CELLS];
-        stencil.lift(text, &mut lifted)?;
-        (!has_other_blanks && ClassicGrid::from_plain(&lifted) == Some(grid)).then_some(stencil)
+        let mut gathered = [0; CELLS];
+        pattern.gather(text, &mut gathered)?;
+        (!has_other_blanks && ClassicGrid::from_plain(&gathered) == Some(grid)).then_some(pattern)
     }
 
     /// For a plain grid beside one that is spelled out. The kernel judges all of its bytes.
-    pub fn plain() -> Stencil {
-        Stencil { least: vec![0; CELLS], leeway: vec![u8::MAX; CELLS], holes: std::array::from_fn(|cell| cell as u16) }
+    pub fn plain() -> CellPattern {
+        CellPattern {
+            least: vec![0; CELLS],
+            leeway: vec![u8::MAX; CELLS],
+            holes: std::array::from_fn(|cell| cell as u16),
+        }
     }
 
     pub fn length(&self) -> usize {
@@ -52,7 +56,7 @@ impl Stencil {
 
     /// Copies the cells at the start of `text`, if all between them is as it was.
     #[inline(always)]
-    pub fn lift(&self, text: &[u8], cells: &mut Plain) -> Option<()> {
+    pub fn gather(&self, text: &[u8], cells: &mut Plain) -> Option<()> {
         let text = text.get(..self.length())?;
         // No short circuit, so that the loop vectorises.
         let excess = |((byte, least), leeway): ((&u8, &u8), &u8)| byte.wrapping_sub(*least).saturating_sub(*leeway);
@@ -77,14 +81,14 @@ mod tests {
 
     #[test]
     fn a_stencil_lifts_the_cells_of_the_same_spelling_only() {
-        let lift = |blanks, text: &[u8]| {
-            let (stencil, mut cells) = (Stencil::of(&list(SOLVED), grid(SOLVED), blanks).unwrap(), [0; CELLS]);
-            stencil.lift(text, &mut cells).map(|()| String::from_utf8(cells.to_vec()).unwrap())
+        let gather = |blanks, text: &[u8]| {
+            let (pattern, mut cells) = (CellPattern::of(&list(SOLVED), grid(SOLVED), blanks).unwrap(), [0; CELLS]);
+            pattern.gather(text, &mut cells).map(|()| String::from_utf8(cells.to_vec()).unwrap())
         };
         let dotted = PUZZLE.replace('0', ".");
-        assert_eq!(lift(Blanks::Zero, &list(PUZZLE)).as_deref(), Some(PUZZLE));
-        assert_eq!(lift(Blanks::ZeroOrDot, &list(&dotted)), Some(dotted.clone()));
-        assert_eq!(lift(Blanks::Zero, &list(&dotted)), None);
-        assert_eq!(lift(Blanks::Zero, &list(&format!("{SOLVED}1"))), None);
+        assert_eq!(gather(Blanks::Zero, &list(PUZZLE)).as_deref(), Some(PUZZLE));
+        assert_eq!(gather(Blanks::ZeroOrDot, &list(&dotted)), Some(dotted.clone()));
+        assert_eq!(gather(Blanks::Zero, &list(&dotted)), None);
+        assert_eq!(gather(Blanks::Zero, &list(&format!("{SOLVED}1"))), None);
     }
 }

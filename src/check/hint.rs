@@ -6,13 +6,13 @@ use crate::grid::tokens::unguard;
 use crate::grid::{BoxShape, ByRole, Grid, Reading, Role, Spelling, Value, whole_number};
 use crate::kernel::{Kernel, any_size};
 use crate::options::Options;
-use crate::records::{Batch, Held};
+use crate::records::{Batch, KeptRecord};
 use crate::setting::Setting;
 use crate::text::counted;
 
 /// A hint, before it is put into words.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Advice {
+pub(crate) enum HintKind {
     ScientificNotation,
     FloatSuffix,
     LeadingZeros,
@@ -44,27 +44,27 @@ pub(crate) enum Advice {
     },
 }
 
-impl Advice {
+impl HintKind {
     pub fn code(&self) -> HintCode {
         match self {
-            Advice::ScientificNotation => HintCode::ScientificNotation,
-            Advice::FloatSuffix => HintCode::FloatSuffix,
-            Advice::LeadingZeros => HintCode::LeadingZeros,
-            Advice::ZeroBased(_) => HintCode::ZeroBased,
-            Advice::Offset(_) => HintCode::Offset,
-            Advice::Swapped => HintCode::Swapped,
-            Advice::Box(_) => HintCode::Box,
-            Advice::MixedSizes { .. } => HintCode::MixedSizes,
-            Advice::PuzzlesOnly => HintCode::PuzzlesOnly,
-            Advice::UncheckedColumns { .. } | Advice::OtherGridFailed(_) => HintCode::UncheckedColumn,
-            Advice::SkippedGrid => HintCode::SkippedGrid,
-            Advice::Unpaired(_) => HintCode::Unpaired,
-            Advice::BadReferences { .. } => HintCode::BadReference,
+            HintKind::ScientificNotation => HintCode::ScientificNotation,
+            HintKind::FloatSuffix => HintCode::FloatSuffix,
+            HintKind::LeadingZeros => HintCode::LeadingZeros,
+            HintKind::ZeroBased(_) => HintCode::ZeroBased,
+            HintKind::Offset(_) => HintCode::Offset,
+            HintKind::Swapped => HintCode::Swapped,
+            HintKind::Box(_) => HintCode::Box,
+            HintKind::MixedSizes { .. } => HintCode::MixedSizes,
+            HintKind::PuzzlesOnly => HintCode::PuzzlesOnly,
+            HintKind::UncheckedColumns { .. } | HintKind::OtherGridFailed(_) => HintCode::UncheckedColumn,
+            HintKind::SkippedGrid => HintCode::SkippedGrid,
+            HintKind::Unpaired(_) => HintCode::Unpaired,
+            HintKind::BadReferences { .. } => HintCode::BadReference,
         }
     }
 
-    /// Adds it to a batch's advice, unless an earlier record has suggested this kind of hint.
-    pub fn note_first(self, record: usize, known: &mut Vec<(usize, Advice)>) {
+    /// Adds it to a batch's hints, unless an earlier record has suggested this kind of hint.
+    pub fn note_first(self, record: usize, known: &mut Vec<(usize, HintKind)>) {
         if known.iter().all(|(_, earlier)| earlier.code() != self.code()) {
             known.push((record, self));
         }
@@ -74,60 +74,60 @@ impl Advice {
         const AS_TEXT: &str = "load the column as text (dtype=str in pandas)";
         let word = |setting| options.word(setting);
         match self {
-            Advice::ScientificNotation => {
+            HintKind::ScientificNotation => {
                 "a grid is in scientific notation: a spreadsheet or a float type took it for \
                  a number and lost its digits; export it again from the original, with the column as text"
                     .to_owned()
             }
-            Advice::FloatSuffix => {
+            HintKind::FloatSuffix => {
                 format!("a grid has a trailing .0: a spreadsheet or a float type took it for a number; {AS_TEXT}")
             }
-            Advice::LeadingZeros => format!(
+            HintKind::LeadingZeros => format!(
                 "a short puzzle is sound once zeros are put back in front: it was read as a number and lost its \
                  leading zeros; {AS_TEXT}"
             ),
-            Advice::ZeroBased(side) => {
+            HintKind::ZeroBased(side) => {
                 format!("the digits seem to run 0-{} instead of 1-{side}, as class indexes do", side - 1)
             }
-            Advice::Offset(offset) => format!(
+            HintKind::Offset(offset) => format!(
                 "each number seems to be its digit {} {}; read them with {}",
                 if *offset < 0 { "minus" } else { "plus" },
                 offset.unsigned_abs(),
                 word(Setting::Offset(*offset))
             ),
-            Advice::Swapped => format!(
+            HintKind::Swapped => format!(
                 "puzzle and solution seem to be swapped; choose the columns with {} and {}",
                 word(Setting::Column(Role::Puzzle)),
                 word(Setting::Column(Role::Solution))
             ),
-            Advice::Box(shape) => format!(
+            HintKind::Box(shape) => format!(
                 "a grid obeys the rules if its boxes have {} rows and {} columns; if they all do, use {}",
                 shape.rows(),
                 shape.columns(),
                 word(Setting::Box(Some(*shape)))
             ),
-            Advice::MixedSizes { found, expected } => format!(
+            HintKind::MixedSizes { found, expected } => format!(
                 "the sizes are mixed: this is a {} grid, but the input is read as {}; give each size a file of its own",
                 found.size(),
                 expected.size()
             ),
-            Advice::PuzzlesOnly => format!(
+            HintKind::PuzzlesOnly => format!(
                 "these grids all have blanks, but were checked as solutions; if they are puzzles, use {}",
                 word(Setting::Only(Role::Puzzle))
             ),
-            Advice::UncheckedColumns { columns, record, setting } => format!(
+            HintKind::UncheckedColumns { columns, record, setting } => format!(
                 "grids were not checked in {columns}{}; {} picks a column",
                 record.map(|record| format!(", first in record {record}")).unwrap_or_default(),
                 word(*setting)
             ),
-            Advice::OtherGridFailed(message) => message.clone(),
-            Advice::SkippedGrid => "a grid in a comment or a title was not checked".to_owned(),
-            Advice::Unpaired(puzzles) => format!(
+            HintKind::OtherGridFailed(message) => message.clone(),
+            HintKind::SkippedGrid => "a grid in a comment or a title was not checked".to_owned(),
+            HintKind::Unpaired(puzzles) => format!(
                 "this input has solutions alone, and {puzzles} has as many puzzles; to check each solution against \
                  its puzzle, give the puzzles with {}, or check the two in separate runs if they are unrelated",
                 word(Setting::PuzzlesFrom)
             ),
-            Advice::BadReferences { records, record } => format!(
+            HintKind::BadReferences { records, record } => format!(
                 "the puzzle or label fails the check in {}, first {}; they stay in every figure, and a check of \
                  the same columns says what is wrong",
                 counted(*records, "record"),
@@ -154,35 +154,35 @@ pub fn may_have_cause(codes: CodeSet, shape: BoxShape) -> bool {
 
 impl<'a> Case<'a> {
     #[inline]
-    pub fn of(batch: &'a Batch, held: &'a Held, readings: &'a ByRole<Option<Reading>>) -> Case<'a> {
-        let (values, spellings) = (ByRole::from_fn(|role| batch.value(held, role)), &batch.handling.spellings);
+    pub fn of(batch: &'a Batch, kept: &'a KeptRecord, readings: &'a ByRole<Option<Reading>>) -> Case<'a> {
+        let (values, spellings) = (ByRole::from_fn(|role| batch.value(kept, role)), &batch.handling.spellings);
         let spelling = spellings[Role::Solution].or(spellings[Role::Puzzle]).unwrap_or_default();
         Case { values, readings, spelling, kernel: batch.handling.kernel }
     }
 
     /// The likely causes of the record's problems, if its damage shows any.
-    pub fn diagnose(&self) -> Vec<Advice> {
+    pub fn diagnose(&self) -> Vec<HintKind> {
         let unreadable = || Role::BOTH.into_iter().filter(|&role| self.grid(role).is_none());
         let mut texts = unreadable().filter_map(|role| Some(unguard(self.values[role]?.text)));
         let solution = self.grid(Role::Solution);
         if texts.clone().any(is_scientific) {
-            return vec![Advice::ScientificNotation];
+            return vec![HintKind::ScientificNotation];
         }
         if texts.any(|text| self.has_float_suffix(text)) {
-            return vec![Advice::FloatSuffix];
+            return vec![HintKind::FloatSuffix];
         }
         if solution.is_some_and(is_zero_based) {
-            let zero_based = (self.spelling.offset == 0).then_some(Advice::ZeroBased(self.spelling.shape.side()));
-            return zero_based.into_iter().chain([Advice::Offset(self.spelling.offset - 1)]).collect();
+            let zero_based = (self.spelling.offset == 0).then_some(HintKind::ZeroBased(self.spelling.shape.side()));
+            return zero_based.into_iter().chain([HintKind::Offset(self.spelling.offset - 1)]).collect();
         }
         let swapped = self.grid(Role::Puzzle).zip(solution).filter(|(puzzle, solution)| {
             puzzle.count(0) == 0 && solution.count(0) > 0 && self.passes(puzzle.shape, Some(solution), Some(puzzle))
         });
-        let cause = (swapped.map(|_| Advice::Swapped))
-            .or_else(|| self.other_boxes().map(Advice::Box))
-            .or_else(|| unreadable().find_map(|role| self.offset(role)).map(Advice::Offset))
+        let cause = (swapped.map(|_| HintKind::Swapped))
+            .or_else(|| self.other_boxes().map(HintKind::Box))
+            .or_else(|| unreadable().find_map(|role| self.offset(role)).map(HintKind::Offset))
             .or_else(|| unreadable().find_map(|role| self.other_size(role)))
-            .or_else(|| self.has_lost_zeros().then_some(Advice::LeadingZeros));
+            .or_else(|| self.has_lost_zeros().then_some(HintKind::LeadingZeros));
         cause.into_iter().collect()
     }
 
@@ -227,7 +227,7 @@ impl<'a> Case<'a> {
         })
     }
 
-    fn other_size(&self, role: Role) -> Option<Advice> {
+    fn other_size(&self, role: Role) -> Option<HintKind> {
         let (Some(Reading::WrongLength { cells, .. }), Some(value)) = (&self.readings[role], self.values[role]) else {
             return None;
         };
@@ -245,7 +245,7 @@ impl<'a> Case<'a> {
             .into_iter()
             .filter(could_be)
             .find(is)
-            .map(|found| Advice::MixedSizes { found, expected: self.spelling.shape })
+            .map(|found| HintKind::MixedSizes { found, expected: self.spelling.shape })
     }
 
     fn has_lost_zeros(&self) -> bool {
