@@ -59,6 +59,7 @@ mod solver;
 #[cfg(test)]
 mod testing;
 mod text;
+mod write;
 
 pub use array::{Array, Element, Offsets, Table};
 pub use check::{Explanation, check_batch, check_grid, check_pair};
@@ -76,9 +77,11 @@ pub use run::{Event, Progress, Scorer, Validator, validate};
 pub use score::{GridRef, Group, Judge, Mark, Score, ScoreSummary};
 pub use setting::Setting;
 
-/// What the benchmarks and the tests need beyond the library's promise. It may change in any release.
+/// What the benchmarks, the tests and the Python binding need beyond the library's promise. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
+    #[cfg(feature = "arrow")]
+    pub use crate::array::ArrowField;
     pub use crate::generate::Recipe;
 }
 

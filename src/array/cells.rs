@@ -3,29 +3,32 @@
 use std::ops::Range;
 
 use super::narrow::{NO_CELL, Narrow};
-use super::{Array, Element, Kind, Scalar, Strided};
+use super::{Array, Element, Scalar, Strided, Values};
 use crate::grid::{Blank, CELLS, Notation, Plain, STRAY, Spelling, Value, is_cell};
 use crate::kernel::{Kernel, prefetch_ahead};
 
-/// So many grids are narrowed at once. They stay in the first cache, and their stores have landed
+/// So many grids are converted at once. They stay in the first cache, and their stores have landed
 /// by the time that a kernel loads them.
 pub(crate) const BLOCK: usize = 32;
 
-/// Room for [`Array::plain`].
-pub(crate) struct Block {
+/// [`Array::lacks_digits`] does not go through a row that has more numbers than this.
+const MOST_NUMBERS_SEARCHED: usize = 1 << 20;
+
+/// Where [`Array::plain`] puts the grids that it has to convert.
+pub(crate) struct GridBuffer {
     grids: [Plain; BLOCK],
     text: Vec<u8>,
 }
 
-impl Default for Block {
-    fn default() -> Block {
-        Block { grids: [[0; CELLS]; BLOCK], text: Vec::new() }
+impl Default for GridBuffer {
+    fn default() -> GridBuffer {
+        GridBuffer { grids: [[0; CELLS]; BLOCK], text: Vec::new() }
     }
 }
 
 impl<'a> Array<'a> {
-    /// The value of a row that should be a grid, or `None` for null. Sound numbers are decoded, and
-    /// any others are left as they are stored, for messages to show.
+    /// The value of a row that should be a grid, or `None` for a null. Numbers that are all digits
+    /// or blanks are decoded. Any others are left as they are stored, for messages to show.
     #[inline]
     pub(crate) fn grid<'s>(
         &'s self,
@@ -35,70 +38,90 @@ impl<'a> Array<'a> {
         scratch: &'s mut Vec<u8>,
     ) -> Option<Value<'s>> {
         match self.decode(row, spelling, kernel, scratch) {
-            Some(notation) if !has_stray(scratch) => Some(Value { text: scratch, notation }),
+            Some(notation) if !has_bad_cell(scratch) => Some(Value { text: scratch, notation }),
             _ => self.value(row, scratch),
         }
     }
 
-    /// At most [`BLOCK`] rows of 9x9 grids, as the kernels take them. One that cannot be put so is
-    /// made a grid that fails.
+    /// At most [`BLOCK`] rows of 9x9 grids, as the kernels take them. A row that is no such grid
+    /// becomes one that fails.
     #[inline]
     pub(crate) fn plain<'s>(
         &'s self,
         rows: Range<usize>,
         spelling: Spelling,
         kernel: Kernel,
-        block: &'s mut Block,
+        block: &'s mut GridBuffer,
     ) -> &'s [Plain] {
-        let own = self.rows.start + rows.start..self.rows.start + rows.end;
-        if let Kind::Strings(offsets, bytes) = self.kind
-            && spelling.is_classic()
-            && !self.has_nulls(rows.clone())
-            && offsets.common_size(own.clone()) == Some(CELLS)
-            && let Some(text) = bytes.get(offsets.span(own))
-            && text.len() == rows.len() * CELLS
-        {
-            (0..text.len().div_ceil(64)).for_each(|line| prefetch_ahead(text, 64 * line));
-            return text.as_chunks().0;
+        if let Some(grids) = self.plain_strings(rows.clone(), spelling) {
+            return grids;
         }
         let grids = &mut block.grids[..rows.len()];
-        let numbers = self.elements(rows.clone(), CELLS).filter(|_| spelling.blank.is_none());
-        if !numbers.is_some_and(|(numbers, rows)| numbers.narrow(rows, spelling, kernel, grids.as_flattened_mut())) {
-            for (grid, row) in grids.iter_mut().zip(rows) {
-                let value = match self.decode(row, spelling, kernel, &mut block.text) {
-                    Some(notation) => Some(Value { text: &block.text, notation }),
-                    None => self.value(row, &mut block.text),
-                };
-                *grid = *value.and_then(|value| value.plain(spelling)).unwrap_or(&[NO_CELL; CELLS]);
-            }
+        if spelling.blank.is_none()
+            && let Some((numbers, rows)) = self.numbers(rows.clone(), CELLS)
+            && narrow(numbers, rows, spelling, kernel, grids.as_flattened_mut())
+        {
+            return grids;
+        }
+        for (grid, row) in grids.iter_mut().zip(rows) {
+            let value = match self.decode(row, spelling, kernel, &mut block.text) {
+                Some(notation) => Some(Value { text: &block.text, notation }),
+                None => self.value(row, &mut block.text),
+            };
+            *grid = *value.and_then(|value| value.plain(spelling)).unwrap_or(&[NO_CELL; CELLS]);
         }
         grids
     }
 
-    /// Rows of 9x9 grids where they lie, if each cell is a byte that is its own digit.
-    #[inline]
-    pub(crate) fn bytes(&self, rows: Range<usize>, spelling: Spelling) -> Option<&'a [[u8; CELLS]]> {
-        let (strided, own) = self.elements(rows.clone(), CELLS)?;
-        let is_verbatim = matches!(strided.element, Element::I8 | Element::U8) && spelling == Spelling::default();
-        Some(strided.packed(own, rows.len() * CELLS).filter(|_| is_verbatim)?.as_chunks().0)
+    /// Rows where they lie, if they are strings of 81 bytes that follow each other.
+    #[inline(always)]
+    fn plain_strings(&self, rows: Range<usize>, spelling: Spelling) -> Option<&'a [Plain]> {
+        let Values::Strings { offsets, bytes } = self.values else { return None };
+        let stored = self.stored_rows(rows.clone());
+        if !spelling.is_classic() || self.has_nulls(rows.clone()) || offsets.common_size(stored.clone()) != Some(CELLS)
+        {
+            return None;
+        }
+        let text = bytes.get(offsets.span(stored))?;
+        // The offsets have been read twice, and a mapped file may have changed in between.
+        if text.len() != rows.len() * CELLS {
+            return None;
+        }
+        for cache_line in 0..text.len().div_ceil(64) {
+            prefetch_ahead(text, 64 * cache_line);
+        }
+        Some(text.as_chunks().0)
     }
 
-    /// Whether `row` is numbers that lack the digits for a grid, as token ids and embeddings do.
+    /// Rows of 9x9 grids where they lie, if each cell is one byte whose value is the digit.
+    #[inline]
+    pub(crate) fn bytes(&self, rows: Range<usize>, spelling: Spelling) -> Option<&'a [[u8; CELLS]]> {
+        let (numbers, stored) = self.numbers(rows.clone(), CELLS)?;
+        if !matches!(numbers.element, Element::I8 | Element::U8) || spelling != Spelling::default() {
+            return None;
+        }
+        Some(numbers.contiguous_bytes(stored, rows.len() * CELLS)?.as_chunks().0)
+    }
+
+    /// Whether `row` is numbers that have under half of a grid's digits, as token ids and embeddings do.
     pub(crate) fn lacks_digits(&self, row: usize, spelling: Spelling) -> bool {
-        let Some((items, rows)) = self.leaves(row..row + 1, None) else { return false };
-        let Kind::Strided(strided) = &items.kind else { return false };
-        let (side, mut digits, mut is_other) = (spelling.shape.side(), 0_u32, false);
-        // So few numbers may each be a row or a box of digits.
-        if !(3 * side + 1..=1 << 20).contains(&rows.len().saturating_mul(strided.count)) {
+        let Some((items, rows)) = self.innermost(row..row + 1, None) else { return false };
+        let Values::Strided(numbers) = &items.values else { return false };
+        let side = spelling.shape.side();
+        let count = rows.len().saturating_mul(numbers.elements_per_row);
+        // In a short list, each number may be the digits of a whole row or box, as 483921657 is.
+        if count <= 3 * side || count > MOST_NUMBERS_SEARCHED {
             return false;
         }
-        for row in rows {
-            strided.for_each(strided.place(items.rows.start + row), &strided.inner, &mut |scalar| {
-                is_other |= matches!(scalar, Scalar::Text(_) | Scalar::Utf32(..));
-                digits |= 1 << scalar.whole().map_or(STRAY, |number| spelling.number(number.into()));
-            });
-        }
-        !is_other && 2 * ((digits & !(1 | 1 << STRAY)).count_ones() as usize) < side
+        let mut seen = 0_u32;
+        let mut has_text = false;
+        numbers.for_each(items.stored_rows(rows), &mut |scalar| {
+            has_text |= matches!(scalar, Scalar::Text(_) | Scalar::Utf32 { .. });
+            seen |= 1 << scalar.whole().map_or(STRAY, |number| spelling.number(number.into()));
+        });
+        let blank_or_stray = 1 | 1 << STRAY;
+        let digits = (seen & !blank_or_stray).count_ones() as usize;
+        !has_text && 2 * digits < side
     }
 
     /// Puts one symbol for each cell into `cells`, if the row is a grid with an element for each.
@@ -112,26 +135,26 @@ impl<'a> Array<'a> {
         cells: &mut Vec<u8>,
     ) -> Option<Notation> {
         let count = spelling.shape.cells();
-        let (items, rows) = self.leaves(row..row + 1, Some(count))?;
-        let Kind::Strided(strided) = &items.kind else { return items.join_symbols(rows, cells) };
-        if strided.element.is_text() {
+        let (items, rows) = self.innermost(row..row + 1, Some(count))?;
+        let Values::Strided(numbers) = &items.values else { return items.join_symbols(rows, cells) };
+        if numbers.element.is_text() {
             return None;
         }
-        let own = items.rows.start + rows.start..items.rows.start + rows.end;
+        let stored = items.stored_rows(rows);
         cells.resize(count, 0);
-        if !strided.narrow(own.clone(), spelling, kernel, cells) || (spelling.blank.is_some() && has_stray(cells)) {
+        // The fast loops know no blank but 0, and take -1 or NaN for a bad cell.
+        let is_done = narrow(numbers, stored.clone(), spelling, kernel, cells)
+            && !(spelling.blank.is_some() && has_bad_cell(cells));
+        if !is_done {
             cells.clear();
-            let value = |scalar: Scalar<'_>| match scalar {
-                Scalar::Single(number) if number.is_nan() && spelling.blank == Some(Blank::Null) => 0,
-                Scalar::Double(number) if number.is_nan() && spelling.blank == Some(Blank::Null) => 0,
-                _ => scalar.whole().map_or(STRAY, |number| spelling.number(number.into())),
-            };
-            let mut push =
-                |scalar| cells.push(Some(value(scalar)).filter(|&it| it != STRAY).map_or(NO_CELL, |it| b'0' + it));
-            own.for_each(|row| strided.for_each(strided.place(row), &strided.inner, &mut push));
+            numbers.for_each(stored, &mut |scalar| cells.push(cell_of(scalar, spelling)));
         }
         if spelling.shape.side() > 9 {
-            cells.iter_mut().for_each(|cell| *cell += if (b':'..NO_CELL).contains(cell) { b'A' - b':' } else { 0 });
+            // The values from 10 on are letters, which do not follow '9' in ASCII.
+            const TEN: u8 = b'0' + 10;
+            for cell in cells {
+                *cell += if (TEN..NO_CELL).contains(cell) { b'A' - TEN } else { 0 };
+            }
         }
         Some(Notation::Decoded)
     }
@@ -140,58 +163,76 @@ impl<'a> Array<'a> {
     fn join_symbols(&self, rows: Range<usize>, cells: &mut Vec<u8>) -> Option<Notation> {
         cells.clear();
         for row in rows {
-            cells.extend(self.text(row).filter(|text| matches!(text, [byte] if is_cell(*byte)))?);
+            match self.text(row)? {
+                &[symbol] if is_cell(symbol) => cells.push(symbol),
+                _ => return None,
+            }
         }
         Some(Notation::Text)
     }
 
-    /// The innermost items under `rows`, if none is null. With `each`, all lists at one depth must
-    /// be equally long, and each row must have that many elements.
+    /// The array inside all of this one's lists, and the rows of it that belong to `rows`. It is
+    /// `None` if anything on the way is null. With `elements_per_row`, each of `rows` must have that
+    /// many elements, and all lists at one depth must be equally long.
     #[inline]
-    fn leaves(&self, rows: Range<usize>, mut each: Option<usize>) -> Option<(&Array<'a>, Range<usize>)> {
-        let (mut array, mut rows) = (self, rows);
-        while let Kind::Lists(offsets, items) = &array.kind {
+    fn innermost(
+        &self,
+        mut rows: Range<usize>,
+        mut elements_per_row: Option<usize>,
+    ) -> Option<(&Array<'a>, Range<usize>)> {
+        let mut array = self;
+        while let Values::Lists { offsets, items } = &array.values {
             if array.has_nulls(rows.clone()) {
                 return None;
             }
-            let own = array.rows.start + rows.start..array.rows.start + rows.end;
-            if let Some(each) = &mut each {
-                *each /= offsets.common_size(own.clone()).filter(|&size| size > 0 && each.is_multiple_of(size))?;
+            let stored = array.stored_rows(rows);
+            if let Some(elements) = &mut elements_per_row {
+                let list_length = offsets.common_size(stored.clone())?;
+                if list_length == 0 || !elements.is_multiple_of(list_length) {
+                    return None;
+                }
+                *elements /= list_length;
             }
-            (array, rows) = (items, offsets.span(own));
+            array = items;
+            rows = offsets.span(stored);
         }
-        let count = if let Kind::Strided(strided) = &array.kind { strided.count } else { 1 };
-        (each.is_none_or(|each| each == count) && !array.has_nulls(rows.clone())).then_some((array, rows))
+        let elements = if let Values::Strided(strided) = &array.values { strided.elements_per_row } else { 1 };
+        if elements_per_row.is_some_and(|wanted| wanted != elements) || array.has_nulls(rows.clone()) {
+            return None;
+        }
+        Some((array, rows))
     }
 
-    /// The rows of a strided array that hold the `each` elements of every one of `rows`.
+    /// The numbers of `rows`, which must each have `count` of them, as rows of a strided array.
     #[inline]
-    fn elements(&self, rows: Range<usize>, each: usize) -> Option<(&Strided<'a>, Range<usize>)> {
-        let (items, rows) = self.leaves(rows, Some(each))?;
-        let Kind::Strided(strided) = &items.kind else { return None };
-        Some((strided, items.rows.start + rows.start..items.rows.start + rows.end))
+    fn numbers(&self, rows: Range<usize>, count: usize) -> Option<(&Strided<'a>, Range<usize>)> {
+        let (items, rows) = self.innermost(rows, Some(count))?;
+        let Values::Strided(numbers) = &items.values else { return None };
+        Some((numbers, items.stored_rows(rows)))
     }
 }
 
-impl<'a> Strided<'a> {
-    /// The bytes of the `count` elements in `rows`, if they follow each other and are little-endian.
-    #[inline]
-    fn packed(&self, rows: Range<usize>, count: usize) -> Option<&'a [u8]> {
-        let size = self.element.size();
-        let follow = rows.len() == 1 || usize::try_from(self.stride) == Ok(self.count.saturating_mul(size));
-        let bytes = self.bytes.get(self.place(rows.start)..)?.get(..count.checked_mul(size)?);
-        bytes.filter(|_| follow && self.is_packed && !self.is_big_endian)
-    }
-
-    /// Fills `cells` from `rows`, if they are packed and their elements have a fast loop.
-    #[inline]
-    fn narrow(&self, rows: Range<usize>, spelling: Spelling, kernel: Kernel, cells: &mut [u8]) -> bool {
-        let element = self.element;
-        self.packed(rows, cells.len()).is_some_and(|numbers| kernel.run(Narrow { element, numbers, spelling, cells }))
-    }
-}
-
+/// Fills `cells` from `rows` in a fast loop. It returns `false` if they are not contiguous, or no loop suits them.
 #[inline]
-fn has_stray(cells: &[u8]) -> bool {
+fn narrow(strided: &Strided<'_>, rows: Range<usize>, spelling: Spelling, kernel: Kernel, cells: &mut [u8]) -> bool {
+    let Some(numbers) = strided.contiguous_bytes(rows, cells.len()) else { return false };
+    kernel.run(Narrow { element: strided.element, numbers, spelling, cells })
+}
+
+/// `b'0'` plus the value of one number, or [`NO_CELL`].
+#[inline]
+fn cell_of(scalar: Scalar<'_>, spelling: Spelling) -> u8 {
+    if spelling.blank == Some(Blank::Null) && scalar.is_nan() {
+        return b'0';
+    }
+    match scalar.whole().map(|number| spelling.number(number.into())) {
+        None | Some(STRAY) => NO_CELL,
+        Some(value) => b'0' + value,
+    }
+}
+
+/// It has no early exit, so that the loop vectorises.
+#[inline]
+fn has_bad_cell(cells: &[u8]) -> bool {
     cells.iter().fold(false, |any, &cell| any | (cell == NO_CELL))
 }

@@ -1,4 +1,4 @@
-//! Columns that come in chunks, each cut in its own places.
+//! Columns that come in chunks, where each column may be cut in other places.
 
 use super::Array;
 use crate::error::{Error, ErrorCode};
@@ -12,6 +12,13 @@ pub(crate) struct Piece<'c, 'a> {
     pub chunks: Vec<(&'c Array<'a>, usize)>,
 }
 
+/// What is left of a column.
+struct Rest<'c, 'a> {
+    chunks: &'c [Array<'a>],
+    /// The next row of the first chunk.
+    row: usize,
+}
+
 /// The number of rows that all of `columns` have.
 pub(crate) fn common_length(columns: &[&[Array<'_>]]) -> Result<usize, Error> {
     let mut lengths = columns.iter().map(|chunks| chunks.iter().map(Array::len).sum::<usize>());
@@ -22,20 +29,24 @@ pub(crate) fn common_length(columns: &[&[Array<'_>]]) -> Result<usize, Error> {
     }
 }
 
-/// Goes through equally long columns side by side, at `most` rows at a time.
+/// Goes through equally long columns side by side, in pieces of up to `most` rows.
 pub(crate) fn pieces<'c, 'a>(columns: &[&'c [Array<'a>]], most: usize) -> impl Iterator<Item = Piece<'c, 'a>> + Send {
-    let (mut places, mut done): (Vec<_>, _) = (columns.iter().map(|&chunks| (chunks, 0)).collect(), 0);
+    let mut columns: Vec<Rest<'c, 'a>> = columns.iter().map(|&chunks| Rest { chunks, row: 0 }).collect();
+    let mut first = 0;
     std::iter::from_fn(move || {
-        let mut chunks = Vec::with_capacity(places.len());
-        for (rest, start) in &mut places {
-            while rest.first()?.len() == *start {
-                (*rest, *start) = (&rest[1..], 0);
+        let mut chunks = Vec::with_capacity(columns.len());
+        for column in &mut columns {
+            while column.chunks.first()?.len() == column.row {
+                *column = Rest { chunks: &column.chunks[1..], row: 0 };
             }
-            chunks.push((&rest[0], *start));
+            chunks.push((&column.chunks[0], column.row));
         }
         let rows = chunks.iter().map(|(chunk, start)| chunk.len() - start).min()?.min(most);
-        places.iter_mut().for_each(|(_, start)| *start += rows);
-        done += rows;
-        Some(Piece { first: done - rows, rows, chunks })
+        let piece = Piece { first, rows, chunks };
+        for column in &mut columns {
+            column.row += rows;
+        }
+        first += rows;
+        Some(piece)
     })
 }

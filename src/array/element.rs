@@ -33,17 +33,22 @@ pub enum Element {
 
 /// One value that has no others inside it.
 #[derive(Clone, Copy)]
-pub(crate) enum Scalar<'a> {
+pub(super) enum Scalar<'a> {
     Null,
     Bool(bool),
     Integer(i128),
     Single(f32),
     Double(f64),
-    /// The digits, and how many of them follow the point.
-    Decimal(i128, u8),
+    /// The last `scale` of the digits follow the point.
+    Decimal {
+        digits: i128,
+        scale: u8,
+    },
     Text(&'a [u8]),
-    /// With whether it is big-endian.
-    Utf32(&'a [[u8; 4]], bool),
+    Utf32 {
+        characters: &'a [[u8; 4]],
+        is_big_endian: bool,
+    },
     Opaque(&'a [u8]),
 }
 
@@ -70,6 +75,7 @@ impl Element {
     pub(super) fn read(self, bytes: &[u8], is_big_endian: bool) -> Scalar<'_> {
         let append = |bits: u128, &byte: &u8| bits << 8 | u128::from(byte);
         let bits = || if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
+        // The two shifts copy the sign into the upper bits.
         let signed = || (bits() << (128 - 8 * bytes.len())).cast_signed() >> (128 - 8 * bytes.len());
         match self {
             Element::I8 | Element::I16 | Element::I32 | Element::I64 => Scalar::Integer(signed()),
@@ -79,63 +85,77 @@ impl Element {
             Element::F64 => Scalar::Double(f64::from_bits(bits() as u64)),
             Element::Bool => Scalar::Bool(bits() != 0),
             Element::Bytes(_) => Scalar::Text(unpadded(bytes, 0)),
-            Element::Utf32(_) => Scalar::Utf32(unpadded(bytes.as_chunks().0, [0; 4]), is_big_endian),
-            Element::Decimal { size: 1..=16, scale: scale @ ..=38 } => Scalar::Decimal(signed(), scale),
+            Element::Utf32(_) => Scalar::Utf32 { characters: unpadded(bytes.as_chunks().0, [0; 4]), is_big_endian },
+            Element::Decimal { size: 1..=16, scale: scale @ ..=38 } => Scalar::Decimal { digits: signed(), scale },
             Element::Decimal { .. } | Element::Opaque(_) => Scalar::Opaque(bytes),
         }
     }
 }
 
 impl Scalar<'_> {
-    /// Its value, if it is a number that is exactly whole, and small.
+    /// Its value, if it is a number that is exactly whole and fits an `i32`.
     #[inline]
     pub fn whole(self) -> Option<i32> {
-        let exactly = |number: f64| Some(number as i32).filter(|&whole| f64::from(whole) == number);
+        let exactly = |number: f64| {
+            let whole = number as i32;
+            if f64::from(whole) == number { Some(whole) } else { None }
+        };
         match self {
             Scalar::Integer(number) => number.try_into().ok(),
             Scalar::Single(number) => exactly(number.into()),
             Scalar::Double(number) => exactly(number),
-            Scalar::Decimal(digits, scale) => {
+            Scalar::Decimal { digits, scale } => {
                 let one = 10_i128.checked_pow(scale.into())?;
-                (digits / one).try_into().ok().filter(|_| digits % one == 0)
+                if digits % one == 0 { (digits / one).try_into().ok() } else { None }
             }
             _ => None,
+        }
+    }
+
+    pub fn is_nan(self) -> bool {
+        match self {
+            Scalar::Single(number) => number.is_nan(),
+            Scalar::Double(number) => number.is_nan(),
+            _ => false,
         }
     }
 }
 
 fn unpadded<T: PartialEq>(text: &[T], padding: T) -> &[T] {
-    &text[..text.iter().rposition(|it| *it != padding).map_or(0, |last| last + 1)]
+    let last = text.iter().rposition(|character| *character != padding);
+    &text[..last.map_or(0, |last| last + 1)]
 }
 
+/// The value of a 16-bit float.
 fn from_half(bits: u16) -> f32 {
-    let size = match bits & 0x7FFF {
+    let magnitude = match bits & 0x7FFF {
         0x7C00 => f32::INFINITY,
         0x7C01.. => f32::NAN,
         // The two exponents have biases that differ by 112.
-        size => f32::from_bits(u32::from(size) << 13) * f32::from_bits((127 + 112) << 23),
+        rest => f32::from_bits(u32::from(rest) << 13) * f32::from_bits((127 + 112) << 23),
     };
-    if bits >> 15 == 1 { -size } else { size }
+    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }
 
-/// What a column's type allows for.
+/// The most that a column could have to do with grids, to judge by its type alone.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Holds {
+pub(crate) enum ValueKind {
     /// No grid and no part of one, like a list of booleans.
     Nothing,
     /// One number or flag, which could be a cell or an id.
     Scalar,
+    /// Text or a list of numbers, which could be a whole grid.
     Anything,
 }
 
-impl Holds {
-    /// For one element in a row, or for lists of them.
-    pub fn of(element: Element, is_list: bool) -> Holds {
+impl ValueKind {
+    /// For a column whose rows are each one `element`, or each a list of them.
+    pub fn of(element: Element, is_list: bool) -> ValueKind {
         match element {
-            Element::Bytes(_) | Element::Utf32(_) => Holds::Anything,
-            _ if !is_list => Holds::Scalar,
-            Element::Bool | Element::Opaque(_) => Holds::Nothing,
-            _ => Holds::Anything,
+            Element::Bytes(_) | Element::Utf32(_) => ValueKind::Anything,
+            _ if !is_list => ValueKind::Scalar,
+            Element::Bool | Element::Opaque(_) => ValueKind::Nothing,
+            _ => ValueKind::Anything,
         }
     }
 }

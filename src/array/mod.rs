@@ -1,24 +1,36 @@
 //! Columns of values in borrowed memory, laid out as NumPy and Arrow lay them out.
 //!
-//! NumPy, Arrow and Parquet files are all read through this one view. Constructors check that it
-//! stays within its bytes. Those may be a mapped file that changes meanwhile, so no reading of
-//! them relies on that check to avoid a panic.
+//! NumPy, Arrow and Parquet files are all read through this one view. The constructors check that
+//! it stays within its bytes. Every read checks that again, because the bytes may be a mapped file
+//! that has changed since.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod cells;
 mod chunks;
 mod element;
 mod narrow;
+mod offsets;
 mod spell;
+mod strided;
 mod table;
 
 use std::ops::Range;
 
-pub(crate) use cells::{BLOCK, Block};
+#[cfg(feature = "arrow")]
+pub use arrow::ArrowField;
+#[cfg(feature = "arrow")]
+pub(crate) use arrow::{OffsetSize, Storage};
+pub(crate) use cells::{BLOCK, GridBuffer};
 pub(crate) use chunks::{Piece, common_length, pieces};
 pub use element::Element;
-pub(crate) use element::{Holds, Scalar};
+use element::Scalar;
+pub(crate) use element::ValueKind;
 pub(crate) use narrow::NO_CELL;
-pub(crate) use spell::TOO_LONG;
+pub use offsets::Offsets;
+pub(crate) use offsets::StringView;
+pub(crate) use spell::TooLong;
+use strided::{Dimension, Strided};
 pub use table::Table;
 
 use crate::error::{Error, ErrorCode};
@@ -43,67 +55,51 @@ use crate::error::{Error, ErrorCode};
 /// ```
 #[derive(Clone)]
 pub struct Array<'a> {
-    kind: Kind<'a>,
-    /// The rows of `kind` that it shows.
+    values: Values<'a>,
+    /// The rows of `values` that it shows.
     rows: Range<usize>,
-    /// A row is null if any of these lacks its bit. A struct passes its own on to its fields.
-    masks: Vec<Bits<'a>>,
+    /// A row is null if its bit is clear in any of these. A struct passes its own on to its fields.
+    validity: Vec<Bitmap<'a>>,
 }
 
 #[derive(Clone)]
-enum Kind<'a> {
+enum Values<'a> {
     Nulls,
-    Booleans(&'a [u8]),
+    Booleans(Bitmap<'a>),
     Strided(Strided<'a>),
+    /// Strings that lie anywhere.
     Texts(Vec<Option<&'a [u8]>>),
-    Strings(Offsets<'a>, &'a [u8]),
-    StringViews(&'a [[u8; 16]], Vec<&'a [u8]>),
-    Lists(Offsets<'a>, Box<Array<'a>>),
+    Strings {
+        offsets: Offsets<'a>,
+        bytes: &'a [u8],
+    },
+    StringViews {
+        views: &'a [[u8; StringView::SIZE]],
+        buffers: Vec<&'a [u8]>,
+    },
+    Lists {
+        offsets: Offsets<'a>,
+        items: Box<Array<'a>>,
+    },
     Structs(Vec<(String, Array<'a>)>),
-    /// The keys, and the values in one or more parts.
-    Dictionary(Box<Array<'a>>, Vec<Array<'a>>),
-}
-
-/// Where each string or list starts, and where the last one ends.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Offsets<'a> {
-    /// The bytes of little-endian 32-bit integers: one more than there are rows.
-    I32(&'a [u8]),
-    /// The same with 64-bit integers.
-    I64(&'a [u8]),
-    /// So many rows, which all have one size.
-    Fixed {
-        /// The number of rows.
-        rows: usize,
-        /// The bytes of each string, or the items of each list.
-        size: usize,
+    /// The rows of `parts`, one after another, are the values that the keys stand for.
+    Dictionary {
+        keys: Box<Array<'a>>,
+        parts: Vec<Array<'a>>,
     },
 }
 
-#[derive(Clone)]
-struct Strided<'a> {
-    bytes: &'a [u8],
-    element: Element,
-    is_big_endian: bool,
-    start: usize,
-    stride: isize,
-    /// The length and the stride of each dimension within a row.
-    inner: Vec<(usize, isize)>,
-    /// The elements in a row, and whether they follow each other in order.
-    count: usize,
-    is_packed: bool,
-}
-
+/// A bit for each row, the lowest bit of a byte first.
 #[derive(Clone, Copy)]
-struct Bits<'a> {
+struct Bitmap<'a> {
     bytes: &'a [u8],
+    /// The bit of the first row.
     first: usize,
 }
 
 impl<'a> Array<'a> {
-    fn new(rows: usize, kind: Kind<'a>) -> Array<'a> {
-        Array { kind, rows: 0..rows, masks: Vec::new() }
+    fn new(rows: usize, values: Values<'a>) -> Array<'a> {
+        Array { values, rows: 0..rows, validity: Vec::new() }
     }
 
     /// An array in C order, as NumPy has by default. The first dimension of `shape` counts the rows.
@@ -134,29 +130,17 @@ impl<'a> Array<'a> {
         shape: &[usize],
         strides: &[isize],
     ) -> Result<Array<'a>, Error> {
-        let dimensions: Vec<(usize, isize)> = shape.iter().copied().zip(strides.iter().copied()).collect();
-        let (Some((&(rows, stride), inner)), true) = (dimensions.split_first(), shape.len() == strides.len()) else {
-            return Err(malformed("an array needs a dimension, and a stride for each"));
-        };
-        let reaches = || dimensions.iter().map(|&(length, stride)| (length as i128 - 1) * stride as i128);
-        let lowest = reaches().map(|reach| reach.min(0)).fold(start as i128, i128::saturating_add);
-        let highest = reaches().map(|reach| reach.max(0)).fold(start as i128, i128::saturating_add);
-        let fits = lowest >= 0 && highest <= bytes.len() as i128 - element.size() as i128;
-        require(fits || shape.contains(&0), "an array's elements lie outside its bytes")?;
-        let (mut count, mut is_packed) = (1_usize, true);
-        for &(length, stride) in inner.iter().rev() {
-            is_packed &= length == 1 || usize::try_from(stride) == Ok(count.saturating_mul(element.size()));
-            count = count.saturating_mul(length);
-        }
-        let inner = inner.to_vec();
-        let strided = Strided { bytes, element, is_big_endian: false, start, stride, inner, count, is_packed };
-        Ok(Array::new(rows, Kind::Strided(strided)))
+        require(shape.len() == strides.len(), "an array needs a dimension, and a stride for each")?;
+        let dimensions: Vec<Dimension> =
+            shape.iter().zip(strides).map(|(&length, &stride)| Dimension { length, stride }).collect();
+        let strided = Strided::new(bytes, start, element, &dimensions)?;
+        Ok(Array::new(shape[0], Values::Strided(strided)))
     }
 
     /// Reads the elements of a contiguous or strided array with their highest byte first.
     #[must_use]
     pub fn big_endian(mut self) -> Array<'a> {
-        if let Kind::Strided(strided) = &mut self.kind {
+        if let Values::Strided(strided) = &mut self.values {
             strided.is_big_endian = strided.element.size() > 1;
         }
         self
@@ -165,7 +149,7 @@ impl<'a> Array<'a> {
     /// Strings that lie anywhere, with `None` for a null.
     pub fn texts<T: AsRef<[u8]> + ?Sized + 'a>(texts: impl IntoIterator<Item = Option<&'a T>>) -> Array<'a> {
         let texts: Vec<Option<&[u8]>> = texts.into_iter().map(|text| text.map(T::as_ref)).collect();
-        Array::new(texts.len(), Kind::Texts(texts))
+        Array::new(texts.len(), Values::Texts(texts))
     }
 
     /// Strings that follow each other in `bytes`, as in Arrow's string and binary types.
@@ -174,13 +158,14 @@ impl<'a> Array<'a> {
     ///
     /// If the offsets decrease, or lead outside `bytes`.
     pub fn strings(offsets: Offsets<'a>, bytes: &'a [u8]) -> Result<Array<'a>, Error> {
-        Ok(Array::new(offsets.verify(bytes.len())?, Kind::Strings(offsets, bytes)))
+        Ok(Array::new(offsets.verify(bytes.len())?, Values::Strings { offsets, bytes }))
     }
 
     /// Arrow's string views, which polars uses: 16 bytes for each row, that hold a short string or
     /// point into one of `buffers`. A view that points outside them is a null.
     pub fn string_views(views: &'a [u8], buffers: Vec<&'a [u8]>) -> Array<'a> {
-        Array::new(views.len() / 16, Kind::StringViews(views.as_chunks().0, buffers))
+        let (views, _) = views.as_chunks();
+        Array::new(views.len(), Values::StringViews { views, buffers })
     }
 
     /// Lists of the rows of `items`.
@@ -189,7 +174,7 @@ impl<'a> Array<'a> {
     ///
     /// If the offsets decrease, or lead outside `items`.
     pub fn lists(offsets: Offsets<'a>, items: Array<'a>) -> Result<Array<'a>, Error> {
-        Ok(Array::new(offsets.verify(items.len())?, Kind::Lists(offsets, Box::new(items))))
+        Ok(Array::new(offsets.verify(items.len())?, Values::Lists { offsets, items: Box::new(items) }))
     }
 
     /// Rows with named fields. As a column of a [`Table`], each field is a column of its own.
@@ -199,12 +184,12 @@ impl<'a> Array<'a> {
     /// If a field has fewer than `rows` rows.
     pub fn structs(rows: usize, fields: Vec<(String, Array<'a>)>) -> Result<Array<'a>, Error> {
         require(fields.iter().all(|(_, field)| field.len() >= rows), "a field is shorter than its struct")?;
-        Ok(Array::new(rows, Kind::Structs(fields)))
+        Ok(Array::new(rows, Values::Structs(fields)))
     }
 
     /// Each of `keys` is the index of a row in `values`, whose parts count as one. Any other key is a null.
     pub fn dictionary(keys: Array<'a>, values: Vec<Array<'a>>) -> Array<'a> {
-        Array::new(keys.len(), Kind::Dictionary(Box::new(keys), values))
+        Array::new(keys.len(), Values::Dictionary { keys: Box::new(keys), parts: values })
     }
 
     /// Booleans of one bit each, the lowest bit first.
@@ -214,12 +199,12 @@ impl<'a> Array<'a> {
     /// If there are fewer than `rows` bits.
     pub fn booleans(rows: usize, bits: &'a [u8]) -> Result<Array<'a>, Error> {
         require(rows.div_ceil(8) <= bits.len(), "a column has fewer booleans than rows")?;
-        Ok(Array::new(rows, Kind::Booleans(bits)))
+        Ok(Array::new(rows, Values::Booleans(Bitmap { bytes: bits, first: 0 })))
     }
 
     /// So many nulls.
     pub fn nulls(rows: usize) -> Array<'a> {
-        Array::new(rows, Kind::Nulls)
+        Array::new(rows, Values::Nulls)
     }
 
     /// Makes each row null whose bit is clear, as Arrow's validity bitmap does. The lowest bit comes first.
@@ -229,17 +214,19 @@ impl<'a> Array<'a> {
     /// If there are fewer bits than rows.
     pub fn with_validity(mut self, bits: &'a [u8]) -> Result<Array<'a>, Error> {
         require(self.len().div_ceil(8) <= bits.len(), "a column's bitmap of nulls is too short")?;
-        self.masks.push(Bits { bytes: bits, first: 0 });
+        self.validity.push(Bitmap { bytes: bits, first: 0 });
         Ok(self)
     }
 
-    /// As many of `rows` as there are.
+    /// Only `rows`, or as many of them as it has.
     #[must_use]
     pub fn slice(mut self, rows: Range<usize>) -> Array<'a> {
         let end = rows.end.min(self.len());
         let start = rows.start.min(end);
-        self.masks.iter_mut().for_each(|mask| mask.first += start);
-        self.rows = self.rows.start + start..self.rows.start + end;
+        for bitmap in &mut self.validity {
+            bitmap.first += start;
+        }
+        self.rows = self.stored_rows(start..end);
         self
     }
 
@@ -253,49 +240,79 @@ impl<'a> Array<'a> {
         self.rows.is_empty()
     }
 
-    /// The dimensions within a row, if it is an array of numbers that has any.
-    pub(crate) fn dimensions(&self) -> Option<impl Iterator<Item = usize> + Clone> {
-        let Kind::Strided(Strided { element, inner, .. }) = &self.kind else { return None };
-        (!element.is_text() && !inner.is_empty()).then(|| inner.iter().map(|&(length, _)| length))
+    /// The named fields, if it is an array of structs. Where a struct is null, so are its fields.
+    #[doc(hidden)]
+    pub fn struct_fields(&self) -> Option<Vec<(String, Array<'a>)>> {
+        let Values::Structs(fields) = &self.values else { return None };
+        let mut shown = Vec::new();
+        for (name, field) in fields {
+            let mut field = field.clone().slice(self.rows.clone());
+            field.validity.extend(&self.validity);
+            shown.push((name.clone(), field));
+        }
+        Some(shown)
     }
 
-    /// Shows `visit` each field that is no struct, with the names that lead to it after `path`.
+    /// The dimensions within a row, if it is an array of numbers that has any.
+    pub(crate) fn dimensions(&self) -> Option<impl Iterator<Item = usize> + Clone> {
+        let Values::Strided(strided) = &self.values else { return None };
+        if strided.element.is_text() || strided.row_shape.is_empty() {
+            return None;
+        }
+        Some(strided.row_shape.iter().map(|dimension| dimension.length))
+    }
+
+    /// Calls `visit` for each field that is not a struct, at any depth. It gets `path`, and after
+    /// that the names that lead to the field.
     pub(crate) fn flatten(self, path: &mut Vec<String>, visit: &mut dyn FnMut(&[String], Array<'a>)) {
-        let Kind::Structs(fields) = self.kind else { return visit(path, self) };
+        let Some(fields) = self.struct_fields() else { return visit(path, self) };
         for (name, field) in fields {
-            let mut field = field.slice(self.rows.clone());
-            field.masks.extend(&self.masks);
             path.push(name);
             field.flatten(path, visit);
             path.pop();
         }
     }
 
-    /// `is_listed` says that its rows are the items of lists.
-    pub(crate) fn holds(&self, is_listed: bool) -> Holds {
-        let most = |arrays: &mut dyn Iterator<Item = &Array<'a>>| arrays.map(|it| it.holds(is_listed)).max();
-        match &self.kind {
-            Kind::Nulls | Kind::Booleans(_) => Holds::of(Element::Bool, is_listed),
-            Kind::Strided(strided) => Holds::of(strided.element, is_listed || !strided.inner.is_empty()),
-            Kind::Texts(_) | Kind::Strings(..) | Kind::StringViews(..) => Holds::Anything,
-            Kind::Lists(_, items) => items.holds(true),
-            Kind::Structs(fields) => most(&mut fields.iter().map(|(_, field)| field)).unwrap_or(Holds::Nothing),
-            Kind::Dictionary(_, values) => most(&mut values.iter()).unwrap_or(Holds::Scalar),
+    /// What its type allows for. `is_in_list` says that its rows are the items of lists.
+    pub(crate) fn holds(&self, is_in_list: bool) -> ValueKind {
+        match &self.values {
+            Values::Nulls | Values::Booleans(_) => ValueKind::of(Element::Bool, is_in_list),
+            Values::Strided(strided) => ValueKind::of(strided.element, is_in_list || !strided.row_shape.is_empty()),
+            Values::Texts(_) | Values::Strings { .. } | Values::StringViews { .. } => ValueKind::Anything,
+            Values::Lists { items, .. } => items.holds(true),
+            Values::Structs(fields) => {
+                fields.iter().map(|(_, field)| field.holds(is_in_list)).max().unwrap_or(ValueKind::Nothing)
+            }
+            Values::Dictionary { parts, .. } => {
+                parts.iter().map(|part| part.holds(is_in_list)).max().unwrap_or(ValueKind::Scalar)
+            }
         }
     }
 
-    #[inline]
-    fn has_nulls(&self, rows: Range<usize>) -> bool {
-        rows.start.max(rows.end) > self.len() || self.masks.iter().any(|mask| rows.clone().any(|row| !mask.get(row)))
+    /// Which rows of its values `rows` are. The two differ once it has been sliced.
+    #[inline(always)]
+    fn stored_rows(&self, rows: Range<usize>) -> Range<usize> {
+        self.rows.start + rows.start..self.rows.start + rows.end
     }
 
-    /// The values of a dictionary, and the row of them that `row` stands for.
-    fn look_up<'s>(keys: &Array<'a>, values: &'s [Array<'a>], row: usize) -> Option<(&'s Array<'a>, usize)> {
-        let (Kind::Strided(strided), false) = (&keys.kind, keys.has_nulls(row..row + 1)) else { return None };
-        let Scalar::Integer(key) = strided.scalar(strided.place(keys.rows.start + row)) else { return None };
+    /// A row past the end counts as a null.
+    #[inline]
+    fn has_nulls(&self, rows: Range<usize>) -> bool {
+        rows.start.max(rows.end) > self.len()
+            || self.validity.iter().any(|bitmap| rows.clone().any(|row| !bitmap.get(row)))
+    }
+
+    /// The part of a dictionary, and the row in it, that the key in `row` stands for.
+    fn look_up<'s>(keys: &Array<'a>, parts: &'s [Array<'a>], row: usize) -> Option<(&'s Array<'a>, usize)> {
+        let Some(Scalar::Integer(key)) = keys.scalar(row) else { return None };
         let mut key = usize::try_from(key).ok()?;
-        let part = values.iter().find(|part| key.checked_sub(part.len()).map(|rest| key = rest).is_none())?;
-        Some((part, key))
+        for part in parts {
+            if key < part.len() {
+                return Some((part, key));
+            }
+            key -= part.len();
+        }
+        None
     }
 }
 
@@ -305,69 +322,7 @@ impl std::fmt::Debug for Array<'_> {
     }
 }
 
-impl Offsets<'_> {
-    /// A negative offset comes out as one that is too large for anything.
-    #[inline(always)]
-    pub(crate) fn get(self, index: usize) -> usize {
-        let offset = match self {
-            Offsets::I32(bytes) => bytes.as_chunks().0.get(index).map(|&bytes| i32::from_le_bytes(bytes).into()),
-            Offsets::I64(bytes) => bytes.as_chunks().0.get(index).map(|&bytes| i64::from_le_bytes(bytes)),
-            Offsets::Fixed { size, .. } => return index.saturating_mul(size),
-        };
-        offset.and_then(|offset| usize::try_from(offset).ok()).unwrap_or(usize::MAX)
-    }
-
-    #[inline(always)]
-    pub(crate) fn span(self, rows: Range<usize>) -> Range<usize> {
-        self.get(rows.start)..self.get(rows.end)
-    }
-
-    /// The size that each of `rows` has, if they agree.
-    #[inline(always)]
-    fn common_size(self, rows: Range<usize>) -> Option<usize> {
-        let first = self.span(rows.start..rows.start + 1);
-        let is_even =
-            |nth: usize| self.get(rows.start + nth).wrapping_sub(first.start) == first.len().wrapping_mul(nth);
-        (2..rows.len() + 1).all(is_even).then_some(first.len())
-    }
-
-    /// The number of rows, if all lie within `length`.
-    pub(crate) fn verify(self, length: usize) -> Result<usize, Error> {
-        fn rise<const N: usize, T: PartialOrd>(bytes: &[u8], read: impl Fn([u8; N]) -> T) -> (usize, bool) {
-            let (all, _) = bytes.as_chunks::<N>();
-            let pairs = all.iter().zip(all.get(1..).unwrap_or_default());
-            (all.len().saturating_sub(1), pairs.fold(true, |rises, (&a, &b)| rises & (read(a) <= read(b))))
-        }
-        let (rows, rises) = match self {
-            Offsets::I32(bytes) => rise(bytes, i32::from_le_bytes),
-            Offsets::I64(bytes) => rise(bytes, i64::from_le_bytes),
-            Offsets::Fixed { rows, .. } => (rows, true),
-        };
-        let fits = rows == 0 || (rises && self.get(0) <= length && self.get(rows) <= length);
-        require(fits, "a column's offsets decrease, or lead outside its values").map(|()| rows)
-    }
-}
-
-impl<'a> Strided<'a> {
-    #[inline(always)]
-    fn place(&self, row: usize) -> usize {
-        self.start.wrapping_add_signed(self.stride.wrapping_mul(row as isize))
-    }
-
-    #[inline]
-    fn scalar(&self, place: usize) -> Scalar<'a> {
-        let bytes = self.bytes.get(place..).and_then(|rest| rest.get(..self.element.size()));
-        bytes.map_or(Scalar::Null, |bytes| self.element.read(bytes, self.is_big_endian))
-    }
-
-    /// Shows `visit` each element of the `inner` dimensions that start at `place`.
-    fn for_each(&self, place: usize, inner: &[(usize, isize)], visit: &mut impl FnMut(Scalar<'a>)) {
-        let Some((&(length, stride), inner)) = inner.split_first() else { return visit(self.scalar(place)) };
-        (0..length).for_each(|nth| self.for_each(place.wrapping_add_signed(stride * nth as isize), inner, visit));
-    }
-}
-
-impl Bits<'_> {
+impl Bitmap<'_> {
     #[inline]
     fn get(self, index: usize) -> bool {
         let index = self.first + index;
@@ -379,6 +334,6 @@ fn malformed(cause: &str) -> Error {
     Error::new(ErrorCode::Corrupt, cause)
 }
 
-fn require(holds: bool, cause: &str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(malformed(cause)) }
+fn require(condition: bool, cause: &str) -> Result<(), Error> {
+    if condition { Ok(()) } else { Err(malformed(cause)) }
 }

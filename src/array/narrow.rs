@@ -1,4 +1,4 @@
-//! Turns a run of numbers into one byte each, in loops that vectorise.
+//! Turns a run of numbers into cells of one byte each, in loops that vectorise.
 
 use std::convert::identity;
 
@@ -32,13 +32,14 @@ impl Task for Narrow<'_> {
             let value = number.wrapping_sub(offset as u8);
             if value <= side { b'0' + value } else { NO_CELL }
         };
-        let packed = if matches!(element, Element::I64 | Element::U64) { core.pack_words(numbers, cells) } else { 0 };
+        // The instruction set may have a loop of its own for 64-bit integers. It says how many it has done.
+        let done = if matches!(element, Element::I64 | Element::U64) { core.pack_words(numbers, cells) } else { 0 };
         // Numbers are cut to their lowest byte, which is twice as fast as comparing each. All of
         // their bits together then show whether that lost anything, signed or not.
         macro_rules! lowest_bytes {
             ($type:ty, $finish:expr) => {{
                 let mut bits = 0;
-                convert(&numbers[8 * packed..], &mut cells[packed..], |bytes| {
+                convert(&numbers[8 * done..], &mut cells[done..], |bytes| {
                     bits |= <$type>::from_le_bytes(bytes);
                     $finish(<$type>::from_le_bytes(bytes) as u8)
                 });
@@ -53,6 +54,7 @@ impl Task for Narrow<'_> {
                 convert(numbers, cells, |bytes| {
                     let number = <$type>::from_le_bytes(bytes);
                     let is_cell = (number >= lowest) & (number <= highest) & (number + shift - shift == number);
+                    // One less than the blank is no cell.
                     if is_cell { (number + shift).to_bits() as u8 } else { (offset as u8).wrapping_sub(1) }
                 });
                 true
@@ -72,6 +74,7 @@ impl Task for Narrow<'_> {
     }
 }
 
+/// Makes a cell of each number of `N` bytes, and prefetches the numbers that come next.
 #[inline(always)]
 fn convert<const N: usize>(numbers: &[u8], cells: &mut [u8], mut cell: impl FnMut([u8; N]) -> u8) {
     const PIECE: usize = 512;

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorCode};
 #[derive(Clone, Debug)]
 pub struct Table<'a> {
     names: Vec<String>,
-    /// For each column that is no struct, the names that lead to it.
+    /// For each column that is not a struct, the names that lead to it.
     pub(crate) paths: Vec<Vec<String>>,
     /// Each batch's columns, and the number of rows up to its end.
     pub(crate) batches: Vec<(Vec<Array<'a>>, u64)>,
@@ -32,8 +32,8 @@ impl<'a> Table<'a> {
         let chunks: Vec<&[Array<'a>]> = columns.iter().map(|(_, chunks)| &chunks[..]).collect();
         common_length(&chunks)?;
         for piece in pieces(&chunks, usize::MAX) {
-            table
-                .push(piece.chunks.iter().map(|&(it, start)| it.clone().slice(start..start + piece.rows)).collect())?;
+            let batch = piece.chunks.iter().map(|&(chunk, start)| chunk.clone().slice(start..start + piece.rows));
+            table.push(batch.collect())?;
         }
         Ok(table)
     }
@@ -46,14 +46,16 @@ impl<'a> Table<'a> {
     pub fn push(&mut self, columns: Vec<Array<'a>>) -> Result<(), Error> {
         let rows = common_length(&columns.chunks(1).collect::<Vec<_>>())?;
         let is_complete = columns.len() == self.names.len();
-        let (mut paths, mut fields) = (Vec::new(), Vec::new());
+        let mut paths = Vec::new();
+        let mut fields = Vec::new();
         for (name, column) in self.names.iter().zip(columns) {
             column.flatten(&mut vec![name.clone()], &mut |path, field| {
                 paths.push(path.to_vec());
                 fields.push(field);
             });
         }
-        if !is_complete || !(self.batches.is_empty() || paths == self.paths) {
+        let has_same_fields = self.batches.is_empty() || paths == self.paths;
+        if !is_complete || !has_same_fields {
             return Err(Error::new(ErrorCode::Usage, "a batch has other columns than its table"));
         }
         self.paths = paths;

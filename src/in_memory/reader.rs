@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::array::{Array, BLOCK, Block, NO_CELL, Piece};
+use crate::array::{Array, BLOCK, GridBuffer, NO_CELL, Piece};
 use crate::detect::grids::{read_leniently, shows_its_blank};
 use crate::grid::{
     Blank, BoxShape, ByRole, BySlot, ClassicGrid, Grid, Plain, Reading, Role, Slot, Spelling, Value, is_cell, is_plain,
@@ -30,7 +30,7 @@ struct PieceOfColumn<'c, 'a> {
 
 impl<'c> PieceOfColumn<'c, '_> {
     #[inline]
-    fn plain<'s>(self, rows: &Range<usize>, room: &'s mut Block) -> &'s [Plain]
+    fn plain<'s>(self, rows: &Range<usize>, room: &'s mut GridBuffer) -> &'s [Plain]
     where
         'c: 's,
     {
@@ -83,7 +83,7 @@ impl<'c, 'a> Reader<'c, 'a> {
     /// Shows `visit` each block of rows, with the plain grids of each column if there are such.
     #[inline]
     fn for_each_block(&self, mut visit: impl FnMut(Range<usize>, BySlot<Option<&[Plain]>>)) {
-        let mut rooms: [Block; 3] = Default::default();
+        let mut rooms: [GridBuffer; 3] = Default::default();
         let columns = if self.has_blocks { self.columns.0 } else { [None; 3] };
         for start in (0..self.piece.rows).step_by(BLOCK) {
             let (rows, mut grids) = (start..self.piece.rows.min(start + BLOCK), [None; 3]);

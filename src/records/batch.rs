@@ -1,10 +1,9 @@
 //! The one shape that every format decodes into.
 
-use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{OtherField, Standing};
+use super::{Original, OtherField, Standing};
 use crate::error::Error;
 use crate::finding::{Malformation, Origin};
 use crate::grid::{ByRole, BySlot, CellValues, Notation, Reading, Role, Slot, Spelling, Value};
@@ -130,7 +129,7 @@ pub(crate) struct Batch {
     /// The first grid of each standing in each column that has no role, and in comments and titles.
     pub other_grids: Vec<OtherGrid>,
     /// What the records were read from, and the parts of it that they cover. Only for a split.
-    pub original: Option<Box<dyn Any + Send + Sync>>,
+    pub original: Option<Original>,
     pub spans: Vec<Range<usize>>,
     /// What it covers of the input, in the source's own unit.
     pub extent: Range<u64>,

@@ -1,6 +1,6 @@
 //! How an input was understood, for reports and for the user's eyes.
 
-use super::{Counts, Handling, Keep, OtherGrid, Place, Standing};
+use super::{Counts, Handling, Keep, OtherGrid, Place, Schema, Standing};
 use crate::detect::{Decision, JoinColumn, Request, RoleColumn};
 use crate::finding::InputFormat;
 use crate::grid::{BoxShape, BySlot, Role, Slot};
@@ -74,8 +74,10 @@ impl Dialect {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Opening {
     pub counts: Counts,
-    /// What all records stand under: a header with its line end, or a binary format's schema.
+    /// What all records stand under: a header with its line end.
     pub header: Option<Vec<u8>>,
+    /// What a binary format has in place of a header.
+    pub schema: Option<Schema>,
     /// The other lines that had text, quoted.
     pub titles: Vec<String>,
     pub encoding: Option<Encoding>,
@@ -162,6 +164,7 @@ impl Layout {
         self.dialect == other.dialect
             && self.shape == other.shape
             && our_header == their_header
+            && self.opening.schema == other.opening.schema
             && Slot::ALL.into_iter().all(has_same_column)
     }
 

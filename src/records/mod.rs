@@ -9,6 +9,7 @@ mod binding;
 mod fields;
 mod job_size;
 mod layout;
+mod original;
 mod other_fields;
 mod other_grids;
 mod source;
@@ -18,5 +19,10 @@ pub(crate) use binding::Binding;
 pub(crate) use fields::{Fields, Frame};
 pub(crate) use job_size::JobSize;
 pub(crate) use layout::{Dialect, Layout, Opening};
+#[cfg(feature = "arrow")]
+pub(crate) use original::{ArrowRows, ArrowSchema};
+pub(crate) use original::{InParts, NumpyArrayType, NumpyRows, NumpySchema, Original, OtherArray, Schema};
+#[cfg(feature = "parquet")]
+pub(crate) use original::{ParquetRows, ParquetSchema};
 pub(crate) use other_grids::{Misfit, OtherField, Standing, Verifier};
-pub(crate) use source::{Dataset, Reader, Source, Splitter};
+pub(crate) use source::{Dataset, Reader, Source};

@@ -1,9 +1,5 @@
 //! What a format must provide.
 
-use std::any::Any;
-use std::io::{self, Write};
-use std::ops::Range;
-
 use super::{Batch, JobSize, Layout};
 use crate::error::Error;
 
@@ -28,9 +24,6 @@ pub(crate) trait Source: Sync {
     /// Called when the readers have run dry, or a batch was not accepted. It returns `true` if new
     /// readers should carry on, and fails if the input did not end as it should.
     fn resume(&self) -> Result<bool, Error>;
-
-    /// Starts an output in this input's format. Later inputs of the same layout add to it.
-    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>>;
 }
 
 pub(crate) trait Reader {
@@ -41,13 +34,4 @@ pub(crate) trait Reader {
     /// Adds the job's records to `batch`. It returns `true` if it stopped because the batch is
     /// full, and is then called again for the rest.
     fn read(&mut self, batch: &mut Batch) -> bool;
-}
-
-/// Writes some of an input's records, with every column, in the format that they came in.
-pub(crate) trait Splitter: Send {
-    /// `original` is a batch's, and `spans` are those of its records that go here.
-    fn write(&mut self, original: &(dyn Any + Send + Sync), spans: &[Range<usize>]) -> io::Result<()>;
-
-    /// Ends the output, and flushes it.
-    fn finish(self: Box<Self>) -> io::Result<()>;
 }

@@ -94,7 +94,7 @@ impl Checker<'_, '_> {
         if let Some(seen) = &mut self.totals.seen {
             seen.begin_input(file);
         }
-        if let Err(error) = self.splits.begin(&*dataset.source) {
+        if let Err(error) = self.splits.begin(layout) {
             (self.output_failure, session.has_stopped) = (Some(Error::writing(&error)), true);
             return Ok(());
         }

@@ -37,7 +37,7 @@ use crate::report::Sink;
 use pairing::Inputs;
 use queue::Queue;
 use session::{Listener, Session};
-use splits::Splits;
+use splits::{Split, Splits};
 
 /// Checks `inputs` and sends the findings to `sink`, in input order.
 ///
@@ -119,13 +119,13 @@ impl<'a> Validator<'a> {
 
     /// Copies each valid record to `out`, in the input's format and with all of its columns.
     pub fn valid_out(mut self, out: &'a mut (dyn Write + Send)) -> Self {
-        self.splits.waiting[0] = Some(out);
+        self.splits.valid = Split::Waiting(out);
         self
     }
 
     /// Copies each invalid record to `out`, in the input's format and with all of its columns.
     pub fn invalid_out(mut self, out: &'a mut (dyn Write + Send)) -> Self {
-        self.splits.waiting[1] = Some(out);
+        self.splits.invalid = Split::Waiting(out);
         self
     }
 
@@ -157,9 +157,9 @@ impl<'a> Validator<'a> {
     where
         'a: 'b,
     {
-        let Validator { options, references, puzzles, splits: earlier, listener, cancel } = self;
-        let (references, mut splits) = (references.into_iter().map(|it| it.except(files)).collect(), Splits::default());
-        splits.waiting = earlier.waiting.map(|out| out.map(|out| out as _));
+        let Validator { options, references, puzzles, splits, listener, cancel } = self;
+        let references = references.into_iter().map(|it| it.except(files)).collect();
+        let splits = splits.shorten();
         Validator { options, references, puzzles: puzzles.map(|it| it.except(files)), splits, listener, cancel }
     }
 

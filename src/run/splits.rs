@@ -1,88 +1,121 @@
 //! Sends each record to the valid output or the invalid one.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::{ControlFlow, Range};
 
 use super::queue::Queue;
 use crate::check::Verdicts;
 use crate::detect::Request;
 use crate::error::{Error, ErrorCode};
-use crate::records::{Layout, Source, Splitter};
+use crate::records::Layout;
 use crate::setting::Setting;
+use crate::write::{Destination, Splitter};
 
-/// Has the last word on whether records of a layout may be written where they would go.
+/// The caller's own test of each input, by its name and layout. An error refuses the whole run.
 pub type Approval<'a> = dyn Fn(&str, &Layout) -> Result<(), Error> + Send + 'a;
 
 /// The outputs for valid records and for invalid ones.
 #[derive(Default)]
 pub struct Splits<'a> {
-    /// Those that wait for the first input, whose format they take.
-    pub waiting: [Option<&'a mut (dyn Write + Send)>; 2],
-    open: [Option<Box<dyn Splitter + 'a>>; 2],
+    pub valid: Split<'a>,
+    pub invalid: Split<'a>,
     pub approval: Option<Box<Approval<'a>>>,
 }
 
-impl Splits<'_> {
+#[derive(Default)]
+pub enum Split<'a> {
+    #[default]
+    Unwanted,
+    /// It waits for the first input, whose format it takes.
+    Waiting(Destination<'a>),
+    Open(Splitter<'a>),
+}
+
+impl<'a> Splits<'a> {
     pub fn are_wanted(&self) -> bool {
-        self.waiting.iter().any(Option::is_some) || self.open.iter().any(Option::is_some)
+        !matches!((&self.valid, &self.invalid), (Split::Unwanted, Split::Unwanted))
     }
 
-    /// Refuses, before any work, records that do not all fit under one header.
+    /// The outputs that wait, with a shorter lifetime and no approval.
+    #[cfg(feature = "cli")]
+    pub fn shorten<'b>(self) -> Splits<'b>
+    where
+        'a: 'b,
+    {
+        let shorten = |split: Split<'a>| match split {
+            Split::Waiting(out) => Split::Waiting(out),
+            Split::Unwanted | Split::Open(_) => Split::Unwanted,
+        };
+        Splits { valid: shorten(self.valid), invalid: shorten(self.invalid), approval: None }
+    }
+
+    /// Refuses, before any work, inputs whose records cannot all go into one file.
     pub fn verify(&self, inputs: &mut Queue<'_>, request: Request<'_>) -> Result<(), Error> {
         let refuse = |cause: String| Error::new(ErrorCode::Usage, format!("cannot split the records: {cause}"));
         if request.options.fail_fast {
-            return Err(refuse(format!(
-                "{} would leave some out of both outputs",
-                request.options.word(Setting::FailFast)
-            )));
+            let fail_fast = request.options.word(Setting::FailFast);
+            return Err(refuse(format!("{fail_fast} would leave some out of both outputs")));
         }
         let mut first: Option<(String, Layout)> = None;
         let refusal = inputs.preview(request, |file, layout| {
-            let (first_file, first_layout) = first.get_or_insert_with(|| (file.to_owned(), layout.clone()));
-            match self.approval.as_ref().map_or(Ok(()), |approve| approve(file, layout)) {
-                Err(refusal) => ControlFlow::Break(refusal),
-                Ok(()) if first_layout.is_like(layout) => ControlFlow::Continue(()),
-                Ok(()) => {
-                    let cause = format!("its layout differs from that of {first_file}; split them in separate runs");
-                    ControlFlow::Break(refuse(cause).in_file(file))
-                }
+            if let Some(approve) = &self.approval
+                && let Err(refusal) = approve(file, layout)
+            {
+                return ControlFlow::Break(refusal);
             }
+            let (first_file, first_layout) = first.get_or_insert_with(|| (file.to_owned(), layout.clone()));
+            if !first_layout.is_like(layout) {
+                let cause = format!("its layout differs from that of {first_file}; split them in separate runs");
+                return ControlFlow::Break(refuse(cause).in_file(file));
+            }
+            ControlFlow::Continue(())
         });
         refusal.map_or(Ok(()), Err)
     }
 
-    pub fn begin(&mut self, source: &dyn Source) -> io::Result<()> {
-        for (waiting, open) in self.waiting.iter_mut().zip(&mut self.open) {
-            if let Some(out) = waiting.take() {
-                *open = Some(source.splitter(out)?);
-            }
+    /// Called for each input. The first one opens the outputs.
+    pub fn begin(&mut self, layout: &Layout) -> io::Result<()> {
+        for split in [&mut self.valid, &mut self.invalid] {
+            *split = match std::mem::take(split) {
+                Split::Waiting(out) => Split::Open(Splitter::begin(layout, out)?),
+                other => other,
+            };
         }
         Ok(())
     }
 
     pub fn write(&mut self, verdicts: &Verdicts) -> io::Result<()> {
-        let Some(original) = &verdicts.batch.original else { return Ok(()) };
-        let invalid: Vec<Range<usize>> =
-            verdicts.invalid.iter().map(|&index| verdicts.batch.kept[index].span.clone()).collect();
-        let parts = [without(&verdicts.batch.spans, &invalid), invalid];
-        self.open
-            .iter_mut()
-            .zip(parts)
-            .try_for_each(|(out, spans)| out.as_mut().map_or(Ok(()), |out| out.write(&**original, &spans)))
+        let batch = &verdicts.batch;
+        let Some(original) = &batch.original else { return Ok(()) };
+        let invalid: Vec<Range<usize>> = verdicts.invalid.iter().map(|&index| batch.kept[index].span.clone()).collect();
+        if let Split::Open(splitter) = &mut self.valid {
+            splitter.write(original, &without(&batch.spans, &invalid))?;
+        }
+        if let Split::Open(splitter) = &mut self.invalid {
+            splitter.write(original, &invalid)?;
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> io::Result<()> {
-        self.open.into_iter().flatten().try_for_each(Splitter::finish)
+        for split in [self.valid, self.invalid] {
+            if let Split::Open(splitter) = split {
+                splitter.finish()?;
+            }
+        }
+        Ok(())
     }
 }
 
 /// What `holes` leave of `spans`. Both are in order, and each hole lies within a span.
 fn without(spans: &[Range<usize>], holes: &[Range<usize>]) -> Vec<Range<usize>> {
-    let (mut rest, mut holes) = (Vec::new(), holes.iter().peekable());
+    let mut rest = Vec::new();
+    let mut holes = holes.iter().peekable();
     for span in spans {
         let mut start = span.start;
         while let Some(hole) = holes.next_if(|hole| hole.end <= span.end) {
-            rest.push(std::mem::replace(&mut start, hole.end)..hole.start);
+            rest.push(start..hole.start);
+            start = hole.end;
         }
         rest.push(start..span.end);
     }

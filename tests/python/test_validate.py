@@ -111,8 +111,15 @@ def test_a_column_of_any_type_is_checked_or_named():
         assert report.ok
         assert report.summary["inputs"][0]["unchecked_columns"] in (["notes"], ["notes.spare"])
         assert "unchecked-column" in repr(report)
-    with pytest.raises(TypeError, match=r'"runs" has Arrow\'s type .* cast it'):
+    with pytest.raises(TypeError, match=r"runs.* has Arrow's run-end encoded type.* cast it"):
         sc.validate(pa.table({"solution": S[:2], "runs": pa.RunEndEncodedArray.from_arrays([2], ["a"])}))
+
+
+def test_columns_of_the_null_type_are_read():
+    columns = {"solution": S[:2], "none": [None] * 2, "lists": [[], [None]], "structs": [{"a": None}] * 2}
+    for frame in pa.table(columns), pl.DataFrame(columns):
+        assert sc.validate(frame).ok
+    assert sc.is_valid(pl.Series([None, None])).tolist() == [False, False]
 
 
 def test_a_failing_stream_is_no_end_of_data():

@@ -19,7 +19,7 @@ mod _native {
     use sudoku_check::{Array, ArrayChecker, BoxShape, Error, Explanation, Mark, Options, Score, Verdict};
 
     use crate::call::{Length, call, in_memory_error, to_json};
-    use crate::column::Column;
+    use crate::column::PyColumn;
     use crate::options::{box_shape, matching, reading};
     #[pymodule_export]
     use crate::validate::validate;
@@ -44,16 +44,16 @@ mod _native {
     /// Runs `work` on the chunks of each of `columns`.
     fn over<const N: usize, T: Send + 'static>(
         py: Python<'_>,
-        columns: [Option<Column>; N],
+        columns: [Option<PyColumn>; N],
         options: Options,
         length: Length,
         work: fn(ArrayChecker<'_>, [Chunks<'_>; N]) -> Result<T, Error>,
     ) -> PyResult<T> {
-        let length = columns.iter().flatten().map(Column::length).fold(length, Length::max);
+        let length = columns.iter().flatten().map(PyColumn::length).fold(length, Length::max);
         let outcome = call(py, length, &mut || Ok(()), move |cancel| {
             let mut chunks = [const { None }; N];
             for (chunks, column) in chunks.iter_mut().zip(&columns) {
-                *chunks = column.as_ref().map(Column::chunks).transpose()?;
+                *chunks = column.as_ref().map(PyColumn::chunks).transpose()?;
             }
             work(ArrayChecker::new(&options).cancel_on(cancel), chunks.each_ref().map(Option::as_deref))
         });
@@ -63,8 +63,8 @@ mod _native {
     #[pyfunction]
     fn is_valid<'py>(
         py: Python<'py>,
-        solutions: Column,
-        puzzles: Option<Column>,
+        solutions: PyColumn,
+        puzzles: Option<PyColumn>,
         offset: i16,
         r#box: Option<&str>,
     ) -> PyResult<Vector<'py, bool>> {
@@ -78,7 +78,7 @@ mod _native {
     #[pyfunction]
     fn count_solutions<'py>(
         py: Python<'py>,
-        puzzles: Column,
+        puzzles: PyColumn,
         offset: i16,
         r#box: Option<&str>,
     ) -> PyResult<Vector<'py, u8>> {
@@ -95,7 +95,7 @@ mod _native {
     #[pyfunction]
     fn groups<'py>(
         py: Python<'py>,
-        grids: Column,
+        grids: PyColumn,
         r#match: &str,
         offset: i16,
         r#box: Option<&str>,
@@ -109,8 +109,8 @@ mod _native {
     #[pyfunction]
     fn isin<'py>(
         py: Python<'py>,
-        grids: Column,
-        reference: Column,
+        grids: PyColumn,
+        reference: PyColumn,
         r#match: &str,
         offset: i16,
         r#box: Option<&str>,
@@ -127,9 +127,9 @@ mod _native {
     #[pyfunction]
     fn score<'py>(
         py: Python<'py>,
-        predictions: Column,
-        puzzles: Option<Column>,
-        labels: Option<Column>,
+        predictions: PyColumn,
+        puzzles: Option<PyColumn>,
+        labels: Option<PyColumn>,
         offset: i16,
         r#box: Option<&str>,
     ) -> PyResult<(String, Vec<Bound<'py, PyAny>>)> {

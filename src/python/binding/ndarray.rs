@@ -20,10 +20,10 @@ pub struct NdArray {
 }
 
 impl NdArray {
-    pub fn of(array: &Bound<'_, PyUntypedArray>) -> PyResult<NdArray> {
+    pub fn borrow(array: &Bound<'_, PyUntypedArray>) -> PyResult<NdArray> {
         use Element::*;
         let dtype = array.dtype();
-        let sized = |choices: &[Element]| choices.iter().copied().find(|it| it.size() == dtype.itemsize());
+        let sized = |choices: &[Element]| choices.iter().copied().find(|choice| choice.size() == dtype.itemsize());
         let element = match dtype.kind() {
             b'i' => sized(&[I8, I16, I32, I64]),
             b'u' => sized(&[U8, U16, U32, U64]),
@@ -49,18 +49,29 @@ impl NdArray {
     }
 
     pub fn view(&self) -> Result<Array<'_>, Error> {
-        let (mut before, mut bytes) = (0, &[][..]);
-        if !self.shape.contains(&0) {
-            let reaches =
-                || self.shape.iter().zip(&self.strides).map(|(&length, stride)| (length as isize - 1) * stride);
-            before = reaches().map(|reach| reach.min(0).unsigned_abs()).sum();
-            let length = reaches().map(isize::unsigned_abs).sum::<usize>() + self.element.size();
-            // SAFETY: these are the bytes from the lowest element to the highest, in one block that `_owner`
-            // keeps. As with NumPy's own functions, the caller must not write to it meanwhile.
-            bytes =
-                unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(self.data - before), length) };
-        }
-        let array = Array::strided(bytes, before, self.element, &self.shape, &self.strides)?;
+        let (bytes, start) = self.memory();
+        let array = Array::strided(bytes, start, self.element, &self.shape, &self.strides)?;
         Ok(if self.is_big_endian { array.big_endian() } else { array })
+    }
+
+    /// The bytes from its lowest element to its highest, and where the first element is in them. A
+    /// negative stride puts elements before the first.
+    fn memory(&self) -> (&[u8], usize) {
+        if self.shape.contains(&0) {
+            return (&[], 0);
+        }
+        let mut before_first = 0;
+        let mut length = self.element.size();
+        for (&count, &stride) in self.shape.iter().zip(&self.strides) {
+            let first_to_last = (count - 1) * stride.unsigned_abs();
+            length += first_to_last;
+            if stride < 0 {
+                before_first += first_to_last;
+            }
+        }
+        let lowest = std::ptr::with_exposed_provenance(self.data - before_first);
+        // SAFETY: the elements all lie in one block, which `_owner` keeps alive. As with NumPy's own
+        // functions, the caller must not write to it meanwhile.
+        (unsafe { std::slice::from_raw_parts(lowest, length) }, before_first)
     }
 }

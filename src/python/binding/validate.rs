@@ -9,13 +9,13 @@ use pyo3::types::PyList;
 use sudoku_check::{Error, Event, Input, Progress, Report, ReportFormat, Sink, Table, Validator, Verdict};
 
 use crate::call::{Error as Refusal, Length, call, error, to_json};
-use crate::column::Column;
+use crate::column::PyColumn;
 use crate::options::parse;
 
 pub enum Source {
     Path(PathBuf),
     /// Its name in reports, and its columns. One with no name may be a whole Arrow table.
-    Frame(String, Vec<(Option<String>, Column)>),
+    Frame(String, Vec<(Option<String>, PyColumn)>),
 }
 
 impl<'py> FromPyObject<'_, 'py> for Source {
@@ -37,9 +37,12 @@ impl Source {
         };
         let mut named = Vec::new();
         for (name, column) in columns {
-            match if let (None, Column::Arrow(arrow)) = (name, column) { arrow.fields() } else { None } {
-                Some(fields) => named.extend(fields?),
-                None => named.push((name.clone().unwrap_or_default(), column.chunks()?)),
+            if let (None, PyColumn::Arrow(arrow)) = (name, column)
+                && let Some(frame_columns) = arrow.frame_columns()?
+            {
+                named.extend(frame_columns);
+            } else {
+                named.push((name.clone().unwrap_or_default(), column.chunks()?));
             }
         }
         Ok(Input::table(name, Table::from_chunks(&named)?))

@@ -128,8 +128,29 @@ def of_series(series: Any) -> object:
 
 
 def arrow_export(value: Any) -> object:
+    polars = sys.modules.get("polars")
+    if polars is not None and isinstance(value, polars.Series):
+        value = importable(polars, value)
+    elif polars is not None and isinstance(value, polars.DataFrame):
+        value = polars.DataFrame({column.name: importable(polars, column) for column in value.get_columns()})
     export = getattr(value, "__arrow_c_stream__", None) or getattr(value, "__arrow_c_array__", None)
     return export and export()
+
+
+def importable(polars: Any, series: Any) -> Any:
+    """polars exports its Null type with a buffer too many, which arrow-rs refuses. Null booleans read the same."""
+
+    def replaced(dtype: Any) -> Any:
+        if isinstance(dtype, polars.List):
+            return polars.List(replaced(dtype.inner))
+        if isinstance(dtype, polars.Array):
+            return polars.Array(replaced(dtype.inner), dtype.size)
+        if isinstance(dtype, polars.Struct):
+            return polars.Struct({field.name: replaced(field.dtype) for field in dtype.fields})
+        return polars.Boolean if dtype == polars.Null else dtype
+
+    dtype = replaced(series.dtype)
+    return series if dtype == series.dtype else series.cast(dtype)
 
 
 def simplified(value: Any, may_nest: bool) -> object:

@@ -1,38 +1,34 @@
 //! Formats that store columns. Each is a [`Store`] that shows some of its rows as arrays, and the
-//! rest is here: the sample, the jobs, the records and the splits.
+//! rest is here: the sample, the jobs and the records.
 
 pub mod memory;
 mod rows;
 mod sample;
 mod source;
-mod split;
 
-use std::any::Any;
-use std::io::{self, Write};
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
 pub use sample::has_grids;
-pub use split::{Copier, splitter};
 
-use crate::array::{Array, Holds};
+use crate::array::{Array, ValueKind};
 use crate::detect::columns::Name;
 use crate::detect::{Refusal, Request, decide_on};
 use crate::error::{Error, ErrorCode};
-use crate::records::{Binding, Dataset, Dialect, Layout, Splitter};
+use crate::records::{Binding, Dataset, Dialect, Layout, Original, Schema};
 
 /// A column that is no struct.
 #[derive(Clone)]
 pub struct Field {
     pub name: Name,
-    pub holds: Holds,
+    pub holds: ValueKind,
 }
 
 /// What a store is known to hold before any row is read.
-pub struct Outline {
+pub struct Contents {
     pub dialect: Dialect,
     pub fields: Vec<Field>,
-    /// The columns and their types, in any form that is the same for stores that can share an output.
-    pub schema: String,
+    /// `None` for a table in memory.
+    pub schema: Option<Schema>,
     pub rows: u64,
     /// How many rows make a job.
     pub job_sizes: RangeInclusive<usize>,
@@ -53,20 +49,18 @@ pub trait Store: Sync {
     /// Fails if the input does not end as it should after its last row.
     fn verify_end(&self) -> Result<(), Error>;
 
-    /// What its splitter copies rows from.
-    fn original(&self) -> Box<dyn Any + Send + Sync>;
-
-    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>>;
+    /// What a split copies rows from. A table in memory has none.
+    fn original(&self) -> Option<Original>;
 }
 
 /// Some rows of each field. One that is too large or of an unknown type is its error, which ends
 /// the run only if the field is checked.
-pub type Slab<'a> = [Result<Array<'a>, Error>];
+pub type Slice<'a> = [Result<Array<'a>, Error>];
 
 pub trait Cursor {
-    /// Shows `visit` a slab that has the first of `rows`, with the slab's own rows.
-    /// Malformation must show at the same row however the work is divided, so it fails whole slabs.
-    fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slab<'_>)) -> Result<(), Error>;
+    /// Shows `visit` a slice that has the first of `rows`, with the slice's own rows.
+    /// Damage must show at the same row however the work is divided, so it fails whole slices.
+    fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slice<'_>)) -> Result<(), Error>;
 
     /// Fails if what was shown may not have been the file's bytes.
     fn verify(&self) -> Result<(), Error> {
@@ -82,43 +76,43 @@ pub fn is_unreadable_field(error: &Error) -> bool {
 /// Gives the store's fields their roles.
 pub fn open<'a>(
     store: impl Store + 'a,
-    outline: Outline,
+    contents: Contents,
     is_member: bool,
     request: Request<'_>,
 ) -> Result<Dataset<'a>, Refusal> {
-    if outline.rows == 0 || outline.fields.is_empty() {
+    if contents.rows == 0 || contents.fields.is_empty() {
         return Err(store.verify_end().map_or_else(Refusal::Failed, |()| Refusal::Empty));
     }
-    let (sample, obstacle) = sample::take(&store, &outline, request)?;
+    let (sample, obstacle) = sample::take(&store, &contents, request)?;
     let decision = match (decide_on(&sample, request), obstacle) {
         (Ok(decision), _) => decision,
         (Err(Refusal::NoGrids | Refusal::Lacks { .. }), Some(obstacle)) => return Err(obstacle.into()),
-        (Err(Refusal::NoGrids), None) if is_member && has_grids(&store, &outline, request)? => {
+        (Err(Refusal::NoGrids), None) if is_member && has_grids(&store, &contents, request)? => {
             return Err(Refusal::NoGrids.into_error(request).into());
         }
         (Err(refusal), _) => return Err(refusal),
     };
     let binding = Binding::new(&decision, request);
-    let mut layout = Layout::new(&decision, outline.dialect.clone(), request);
-    layout.opening.header = Some(outline.schema.clone().into_bytes());
+    let mut layout = Layout::new(&decision, contents.dialect.clone(), request);
+    layout.opening.schema = contents.schema.clone();
     Ok(Dataset {
         layout,
-        source: Box::new(source::ArraySource::new(Box::new(store), outline, binding, request.options)),
+        source: Box::new(source::ArraySource::new(Box::new(store), contents, binding, request.options)),
     })
 }
 
-/// Shows `visit` each slab, with its first row and the part of it that is in `rows`. To stop,
-/// `visit` breaks with how far into the slab it came. `rows` is left as what remains.
+/// Shows `visit` each slice, with its first row and the part of it that is in `rows`. To stop,
+/// `visit` breaks with how far into the slice it came. `rows` is left as what remains.
 fn walk(
     cursor: &mut dyn Cursor,
     rows: &mut Range<u64>,
-    visit: &mut impl FnMut(u64, &Slab<'_>, Range<usize>) -> ControlFlow<usize>,
+    visit: &mut impl FnMut(u64, &Slice<'_>, Range<usize>) -> ControlFlow<usize>,
 ) -> Result<(), Error> {
     let mut goes_on = true;
     while goes_on && !rows.is_empty() {
-        cursor.show(rows.clone(), &mut |Range { start: first, end }, slab| {
+        cursor.show(rows.clone(), &mut |Range { start: first, end }, slice| {
             let part = (rows.start - first) as usize..(rows.end.min(end) - first) as usize;
-            let flow = visit(first, slab, part.clone());
+            let flow = visit(first, slice, part.clone());
             (goes_on, rows.start) = (flow.is_continue(), first + flow.break_value().unwrap_or(part.end) as u64);
         })?;
     }

@@ -1,10 +1,10 @@
-//! Makes records of a slab's rows. Those that a kernel passes are only counted.
+//! Makes records of a slice's rows. Those that a kernel passes are only counted.
 
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::{Field, Holds, Slab};
-use crate::array::{Array, BLOCK, Block, TOO_LONG};
+use super::{Field, Slice, ValueKind};
+use crate::array::{Array, BLOCK, GridBuffer};
 use crate::detect::failure::SHORT;
 use crate::error::RECORD_LIMIT;
 use crate::grid::{BoxShape, ByRole, Role, Spelling, Value};
@@ -13,13 +13,13 @@ use crate::options::Options;
 use crate::records::{Batch, Binding, Fields, Frame, Keep};
 
 /// What is done with each field.
-pub struct Plan {
+pub struct FieldUses {
     binding: Binding,
     pub wanted: Vec<bool>,
     /// Whether it is read as a grid.
     is_grid: Vec<bool>,
-    /// The fields with no role that could hold a grid, each with its harmless length.
-    watched: Vec<(usize, usize)>,
+    /// The fields with no role that could hold a grid, each with the longest value that needs no search.
+    searched: Vec<(usize, usize)>,
     /// Those of them that must have an answer, and so need a look even when they are empty.
     answers: Vec<usize>,
     /// The field of each role, if all are 9x9 grids that a kernel can judge.
@@ -28,18 +28,18 @@ pub struct Plan {
     takes_quick_look: Vec<bool>,
 }
 
-impl Plan {
-    pub fn new(fields: &[Field], binding: Binding, options: &Options) -> Plan {
-        let mut watched = Vec::new();
+impl FieldUses {
+    pub fn new(fields: &[Field], binding: Binding, options: &Options) -> FieldUses {
+        let mut searched = Vec::new();
         for (index, Field { holds, .. }) in fields.iter().enumerate() {
             // A number is looked at only as a cell of a grid that has a field for each.
             match (binding.others.longest_unsearched(index), holds) {
-                (usize::MAX, _) | (_, Holds::Nothing) | (1.., Holds::Scalar) => {}
-                (length, _) => watched.push((index, length)),
+                (usize::MAX, _) | (_, ValueKind::Nothing) | (1.., ValueKind::Scalar) => {}
+                (length, _) => searched.push((index, length)),
             }
         }
         let mut wanted: Vec<bool> = (0..fields.len()).map(|field| binding.uses(field)).collect();
-        watched.iter().for_each(|&(field, ..)| wanted[field] = true);
+        searched.iter().for_each(|&(field, ..)| wanted[field] = true);
         let has_role = |field: usize| binding.has_role(field) && binding.id() != Some(field);
         let is_grid = |field: usize| has_role(field) || binding.other_grid_in(field).is_some();
         let (is_grid, answers) = ((0..fields.len()).map(is_grid).collect(), binding.others.answer_fields().collect());
@@ -52,49 +52,50 @@ impl Plan {
         let takes_quick_look = (0..fields.len())
             .map(|field| binding.others.longest_unsearched(field) > SHORT && !options.no_fast_paths)
             .collect();
-        Plan { binding, wanted, is_grid, watched, answers, plain, takes_quick_look }
+        FieldUses { binding, wanted, is_grid, searched, answers, plain, takes_quick_look }
     }
 }
 
-/// One thread's way through slabs.
+/// One thread's way through slices.
 pub struct Rows<'p> {
-    plan: &'p Plan,
+    uses: &'p FieldUses,
     binding: Binding,
-    blocks: ByRole<Block>,
+    blocks: ByRole<GridBuffer>,
 }
 
 impl<'p> Rows<'p> {
-    pub fn new(plan: &'p Plan) -> Rows<'p> {
-        Rows { plan, binding: plan.binding.clone(), blocks: ByRole::default() }
+    pub fn new(uses: &'p FieldUses) -> Rows<'p> {
+        Rows { uses, binding: uses.binding.clone(), blocks: ByRole::default() }
     }
 
-    /// Adds `rows` of a slab that starts at row `first`, until the batch is full or fails. It
+    /// Adds `rows` of a slice that starts at row `first`, until the batch is full or fails. It
     /// returns how far it came.
-    pub fn read(&mut self, slab: &Slab<'_>, first: u64, rows: Range<usize>, batch: &mut Batch) -> usize {
-        let (plan, kernel) = (self.plan, batch.handling.kernel);
-        for (field, error) in slab.iter().enumerate().filter_map(|(field, it)| Some((field, it.as_ref().err()?))) {
-            if plan.binding.uses(field) {
+    pub fn read(&mut self, slice: &Slice<'_>, first: u64, rows: Range<usize>, batch: &mut Batch) -> usize {
+        let (uses, kernel) = (self.uses, batch.handling.kernel);
+        for (field, error) in slice.iter().enumerate().filter_map(|(field, it)| Some((field, it.as_ref().err()?))) {
+            if uses.binding.uses(field) {
                 batch.failure = Some(error.clone());
                 return rows.start;
             }
-            plan.binding.others.note_unreadable(field, batch);
+            uses.binding.others.note_unreadable(field, batch);
         }
         let span = |rows: Range<usize>| first as usize + rows.start..first as usize + rows.end;
-        let plain = plan.plain.filter(|_| batch.handling.keep == Keep::Failures);
+        let plain = uses.plain.filter(|_| batch.handling.keep == Keep::Failures);
         for start in rows.clone().step_by(BLOCK) {
             let block = start..rows.end.min(start + BLOCK);
             let mut passed = 0;
             if let Some(fields) = plain {
-                let columns =
-                    ByRole::from_fn(|role| Some((slab[fields[role]?].as_ref().ok()?, batch.handling.spellings[role]?)));
+                let columns = ByRole::from_fn(|role| {
+                    Some((slice[fields[role]?].as_ref().ok()?, batch.handling.spellings[role]?))
+                });
                 passed = self.passing(columns, block.clone(), kernel);
-                if passed.count_ones() as usize == block.len() && plan.watched.is_empty() {
+                if passed.count_ones() as usize == block.len() && uses.searched.is_empty() {
                     batch.count(block.len() as u64, 0, span(block));
                     continue;
                 }
             }
             for index in block {
-                let row = Row { plan, slab, index, kernel, too_long: RefCell::default() };
+                let row = Row { uses, slice, index, kernel, too_long: RefCell::default() };
                 if passed >> (index - start) & 1 == 1 && row.is_harmless() {
                     batch.count(1, 0, span(index..index + 1));
                     continue;
@@ -103,7 +104,7 @@ impl<'p> Rows<'p> {
                 for field in row.too_long.take() {
                     // The record has been counted, and it is the one to name.
                     batch.counts.records -= 1;
-                    plan.binding.others.note_unreadable(field, batch);
+                    uses.binding.others.note_unreadable(field, batch);
                     batch.counts.records += 1;
                 }
                 if batch.is_full() {
@@ -132,8 +133,8 @@ impl<'p> Rows<'p> {
 }
 
 struct Row<'r, 'a> {
-    plan: &'r Plan,
-    slab: &'r Slab<'a>,
+    uses: &'r FieldUses,
+    slice: &'r Slice<'a>,
     index: usize,
     kernel: Kernel,
     /// The fields whose values turned out to be past the limit.
@@ -143,7 +144,7 @@ struct Row<'r, 'a> {
 impl<'a> Row<'_, 'a> {
     #[inline]
     fn array(&self, field: usize) -> Option<&Array<'a>> {
-        self.slab[field].as_ref().ok().filter(|_| self.plan.wanted[field])
+        self.slice[field].as_ref().ok().filter(|_| self.uses.wanted[field])
     }
 
     /// Whether no field with no role needs a look.
@@ -151,7 +152,7 @@ impl<'a> Row<'_, 'a> {
     fn is_harmless(&self) -> bool {
         let is_empty = |&field: &usize| self.stored(field).is_some_and(<[u8]>::is_empty);
         let is_short = |&(field, length): &(usize, usize)| self.stored(field).is_some_and(|it| it.len() <= length);
-        self.plan.watched.iter().all(is_short) && !self.plan.answers.iter().any(is_empty)
+        self.uses.searched.iter().all(is_short) && !self.uses.answers.iter().any(is_empty)
     }
 }
 
@@ -160,18 +161,19 @@ impl Fields for Row<'_, '_> {
     fn stored(&self, field: usize) -> Option<&[u8]> {
         let Some(array) = self.array(field) else { return Some(&[]) };
         let is_harmless =
-            || self.plan.takes_quick_look[field] && array.lacks_digits(self.index, self.plan.binding.spelling());
+            || self.uses.takes_quick_look[field] && array.lacks_digits(self.index, self.uses.binding.spelling());
         array.text(self.index).filter(|text| text.len() <= RECORD_LIMIT).or_else(|| is_harmless().then_some(&[]))
     }
 
     #[inline]
     fn value<'s>(&'s self, field: usize, spelling: Spelling, scratch: &'s mut Vec<u8>) -> Option<Value<'s>> {
         let array = self.array(field)?;
-        if self.plan.is_grid[field] {
+        if self.uses.is_grid[field] {
             return array.grid(self.index, spelling, self.kernel, scratch);
         }
-        let value = array.value(self.index, scratch)?;
-        self.too_long.borrow_mut().extend((value.text == TOO_LONG).then_some(field));
-        Some(value)
+        array.try_value(self.index, scratch).unwrap_or_else(|too_long| {
+            self.too_long.borrow_mut().push(field);
+            Some(too_long.placeholder())
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Holds, Outline, Store, walk};
-use crate::array::TOO_LONG;
+use super::{Contents, Store, ValueKind, walk};
+use crate::array::TooLong;
 use crate::detect::grids::{holds_grid, may_hold_grid};
 use crate::detect::{Request, SAMPLE, Sample};
 use crate::error::Error;
@@ -16,31 +16,32 @@ const KEPT_END: usize = 128 << 10;
 const UNSEEN: &[u8] = b"(a value that was not read)";
 
 /// The sample, and why a field could not be seen, if that is so of any.
-pub fn take(store: &dyn Store, outline: &Outline, request: Request<'_>) -> Result<(Sample, Option<Error>), Error> {
-    let Outline { fields, rows, .. } = outline;
-    let wanted: Vec<bool> = fields.iter().map(|field| field.holds != Holds::Nothing).collect();
+pub fn take(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Result<(Sample, Option<Error>), Error> {
+    let Contents { fields, rows, .. } = contents;
+    let wanted: Vec<bool> = fields.iter().map(|field| field.holds != ValueKind::Nothing).collect();
     let mut sample = Sample::new(fields.iter().map(|field| field.name.clone()).collect());
     let (mut cursor, mut scratch, mut obstacles) = (store.cursor(&wanted), Vec::new(), vec![None; fields.len()]);
-    walk(&mut *cursor, &mut (0..(SAMPLE as u64).min(*rows)), &mut |_, slab, rows| {
+    walk(&mut *cursor, &mut (0..(SAMPLE as u64).min(*rows)), &mut |_, slice, rows| {
         for row in rows {
             let record = sample.len();
             sample.add_record(None);
-            for (field, array) in slab.iter().enumerate() {
+            for (field, array) in slice.iter().enumerate() {
                 let value = match array {
-                    Ok(array) if wanted[field] => array.value(row, &mut scratch),
-                    _ => Some(Value::text(UNSEEN)),
+                    Ok(array) if wanted[field] => array.try_value(row, &mut scratch),
+                    _ => Ok(Some(Value::text(UNSEEN))),
                 };
                 if obstacles[field].is_none() {
-                    let is_too_long = value.is_some_and(|value| value.text == TOO_LONG);
+                    let is_too_long = value.is_err();
                     obstacles[field] =
                         array.as_ref().err().cloned().or_else(|| is_too_long.then(Error::value_too_long));
                 }
-                match value {
+                match value.unwrap_or_else(|too_long| Some(too_long.placeholder())) {
                     Some(Value { text, notation }) if text.len() > 2 * KEPT_END => {
                         let text = &[&text[..KEPT_END], b" and so on ", &text[text.len() - KEPT_END..]].concat();
                         sample.set(record, field, Value { text, notation });
                     }
-                    value => value.into_iter().for_each(|value| sample.set(record, field, value)),
+                    Some(value) => sample.set(record, field, value),
+                    None => {}
                 }
             }
         }
@@ -55,20 +56,24 @@ pub fn take(store: &dyn Store, outline: &Outline, request: Request<'_>) -> Resul
 }
 
 /// Whether any row has a grid of any size. To skip a member after a look at its start would prove nothing.
-pub fn has_grids(store: &dyn Store, outline: &Outline, request: Request<'_>) -> Result<bool, Error> {
-    let wanted: Vec<bool> = outline.fields.iter().map(|field| field.holds == Holds::Anything).collect();
+pub fn has_grids(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Result<bool, Error> {
+    let wanted: Vec<bool> = contents.fields.iter().map(|field| field.holds == ValueKind::Anything).collect();
     let spellings = BoxShape::USUAL.map(|shape| Spelling { shape, ..request.spelling() });
     let (mut cursor, mut scratch, mut is_found) = (store.cursor(&wanted), Vec::new(), false);
-    walk(&mut *cursor, &mut (0..if wanted.contains(&true) { outline.rows } else { 0 }), &mut |_, slab, rows| {
-        is_found = slab.iter().zip(&wanted).filter(|(_, wanted)| **wanted).any(|(array, _)| {
+    walk(&mut *cursor, &mut (0..if wanted.contains(&true) { contents.rows } else { 0 }), &mut |_, slice, rows| {
+        is_found = slice.iter().zip(&wanted).filter(|(_, wanted)| **wanted).any(|(array, _)| {
             let Ok(array) = array else { return true };
             rows.clone().filter(|&row| !spellings.iter().all(|&it| array.lacks_digits(row, it))).any(|row| {
-                let Some(value) = array.value(row, &mut scratch) else { return false };
-                let finds = |&spelling: &Spelling| {
-                    (request.options.no_fast_paths || may_hold_grid(value.text, spelling.shape))
-                        && holds_grid(value, spelling)
+                let value = match array.try_value(row, &mut scratch) {
+                    Ok(Some(value)) => value,
+                    Ok(None) => return false,
+                    Err(TooLong) => return true,
                 };
-                value.text == TOO_LONG || spellings.iter().any(finds)
+                let finds = |&spelling: &Spelling| {
+                    let is_worth_searching = request.options.no_fast_paths || may_hold_grid(value.text, spelling.shape);
+                    is_worth_searching && holds_grid(value, spelling)
+                };
+                spellings.iter().any(finds)
             })
         });
         if is_found { ControlFlow::Break(0) } else { ControlFlow::Continue(()) }

@@ -1,34 +1,39 @@
 //! Divides a store's rows into jobs.
 
-use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::rows::{Plan, Rows};
-use super::{Cursor, Outline, Store, walk};
+use super::rows::{FieldUses, Rows};
+use super::{Contents, Cursor, Store, walk};
 use crate::error::Error;
 use crate::options::Options;
-use crate::records::{Batch, Binding, JobSize, Reader, Source, Splitter};
+use crate::records::{Batch, Binding, JobSize, Reader, Source};
 
 pub struct ArraySource<'a> {
     store: Box<dyn Store + 'a>,
-    plan: Plan,
+    uses: FieldUses,
     rows: u64,
     next_row: AtomicU64,
     job_size: JobSize,
 }
 
 impl<'a> ArraySource<'a> {
-    pub fn new(store: Box<dyn Store + 'a>, outline: Outline, binding: Binding, options: &Options) -> Self {
-        let Outline { fields, rows, job_sizes, .. } = outline;
+    pub fn new(store: Box<dyn Store + 'a>, contents: Contents, binding: Binding, options: &Options) -> Self {
+        let Contents { fields, rows, job_sizes, .. } = contents;
         let job_size = JobSize::new(job_sizes, Some(rows), options.chunk_size);
-        ArraySource { store, plan: Plan::new(&fields, binding, options), rows, next_row: AtomicU64::new(0), job_size }
+        ArraySource {
+            store,
+            uses: FieldUses::new(&fields, binding, options),
+            rows,
+            next_row: AtomicU64::new(0),
+            job_size,
+        }
     }
 }
 
 impl Source for ArraySource<'_> {
     fn reader(&self) -> Box<dyn Reader + Send + '_> {
-        let (cursor, rows) = (self.store.cursor(&self.plan.wanted), Rows::new(&self.plan));
+        let (cursor, rows) = (self.store.cursor(&self.uses.wanted), Rows::new(&self.uses));
         Box::new(ArrayReader { source: self, cursor, rows, job: 0..0 })
     }
 
@@ -43,10 +48,6 @@ impl Source for ArraySource<'_> {
 
     fn resume(&self) -> Result<bool, Error> {
         self.store.verify_end().map(|()| false)
-    }
-
-    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
-        self.store.splitter(out)
     }
 }
 
@@ -71,15 +72,17 @@ impl Reader for ArrayReader<'_, '_> {
 
     fn read(&mut self, batch: &mut Batch) -> bool {
         let start = self.job.start;
-        let shown = walk(&mut *self.cursor, &mut self.job, &mut |first, slab, rows| {
-            let end = self.rows.read(slab, first, rows, batch);
+        let shown = walk(&mut *self.cursor, &mut self.job, &mut |first, slice, rows| {
+            let end = self.rows.read(slice, first, rows, batch);
             if batch.is_full() || batch.failure.is_some() { ControlFlow::Break(end) } else { ControlFlow::Continue(()) }
         });
         batch.failure = batch.failure.take().or(shown.err());
         if let Err(failure) = self.cursor.verify() {
             *batch = Batch::failed(batch.handling, batch.base, failure);
         }
-        batch.original = batch.handling.splits.then(|| self.source.store.original());
+        if batch.handling.splits {
+            batch.original = self.source.store.original();
+        }
         batch.extent = start..self.job.start;
         batch.failure.is_none() && !self.job.is_empty()
     }

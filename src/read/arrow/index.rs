@@ -1,232 +1,246 @@
-//! Finds the messages of an Arrow file or stream.
+//! Finds the messages of an Arrow file or stream: its batches and its dictionaries.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, Read};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, Weak};
 
-use polars_arrow_format::ipc::planus::ReadAsRoot;
-use polars_arrow_format::ipc::{self, MessageHeaderRef};
+use arrow_ipc::{DictionaryBatch, MessageHeader, RecordBatch};
+use arrow_schema::Schema;
 
 use super::body::Body;
-use super::schema::{self, Field};
-use super::{corrupt, malformed, size};
+use super::dictionary::DictionaryPart;
+use super::error::{corrupt, joined, length, truncated};
+use super::metadata::{Metadata, bytes_at, schema_of};
+use crate::array::ArrowField;
 use crate::error::{Error, ErrorCode};
 use crate::io::Region;
 use crate::parallel::lock;
+use crate::records::ArrowSchema;
 
-pub const MAGIC: &[u8] = b"ARROW1";
+/// A file starts and ends with this. A stream has neither it nor a footer.
+const MAGIC: &[u8] = b"ARROW1";
 
-/// Stands before the length of each message's metadata.
-pub const CONTINUATION: [u8; 4] = [0xFF; 4];
+/// The most bytes between two messages of a file: padding, or the end mark before the footer.
+const LONGEST_GAP: u64 = 64;
 
-const LONGEST_METADATA: u64 = 64 << 20;
-
-/// Each part of a dictionary is looked at for each batch.
+/// Every batch goes through all parts of its dictionaries, so their number needs a limit.
 const MOST_DELTAS: usize = 4096;
 
 pub struct Index {
     pub region: Region,
-    /// It has the magic and the footer, which a stream lacks.
-    pub is_file: bool,
-    pub schema: ipc::Schema,
-    pub fields: Vec<Field>,
-    /// Those that have rows, each with the number of rows up to its end.
-    pub batches: Vec<(Message, u64)>,
-    /// For each id, its messages in order, each with how many batches come before it.
-    dictionaries: BTreeMap<i64, Vec<(Message, usize)>>,
-    pub codec: Option<ipc::CompressionType>,
-    /// What ends a stream after these batches.
+    pub schema: ArrowSchema,
+    pub fields: Vec<ArrowField>,
+    /// The batches that have rows.
+    pub batches: Vec<BatchMessage>,
+    /// The messages of each dictionary, in order, by its id.
+    dictionaries: BTreeMap<i64, Vec<DictionaryMessage>>,
+    /// Why a stream breaks off after these batches.
     pub failure: Option<Error>,
 }
 
-pub struct Message {
-    pub start: u64,
-    pub body: Range<u64>,
-    /// For a dictionary, how many messages before it have its earlier parts.
+pub struct BatchMessage {
+    pub place: MessagePlace,
+    /// Its rows, counted from the start of the input.
+    pub rows: Range<u64>,
+    opened: Shared<Body>,
+}
+
+/// A whole dictionary, or a delta that adds values to one.
+pub struct DictionaryMessage {
+    place: MessagePlace,
+    batches_before: usize,
+    /// How many of the messages before it are parts of the same dictionary. It is 0 unless this is a delta.
     earlier_parts: usize,
-    /// Threads that work on one batch decompress it once.
-    shared: Mutex<Weak<Body>>,
+    opened: Shared<DictionaryPart>,
+}
+
+pub struct MessagePlace {
+    start: u64,
+    pub body: Range<u64>,
+}
+
+/// A value that lasts while any thread uses it, so that threads at one message decompress it once.
+struct Shared<T>(Mutex<Weak<T>>);
+
+impl<T> Shared<T> {
+    fn new() -> Shared<T> {
+        Shared(Mutex::new(Weak::new()))
+    }
+
+    fn get_or_open(&self, open: impl FnOnce() -> Result<T, Error>) -> Result<Arc<T>, Error> {
+        let mut shared = lock(&self.0);
+        if let Some(value) = shared.upgrade() {
+            return Ok(value);
+        }
+        let value = Arc::new(open()?);
+        *shared = Arc::downgrade(&value);
+        Ok(value)
+    }
 }
 
 impl Index {
-    /// `broken` is why a pipe or a decompressor gave no more than `region`.
-    pub fn read(region: Region, broken: Option<Error>) -> Result<Index, Error> {
-        if bytes_in(&region, 0..MAGIC.len() as u64).is_ok_and(|start| start == MAGIC) {
-            return broken.map_or_else(|| Index::of_file(region), Err);
+    /// `read_failure` is why a pipe or a decompressor gave no more than `region`.
+    pub fn read(region: Region, read_failure: Option<Error>) -> Result<Index, Error> {
+        let is_file = bytes_at(&region, 0..MAGIC.len() as u64).is_ok_and(|start| start == MAGIC);
+        match (is_file, read_failure) {
+            (true, Some(failure)) => Err(failure),
+            (true, None) => Index::of_file(region),
+            (false, read_failure) => Index::of_stream(region, read_failure),
         }
-        let (metadata, end) = metadata_at(&region, 0).map_err(|error| broken.clone().unwrap_or(error))?;
-        let MessageHeaderRef::Schema(schema) = parse(&metadata)?.0 else { return Err(corrupt("it has no schema")) };
-        let mut index = Index::new(region, false, schema)?;
-        index.failure = broken.or(index.scan(end).err());
+    }
+
+    fn new(region: Region, schema: Schema, is_file: bool) -> Index {
+        Index {
+            region,
+            fields: schema.fields().iter().map(ArrowField::new).collect(),
+            schema: ArrowSchema { columns: Arc::new(schema), is_file, codec: None, has_deltas: false },
+            batches: Vec::new(),
+            dictionaries: BTreeMap::new(),
+            failure: None,
+        }
+    }
+
+    /// The whole batches before any damage are kept, to be checked.
+    fn of_stream(region: Region, read_failure: Option<Error>) -> Result<Index, Error> {
+        let first = Metadata::of_message(&region, 0).map_err(|error| read_failure.clone().unwrap_or(error))?;
+        let mut index = Index::new(region, schema_of(first.message()?.header_as_schema())?, false);
+        let damage = index.add_messages_from(first.end).err();
+        index.failure = read_failure.or(damage);
         Ok(index)
     }
 
-    fn new(region: Region, is_file: bool, schema: ipc::SchemaRef<'_>) -> Result<Index, Error> {
-        let ((schema, fields), (batches, dictionaries, codec, failure)) = (schema::read(schema)?, Default::default());
-        Ok(Index { region, is_file, schema, fields, batches, dictionaries, codec, failure })
-    }
-
-    fn scan(&mut self, mut start: u64) -> Result<(), Error> {
-        loop {
-            // Every writer ends a stream with a mark. Without one, whole batches may be lost.
-            if start == self.region.len() {
-                return Err(truncated("it lacks the mark that ends a stream"));
+    fn add_messages_from(&mut self, mut start: u64) -> Result<(), Error> {
+        while start < self.region.len() {
+            let metadata = Metadata::of_message(&self.region, start)?;
+            if metadata.is_end_mark() {
+                return if metadata.end == self.region.len() { Ok(()) } else { Err(joined()) };
             }
-            match metadata_at(&self.region, start)? {
-                (metadata, end) if metadata.is_empty() => {
-                    return if end == self.region.len() { Ok(()) } else { Err(joined()) };
-                }
-                (metadata, end) => start = self.add(start..end, &metadata)?,
-            }
+            start = self.add_message(start, &metadata)?;
         }
+        // Every writer ends a stream with the mark. Without it, whole batches may have been lost.
+        Err(truncated("it lacks the mark that ends a stream"))
     }
 
     fn of_file(region: Region) -> Result<Index, Error> {
-        let trailer = region.len().saturating_sub(10);
-        let length = match bytes_in(&region, trailer..region.len())?.split_first_chunk() {
-            Some((&length, MAGIC)) => u64::from(u32::from_le_bytes(length)),
-            _ => return Err(truncated("it lacks the footer that ends a file")),
-        };
-        let footer_start = trailer.checked_sub(length).ok_or_else(|| corrupt("its footer is longer than itself"))?;
-        let footer = bytes_in(&region, footer_start..trailer)?;
-        let footer = ipc::FooterRef::read_as_root(&footer).map_err(malformed)?;
-        let schema = footer.schema().map_err(malformed)?.ok_or_else(|| corrupt("it has no schema"))?;
-        let (mut index, mut starts, mut ends) = (Index::new(region, true, schema)?, Vec::new(), Vec::new());
-        for blocks in [footer.dictionaries(), footer.record_batches()] {
-            for block in blocks.map_err(malformed)?.into_iter().flatten() {
-                let start = size(block.offset())? as u64;
-                let (metadata, end) = metadata_at(&index.region, start)?;
-                starts.push(start);
-                ends.push(index.add(start..end, &metadata)?);
-            }
+        let footer_place = find_footer(&region)?;
+        let footer = Metadata::of_footer(&region, footer_place.clone())?;
+        let footer = footer.footer()?;
+        let mut index = Index::new(region, schema_of(footer.schema())?, true);
+
+        let mut places = vec![footer_place];
+        for block in [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten() {
+            let start = length(block.offset())? as u64;
+            let metadata = Metadata::of_message(&index.region, start)?;
+            places.push(start..index.add_message(start, &metadata)?);
         }
-        // After `cat`, the last file's footer would be read over the first one's batches, and the others never.
-        starts.push(footer_start);
-        starts.sort_unstable();
-        ends.sort_unstable();
-        let follows = |(&start, &end): (&u64, &u64)| start.checked_sub(end).is_some_and(|gap| gap <= 64);
-        if starts[1..].iter().zip(&ends).all(follows) { Ok(index) } else { Err(joined()) }
+
+        // After `cat`, the last file's footer would be read over the first file's batches, and the
+        // other batches never. So the messages must fill the file up to the footer.
+        places.sort_unstable_by_key(|place| place.start);
+        let is_adjacent = |pair: &[Range<u64>]| (pair[0].end..=pair[0].end + LONGEST_GAP).contains(&pair[1].start);
+        if places.windows(2).all(is_adjacent) { Ok(index) } else { Err(joined()) }
     }
 
-    /// Notes the message whose metadata lies at `place`, and returns where its body ends.
-    fn add(&mut self, place: Range<u64>, metadata: &[u8]) -> Result<u64, Error> {
-        let (header, length) = parse(metadata)?;
-        let body = place.end..place.end.saturating_add(length);
-        if body.end > self.region.len() {
+    /// Returns where the message's body ends.
+    fn add_message(&mut self, start: u64, metadata: &Metadata) -> Result<u64, Error> {
+        let message = metadata.message()?;
+        let end = metadata.end.saturating_add(length(message.bodyLength())? as u64);
+        if end > self.region.len() {
             return Err(truncated("it ends within a batch"));
         }
-        let mut message =
-            Message { start: place.start, body: body.clone(), earlier_parts: 0, shared: Mutex::default() };
-        match header {
-            MessageHeaderRef::RecordBatch(batch) => {
-                let codec = batch.compression().and_then(|it| it.map(|it| it.codec()).transpose());
-                self.codec = self.codec.or(codec.map_err(malformed)?);
-                let rows = size(batch.length().map_err(malformed)?)? as u64;
-                // A batch with no rows is never opened, so its columns must not have any.
-                if rows == 0
-                    && batch.nodes().map_err(malformed)?.into_iter().flatten().take(1).any(|it| it.length() != 0)
-                {
-                    return Err(corrupt("a batch does not fit its own length"));
-                }
-                let end = self.rows().checked_add(rows).ok_or_else(|| corrupt("it claims too many rows"))?;
-                self.batches.extend((rows > 0).then_some((message, end)));
-            }
-            MessageHeaderRef::DictionaryBatch(dictionary) => {
-                let parts = self.dictionaries.entry(dictionary.id().map_err(malformed)?).or_default();
-                if dictionary.is_delta().map_err(malformed)? {
-                    message.earlier_parts = parts.last().map_or(0, |(last, _)| last.earlier_parts + 1);
-                }
-                if message.earlier_parts > MOST_DELTAS {
-                    let message = format!("an Arrow dictionary has more than the limit of {MOST_DELTAS} parts");
-                    return Err(Error::new(ErrorCode::Limit, message));
-                }
-                parts.push((message, self.batches.len()));
-            }
-            MessageHeaderRef::Schema(_) => return Err(joined()),
-            _ => return Err(corrupt("a message is no batch of rows")),
+        let place = MessagePlace { start, body: metadata.end..end };
+        if let Some(header) = message.header_as_record_batch() {
+            self.add_batch(place, header)?;
+        } else if let Some(header) = message.header_as_dictionary_batch() {
+            self.add_dictionary(place, header)?;
+        } else if message.header_type() == MessageHeader::Schema {
+            return Err(joined());
+        } else {
+            return Err(corrupt("a message is no batch of rows"));
         }
-        Ok(body.end)
+        Ok(end)
+    }
+
+    fn add_batch(&mut self, place: MessagePlace, header: RecordBatch<'_>) -> Result<(), Error> {
+        if self.schema.codec.is_none() {
+            self.schema.codec = header.compression().map(|compression| compression.codec());
+        }
+        let count = length(header.length())? as u64;
+        if count == 0 {
+            // It will never be opened, so a length that damage has zeroed must be caught here.
+            let first_column = header.nodes().into_iter().flatten().next();
+            if first_column.is_some_and(|column| column.length() != 0) {
+                return Err(corrupt("a batch does not fit its own length"));
+            }
+            return Ok(());
+        }
+        let end = self.rows().checked_add(count).ok_or_else(|| corrupt("it claims too many rows"))?;
+        self.batches.push(BatchMessage { place, rows: self.rows()..end, opened: Shared::new() });
+        Ok(())
+    }
+
+    fn add_dictionary(&mut self, place: MessagePlace, header: DictionaryBatch<'_>) -> Result<(), Error> {
+        let messages = self.dictionaries.entry(header.id()).or_default();
+        let earlier_parts = match messages.last() {
+            Some(last) if header.isDelta() => last.earlier_parts + 1,
+            _ => 0,
+        };
+        if earlier_parts > MOST_DELTAS {
+            let message = format!("an Arrow dictionary has more than the limit of {MOST_DELTAS} parts");
+            return Err(Error::new(ErrorCode::Limit, message));
+        }
+        self.schema.has_deltas |= earlier_parts > 0;
+        let batches_before = self.batches.len();
+        messages.push(DictionaryMessage { place, batches_before, earlier_parts, opened: Shared::new() });
+        Ok(())
     }
 
     pub fn rows(&self) -> u64 {
-        self.batches.last().map_or(0, |&(_, end)| end)
+        self.batches.last().map_or(0, |last| last.rows.end)
     }
 
-    /// The batch that has `row`, and its rows.
-    pub fn batch_of(&self, row: u64) -> (usize, Range<u64>) {
-        let batch = self.batches.partition_point(|&(_, end)| end <= row);
-        (batch, batch.checked_sub(1).map_or(0, |before| self.batches[before].1)..self.batches[batch].1)
+    /// The number of the batch that has `row`.
+    pub fn batch_of(&self, row: u64) -> usize {
+        self.batches.partition_point(|batch| batch.rows.end <= row)
     }
 
-    /// The ids of the dictionaries, each with the messages that make it up at `batch`.
-    pub fn dictionaries_at(&self, batch: usize) -> impl Iterator<Item = (i64, &[(Message, usize)])> {
-        self.dictionaries.iter().map(move |(&id, all)| {
-            let known = &all[..all.partition_point(|&(_, before)| before <= batch)];
-            (id, &known[known.len() - known.last().map_or(0, |(last, _)| last.earlier_parts + 1)..])
-        })
+    pub fn open_batch(&self, batch: usize) -> Result<Arc<Body>, Error> {
+        let BatchMessage { place, opened, .. } = &self.batches[batch];
+        opened.get_or_open(|| self.read_body(place, &self.fields))
     }
 
-    /// The body of `message`, whose columns are `fields`.
-    pub fn body(&self, message: &Message, fields: &[Field]) -> Result<Arc<Body>, Error> {
-        let mut shared = lock(&message.shared);
-        if let Some(body) = shared.upgrade() {
-            return Ok(body);
-        }
-        let (metadata, _) = metadata_at(&self.region, message.start)?;
-        let header = match parse(&metadata)?.0 {
-            MessageHeaderRef::RecordBatch(batch) => Some(batch),
-            MessageHeaderRef::DictionaryBatch(dictionary) => dictionary.data().map_err(malformed)?,
-            _ => None,
+    /// The parts that the dictionary `id` has when `batch` is read. `values` is their one column.
+    pub fn open_dictionary(
+        &self,
+        id: i64,
+        values: &ArrowField,
+        batch: usize,
+    ) -> Result<Vec<Arc<DictionaryPart>>, Error> {
+        let all = self.dictionaries.get(&id).map_or(&[][..], Vec::as_slice);
+        let earlier = &all[..all.partition_point(|message| message.batches_before <= batch)];
+        let part_count = earlier.last().map_or(0, |last| last.earlier_parts + 1);
+        let open = |DictionaryMessage { place, opened, .. }: &DictionaryMessage| {
+            opened.get_or_open(|| self.read_body(place, std::slice::from_ref(values)).map(DictionaryPart::new))
         };
-        let header = header.ok_or_else(|| corrupt("a message has no rows"))?.try_into().map_err(malformed)?;
-        let body = Arc::new(Body::new(&header, self.region.part(message.body.clone()), fields)?);
-        *shared = Arc::downgrade(&body);
-        Ok(body)
+        earlier[earlier.len() - part_count..].iter().map(open).collect()
+    }
+
+    fn read_body(&self, place: &MessagePlace, fields: &[ArrowField]) -> Result<Body, Error> {
+        let metadata = Metadata::of_message(&self.region, place.start)?;
+        let message = metadata.message()?;
+        let header = message.header_as_record_batch().or_else(|| message.header_as_dictionary_batch()?.data());
+        let header = header.ok_or_else(|| corrupt("a message has no rows"))?;
+        Body::new(header, self.region.part(place.body.clone()), fields)
     }
 }
 
-/// The metadata of the message at `start`, and where it ends. It is empty at the end of a stream.
-fn metadata_at(region: &Region, start: u64) -> Result<(Vec<u8>, u64), Error> {
-    let (mut reader, mut end) = (BufReader::with_capacity(512, region.after(start).quiet_reader()), start);
-    let mut read = |length: u64| {
-        end = end.saturating_add(length);
-        if end > region.len() {
-            return Err(truncated("it ends within a message"));
-        }
-        read_metadata(&mut reader, length)
+/// A file ends with its footer, the footer's length in four bytes, and the magic.
+fn find_footer(region: &Region) -> Result<Range<u64>, Error> {
+    let end = region.len().saturating_sub(4 + MAGIC.len() as u64);
+    let length = match bytes_at(region, end..region.len())?.split_first_chunk() {
+        Some((&length, MAGIC)) => u32::from_le_bytes(length),
+        _ => return Err(truncated("it lacks the footer that ends a file")),
     };
-    let mut length = read(4)?;
-    // Files from before Arrow 0.15 lack it.
-    if length == CONTINUATION {
-        length = read(4)?;
-    }
-    Ok((read(length.iter().rfold(0, |length, &byte| length << 8 | u64::from(byte)))?, end))
-}
-
-fn bytes_in(region: &Region, range: Range<u64>) -> Result<Vec<u8>, Error> {
-    read_metadata(&mut region.after(range.start).quiet_reader(), range.end - range.start)
-}
-
-fn read_metadata(reader: &mut impl Read, length: u64) -> Result<Vec<u8>, Error> {
-    if length > LONGEST_METADATA {
-        return Err(corrupt("its metadata claims more than the limit of 64 MiB"));
-    }
-    let mut bytes = vec![0; length as usize];
-    reader.read_exact(&mut bytes).map_err(Error::reading).map(|()| bytes)
-}
-
-/// A message's header, and the length of its body.
-fn parse(metadata: &[u8]) -> Result<(MessageHeaderRef<'_>, u64), Error> {
-    let message = ipc::MessageRef::read_as_root(metadata).map_err(malformed)?;
-    let header = message.header().map_err(malformed)?.ok_or_else(|| corrupt("a message has no header"))?;
-    Ok((header, size(message.body_length().map_err(malformed)?)? as u64))
-}
-
-fn truncated(cause: &str) -> Error {
-    Error::new(ErrorCode::Corrupt, format!("the Arrow data is truncated: {cause}"))
-}
-
-fn joined() -> Error {
-    corrupt("it has data outside its batches, as when several files are joined together; name each as an input")
+    let start = end.checked_sub(length.into()).ok_or_else(|| corrupt("its footer is longer than itself"))?;
+    Ok(start..end)
 }

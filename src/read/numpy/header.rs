@@ -9,7 +9,7 @@ use crate::text::quoted;
 const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// NumPy's own limits.
-const LONGEST: usize = 10_000;
+const LONGEST_HEADER: usize = 10_000;
 const MOST_DIMENSIONS: usize = 64;
 
 #[derive(Clone)]
@@ -29,16 +29,17 @@ impl Header {
             file.by_ref().take(length as u64).read_to_end(&mut bytes).map_err(Error::reading)?;
             if bytes.len() == length { Ok(bytes) } else { Err(corrupt("truncated: it ends within its header")) }
         };
-        let width = match read(8)?.strip_prefix(MAGIC) {
+        let length_size = match read(8)?.strip_prefix(MAGIC) {
             Some([1, 0]) => 2,
             Some([2 | 3, 0]) => 4,
             _ => return Err(corrupt("corrupt: it does not start as any known version does")),
         };
-        let length = read(width)?.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte));
-        if length > LONGEST {
+        let length = read(length_size)?.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte));
+        if length > LONGEST_HEADER {
             return Err(corrupt("corrupt: its header is longer than NumPy allows"));
         }
-        Ok((Header::parse(&String::from_utf8_lossy(&read(length)?))?, (8 + width + length) as u64))
+        let header = Header::parse(&String::from_utf8_lossy(&read(length)?))?;
+        Ok((header, (8 + length_size + length) as u64))
     }
 
     fn parse(text: &str) -> Result<Header, Error> {
@@ -48,8 +49,11 @@ impl Header {
             let message = "this NumPy array has named fields; save each field as an array with numpy.savez";
             return Err(Error::new(ErrorCode::Unsupported, message));
         }
-        let (descr, is_fortran, shape) =
-            members(&text).ok_or_else(|| corrupt("corrupt: its header cannot be parsed"))?;
+        let Entries { descr: Some(descr), is_fortran: Some(is_fortran), shape: Some(shape) } =
+            Entries::parse(&text).unwrap_or_default()
+        else {
+            return Err(corrupt("corrupt: its header cannot be parsed"));
+        };
         Ok(Header { descr: descr.to_owned(), element: element(descr)?, is_fortran, shape })
     }
 
@@ -57,43 +61,51 @@ impl Header {
     pub fn size_of(&self, dimensions: &[usize]) -> u64 {
         dimensions.iter().fold(self.element.size() as u64, |size, &length| size.saturating_mul(length as u64))
     }
+}
 
-    /// Version 1, padded as NumPy pads it.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let lengths: Vec<String> = self.shape.iter().map(usize::to_string).collect();
-        let shape = lengths.join(", ") + if lengths.len() == 1 { "," } else { "" };
-        let order = if self.is_fortran { "True" } else { "False" };
-        let text = format!("{{'descr': '{}', 'fortran_order': {order}, 'shape': ({shape}), }}", self.descr);
-        let length = (10 + text.len() + 1).next_multiple_of(64) - 10;
-        [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), format!("{text:0$}\n", length - 1).as_bytes()].concat()
+/// The entries of the header's dictionary.
+#[derive(Default)]
+struct Entries<'t> {
+    descr: Option<&'t str>,
+    is_fortran: Option<bool>,
+    shape: Option<Vec<usize>>,
+}
+
+impl Entries<'_> {
+    /// They may come in any order, but only once each. `text` has no spaces, and only single quotes.
+    fn parse(text: &str) -> Option<Entries<'_>> {
+        let mut entries = Entries::default();
+        let mut rest = text.strip_prefix('{')?;
+        while rest != "}" {
+            let (key, value) = rest.strip_prefix('\'')?.split_once("':")?;
+            let after_value = match key {
+                "descr" if entries.descr.is_none() => {
+                    let (descr, after) = value.strip_prefix('\'')?.split_once('\'')?;
+                    entries.descr = Some(descr);
+                    after
+                }
+                "fortran_order" if entries.is_fortran.is_none() => {
+                    entries.is_fortran = Some(value.starts_with("True"));
+                    value.strip_prefix("True").or(value.strip_prefix("False"))?
+                }
+                "shape" if entries.shape.is_none() => {
+                    let (lengths, after) = value.strip_prefix('(')?.split_once(')')?;
+                    entries.shape = Some(parse_shape(lengths)?);
+                    after
+                }
+                _ => return None,
+            };
+            rest = if after_value == "}" { after_value } else { after_value.strip_prefix(',')? };
+        }
+        Some(entries)
     }
 }
 
-/// The three members in any order, each once. `text` has no spaces.
-fn members(text: &str) -> Option<(&str, bool, Vec<usize>)> {
-    let (mut rest, mut descr, mut is_fortran, mut shape) = (text.strip_prefix('{')?, None, None, None);
-    while rest != "}" {
-        let (key, after) = rest.strip_prefix('\'')?.split_once("':")?;
-        let (is_repeat, after) = match key {
-            "descr" => {
-                let (value, after) = after.strip_prefix('\'')?.split_once('\'')?;
-                (descr.replace(value).is_some(), after)
-            }
-            "fortran_order" => {
-                let rest = after.strip_prefix("True").or(after.strip_prefix("False"))?;
-                (is_fortran.replace(after.starts_with('T')).is_some(), rest)
-            }
-            "shape" => {
-                let (value, after) = after.strip_prefix('(')?.split_once(')')?;
-                // Python 2 wrote `81L`.
-                let lengths = value.split_terminator(',').map(|length| length.trim_end_matches('L').parse().ok());
-                (shape.replace(lengths.collect::<Option<Vec<usize>>>()?).is_some(), after)
-            }
-            _ => return None,
-        };
-        rest = after.strip_prefix(',').or((after == "}").then_some(after)).filter(|_| !is_repeat)?;
-    }
-    Some((descr?, is_fortran?, shape.filter(|shape| shape.len() <= MOST_DIMENSIONS)?))
+fn parse_shape(lengths: &str) -> Option<Vec<usize>> {
+    // Python 2 wrote `81L`.
+    let lengths = lengths.split_terminator(',').map(|length| length.trim_end_matches('L').parse().ok());
+    let shape: Vec<usize> = lengths.collect::<Option<_>>()?;
+    if shape.len() <= MOST_DIMENSIONS { Some(shape) } else { None }
 }
 
 fn element(descr: &str) -> Result<Element, Error> {
@@ -130,6 +142,7 @@ fn element(descr: &str) -> Result<Element, Error> {
     })
 }
 
+/// `state` completes the sentence "the NumPy array is".
 pub fn corrupt(state: &str) -> Error {
     Error::new(ErrorCode::Corrupt, format!("the NumPy array is {state}"))
 }

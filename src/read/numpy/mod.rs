@@ -1,81 +1,92 @@
 //! NumPy's `.npy` file of one array, and its `.npz` archive, in which each array is a column.
 
-mod column;
 mod header;
-mod split;
+mod npy;
 
-use std::any::Any;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
 use zip::CompressionMethod;
 
-use super::array::{self, Cursor, Field, Outline, Slab, Store, has_grids, is_unreadable_field};
-use crate::array::{Array, Holds};
+use super::array::{self, Contents, Cursor, Field, Slice, Store, has_grids, is_unreadable_field};
+use crate::array::{Array, ValueKind};
 use crate::detect::columns::Name;
 use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::grid::BoxShape;
 use crate::io::{Content, Region, open_zip, zip_error, zip_member};
-use crate::records::{Dataset, Dialect, Splitter};
+use crate::records::{Dataset, Dialect, InParts, NumpyArrayType, NumpyRows, NumpySchema, Original, OtherArray, Schema};
 use crate::text::{counted, quoted};
-use column::{Column, Room};
+use npy::{NpyArray, RowBuffer};
 
-#[derive(Clone)]
-pub struct Arrays {
+/// The fewest rows in a job, if that many fit a view.
+const SMALLEST_JOB: usize = 64;
+
+struct NumpyFile {
     region: Region,
-    /// They have equally many rows.
-    columns: Vec<Column>,
+    /// The arrays that have a row for each record.
+    columns: Vec<NpyArray>,
     archive: Option<Archive>,
 }
 
-#[derive(Clone, Default)]
 struct Archive {
     /// The arrays that have no row for each record and no grids, such as a version or a vocabulary.
-    asides: Vec<Column>,
-    /// The members that are read in place, and so without a look at their checksums.
+    other_arrays: Vec<NpyArray>,
+    /// The members that are not compressed. They are read in place, so their checksums are verified at the end.
     stored: Vec<usize>,
 }
 
 pub fn open_array<'a>(content: Content<'a>, is_member: bool, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
     let region = content.into_region()?;
-    let mut columns = vec![Column::open(String::new(), &region)?];
+    let mut columns = vec![NpyArray::open(String::new(), &region)?];
     find_lone_grids(&mut columns, request)?;
-    Arrays { region, columns, archive: None }.open(is_member, request)
+    NumpyFile { region, columns, archive: None }.open(is_member, request)
 }
 
 pub fn open_archive<'a>(content: Content<'a>, is_member: bool, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
     let region = content.into_region()?;
-    let (mut zip, mut columns, mut archive) = (open_zip(region.quiet_reader())?, Vec::new(), Archive::default());
+    let mut zip = open_zip(region.quiet_reader())?;
+    let mut arrays = Vec::new();
+    let mut stored = Vec::new();
     for index in 0..zip.len() {
         let member = zip.by_index(index).map_err(zip_error)?;
         let name = member.name().map_err(zip_error)?;
         let name = name.strip_suffix(".npy").unwrap_or(&name).to_owned();
-        let start = member.data_start().filter(|_| member.compression() == CompressionMethod::Stored);
-        let in_place = start.map(|start| region.part(start..start.saturating_add(member.compressed_size())));
-        drop(member);
-        archive.stored.extend(start.map(|_| index));
-        let bytes = in_place.map_or_else(|| zip_member(&mut zip, index)?.into_region(), Ok);
+        let file = match (member.compression(), member.data_start()) {
+            (CompressionMethod::Stored, Some(start)) => {
+                stored.push(index);
+                Ok(region.part(start..start.saturating_add(member.compressed_size())))
+            }
+            _ => {
+                drop(member);
+                zip_member(&mut zip, index).and_then(Content::into_region)
+            }
+        };
         let named = |error: Error| Error { message: format!("{}: {}", quoted(&name), error.message), ..error };
-        columns.push(bytes.and_then(|bytes| Column::open(name.clone(), &bytes)).map_err(named)?);
+        arrays.push(file.and_then(|file| NpyArray::open(name.clone(), &file)).map_err(named)?);
     }
-    find_lone_grids(&mut columns, request)?;
-    let rows = count_records(&columns, &region, request)?;
-    (columns, archive.asides) = columns.into_iter().partition(|column| column.rows() == rows);
-    Arrays { region, columns, archive: Some(archive) }.open(is_member, request)
+    find_lone_grids(&mut arrays, request)?;
+    let rows = count_records(&arrays, &region, request)?;
+    let (columns, other_arrays) = arrays.into_iter().partition(|array| array.rows() == rows);
+    NumpyFile { region, columns, archive: Some(Archive { other_arrays, stored }) }.open(is_member, request)
 }
 
-/// An array of shape (81,) or (9, 9) is one grid, unless it stands beside as many grids, as their ratings do.
-fn find_lone_grids(columns: &mut [Column], request: Request<'_>) -> Result<(), Refusal> {
-    let is_many = |column: &&Column| column.as_one_grid().is_none() && column.holds() == Holds::Anything;
-    let lengths: Vec<usize> = columns.iter().filter(is_many).map(Column::rows).collect();
-    for column in columns {
-        let Some(shape) = column.as_one_grid().filter(|_| !lengths.contains(&column.rows())) else { continue };
-        let small = BoxShape::USUAL.into_iter().find(|small| column.inner() == [small.cells()]);
-        column.is_one_row = match (small, request.shape) {
-            (Some(small), None) => return Err(Refusal::TwoSizes(small, shape)),
-            (Some(small), Some(chosen)) => chosen != small,
+/// Marks each array that is one grid, as one of shape (81,) or (9, 9) is. Beside 81 or 9 grids it
+/// is a column instead, such as their ratings.
+fn find_lone_grids(arrays: &mut [NpyArray], request: Request<'_>) -> Result<(), Refusal> {
+    let may_be_many_grids = |array: &&NpyArray| array.as_one_grid().is_none() && array.holds() == ValueKind::Anything;
+    let grid_counts: Vec<usize> = arrays.iter().filter(may_be_many_grids).map(NpyArray::rows).collect();
+    for array in arrays {
+        let Some(shape) = array.as_one_grid() else { continue };
+        if grid_counts.contains(&array.rows()) {
+            continue;
+        }
+        // The shape (16, 16) is also that of sixteen 4x4 grids.
+        let smaller = BoxShape::USUAL.into_iter().find(|smaller| array.row_shape() == [smaller.cells()]);
+        array.is_one_row = match (smaller, request.shape) {
+            (Some(smaller), None) => return Err(Refusal::TwoSizes(smaller, shape)),
+            (Some(smaller), Some(chosen)) => chosen != smaller,
             (None, _) => true,
         };
     }
@@ -83,55 +94,66 @@ fn find_lone_grids(columns: &mut [Column], request: Request<'_>) -> Result<(), R
 }
 
 /// The length that the arrays of grids agree on.
-fn count_records(columns: &[Column], region: &Region, request: Request<'_>) -> Result<usize, Error> {
-    let first = columns.first().map_or(0, Column::rows);
-    if columns.iter().all(|column| column.rows() == first) {
-        return Ok(first);
+fn count_records(arrays: &[NpyArray], region: &Region, request: Request<'_>) -> Result<usize, Error> {
+    let first_length = arrays.first().map_or(0, NpyArray::rows);
+    if arrays.iter().all(|array| array.rows() == first_length) {
+        return Ok(first_length);
     }
-    let mut holders: Vec<&Column> = Vec::new();
-    for column in columns.iter().filter(|column| column.holds() == Holds::Anything) {
-        let alone = Arc::new(Arrays { region: region.clone(), columns: vec![column.clone()], archive: None });
-        let outline = alone.outline();
-        if outline.fields[0].name.role().is_some() || has_grids(&alone, &outline, request)? {
-            holders.push(column);
+    let mut with_grids: Vec<&NpyArray> = Vec::new();
+    for array in arrays.iter().filter(|array| array.holds() == ValueKind::Anything) {
+        let alone = Arc::new(NumpyFile { region: region.clone(), columns: vec![array.clone()], archive: None });
+        let contents = alone.contents();
+        if contents.fields[0].name.role().is_some() || has_grids(&alone, &contents, request)? {
+            with_grids.push(array);
         }
     }
-    let describe = |column: &Column| format!("{} has {}", quoted(&column.name), counted(column.rows() as u64, "row"));
-    match (holders.first(), holders.iter().find(|column| column.rows() != holders[0].rows())) {
-        (Some(one), Some(other)) => {
-            let (one, other) = (describe(one), describe(other));
-            let message = format!("the arrays of grids differ in length: {one}, and {other}; save each set by itself");
-            Err(Error::new(ErrorCode::Ambiguous, message))
-        }
-        (one, _) => Ok(one.map_or(first, |column| column.rows())),
-    }
+    let Some(first) = with_grids.first() else { return Ok(first_length) };
+    let Some(other) = with_grids.iter().find(|array| array.rows() != first.rows()) else { return Ok(first.rows()) };
+    let describe = |array: &NpyArray| format!("{} has {}", quoted(&array.name), counted(array.rows() as u64, "row"));
+    let (first, other) = (describe(first), describe(other));
+    let message = format!("the arrays of grids differ in length: {first}, and {other}; save each set by itself");
+    Err(Error::new(ErrorCode::Ambiguous, message))
 }
 
-impl Arrays {
+impl NumpyFile {
     fn open<'a>(self, is_member: bool, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
         if self.columns.iter().all(|column| column.data.len() == 0) {
             return Err(Refusal::Empty);
         }
-        let outline = self.outline();
-        array::open(Arc::new(self), outline, is_member, request)
+        let contents = self.contents();
+        array::open(Arc::new(self), contents, is_member, request)
     }
 
-    fn outline(&self) -> Outline {
-        let field = |column: &Column| Field { name: Name::of(column.name.as_bytes()), holds: column.holds() };
-        let schema: Vec<_> = self.columns.iter().map(|it| (&it.name, &it.header.descr, it.inner())).collect();
+    fn contents(&self) -> Contents {
+        let field = |column: &NpyArray| Field { name: Name::of(column.name.as_bytes()), holds: column.holds() };
         let most = self.rows_in_view();
-        Outline {
+        Contents {
             dialect: if self.archive.is_some() { Dialect::Npz } else { Dialect::Npy },
             fields: self.columns.iter().map(field).collect(),
-            schema: format!("{schema:?}"),
+            schema: Some(Schema::Numpy(self.schema())),
             rows: self.columns[0].rows() as u64,
-            job_sizes: most.min(64)..=most,
+            job_sizes: most.min(SMALLEST_JOB)..=most,
+        }
+    }
+
+    fn schema(&self) -> NumpySchema {
+        let type_of = |column: &NpyArray| NumpyArrayType {
+            name: column.name.clone(),
+            descr: column.header.descr.clone(),
+            row_shape: column.row_shape().to_vec(),
+        };
+        let method_of = |archive: &Archive| {
+            if archive.stored.is_empty() { CompressionMethod::Deflated } else { CompressionMethod::Stored }
+        };
+        NumpySchema {
+            arrays: self.columns.iter().map(type_of).collect(),
+            archive: self.archive.as_ref().map(method_of),
         }
     }
 
     /// How many rows are best loaded at once.
     fn rows_in_view(&self) -> usize {
-        let fitting = |column: &Column| {
+        let fitting = |column: &NpyArray| {
             let view = if column.header.is_fortran { Region::BEST_COPY } else { column.data.best_view() };
             view as u64 / column.row_size().max(1)
         };
@@ -139,9 +161,9 @@ impl Arrays {
     }
 }
 
-impl Store for Arc<Arrays> {
+impl Store for Arc<NumpyFile> {
     fn cursor<'s>(&'s self, wanted: &'s [bool]) -> Box<dyn Cursor + Send + 's> {
-        Box::new(ArraysCursor { arrays: self, wanted, rooms: wanted.iter().map(|_| Room::default()).collect() })
+        Box::new(NumpyCursor { file: self, wanted, buffers: wanted.iter().map(|_| RowBuffer::default()).collect() })
     }
 
     fn mark(&self, share: f64) {
@@ -158,38 +180,65 @@ impl Store for Arc<Arrays> {
         self.region.verify_unchanged()
     }
 
-    fn original(&self) -> Box<dyn Any + Send + Sync> {
-        Box::new(Arc::clone(self))
-    }
-
-    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
-        Ok(array::splitter(split::ArraysCopier::new(self, out)))
+    fn original(&self) -> Option<Original> {
+        Some(Original::Numpy(self.clone()))
     }
 }
 
-struct ArraysCursor<'s> {
-    arrays: &'s Arrays,
+impl InParts for NumpyFile {
+    fn end_of_part(&self, row: usize) -> usize {
+        row + self.rows_in_view()
+    }
+}
+
+impl NumpyRows for NumpyFile {
+    fn copy_array(&self, array: usize, spans: &[Range<usize>], out: &mut dyn Write) -> io::Result<()> {
+        let column = &self.columns[array];
+        let rows = spans[0].start..spans[spans.len() - 1].end;
+        let mut buffer = RowBuffer::default();
+        let bytes = column.bytes(rows.clone(), &mut buffer).map_err(io::Error::other)?;
+        let place_of = |row: usize| (row - rows.start) * column.row_size() as usize;
+        for span in spans {
+            out.write_all(&bytes[place_of(span.start)..place_of(span.end)])?;
+        }
+        column.data.verify_view(&buffer.window).map_err(io::Error::other)
+    }
+
+    fn other_arrays(&self) -> Vec<OtherArray> {
+        let arrays = self.archive.iter().flat_map(|archive| &archive.other_arrays);
+        arrays.map(|array| OtherArray { name: array.name.clone(), file: array.file.clone() }).collect()
+    }
+}
+
+struct NumpyCursor<'s> {
+    file: &'s NumpyFile,
     wanted: &'s [bool],
-    rooms: Vec<Room>,
+    buffers: Vec<RowBuffer>,
 }
 
-impl Cursor for ArraysCursor<'_> {
-    fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slab<'_>)) -> Result<(), Error> {
-        // The views of the last slab go now.
+impl Cursor for NumpyCursor<'_> {
+    fn show(&mut self, rows: Range<u64>, visit: &mut dyn FnMut(Range<u64>, &Slice<'_>)) -> Result<(), Error> {
+        // The earlier views are about to be replaced, so this is the last chance to verify them.
         self.verify()?;
-        let rows = rows.start..rows.end.min(rows.start + self.arrays.rows_in_view() as u64);
-        let (own, mut slab) = (rows.start as usize..rows.end as usize, Vec::new());
-        for ((column, room), &is_wanted) in self.arrays.columns.iter().zip(&mut self.rooms).zip(self.wanted) {
-            match if is_wanted { column.array(own.clone(), room) } else { Ok(Array::nulls(own.len())) } {
+        let rows = rows.start..rows.end.min(rows.start + self.file.rows_in_view() as u64);
+        let range = rows.start as usize..rows.end as usize;
+        let mut arrays = Vec::new();
+        for ((column, buffer), &is_wanted) in self.file.columns.iter().zip(&mut self.buffers).zip(self.wanted) {
+            let array = if is_wanted { column.array(range.clone(), buffer) } else { Ok(Array::nulls(range.len())) };
+            match array {
                 Err(error) if !is_unreadable_field(&error) => return Err(error),
-                array => slab.push(array),
+                array => arrays.push(array),
             }
         }
-        visit(rows, &slab);
+        visit(rows, &arrays);
         Ok(())
     }
 
     fn verify(&self) -> Result<(), Error> {
-        self.arrays.columns.iter().zip(&self.rooms).try_for_each(|(column, room)| column.data.verify_view(&room.window))
+        self.file
+            .columns
+            .iter()
+            .zip(&self.buffers)
+            .try_for_each(|(column, buffer)| column.data.verify_view(&buffer.window))
     }
 }

@@ -4,7 +4,6 @@ mod by_id;
 mod cursor;
 mod supplier;
 
-use std::io::{self, Write};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
 use crate::detect::{JoinColumn, Purpose, Request};
@@ -13,7 +12,7 @@ use crate::finding::Origin;
 use crate::grid::{ByRole, Role, Slot};
 use crate::parallel::lock;
 use crate::records::{
-    Batch, Dataset, Handling, JobSize, Keep, Layout, OtherGrid, Place, Reader, Record, Source, Splitter, Verifier,
+    Batch, Dataset, Handling, JobSize, Keep, Layout, OtherGrid, Place, Reader, Record, Source, Verifier,
 };
 use crate::text::counted;
 use cursor::Cursor;
@@ -69,7 +68,6 @@ pub(crate) fn pair<'a>(
     }
     let own = main.layout.handling(request.options, Keep::AllUnchecked, handling.splits);
     let source = Paired {
-        source: &*main.source,
         join_column: layout.join_column.clone(),
         needs_equal_lengths: request.purpose == Purpose::Score,
         job_size: JobSize::new(1..=1, None, None),
@@ -83,7 +81,6 @@ pub(crate) fn pair<'a>(
 
 /// One thread at a time pulls from the input, and one from its partners, so the two overlap.
 struct Paired<'a> {
-    source: &'a dyn Source,
     /// The input's column of ids, if any partner is paired by id.
     join_column: Option<JoinColumn>,
     /// By position, one lost answer gives all later ones the wrong puzzle. A check would show that, but a score would not.
@@ -113,10 +110,6 @@ impl Source for Paired<'_> {
 
     fn resume(&self) -> Result<bool, Error> {
         Ok(false)
-    }
-
-    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
-        self.source.splitter(out)
     }
 }
 

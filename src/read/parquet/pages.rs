@@ -12,50 +12,68 @@ use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 
+use super::error::external;
 use crate::error::{Error, ErrorCode};
 use crate::io::{Region, RegionReader};
 
 /// Rows are decoded this many at a time, counted from their group's start. A damaged page then
 /// ends the run at the same row however the work was divided.
-pub const SLAB: usize = 256;
+pub const ROWS_AT_ONCE: usize = 256;
 
 /// A page is decompressed whole. Writers aim for 1 MiB, and some go up to 100.
 const PAGE_LIMIT: usize = 256 << 20;
 
-/// The memory that the pages under one slab of rows may take.
-const SLAB_LIMIT: usize = 2 * PAGE_LIMIT;
+/// The memory that the pages under so many rows may take.
+const ROWS_LIMIT: usize = 2 * PAGE_LIMIT;
 
-pub struct File {
+/// The memory that a list's item takes once it is decoded: two levels, and a value of up to 8 bytes.
+const BYTES_PER_ITEM: usize = 12;
+
+/// A page may claim this many bytes whatever its column's total says. Some writers' totals are off.
+const ALWAYS_ALLOWED: u64 = 16 << 20;
+
+/// From this many values on, a page of lists is searched for its longest row. With fewer, the
+/// whole page is well within the limit.
+const MANY_VALUES: usize = 4 << 20;
+
+/// The pages of one leaf column in one row group. The memory that they take is added to `used`.
+pub fn open_pages(
+    region: &Region,
+    group: &RowGroupMetaData,
+    leaf: usize,
+    used: MemoryUsed,
+) -> Result<Box<dyn PageReader>> {
+    let chunk = group.column(leaf);
+    let bytes = CheckedRegion { region: region.clone(), column_size: Some(chunk.uncompressed_size().unsigned_abs()) };
+    let pages = SerializedPageReader::new(Arc::new(bytes), chunk, usize::try_from(group.num_rows())?, None)?;
+    Ok(Box::new(LimitedPages { pages, used, list_depth: chunk.column_descr().max_rep_level() }))
+}
+
+/// The bytes of a file. It refuses reads, and page headers, that would take too much memory.
+pub struct CheckedRegion {
     region: Region,
-    /// Set when reads are of pages: how many bytes their column has in all.
+    /// When pages are read, how many bytes their column has in all.
     column_size: Option<u64>,
 }
 
-impl File {
-    pub fn new(region: Region) -> File {
-        File { region, column_size: None }
-    }
-
-    pub fn pages(&self, group: &RowGroupMetaData, column: usize, spent: Spent) -> Result<Box<dyn PageReader>> {
-        let chunk = group.column(column);
-        let file = File { region: self.region.clone(), column_size: Some(chunk.uncompressed_size().unsigned_abs()) };
-        let pages = SerializedPageReader::new(Arc::new(file), chunk, usize::try_from(group.num_rows())?, None)?;
-        Ok(Box::new(Budgeted { pages, spent, depth: chunk.column_descr().max_rep_level() }))
+impl CheckedRegion {
+    pub fn new(region: &Region) -> CheckedRegion {
+        CheckedRegion { region: region.clone(), column_size: None }
     }
 }
 
-impl Length for File {
+impl Length for CheckedRegion {
     fn len(&self) -> u64 {
         self.region.len()
     }
 }
 
-impl ChunkReader for File {
-    type T = Header;
+impl ChunkReader for CheckedRegion {
+    type T = HeaderReader;
 
-    fn get_read(&self, start: u64) -> Result<Header> {
+    fn get_read(&self, start: u64) -> Result<HeaderReader> {
         let reader = BufReader::with_capacity(1024, self.region.after(start).quiet_reader());
-        Ok(Header { reader, unverified: self.column_size })
+        Ok(HeaderReader { reader, column_size: self.column_size })
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
@@ -72,14 +90,15 @@ impl ChunkReader for File {
 
 /// Looks at a page header before the crate does. That waits for the first read, because the crate
 /// also asks for readers that it never uses, at places where no header is.
-pub struct Header {
+pub struct HeaderReader {
     reader: BufReader<RegionReader>,
-    unverified: Option<u64>,
+    /// It is taken when the header is verified.
+    column_size: Option<u64>,
 }
 
-impl Read for Header {
+impl Read for HeaderReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(column_size) = self.unverified.take() {
+        if let Some(column_size) = self.column_size.take() {
             let claimed =
                 claimed_size(self.reader.fill_buf()?).ok_or_else(|| io::Error::other("a page header is damaged"))?;
             verify_size(claimed, column_size).map_err(io::Error::other)?;
@@ -100,47 +119,49 @@ fn verify_size(claimed: u64, column_size: u64) -> std::result::Result<(), Error>
         let message = format!("a Parquet page claims {claimed} bytes, over the limit of {} MiB", PAGE_LIMIT >> 20);
         return Err(Error::new(ErrorCode::Limit, message));
     }
-    // Small sizes do no harm, so a writer whose totals are off is forgiven those.
-    if claimed > column_size.max(16 << 20) {
+    if claimed > column_size.max(ALWAYS_ALLOWED) {
         return Err(Error::new(ErrorCode::Corrupt, "a Parquet page claims more bytes than its whole column has"));
     }
     Ok(())
 }
 
-pub fn external(error: Error) -> ParquetError {
-    ParquetError::External(Box::new(error))
-}
-
 /// The memory taken by the pages loaded since the last reset.
 #[derive(Clone, Default)]
-pub struct Spent(Arc<AtomicUsize>);
+pub struct MemoryUsed(Arc<AtomicUsize>);
 
-impl Spent {
+impl MemoryUsed {
     pub fn reset(&self) {
         self.0.store(0, Relaxed);
     }
+
+    /// Returns the new total.
+    fn add(&self, bytes: usize) -> usize {
+        self.0.fetch_add(bytes, Relaxed).saturating_add(bytes)
+    }
 }
 
-struct Budgeted {
-    pages: SerializedPageReader<File>,
-    spent: Spent,
+/// Fails once the pages for one run of rows would take more than [`ROWS_LIMIT`].
+struct LimitedPages {
+    pages: SerializedPageReader<CheckedRegion>,
+    used: MemoryUsed,
     /// How many lists deep its values lie.
-    depth: i16,
+    list_depth: i16,
 }
 
-impl PageReader for Budgeted {
+impl PageReader for LimitedPages {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
         // The crate takes a page of no values, which pyarrow writes, for the end of the column.
-        let is_empty = |page: &Result<Page>| page.as_ref().is_ok_and(|it| it.is_data_page() && it.num_values() == 0);
+        let is_empty =
+            |page: &Result<Page>| page.as_ref().is_ok_and(|page| page.is_data_page() && page.num_values() == 0);
         let Some(page) = self.pages.find(|page| !is_empty(page)).transpose()? else { return Ok(None) };
         let (bytes, values) = (page.buffer().len(), page.num_values() as usize);
         if page.is_dictionary_page() && values > bytes {
             return Err(ParquetError::General("a dictionary claims more values than it has bytes".to_owned()));
         }
         // A few bytes of run lengths can claim a list of billions.
-        let cost = bytes + if self.depth > 0 { most_in_slab(&page, self.depth).saturating_mul(12) } else { 0 };
-        if self.spent.0.fetch_add(cost, Relaxed).saturating_add(cost) > SLAB_LIMIT {
-            let message = format!("a few Parquet rows need more than the limit of {} MiB", SLAB_LIMIT >> 20);
+        let items = if self.list_depth > 0 { most_items_at_once(&page, self.list_depth) } else { 0 };
+        if self.used.add(items.saturating_mul(BYTES_PER_ITEM).saturating_add(bytes)) > ROWS_LIMIT {
+            let message = format!("a few Parquet rows need more than the limit of {} MiB", ROWS_LIMIT >> 20);
             return Err(external(Error::new(ErrorCode::Limit, message)));
         }
         Ok(Some(page))
@@ -160,7 +181,7 @@ impl PageReader for Budgeted {
     }
 }
 
-impl Iterator for Budgeted {
+impl Iterator for LimitedPages {
     type Item = Result<Page>;
 
     fn next(&mut self) -> Option<Result<Page>> {
@@ -168,39 +189,51 @@ impl Iterator for Budgeted {
     }
 }
 
-/// The most values that a slab of rows can take from a page of lists. DuckDB puts a whole row
+/// The most values that [`ROWS_AT_ONCE`] rows can take from a page of lists. DuckDB puts a whole row
 /// group in one page, and only the rows that are asked for are decoded.
-fn most_in_slab(page: &Page, depth: i16) -> usize {
+fn most_items_at_once(page: &Page, list_depth: i16) -> usize {
     let values = page.num_values() as usize;
+    if values < MANY_VALUES {
+        return values;
+    }
     let repetitions = match page {
-        _ if values < 4 << 20 => None,
         Page::DataPage { buf, rep_level_encoding: Encoding::RLE, .. } => {
             buf.split_first_chunk().and_then(|(&length, rest)| rest.get(..u32::from_le_bytes(length) as usize))
         }
         Page::DataPageV2 { buf, rep_levels_byte_len, .. } => buf.get(..*rep_levels_byte_len as usize),
         _ => None,
     };
-    let longest = repetitions.and_then(|levels| longest_row(levels, depth.ilog2() as usize + 1, values));
-    longest.map_or(values, |longest| values.min(longest.saturating_mul(SLAB)))
+    let longest = repetitions.and_then(|levels| longest_row(levels, list_depth.ilog2() as usize + 1, values));
+    longest.map_or(values, |longest| values.min(longest.saturating_mul(ROWS_AT_ONCE)))
 }
 
-/// The most values from one repetition level of 0 to the next. The levels are runs, each of one
-/// level or of levels that are packed in `width` bits.
+/// The most values from one repetition level of 0 to the next. The levels are stored in runs. A run
+/// either repeats one level, or packs its levels in `width` bits each.
 fn longest_row(mut levels: &[u8], width: usize, values: usize) -> Option<usize> {
-    let (mut longest, mut row, mut seen) = (0, 0_usize, 0_usize);
+    let mut longest = 0;
+    let mut current = 0_usize;
+    let mut add = |starts_row: bool, count: usize| {
+        current = if starts_row { 1 } else { current.saturating_add(count) };
+        longest = longest.max(current);
+    };
+    let mut seen = 0_usize;
     while seen < values {
         let header = varint(&mut levels)? as usize;
-        let count = (header >> 1).checked_mul(if header & 1 == 1 { 8 } else { 1 }).filter(|&count| count > 0)?;
-        let mut add = |is_start: bool, count: usize| {
-            row = if is_start { 1 } else { row.saturating_add(count) };
-            longest = longest.max(row);
-        };
-        if header & 1 == 0 {
-            add(levels.split_off(..width.div_ceil(8))?.iter().all(|&byte| byte == 0), count);
-        } else {
+        let is_packed = header & 1 == 1;
+        // Packed levels are counted in groups of eight.
+        let count = (header >> 1).checked_mul(if is_packed { 8 } else { 1 })?;
+        if count == 0 {
+            return None;
+        }
+        if is_packed {
             let packed = levels.split_off(..(count / 8).checked_mul(width)?)?;
             let is_clear = |bit: usize| packed[bit / 8] >> (bit % 8) & 1 == 0;
-            (0..count).for_each(|nth| add((nth * width..(nth + 1) * width).all(is_clear), 1));
+            for index in 0..count {
+                add((index * width..(index + 1) * width).all(is_clear), 1);
+            }
+        } else {
+            let level = levels.split_off(..width.div_ceil(8))?;
+            add(level.iter().all(|&byte| byte == 0), count);
         }
         seen = seen.saturating_add(count);
     }
@@ -211,24 +244,6 @@ fn longest_row(mut levels: &[u8], width: usize, values: usize) -> Option<usize> 
 fn varint(bytes: &mut &[u8]) -> Option<u64> {
     let length = bytes.iter().take(5).position(|byte| byte & 0x80 == 0)? + 1;
     Some(bytes.split_off(..length)?.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7F)))
-}
-
-pub fn corrupt(cause: &dyn std::fmt::Display) -> Error {
-    Error::new(ErrorCode::Corrupt, format!("the Parquet file is corrupt or truncated: {cause}"))
-}
-
-/// Runs the crate's code, which has been known to panic on corrupt files.
-pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> std::result::Result<T, Error> {
-    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)) {
-        Ok(Ok(value)) => Ok(value),
-        Ok(Err(ParquetError::External(cause))) => Err(match cause.downcast::<io::Error>() {
-            Ok(cause) => cause.downcast().unwrap_or_else(|cause| corrupt(&cause)),
-            Err(cause) => cause.downcast().map_or_else(|cause| corrupt(&cause), |ours| *ours),
-        }),
-        Ok(Err(ParquetError::General(cause) | ParquetError::EOF(cause))) => Err(corrupt(&cause)),
-        Ok(Err(cause)) => Err(corrupt(&cause)),
-        Err(_) => Err(corrupt(&"its pages cannot be decoded")),
-    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
-//! Makes fields of Parquet's leaves, and names them.
+//! Makes named fields of Parquet's leaves: the columns that hold values, at the ends of the schema's tree.
 
 use std::ops::Range;
 
 use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
 
-use crate::array::{Element, Holds};
+use crate::array::{Element, ValueKind};
 use crate::detect::Request;
 use crate::detect::columns::Name;
 use crate::read::array::Field;
@@ -15,7 +15,9 @@ use crate::read::array::Field;
 pub enum Step {
     Field(String),
     /// Into a list, whose items have at least this definition level.
-    List(i16),
+    List {
+        item_level: i16,
+    },
 }
 
 pub struct Leaf {
@@ -31,20 +33,27 @@ pub fn leaves(schema: &SchemaDescriptor) -> Vec<Leaf> {
     paths.into_iter().zip(schema.columns()).map(|(steps, column)| Leaf { steps, element: element(column) }).collect()
 }
 
-/// `is_in_list` says that `group` is the repeated one of a list.
+/// Adds to `paths` the steps to each leaf under `group`. `steps` and the definition `level` lead to
+/// the group, and `is_in_list` says that it is the repeated group of a list.
 fn walk(group: &Type, is_in_list: bool, level: i16, steps: &[Step], paths: &mut Vec<Vec<Step>>) {
-    let kind = group.get_basic_info().converted_type();
-    let is_wrapper = is_in_list || matches!(kind, ConvertedType::LIST | ConvertedType::MAP);
+    let annotation = group.get_basic_info().converted_type();
+    // A list is stored as `name.list.element`, and only the first of those names means anything.
+    let may_be_wrapper = is_in_list || matches!(annotation, ConvertedType::LIST | ConvertedType::MAP);
+    let is_wrapper = may_be_wrapper && !steps.is_empty() && group.get_fields().len() == 1;
     for child in group.get_fields() {
-        let (info, mut steps) = (child.get_basic_info(), steps.to_vec());
+        let info = child.get_basic_info();
         let repetition = if info.has_repetition() { info.repetition() } else { Repetition::REQUIRED };
-        let (level, is_repeated) =
-            (level + i16::from(repetition != Repetition::REQUIRED), repetition == Repetition::REPEATED);
-        let is_named = steps.is_empty() || !is_wrapper || group.get_fields().len() > 1;
-        steps.extend(is_named.then(|| Step::Field(child.name().to_owned())));
-        steps.extend(is_repeated.then_some(Step::List(level)));
+        let is_repeated = repetition == Repetition::REPEATED;
+        let level = level + i16::from(repetition != Repetition::REQUIRED);
+        let mut steps = steps.to_vec();
+        if !is_wrapper {
+            steps.push(Step::Field(child.name().to_owned()));
+        }
+        if is_repeated {
+            steps.push(Step::List { item_level: level });
+        }
         if child.is_group() {
-            walk(child, is_repeated && kind == ConvertedType::LIST, level, &steps, paths);
+            walk(child, is_repeated && annotation == ConvertedType::LIST, level, &steps, paths);
         } else {
             paths.push(steps);
         }
@@ -71,59 +80,78 @@ fn element(column: &ColumnDescriptor) -> Option<Element> {
     })
 }
 
-/// Each field with its leaves. It has one, unless it is a list of chat messages, which is read whole.
+/// Each field, with the numbers of its leaves. It has one leaf, unless it is a list of chat
+/// messages, which is read whole.
 pub fn fields(schema: &SchemaDescriptor, leaves: &[Leaf], request: Request<'_>) -> Vec<(Field, Range<usize>)> {
-    let (mut fields, mut next) = (Vec::new(), 0);
+    let mut fields = Vec::new();
+    let mut numbers = 0..0;
     for siblings in leaves.chunk_by(|one, other| one.outer_steps() == other.outer_steps()) {
-        let (outer, places) = (siblings[0].outer_steps(), next..next + siblings.len());
-        let has = |names: [&str; 2]| {
-            let is_named = |step: &Step| matches!(step, Step::Field(name) if names.contains(&name.as_str()));
-            siblings.iter().any(|leaf| leaf.steps.get(outer.len()).is_some_and(is_named))
-        };
-        next = places.end;
-        if has(["role", "from"]) && has(["content", "value"]) {
-            fields.push((Field { name: name(outer), holds: Holds::Anything }, places));
+        numbers = numbers.end..numbers.end + siblings.len();
+        if is_chat(siblings) {
+            fields.push((
+                Field { name: name_of(siblings[0].outer_steps()), holds: ValueKind::Anything },
+                numbers.clone(),
+            ));
             continue;
         }
-        for (place, leaf) in places.zip(siblings) {
-            let is_list = leaf.lists().next().is_some();
-            let holds = leaf.element.map_or(Holds::Anything, |element| Holds::of(element, is_list));
-            fields.push((Field { name: name_of_leaf(schema, place, leaf, request), holds }, place..place + 1));
+        for (number, leaf) in numbers.clone().zip(siblings) {
+            let is_list = leaf.item_levels().next().is_some();
+            let holds = leaf.element.map_or(ValueKind::Anything, |element| ValueKind::of(element, is_list));
+            fields.push((Field { name: name_of_leaf(schema, number, leaf, request), holds }, number..number + 1));
         }
     }
     fields
 }
 
-/// A struct with one leaf goes by its own name, as `solution` does for `solution.grid`. A choice may
-/// also give the whole path, with or without the groups that wrap a list's items.
-fn name_of_leaf(schema: &SchemaDescriptor, place: usize, leaf: &Leaf, request: Request<'_>) -> Name {
-    let (nested, root) = (name(&leaf.steps), name(&leaf.steps[..1]));
-    let root_of = |place: usize| (place < schema.num_columns()).then(|| schema.get_column_root_idx(place));
-    let has_siblings = [place.wrapping_sub(1), place + 1].map(root_of).contains(&root_of(place));
-    let is_chosen = |path: &String| request.chosen_names().any(|chosen| chosen.eq_ignore_ascii_case(path));
-    let chosen = nested.text.clone().into_iter().chain([schema.column(place).path().string()]).find(is_chosen);
-    let name = match nested {
-        nested if has_siblings => nested,
-        Name { meaning: None, likely: None, is_scored: false, .. } => root,
-        _ if root.meaning.is_some() => root,
-        nested => Name { text: root.text, ..nested },
+/// Whether the leaves of one list's structs are those of chat messages, such as `role` and `content`.
+fn is_chat(siblings: &[Leaf]) -> bool {
+    let has_field = |names: [&str; 2]| {
+        siblings.iter().any(|leaf| {
+            let in_list = leaf.steps.get(leaf.outer_steps().len());
+            matches!(in_list, Some(Step::Field(name)) if names.contains(&name.as_str()))
+        })
     };
-    Name { text: chosen.or(name.text), ..name }
+    has_field(["role", "from"]) && has_field(["content", "value"])
 }
 
-fn name(steps: &[Step]) -> Name {
-    let names = steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name.clone()) } else { None });
+fn name_of_leaf(schema: &SchemaDescriptor, number: usize, leaf: &Leaf, request: Request<'_>) -> Name {
+    let path = name_of(&leaf.steps);
+    // The user may choose it by its whole path, with or without the groups that wrap a list's items.
+    let mut spellings = path.text.clone().into_iter().chain([schema.column(number).path().string()]);
+    let chosen = spellings.find(|spelling| request.chosen_names().any(|name| name.eq_ignore_ascii_case(spelling)));
+    let mut name = if has_siblings(schema, number) { path } else { name_of_only_leaf(name_of(&leaf.steps[..1]), path) };
+    if chosen.is_some() {
+        name.text = chosen;
+    }
+    name
+}
+
+/// A struct with one leaf goes by its own name, as `solution` does for `solution.grid`. If that name
+/// says nothing, the meaning comes from the path, as for `b.solution`.
+fn name_of_only_leaf(root: Name, path: Name) -> Name {
+    let path_says_nothing = path.meaning.is_none() && path.likely.is_none() && !path.is_scored;
+    if root.meaning.is_some() || path_says_nothing { root } else { Name { text: root.text, ..path } }
+}
+
+/// Whether another leaf lies under the same outermost column. Such leaves follow each other.
+fn has_siblings(schema: &SchemaDescriptor, leaf: usize) -> bool {
+    let has_same_root = |other: usize| schema.get_column_root_idx(other) == schema.get_column_root_idx(leaf);
+    (leaf > 0 && has_same_root(leaf - 1)) || (leaf + 1 < schema.num_columns() && has_same_root(leaf + 1))
+}
+
+fn name_of(steps: &[Step]) -> Name {
+    let names = steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name) } else { None });
     Name::of_path(&names.collect::<Vec<_>>())
 }
 
 impl Leaf {
-    /// The steps up to and into its outermost list.
+    /// The steps up to and into its outermost list, or all of them if it is in no list.
     pub fn outer_steps(&self) -> &[Step] {
-        self.steps.split_inclusive(|step| matches!(step, Step::List(_))).next().unwrap_or_default()
+        self.steps.split_inclusive(|step| matches!(step, Step::List { .. })).next().unwrap_or_default()
     }
 
     /// The least definition level of an item in each of its lists, from the outermost one in.
-    pub fn lists(&self) -> impl Iterator<Item = i16> {
-        self.steps.iter().filter_map(|step| if let Step::List(level) = step { Some(*level) } else { None })
+    pub fn item_levels(&self) -> impl Iterator<Item = i16> {
+        self.steps.iter().filter_map(|step| if let Step::List { item_level } = step { Some(*item_level) } else { None })
     }
 }

@@ -6,7 +6,7 @@ use crate::error::RECORD_LIMIT;
 use crate::io::Stream;
 use crate::lines::{count_line_ends, whole_lines};
 
-/// Holds the sample of most inputs at the first try.
+/// ValueKind the sample of most inputs at the first try.
 pub const FIRST_LENGTH: usize = 96 << 10;
 
 /// The first `length` bytes of `stream`.

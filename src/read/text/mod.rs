@@ -9,7 +9,6 @@ mod head;
 mod json;
 mod sampled;
 mod source;
-mod split;
 mod table;
 mod template;
 
@@ -65,7 +64,7 @@ fn refuse_member(mut stream: Stream<'_>, error: Error) -> Refusal {
 fn dataset<'a>(text: Text<'a>, detected: DetectedText, request: Request<'_>) -> Dataset<'a> {
     let DetectedText { mut layout, body, format, .. } = detected;
     layout.opening.encoding = Some(text.encoding);
-    let source = Box::new(TextSource::new(text, body, format, &layout, request.options));
+    let source = Box::new(TextSource::new(text, body, format, request.options));
     Dataset { layout, source }
 }
 

@@ -55,6 +55,7 @@ impl DetectedText {
             header: header.map(<[u8]>::to_vec),
             titles: titles.iter().map(quoted).collect(),
             encoding: None,
+            schema: None,
         };
         let mut text = DetectedText { layout, body, format: make_format(binding.clone(), request), binding, sample };
         if text.binding.others.finds_grid(opening) {

@@ -4,18 +4,16 @@
 //! where its first record starts. That is right if the range before it ended just there. If not,
 //! the rest is read as a stream, like a pipe or a decompressor, where one reader cannot guess wrong.
 
-use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::format::{ChunkEnd, TextFormat};
-use super::split::{Envelope, TextSplitter};
 use crate::error::{Error, ErrorCode};
 use crate::io::{Buffer, Ending, Region, Stream, Text, Window};
 use crate::options::Options;
 use crate::parallel::lock;
-use crate::records::{Batch, JobSize, Layout, Reader, Source, Splitter};
+use crate::records::{Batch, JobSize, Original, Reader, Source};
 
 const SMALLEST_JOB: usize = 4 << 10;
 
@@ -34,7 +32,6 @@ pub struct TextSource<'a> {
     /// Where the batches that were accepted end.
     reached: AtomicU64,
     job_size: JobSize,
-    envelope: Envelope,
 }
 
 /// Where the next job starts.
@@ -46,7 +43,7 @@ enum Cursor<'a> {
 
 impl<'a> TextSource<'a> {
     /// The records start at `body`.
-    pub fn new(text: Text<'a>, body: usize, format: Box<dyn TextFormat>, layout: &Layout, options: &Options) -> Self {
+    pub fn new(text: Text<'a>, body: usize, format: Box<dyn TextFormat>, options: &Options) -> Self {
         let Text { mut stream, region, .. } = text;
         stream.skip(body);
         let buffered = stream.end().map(|_| stream.buffered().len() as u64);
@@ -62,7 +59,6 @@ impl<'a> TextSource<'a> {
             region,
             reached: AtomicU64::new(0),
             job_size: JobSize::new(sizes, length, options.chunk_size),
-            envelope: Envelope::of(layout),
         }
     }
 }
@@ -95,10 +91,6 @@ impl Source for TextSource<'_> {
             }
             region => region.as_ref().map_or(Ok(()), Region::verify_unchanged).map(|()| false),
         }
-    }
-
-    fn splitter<'o>(&self, out: &'o mut (dyn Write + Send)) -> io::Result<Box<dyn Splitter + 'o>> {
-        Ok(Box::new(TextSplitter::begin(self.envelope.clone(), out)?))
     }
 }
 
@@ -169,11 +161,9 @@ impl Reader for TextReader<'_, '_> {
         let Some(mut chunk) = chunk else { return false };
         let text = &(if chunk.is_in_window { self.window.bytes() } else { &self.buffer })[chunk.place.clone()];
         let used = self.format.decode(text, chunk.end, batch);
-        batch.original = batch.handling.splits.then(|| Box::new(text[..used].to_vec()) as _);
-        if chunk.is_in_window
-            && let Some(region) = &self.source.region
-            && region.verify_view(&self.window).is_err()
-        {
+        batch.original = batch.handling.splits.then(|| Original::Text(text[..used].to_vec()));
+        let region = self.source.region.as_ref().filter(|_| chunk.is_in_window);
+        if region.is_some_and(|region| region.verify_view(&self.window).is_err()) {
             return false;
         }
         batch.extent = chunk.offset..chunk.offset + used as u64;

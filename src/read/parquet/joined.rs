@@ -9,19 +9,20 @@ use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData};
 use crate::io::Region;
 
 /// One file's last bytes, and the next one's first.
-const SEAM: &[u8] = b"PAR1PAR1";
+const END_AND_START: &[u8] = b"PAR1PAR1";
 
-pub fn has_seam(region: &Region, before_footer: u64, metadata: &ParquetMetaData) -> Result<bool> {
+pub fn has_earlier_file(region: &Region, footer_start: u64, metadata: &ParquetMetaData) -> Result<bool> {
     let used = metadata.row_groups().iter().flat_map(|group| group.columns()).map(end_of).max().unwrap_or(0);
 
-    // Any earlier files make up the bytes that are not accounted for. A sound file has few or none.
-    let mut earlier = region.quiet_reader().take(before_footer.saturating_sub(used) + 4);
+    // The footer's offsets count from the start of its own file. So any earlier files take up as many
+    // bytes as lie between its last column and the footer. A sound file has few or none there.
+    let mut earlier = region.quiet_reader().take(footer_start.saturating_sub(used) + 4);
     let mut window = Vec::new();
     while earlier.by_ref().take(256 << 10).read_to_end(&mut window)? > 0 {
-        if memchr::memmem::find(&window, SEAM).is_some() {
+        if memchr::memmem::find(&window, END_AND_START).is_some() {
             return Ok(true);
         }
-        window.drain(..window.len().saturating_sub(SEAM.len()));
+        window.drain(..window.len().saturating_sub(END_AND_START.len()));
     }
     Ok(false)
 }

@@ -1,0 +1,84 @@
+//! Turns Parquet's definition and repetition levels into Arrow's offsets and validity bitmap.
+//!
+//! Parquet stores only the values that are present, and two levels for each value, null or empty
+//! list. The definition level counts how many of the optional and repeated steps above it exist.
+//! The repetition level is the depth of the list that it continues, and 0 starts a new row.
+
+use crate::array::Offsets;
+
+/// The levels of the rows that were last loaded from one leaf column.
+#[derive(Default)]
+pub struct Levels {
+    pub definitions: Vec<i16>,
+    pub repetitions: Vec<i16>,
+    /// The definition level of a value that is not null.
+    value_level: i16,
+    /// From the outermost list in.
+    lists: Vec<List>,
+    /// How many innermost values there are, with the nulls.
+    pub slots: usize,
+    /// A bit for each slot that has a value. It is empty if all do.
+    pub validity: Vec<u8>,
+}
+
+struct List {
+    /// The least definition level of one of its items.
+    item_level: i16,
+    /// The bytes of its 32-bit offsets.
+    offsets: Vec<u8>,
+}
+
+impl Levels {
+    pub fn new(value_level: i16, item_levels: impl Iterator<Item = i16>) -> Levels {
+        let lists = item_levels.map(|item_level| List { item_level, offsets: Vec::new() }).collect();
+        Levels { value_level, lists, ..Levels::default() }
+    }
+
+    pub fn has_lists(&self) -> bool {
+        !self.lists.is_empty()
+    }
+
+    /// Works out the offsets, the slots and the bitmap. `value_count` values came with the levels.
+    pub fn lay_out(&mut self, value_count: usize) {
+        // A column that can have no nulls and no lists has no levels.
+        self.slots = self.definitions.len().max(value_count);
+        // What is defined to less than this lies in an outer list that is null or empty.
+        let mut outer_level = 0;
+        for (depth, List { item_level, offsets }) in (0_i16..).zip(&mut self.lists) {
+            let item_level = *item_level;
+            let mut items = 0_u32;
+            offsets.clear();
+            for (&repetition, &definition) in self.repetitions.iter().zip(&self.definitions) {
+                let starts_list = repetition <= depth && definition >= outer_level;
+                if starts_list {
+                    offsets.extend(items.to_le_bytes());
+                }
+                let starts_item = (repetition <= depth + 1) & (definition >= item_level);
+                items += u32::from(starts_item);
+            }
+            offsets.extend(items.to_le_bytes());
+            self.slots = items as usize;
+            outer_level = item_level;
+        }
+
+        self.validity.clear();
+        if self.slots > value_count {
+            self.validity.resize(self.slots.div_ceil(8), 0);
+            let slot_levels = self.definitions.iter().filter(|&&level| level >= outer_level);
+            for (slot, &level) in slot_levels.take(self.slots).enumerate() {
+                self.validity[slot / 8] |= u8::from(level == self.value_level) << (slot % 8);
+            }
+        }
+    }
+
+    pub fn offsets(&self, depth: usize) -> Offsets<'_> {
+        Offsets::I32(&self.lists[depth].offsets)
+    }
+
+    /// The value in each slot, from `values`, which has no nulls.
+    pub fn with_nulls<'v, V>(&self, values: &'v [V]) -> impl Iterator<Item = Option<&'v V>> {
+        let mut values = values.iter();
+        let has_value = |slot: usize| self.validity.get(slot / 8).is_none_or(|bits| bits >> (slot % 8) & 1 == 1);
+        (0..self.slots).map(move |slot| if has_value(slot) { values.next() } else { None })
+    }
+}
