@@ -29,7 +29,7 @@ pub(crate) struct Verdicts {
     pub solves: bool,
     /// The grids that are checked as solutions all seem to be puzzles.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a terminal shows causes"))]
-    pub seem_puzzles: bool,
+    pub look_like_puzzles: bool,
 }
 
 impl Verdicts {
@@ -56,7 +56,9 @@ impl Verdicts {
     pub fn causes(&self, nth: usize) -> Vec<super::HintKind> {
         let (batch, kept) = (&self.batch, &self.batch.kept[self.invalid[nth]]);
         let readings = ByRole::from_fn(|role| batch.read(kept, role));
-        if self.seem_puzzles && readings.solution.as_ref().and_then(Reading::grid).is_some_and(|it| it.count(0) > 0) {
+        if self.look_like_puzzles
+            && readings.solution.as_ref().and_then(Reading::grid).is_some_and(|it| it.count(0) > 0)
+        {
             return vec![super::HintKind::PuzzlesOnly];
         }
         super::hint::Case::of(batch, kept, &readings).diagnose()

@@ -1,5 +1,5 @@
-//! The flags that set [`Options`], one entry each. Help, the man page, completions and the keywords of Python's
-//! `validate` all come from here.
+//! The flags that set [`Options`], one entry each. Help, the man page and completions come from here.
+//! Python's `validate` reads its keywords through them too, so each needs a keyword in `_report.py`.
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction};
@@ -10,7 +10,7 @@ use crate::{Matching, Options, Role};
 /// The group of the flags that compare records.
 pub(super) const COMPARISON: &str = "comparison";
 
-/// How the inputs are read.
+/// How the inputs are read, in a check and in a score.
 pub(super) fn input() -> Vec<Flag> {
     vec![
         Flag::value("solution", "COL", |options, text| set(&mut options.solution, Some(text.into())))

@@ -25,7 +25,7 @@ pub(crate) struct Decision {
     /// What its grids seem to be, whatever they are checked as, if only one column has a role.
     pub lone: Option<Role>,
     /// A column with no name is checked as solutions, although all its grids have blanks.
-    pub seem_puzzles: bool,
+    pub look_like_puzzles: bool,
     /// The names of the columns that a setting can choose. A key that first comes after the sample is none.
     pub column_names: Vec<String>,
 }
@@ -75,7 +75,7 @@ impl Decision {
             is_id: roles.id == Some(column),
         });
         let lone = match with_role[..] {
-            [lone] if lone.is_most(lone.puzzles) => Some(Role::Puzzle),
+            [lone] if lone.is_half_or_more(lone.puzzles) => Some(Role::Puzzle),
             [_] => Some(Role::Solution),
             _ => None,
         };
@@ -89,7 +89,7 @@ impl Decision {
             stop_reasons: predictions.map(|column| stop_reasons(&columns[column], columns)).unwrap_or_default(),
             others: OtherColumns::new(sample, columns, &roles, request),
             lone,
-            seem_puzzles: roles.seem_puzzles,
+            look_like_puzzles: roles.look_like_puzzles,
             column_names: columns.iter().map(Profile::report_name).collect(),
         })
     }

@@ -68,7 +68,7 @@ pub(crate) enum SearchRule {
     /// The sample showed its grids, so one more is no surprise.
     HasGrids,
     /// Its name says that its numbers are no grids, as `mask` does. Only a lost newline can put one there.
-    Exempt,
+    NamedAsNoGrids,
     Other,
 }
 
@@ -135,7 +135,7 @@ impl OtherColumns {
         if deepest_claim.is_some_and(|deepest| name.depth <= deepest) {
             return SearchRule::RoleName;
         }
-        if name.is_exempt { SearchRule::Exempt } else { SearchRule::Other }
+        if name.says_no_grids { SearchRule::NamedAsNoGrids } else { SearchRule::Other }
     }
 }
 
@@ -157,10 +157,10 @@ fn expected_in(column: &Profile, request: Request<'_>) -> Expected {
 
 fn first_grid(column: &Profile, expected: Expected, sample: &Sample) -> Option<FirstGrid> {
     let first = column.first_with_grid?;
-    if !column.holds_grids() && !column.is_most(column.with_grid) && expected != Expected::Answer {
+    if !column.holds_grids() && !column.is_half_or_more(column.with_grid) && expected != Expected::Answer {
         return None;
     }
-    let is_puzzle = column.is_most(column.puzzles.max(column.among_words.puzzle));
+    let is_puzzle = column.is_half_or_more(column.puzzles.max(column.among_words.puzzle));
     Some(FirstGrid { line: sample.line(first), record: first as u64 + 1, is_puzzle })
 }
 

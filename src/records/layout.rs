@@ -98,7 +98,7 @@ pub(crate) struct Layout {
     /// What its grids seem to be, whatever they are checked as, if it has only one column of them.
     pub lone: Option<Role>,
     /// Unnamed puzzles are checked as solutions.
-    pub seem_puzzles: bool,
+    pub look_like_puzzles: bool,
     /// The names of the columns that a setting can choose. A key that first comes after the sample is none.
     pub column_names: Vec<String>,
     /// The column by which its records can be paired with those of another input.
@@ -126,7 +126,7 @@ impl Layout {
             other_grids,
             left_out: decision.others.left_out.clone(),
             lone: decision.lone,
-            seem_puzzles: decision.seem_puzzles,
+            look_like_puzzles: decision.look_like_puzzles,
             column_names: decision.column_names.clone(),
             join_column: decision.join.clone(),
             skipped_parts: Vec::new(),

@@ -183,7 +183,7 @@ impl OtherFields {
     /// Names a field that is past a limit, or of a type that is not read.
     pub fn note_unreadable(&self, field: usize, batch: &mut Batch) {
         let Some(column) = self.column_of(field) else { return };
-        if column.search_rule == SearchRule::Exempt {
+        if column.search_rule == SearchRule::NamedAsNoGrids {
             return;
         }
         let may_hold_answers = matches!(column.expected, Expected::Answer | Expected::NoAnswer);
@@ -235,14 +235,14 @@ impl Searcher {
         let Some(placement) = placement else { return Sighting::Nothing };
         let is_glued = placement == Placement::Glued;
         let has_lost_newline = match rule {
-            SearchRule::Exempt => is_glued && is_too_wide,
+            SearchRule::NamedAsNoGrids => is_glued && is_too_wide,
             SearchRule::ShortValues => is_glued || is_too_wide,
             _ => is_too_wide,
         };
         if has_lost_newline {
             return Sighting::Malformed(Malformation::GluedGrid(quoted(column)));
         }
-        if rule == SearchRule::Exempt { Sighting::Nothing } else { Sighting::Grid }
+        if rule == SearchRule::NamedAsNoGrids { Sighting::Nothing } else { Sighting::Grid }
     }
 
     fn read_value(

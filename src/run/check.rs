@@ -88,7 +88,7 @@ impl Checker<'_, '_> {
         session.announce(from, layout, self.request);
         let examiner = Examiner { options, compared: self.compared_grid(layout)? };
         examiner.verify(layout.shape, layout.has(Role::Puzzle))?;
-        if layout.seem_puzzles {
+        if layout.look_like_puzzles {
             session.hints.give(HintKind::PuzzlesOnly, file, None);
         }
         if let Some(seen) = &mut self.totals.seen {
@@ -121,9 +121,9 @@ impl Checker<'_, '_> {
                 // The batch has a name of its own, so that threads do not share a reference count.
                 let (file, format, within_limit) =
                     (Arc::from(file), layout.dialect.format(), options.max_findings.map(|_| listed));
-                let (solves, seem_puzzles) = (options.solves(), layout.seem_puzzles);
+                let (solves, look_like_puzzles) = (options.solves(), layout.look_like_puzzles);
                 let verdicts =
-                    Verdicts { batch, file, input, format, invalid, audited, within_limit, solves, seem_puzzles };
+                    Verdicts { batch, file, input, format, invalid, audited, within_limit, solves, look_like_puzzles };
                 Findings::prepare(verdicts, listed, needs)
             },
             deliver: &mut |findings: Findings| {

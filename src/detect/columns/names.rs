@@ -8,28 +8,28 @@ use crate::text::{excerpt, is_among};
 /// A longer name is cut short in reports.
 const LONGEST: usize = 200;
 
-const PUZZLE: [&str; 11] =
-    ["puzzle", "puzzles", "quiz", "quizzes", "question", "problem", "unsolved", "clues", "givens", "sudoku", "input"];
-const SOLUTION: [&str; 6] = ["solution", "solutions", "answer", "solved", "output", "target"];
-const PREDICTION: [&str; 5] = ["prediction", "pred", "response", "completion", "result"];
+const PUZZLE: &[&str] =
+    &["puzzle", "puzzles", "quiz", "quizzes", "question", "problem", "unsolved", "clues", "givens", "sudoku", "input"];
+const SOLUTION: &[&str] = &["solution", "solutions", "answer", "solved", "output", "target"];
+const PREDICTION: &[&str] = &["prediction", "pred", "response", "completion", "result"];
 
 /// These often name something else: a `board` may be finished, and a `label` may be a difficulty.
-const LIKELY_PUZZLE: [&str; 3] = ["inputs", "board", "prompt"];
-const LIKELY_SOLUTION: [&str; 10] =
-    ["label", "labels", "ground_truth", "expected_answer", "ideal", "gts", "gt", "gold", "expected", "reference"];
+const LIKELY_PUZZLE: &[&str] = &["inputs", "board", "prompt"];
+const LIKELY_SOLUTION: &[&str] =
+    &["label", "labels", "ground_truth", "expected_answer", "ideal", "gts", "gt", "gold", "expected", "reference"];
 
 /// The names by which a score knows the column to score.
-const SCORED: [&str; 7] = ["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
+const SCORED: &[&str] = &["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
 
 /// These hold a number for each cell, or another form of the grid, and so would fail as grids of the record.
-const EXEMPT: [&str; 6] = ["regions", "cages", "mask", "minlex", "canonical", "input_ids"];
+const NOT_GRIDS: &[&str] = &["regions", "cages", "mask", "minlex", "canonical", "input_ids"];
 
 /// A model's thoughts, whose grids are drafts.
-const REASONING: [&str; 3] = ["reasoning", "reasoning_content", "thinking"];
+const REASONING: &[&str] = &["reasoning", "reasoning_content", "thinking"];
 
 /// Objects that describe the response beside them.
-const METADATA: [&str; 8] =
-    ["meta", "metadata", "meta_info", "info", "details", "usage", "generation_info", "response_metadata"];
+const METADATA: &[&str] =
+    &["meta", "metadata", "meta_info", "info", "details", "usage", "generation_info", "response_metadata"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Meaning {
@@ -42,9 +42,9 @@ pub(crate) enum Meaning {
 impl Meaning {
     pub fn of(name: &[u8]) -> Option<Meaning> {
         [
-            (&PUZZLE[..], Meaning::Role(Role::Puzzle)),
-            (&SOLUTION, Meaning::Role(Role::Solution)),
-            (&PREDICTION, Meaning::Prediction),
+            (PUZZLE, Meaning::Role(Role::Puzzle)),
+            (SOLUTION, Meaning::Role(Role::Solution)),
+            (PREDICTION, Meaning::Prediction),
             (&["id"], Meaning::Id),
         ]
         .into_iter()
@@ -61,9 +61,10 @@ pub(crate) struct Name {
     pub meaning: Option<Meaning>,
     /// A role that the name only suggests. It breaks ties, and gives prose a role.
     pub likely: Option<Role>,
+    /// A score takes it for the predictions.
     pub is_scored: bool,
     /// It has no role, and is not searched for grids.
-    pub is_exempt: bool,
+    pub says_no_grids: bool,
 }
 
 impl Name {
@@ -76,14 +77,14 @@ impl Name {
     }
 
     fn saying(name: &[u8]) -> Name {
-        let likely = [(&LIKELY_PUZZLE[..], Role::Puzzle), (&LIKELY_SOLUTION, Role::Solution)];
+        let likely = [(LIKELY_PUZZLE, Role::Puzzle), (LIKELY_SOLUTION, Role::Solution)];
         Name {
             text: None,
             depth: 0,
             meaning: Meaning::of(name),
             likely: likely.into_iter().find_map(|(names, role)| is_among(name, names).then_some(role)),
-            is_scored: is_among(name, &SCORED),
-            is_exempt: is_among(name, &EXEMPT),
+            is_scored: is_among(name, SCORED),
+            says_no_grids: is_among(name, NOT_GRIDS),
         }
     }
 
@@ -112,11 +113,12 @@ impl Name {
         self.text.clone().unwrap_or_else(|| format!("#{}", field + 1))
     }
 
+    /// Whether a check takes it for the output of a model or a solver.
     pub fn is_prediction(&self) -> bool {
         self.meaning == Some(Meaning::Prediction)
     }
 
-    /// Whether a check or a score knows it for the output of a model or a solver.
+    /// Whether either a check or a score does.
     pub fn is_of_predictions(&self) -> bool {
         self.is_scored || self.is_prediction()
     }
@@ -135,7 +137,7 @@ impl Name {
 
     /// Whether it is or lies in a model's thoughts: `reasoning_content`, `response.thinking.text`.
     pub fn is_reasoning(&self) -> bool {
-        self.parts().any(|part| is_among(part.as_bytes(), &REASONING))
+        self.parts().any(|part| is_among(part.as_bytes(), REASONING))
     }
 
     /// Whether it names the text of a reply: `content` or `message.content`, but not `prompt.content`.
@@ -154,7 +156,7 @@ impl Name {
             return false;
         }
         let shared = parts.iter().zip(answer.parts()).take_while(|(own, other)| *own == other).count();
-        parts[shared..].iter().all(|part| is_among(part.as_bytes(), &METADATA))
+        parts[shared..].iter().all(|part| is_among(part.as_bytes(), METADATA))
     }
 
     /// Its parents' names, and its own.

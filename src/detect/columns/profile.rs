@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::{Name, cells};
 use crate::detect::failure::{SHORT, is_failure_word, is_null_word};
 use crate::detect::grids::{
-    count_blanks, extract, has_few_repeats, is_grid_of_any_size, is_varied, is_zero_based, looks_like_grid,
+    Placement, count_blanks, extract, has_few_repeats, is_grid_of_any_size, is_varied, is_zero_based, looks_like_grid,
     prose_symbols, read_leniently, search,
 };
 use crate::detect::{Request, Sample};
 use crate::grid::tokens::trim;
-use crate::grid::{Blank, ByRole, Grid, Notation, Reading, Role, Spelling, Symbols, Value};
+use crate::grid::{Blank, BoxShape, ByRole, Grid, Notation, Reading, Role, Spelling, Symbols, Value};
 use crate::prose::is_chat;
 use crate::text::quoted;
 
@@ -27,7 +27,7 @@ pub(crate) struct Profile {
     pub with_grid: usize,
     pub first_with_grid: Option<usize>,
     /// Grids, bare or among words, that show their size beyond doubt.
-    pub plainly_sized: usize,
+    pub of_certain_size: usize,
 
     /// Values that look like a grid and nothing else, however damaged.
     pub bare: usize,
@@ -73,7 +73,7 @@ impl Profile {
     pub fn of_all(sample: &Sample, request: Request<'_>) -> Vec<Profile> {
         let columns = cells::columns(sample, request.spelling());
         let mut profiles: Vec<Profile> = columns.into_iter().map(|it| Profile::of(it, sample, request)).collect();
-        forget_exempt_grids(&mut profiles, request);
+        forget_grids_by_name(&mut profiles, request);
         forget_lookalikes(&mut profiles);
         profiles
     }
@@ -85,7 +85,9 @@ impl Profile {
         let (mut joined, mut cells) = (Vec::new(), Vec::new());
         for record in 0..sample.len() {
             let Some(value) = sample.value(record, fields.clone(), &mut joined) else { continue };
-            if profile.add(Value { text: trim(value.text), ..value }, request, &mut cells) {
+            if request.scoring.is_some() && is_prose_of_another_size(value, request.spelling()) {
+                profile.long += 1;
+            } else if profile.add(Value { text: trim(value.text), ..value }, request, &mut cells) {
                 profile.with_grid += 1;
                 profile.first_with_grid.get_or_insert(record);
             } else if request.scoring.is_some() && is_grid_of_any_size(value.text) {
@@ -139,7 +141,7 @@ impl Profile {
         self.sparse += usize::from(3 * blanks >= grid.cells.len());
         self.zero_based += usize::from(zero_based);
         self.puzzles += usize::from(blanks > 0 && !zero_based);
-        self.plainly_sized += usize::from(is_varied(&grid.cells, grid.shape.side()));
+        self.of_certain_size += usize::from(is_varied(&grid.cells, grid.shape.side()));
         self.lookalikes += usize::from(is_mask);
     }
 
@@ -172,7 +174,7 @@ impl Profile {
         }
         if has_whole_grid {
             self.symbols.push(spelling.symbols);
-            self.plainly_sized += 1;
+            self.of_certain_size += 1;
         }
         self.chats += usize::from(is_chat);
         self.long += 1;
@@ -180,7 +182,7 @@ impl Profile {
     }
 
     /// Whether `count` values are at least half of the sample's.
-    pub fn is_most(&self, count: usize) -> bool {
+    pub fn is_half_or_more(&self, count: usize) -> bool {
         count > 0 && 2 * count >= self.records
     }
 
@@ -202,12 +204,12 @@ impl Profile {
         if self.is_prose() || self.bare == 0 {
             return false;
         }
-        self.is_most(self.bare + self.other_sizes) || self.name.role().is_some()
+        self.is_half_or_more(self.bare + self.other_sizes) || self.name.role().is_some()
     }
 
     /// Whether most of its values are bare puzzles. A model's unfinished grids are none.
     pub fn holds_puzzles(&self) -> bool {
-        self.is_most(self.puzzles) && !self.name.is_prediction()
+        self.is_half_or_more(self.puzzles) && !self.name.is_prediction()
     }
 
     /// Whether most of its values that are not empty are bare grids.
@@ -253,12 +255,12 @@ impl Profile {
 }
 
 /// `minlex` beside `puzzle` is no second grid of the record. Alone, or chosen, it is the data.
-fn forget_exempt_grids(columns: &mut [Profile], request: Request<'_>) {
-    if !columns.iter().any(|column| column.with_grid > 0 && !column.name.is_exempt) {
+fn forget_grids_by_name(columns: &mut [Profile], request: Request<'_>) {
+    if !columns.iter().any(|column| column.with_grid > 0 && !column.name.says_no_grids) {
         return;
     }
     for column in columns {
-        if column.name.is_exempt && !request.chooses(&column.name, &column.fields) {
+        if column.name.says_no_grids && !request.chooses(&column.name, &column.fields) {
             let (name, fields, records) = (column.name.clone(), column.fields.clone(), column.records);
             *column = Profile { name, fields, records, long: records, ..Profile::default() };
         }
@@ -267,7 +269,10 @@ fn forget_exempt_grids(columns: &mut [Profile], request: Request<'_>) {
 
 /// Beside real solutions, a column of decimal hashes or of masks holds no grids.
 fn forget_lookalikes(columns: &mut [Profile]) {
-    if !columns.iter().any(|column| column.is_most(column.plainly_sized) && column.blanks < column.plainly_sized) {
+    if !columns
+        .iter()
+        .any(|column| column.is_half_or_more(column.of_certain_size) && column.blanks < column.of_certain_size)
+    {
         return;
     }
     for column in columns {
@@ -303,4 +308,15 @@ fn is_list_of_answers(value: Value<'_>, spelling: Spelling) -> bool {
         }
         _ => false,
     }
+}
+
+/// `Solve:` above a 16x16 puzzle is nearly all digits, and would pass for a damaged, bare 9x9 grid.
+fn is_prose_of_another_size(value: Value<'_>, spelling: Spelling) -> bool {
+    value.notation == Notation::Text
+        && value.text.windows(3).any(|letters| letters.iter().all(u8::is_ascii_lowercase))
+        && looks_like_grid(value, spelling)
+        && read_leniently(value, spelling).0.shaped().is_none()
+        && !is_grid_of_any_size(value.text)
+        && search(value, spelling) != Some(Placement::Apart)
+        && BoxShape::USUAL.into_iter().any(|shape| search(value, Spelling::of(shape)) == Some(Placement::Apart))
 }

@@ -22,12 +22,13 @@ pub fn puzzle_beside_answers(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
 /// `a,b` or no header: of two columns, the one with more blanks is the puzzle. Names such as `inputs` and `labels`
 /// break the ties that are left.
 pub fn bare_grids_by_blanks(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
-    let mut unnamed = columns_of_bare_grids(chooser);
-    while let Some(undecided) = give_by_blanks(chooser, &unnamed) {
-        let likely = [undecided, undecided.other()].into_iter().find_map(|role| only_likely(chooser, &unnamed, role));
-        let Some((role, column)) = likely else { return Err(chooser.undecided(undecided.into(), &unnamed)) };
+    let mut candidates = columns_of_bare_grids(chooser);
+    while let Some(undecided) = give_by_blanks(chooser, &candidates) {
+        let likely =
+            [undecided, undecided.other()].into_iter().find_map(|role| only_likely(chooser, &candidates, role));
+        let Some((role, column)) = likely else { return Err(chooser.undecided(undecided.into(), &candidates)) };
         chooser.give(role, column, Rule::LikelyName);
-        unnamed.retain(|&other| other != column);
+        candidates.retain(|&other| other != column);
     }
     Ok(())
 }
@@ -38,23 +39,23 @@ pub fn answers_among_words(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
 }
 
 /// Returns the role that the blanks leave undecided, if there is one.
-fn give_by_blanks(chooser: &mut Chooser<'_>, unnamed: &[usize]) -> Option<Role> {
+fn give_by_blanks(chooser: &mut Chooser<'_>, candidates: &[usize]) -> Option<Role> {
     let columns = chooser.columns;
     // A model's blanks are cells that it did not finish.
     let blanks = |column: usize| if columns[column].name.is_prediction() { 0 } else { columns[column].blanks };
-    let with_blanks: Vec<usize> = unnamed.iter().copied().filter(|&column| blanks(column) > 0).collect();
-    match (chooser.has(Slot::Puzzle), chooser.has(Slot::Solution), unnamed) {
+    let with_blanks: Vec<usize> = candidates.iter().copied().filter(|&column| blanks(column) > 0).collect();
+    match (chooser.has(Slot::Puzzle), chooser.has(Slot::Solution), candidates) {
         (_, _, []) => {}
         (false, false, &[lone]) => chooser.give(role_of_lone(chooser, &columns[lone]), lone, Rule::Lone),
         (false, false, &[one, other]) if blanks(one) != blanks(other) => {
             let (puzzles, solutions) = if blanks(one) > blanks(other) { (one, other) } else { (other, one) };
             chooser.give(Slot::Puzzle, puzzles, Rule::Blanks);
-            chooser.give(Slot::Solution, solutions, Rule::Left);
+            chooser.give(Slot::Solution, solutions, Rule::Remaining);
         }
-        (true, false, &[left]) => chooser.give(Slot::Solution, left, Rule::Left),
+        (true, false, &[left]) => chooser.give(Slot::Solution, left, Rule::Remaining),
         (false, true, _) if with_blanks.len() == 1 => chooser.give(Slot::Puzzle, with_blanks[0], Rule::Blanks),
-        _ if chooser.is_open(Role::Solution) => return Some(Role::Solution),
-        (_, has_solution, _) if chooser.is_open(Role::Puzzle) && (with_blanks.len() > 1 || !has_solution) => {
+        _ if chooser.is_unfilled(Role::Solution) => return Some(Role::Solution),
+        (_, has_solution, _) if chooser.is_unfilled(Role::Puzzle) && (with_blanks.len() > 1 || !has_solution) => {
             return Some(Role::Puzzle);
         }
         _ => {}
@@ -62,8 +63,8 @@ fn give_by_blanks(chooser: &mut Chooser<'_>, unnamed: &[usize]) -> Option<Role> 
     None
 }
 
-fn only_likely(chooser: &Chooser<'_>, unnamed: &[usize], role: Role) -> Option<(Role, usize)> {
-    let mut likely = unnamed.to_vec();
+fn only_likely(chooser: &Chooser<'_>, candidates: &[usize], role: Role) -> Option<(Role, usize)> {
+    let mut likely = candidates.to_vec();
     likely.retain(|&column| chooser.columns[column].name.likely == Some(role));
     match likely[..] {
         [column] if !chooser.has(role) => Some((role, column)),
@@ -77,7 +78,7 @@ fn role_of_lone(chooser: &Chooser<'_>, column: &Profile) -> Role {
         Purpose::Check | Purpose::Partner(_) => chooser.request.needs() == Some(Role::Puzzle),
         // One unfinished grid does not turn a file of solutions into puzzles.
         Purpose::Reference(Role::Puzzle) => column.blanks > 0 && 2 * column.puzzles >= column.right_length,
-        Purpose::Reference(Role::Solution) | Purpose::Score => column.is_most(column.puzzles),
+        Purpose::Reference(Role::Solution) | Purpose::Score => column.is_half_or_more(column.puzzles),
     };
     if is_puzzle && !column.name.is_prediction() { Role::Puzzle } else { Role::Solution }
 }
@@ -109,7 +110,7 @@ fn columns_of_bare_grids(chooser: &Chooser<'_>) -> Vec<usize> {
 }
 
 fn columns_of_answers(chooser: &Chooser<'_>) -> Vec<usize> {
-    if !chooser.is_open(Role::Solution) {
+    if !chooser.is_unfilled(Role::Solution) {
         return Vec::new();
     }
     let has_answers = |column: &Profile| {
@@ -119,7 +120,7 @@ fn columns_of_answers(chooser: &Chooser<'_>) -> Vec<usize> {
             return false;
         }
         let is_named = name.likely == Some(Role::Solution) || name.is_prediction();
-        is_named || column.is_most(column.chats) || column.is_most(column.finished_answers)
+        is_named || column.is_half_or_more(column.chats) || column.is_half_or_more(column.finished_answers)
     };
     let mut answers = chooser.free(has_answers);
     answers.retain(|&column| may_go_by_content(chooser, column));

@@ -48,13 +48,13 @@ fn depth_of_unnamed_rival(chooser: &Chooser<'_>, role: Role) -> Option<usize> {
     chooser.free(is_rival).into_iter().map(|column| chooser.columns[column].name.depth).min()
 }
 
-/// `prompt` or chat messages, with a puzzle among the words. They yield to a `board` of bare puzzles, but to no
-/// column whose name says nothing.
-pub fn prompt(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
-    if !chooser.is_open(Role::Puzzle) {
+/// `prompt` or chat messages, with a puzzle among the words. A `board` of bare puzzles beats a prompt, and a
+/// prompt beats a column with an unknown name.
+pub fn prompt_or_board(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
+    if !chooser.is_unfilled(Role::Puzzle) {
         return Ok(());
     }
-    let is_likely = |column: &Profile| column.name.likely == Some(Role::Puzzle) || column.is_most(column.chats);
+    let is_likely = |column: &Profile| column.name.likely == Some(Role::Puzzle) || column.is_half_or_more(column.chats);
     let mut prompts = chooser.all(|column| is_likely(column) && chooser.has_prose(column, Role::Puzzle));
     prompts.retain(|&column| chooser.is_free(column) || chooser.columns[column].chats > 0);
     let prompts = chooser.outermost(prompts);

@@ -20,7 +20,7 @@ pub(crate) enum Rule {
     /// Of the columns whose names say nothing, it has the blanks, or the most of them.
     Blanks,
     /// It is the only column of grids that the other roles leave.
-    Left,
+    Remaining,
     /// Its words hold finished grids.
     AnswerAmongWords,
 }
@@ -31,7 +31,7 @@ impl Rule {
         match self {
             Rule::Chosen | Rule::Name | Rule::LikelyName | Rule::Chat | Rule::Lone => None,
             Rule::Blanks => Some("it has the blanks"),
-            Rule::Left => Some("it is the one that is left"),
+            Rule::Remaining => Some("it is the one that is left"),
             Rule::AnswerAmongWords => Some("it has finished grids"),
         }
     }
@@ -53,7 +53,7 @@ pub(crate) struct Roles {
     /// The column that has the kind of grid which the user asked to leave out.
     pub left_out: Option<usize>,
     /// A column with no name is checked as solutions, although all its grids have blanks.
-    pub seem_puzzles: bool,
+    pub look_like_puzzles: bool,
     /// The labels of a score have no label's name, so each must solve its puzzle.
     pub is_label_guessed: bool,
 }
@@ -93,7 +93,7 @@ impl Chooser<'_> {
     }
 
     /// Whether the run still needs a column for `role` from this input.
-    pub fn is_open(&self, role: Role) -> bool {
+    pub fn is_unfilled(&self, role: Role) -> bool {
         !self.has(role) && self.request.wants(role)
     }
 
@@ -116,8 +116,12 @@ impl Chooser<'_> {
 
     pub fn undecided(&self, slot: Slot, candidates: &[usize]) -> Refusal {
         let other = slot.role().other();
-        let is_other_open = slot != Slot::Prediction && self.is_open(other);
-        Refusal::Undecided { slot, columns: self.quoted_names(candidates), also: is_other_open.then_some(other.into()) }
+        let is_other_unfilled = slot != Slot::Prediction && self.is_unfilled(other);
+        Refusal::Undecided {
+            slot,
+            columns: self.quoted_names(candidates),
+            also: is_other_unfilled.then_some(other.into()),
+        }
     }
 
     /// All columns that `suits` likes.
@@ -143,7 +147,7 @@ impl Chooser<'_> {
             return true;
         }
         let is_chosen = self.request.choice(Slot::Puzzle).is_some();
-        let has_answers = profile.is_prose() && profile.is_most(profile.finished_answers);
+        let has_answers = profile.is_prose() && profile.is_half_or_more(profile.finished_answers);
         is_chosen && has_answers && self.all(|other| other.with_grid > 0).iter().all(|&other| other == column)
     }
 

@@ -18,7 +18,7 @@ pub fn solution_name_without_grids(chooser: &mut Chooser<'_>) -> Result<(), Refu
 
 /// `clues` with counts and `Solved` with flags are no doubt.
 fn name_without_grids(chooser: &Chooser<'_>, role: Role) -> Result<(), Refusal> {
-    if !chooser.is_open(role) {
+    if !chooser.is_unfilled(role) {
         return Ok(());
     }
     let is_named = |column: &Profile| column.name.role() == Some(role) && column.name.depth == 0;
@@ -30,7 +30,7 @@ fn name_without_grids(chooser: &Chooser<'_>, role: Role) -> Result<(), Refusal> 
 }
 
 fn without_grids(role: Role, column: &Profile) -> Refusal {
-    if column.is_most(column.lists) {
+    if column.is_half_or_more(column.lists) {
         return Refusal::SeveralAnswers(column.quoted_name());
     }
     Refusal::NamedWithoutGrids { role, column: column.quoted_name() }
@@ -41,9 +41,9 @@ pub fn settle(mut chooser: Chooser<'_>) -> Result<Roles, Refusal> {
     refuse_lists_of_answers(&chooser)?;
     if let Some(column) = unnamed_solutions_alone(&chooser) {
         let (column, request) = (&chooser.columns[column], chooser.request);
-        chooser.roles.seem_puzzles = column.is_all(column.puzzles);
+        chooser.roles.look_like_puzzles = column.is_all(column.puzzles);
         if request.purpose == Purpose::Check && request.wants(Role::Puzzle) {
-            refuse_possible_bank(column)?;
+            refuse_if_maybe_puzzles(column)?;
             if is_solver_output(&chooser, column) && !column.name.is_prediction() {
                 return request.options.audit_of_clues().map_or(Ok(chooser.roles), |it| Err(Refusal::FullGrids(it)));
             }
@@ -73,7 +73,7 @@ fn unnamed_solutions_alone(chooser: &Chooser<'_>) -> Option<usize> {
 }
 
 /// Lines like `0043…` could be a bank of puzzles, or the output of a solver that solved nothing.
-fn refuse_possible_bank(column: &Profile) -> Result<(), Refusal> {
+fn refuse_if_maybe_puzzles(column: &Profile) -> Result<(), Refusal> {
     let is_named_as_solutions = column.name.is_of_predictions() || column.name.likely == Some(Role::Solution);
     if !is_named_as_solutions && column.full == 0 && 2 * column.sparse > column.bare {
         return Err(Refusal::PuzzlesOrUnsolved);
@@ -97,7 +97,9 @@ fn leave_out_unwanted(chooser: &mut Chooser<'_>) {
 
 /// `puzzle,rating` in a check of solutions, or predictions with nothing to be scored by.
 fn refuse_missing_role(chooser: &Chooser<'_>) -> Result<(), Refusal> {
-    let has = |role: Role| chooser.has(role) || chooser.request.supplied[role];
+    // A partner must have the grids that it is there to supply.
+    let is_supplied = |role: Role| chooser.request.supplied[role] && chooser.request.purpose != Purpose::Partner(role);
+    let has = |role: Role| chooser.has(role) || is_supplied(role);
     let Some(role) = chooser.request.needs() else {
         return if has(Role::Puzzle) || has(Role::Solution) { Ok(()) } else { Err(Refusal::NothingToScoreBy) };
     };
@@ -107,7 +109,8 @@ fn refuse_missing_role(chooser: &Chooser<'_>) -> Result<(), Refusal> {
     if let Some(column) = disproved_labels(chooser) {
         return Err(Refusal::DisprovedLabel(chooser.columns[column].quoted_name()));
     }
-    let first_with_grids = chooser.all(|column| column.holds_grids() || column.is_most(column.lists)).first().copied();
+    let first_with_grids =
+        chooser.all(|column| column.holds_grids() || column.is_half_or_more(column.lists)).first().copied();
     let Some(column) = chooser.roles.column(role.other()).or(chooser.roles.left_out).or(first_with_grids) else {
         return Err(Refusal::NoGrids);
     };
@@ -118,7 +121,7 @@ fn refuse_missing_role(chooser: &Chooser<'_>) -> Result<(), Refusal> {
     Err(Refusal::Lacks { role, column: column.quoted_name() })
 }
 
-/// In a file of labels that has none, the column that would hold them if its grids were all right.
+/// The column of `--labels-from` that would have been the labels, had its grids solved their puzzles.
 fn disproved_labels(chooser: &Chooser<'_>) -> Option<usize> {
     if chooser.request.purpose != Purpose::Partner(Role::Solution) {
         return None;
@@ -130,8 +133,8 @@ fn disproved_labels(chooser: &Chooser<'_>) -> Option<usize> {
 /// A reference whose columns are swapped, or whose digits run 0-8, would never match, and so prove "no overlap".
 pub fn refuse_incomparable(columns: &[Profile], roles: &Roles, role: Role) -> Result<(), Refusal> {
     let Some(compared) = roles.column(role).map(|column| &columns[column]) else { return Ok(()) };
-    let are_puzzles = |column: &Profile| column.is_most(column.puzzles);
-    let are_solutions = |column: &Profile| column.is_most(column.right_length) && column.blanks == 0;
+    let are_puzzles = |column: &Profile| column.is_half_or_more(column.puzzles);
+    let are_solutions = |column: &Profile| column.is_half_or_more(column.right_length) && column.blanks == 0;
     let is_swapped = match role {
         Role::Puzzle => are_solutions(compared) && columns.iter().any(are_puzzles),
         Role::Solution => are_puzzles(compared) && columns.iter().any(are_solutions),
@@ -139,7 +142,7 @@ pub fn refuse_incomparable(columns: &[Profile], roles: &Roles, role: Role) -> Re
     if is_swapped {
         return Err(Refusal::Swapped { role, column: compared.quoted_name() });
     }
-    if compared.is_most(compared.zero_based) {
+    if compared.is_half_or_more(compared.zero_based) {
         return Err(Refusal::ZeroBased { role, column: compared.quoted_name() });
     }
     Ok(())

@@ -9,7 +9,7 @@ use crate::grid::{BySlot, Role, Slot};
 
 /// `gold` or `labels`, however many blanks it seems to have.
 pub fn by_name(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
-    if chooser.request.scoring.is_none() || !chooser.is_open(Role::Solution) {
+    if chooser.request.scoring.is_none() || !chooser.is_unfilled(Role::Solution) {
         return Ok(());
     }
     let bare = chooser.free(|column| column.name.is_label() && column.holds_grids());
@@ -28,7 +28,7 @@ pub fn may_go_by_content(chooser: &Chooser<'_>, column: usize) -> bool {
     if name.is_label() || name.is_reasoning() {
         return false;
     }
-    let needs_proof = chooser.is_open(Role::Solution) && !is_alone_in_file_of_labels(chooser, column);
+    let needs_proof = chooser.is_unfilled(Role::Solution) && !is_alone_in_file_of_labels(chooser, column);
     !needs_proof || chooser.roles.column(Slot::Puzzle).is_none_or(|puzzles| solves(chooser, column, puzzles))
 }
 

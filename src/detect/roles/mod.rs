@@ -18,21 +18,23 @@ pub(crate) use chooser::{Roles, Rule};
 
 type Step = fn(&mut Chooser<'_>) -> Result<(), Refusal>;
 
-/// The user's choices come first, then names, and then what the columns hold.
-const STEPS: [Step; 13] = [
+/// The user's choices come first, then names, and then what the columns hold. Columns that only look like grids, such
+/// as masks, were set aside by [`Profile::of_all`].
+const STEPS: &[Step] = &[
     by_choice::chosen_roles,
     by_choice::id_group_and_join,
-    prediction::by_name,
+    prediction::by_name, // Only in a score.
     by_name::puzzle,
-    by_name::prompt,
+    by_name::prompt_or_board,
     doubts::puzzle_name_without_grids,
     by_name::solution,
     doubts::solution_name_without_grids,
-    prediction::only_one_left,
-    label::by_name,
+    prediction::only_one_left, // Only in a score.
+    label::by_name,            // Only in a score.
     by_content::puzzle_beside_answers,
     by_content::bare_grids_by_blanks,
     by_content::answers_among_words,
+    label::prove, // Only in a score.
 ];
 
 pub(super) fn assign(sample: &Sample, columns: &[Profile], request: Request<'_>) -> Result<Roles, Refusal> {
@@ -41,7 +43,6 @@ pub(super) fn assign(sample: &Sample, columns: &[Profile], request: Request<'_>)
         for step in STEPS {
             step(&mut chooser)?;
         }
-        label::prove(&mut chooser)?;
         doubts::settle(chooser)
     };
     let Purpose::Reference(compared) = request.purpose else { return follow_rules(Positions::Follow) };

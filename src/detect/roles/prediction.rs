@@ -78,13 +78,13 @@ pub fn only_one_left(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     if left.is_empty() && chooser.columns.len() == 1 {
         left = chooser.free(Profile::holds_only_failures);
     }
-    chooser.give_to_one_of(Slot::Prediction, &left, Rule::Left)?;
+    chooser.give_to_one_of(Slot::Prediction, &left, Rule::Remaining)?;
     if chooser.has(Slot::Prediction) { Ok(()) } else { Err(Refusal::NoPrediction) }
 }
 
 /// Of `inputs,labels,guess`, the first two take their roles, as long as a column is left to score.
 fn give_likely_role(chooser: &mut Chooser<'_>, role: Role, left: &mut Vec<usize>) {
-    if !chooser.is_open(role) || left.len() < 2 {
+    if !chooser.is_unfilled(role) || left.len() < 2 {
         return;
     }
     let is_likely = |column: &Profile| column.name.likely == Some(role);

@@ -31,9 +31,9 @@ impl<T> Trial<T> {
     /// Sudoku, which a padded id does not.
     fn count(&self, column: &Profile) -> usize {
         if self.shape == BoxShape::CLASSIC {
-            column.plainly_sized.max(column.right_length)
+            column.of_certain_size.max(column.right_length)
         } else {
-            column.plainly_sized
+            column.of_certain_size
         }
     }
 
@@ -44,7 +44,7 @@ impl<T> Trial<T> {
     }
 
     fn fits_most(&self) -> bool {
-        self.best().is_some_and(|column| column.is_most(self.count(column)))
+        self.best().is_some_and(|column| column.is_half_or_more(self.count(column)))
     }
 
     fn fits_only_half(&self) -> bool {
@@ -54,7 +54,7 @@ impl<T> Trial<T> {
     /// The least is the best. A few 9x9 grids outweigh a few that were cut to 16 or 36 cells.
     fn rank(&self) -> impl Ord + use<T> {
         let is_classic = self.shape == BoxShape::CLASSIC;
-        let grids = self.best().map(|column| column.plainly_sized);
+        let grids = self.best().map(|column| column.of_certain_size);
         Reverse((self.fits_most(), grids.is_some(), is_classic, grids))
     }
 }

@@ -247,7 +247,8 @@ pub fn open(text: Text<'_>, request: Request<'_>, visit: &mut Visitor<'_>) -> Re
         let spelling = Spelling { shape: layout.shape, ..request.spelling() };
         if nth == 0 {
             layout.skipped_parts = lists.iter().map(|list| excerpt(&list.key, 200)).collect();
-            for other in others.iter().filter(|other| other.holds_grid(spelling) && !Name::of(&other.key).is_exempt) {
+            for other in others.iter().filter(|other| other.holds_grid(spelling) && !Name::of(&other.key).says_no_grids)
+            {
                 let value = Value { text: other.other.as_deref().unwrap_or_default(), notation: Notation::List };
                 detected.note_grid_above(Some(excerpt(&other.key, 200)), value, other.lines.start);
             }
