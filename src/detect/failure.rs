@@ -46,7 +46,7 @@ pub(crate) fn is_failure_word(text: &[u8]) -> bool {
 /// Whether a word of `text` starts with a word of failure, as in `Segmentation fault` or
 /// `Error: solver timed out`. `Default set` has none, since its `fault` starts no word.
 pub(crate) fn mentions_failure(text: &[u8]) -> bool {
-    const WORDS: [&str; 20] = [
+    const WORDS: &[&str] = &[
         "no solution",
         "unsolvable",
         "not possible",
@@ -67,6 +67,12 @@ pub(crate) fn mentions_failure(text: &[u8]) -> bool {
         "gave up",
         "not found",
         "denied",
+        "limit exceeded",
+        "terminated",
+        "could not",
+        "unauthorized",
+        "forbidden",
+        "too many requests",
     ];
     let mut word_starts = (0..text.len()).filter(|&at| starts_word(text, at));
     word_starts.any(|at| WORDS.iter().any(|word| starts_with_phrase(&text[at..], word)))
@@ -102,7 +108,14 @@ mod tests {
 
     #[test]
     fn a_word_of_failure_must_start_a_word() {
-        for text in ["Segmentation fault", "404: Not Found", "ValueError: x", "timed_out", "3 puzzles FAILED"] {
+        for text in [
+            "Segmentation fault",
+            "404: Not Found",
+            "ValueError: x",
+            "timed_out",
+            "3 puzzles FAILED",
+            "Time limit exceeded",
+        ] {
             assert!(mentions_failure(text.as_bytes()), "{text}");
         }
         for text in ["Default set, week 12", "Terror puzzles", "Skilled players", "No. 12", ""] {

@@ -155,8 +155,8 @@ impl Refusal {
             Refusal::Lacks { role: Role::Puzzle, column } if is_reference => (
                 Incomparable,
                 format!(
-                    "the run compares puzzles, but {column} holds solutions; use {}, or {} if the inputs hold \
-                     solutions too, or {} if this file has puzzles with 1 for a blank",
+                    "the run compares puzzles, but {column} holds solutions; give a reference with puzzles, or use {} or \
+                     {} if the inputs hold solutions too, or {} if this file has puzzles with 1 for a blank",
                     word(Setting::MatchOn(Role::Solution)),
                     word(Setting::Only(Role::Solution)),
                     word(Setting::FileOffset(1))
@@ -165,7 +165,8 @@ impl Refusal {
             Refusal::Lacks { role, column } if is_reference => (
                 Incomparable,
                 format!(
-                    "the run compares {role}s, but {column} holds {other}s; use {}, or {} if the inputs hold {other}s too",
+                    "the run compares {role}s, but {column} holds {other}s; give a reference with {role}s, or use {} or {} \
+                     if the inputs hold {other}s too",
                     word(Setting::MatchOn(role.other())),
                     word(Setting::Only(role.other())),
                     other = role.other()

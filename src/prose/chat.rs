@@ -1,6 +1,6 @@
 //! Lists of chat messages, as OpenAI's format and ShareGPT's write them.
 
-use crate::json::Node;
+use crate::json::{Node, unescape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Speaker {
@@ -63,6 +63,32 @@ pub(crate) fn is_truncated_chat(text: &[u8]) -> bool {
     }
     let Chat::Messages(messages) = Chat::of(text) else { return false };
     messages.iter().rfind(|message| message.speaker == Speaker::Assistant).is_some_and(|last| last.is_truncated)
+}
+
+/// The responses in a JSON list that has one for each sample: strings, `{"text": …}` or the `choices` of an API.
+/// `None` for any other text, such as a chat.
+pub(crate) fn responses_in_list(text: &[u8]) -> Option<Vec<Vec<u8>>> {
+    if !text.starts_with(b"[") || is_chat(text) {
+        return None;
+    }
+    // A list that is not valid JSON is left to be read as one response.
+    let list = Node::parse(text).ok()?;
+    let responses: Vec<Vec<u8>> = list.items().map(response).collect::<Option<_>>()?;
+    if responses.is_empty() { None } else { Some(responses) }
+}
+
+fn response(item: Node<'_>) -> Option<Vec<u8>> {
+    if let Some(text) = item.string() {
+        return Some(text);
+    }
+    // `{"type": "thinking", …}` and `{"type": "text", …}` are the parts of one response.
+    if !item.raw().starts_with(b"{") || item.get("type").is_some() {
+        return None;
+    }
+    if item.get("message").is_some() {
+        return Some([b"[", item.raw(), b"]"].concat());
+    }
+    Some(unescape(item.raw(), &mut Vec::new()).to_vec())
 }
 
 pub(crate) fn is_stop_key(key: &str) -> bool {

@@ -5,6 +5,6 @@ mod labels;
 mod runs;
 mod tags;
 
-pub(crate) use chat::{Chat, Speaker, is_chat, is_stop_key, is_token_limit, is_truncated_chat};
+pub(crate) use chat::{Chat, Speaker, is_chat, is_stop_key, is_token_limit, is_truncated_chat, responses_in_list};
 pub(crate) use runs::{Run, for_each_run};
 pub(crate) use tags::{AnswerTag, parts_and_tag, parts_outside_reasoning, parts_that_count, without_leading_reasoning};

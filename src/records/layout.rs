@@ -191,6 +191,8 @@ impl Layout {
         let mut parts = vec![form.join(", "), self.describe_roles(request)];
         if let Some(column) = &self.join_column {
             parts.push(format!("paired by {}", quoted(&column.name)));
+        } else if self.partners.0.iter().any(Option::is_some) {
+            parts.push("paired by position".to_owned());
         }
         if !skipped.is_empty() {
             parts.push(format!("skipped {}", skipped.join(", ")));

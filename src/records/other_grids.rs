@@ -2,12 +2,11 @@
 
 use crate::detect::Expected;
 use crate::detect::failure::is_null_word;
-use crate::detect::grids::{Context, WholeGrids, find_answer, looks_like_grid, read_leniently};
+use crate::detect::grids::{Context, WholeGrids, find_answer, is_bare, looks_like_grid, read_leniently};
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{ByRole, Grid, Notation, Reading, Role, STRAY, Spelling, Value};
-use crate::json::{Json, string_end, unescape};
 use crate::kernel::{Kernel, any_size};
-use crate::prose::is_truncated_chat;
+use crate::prose::{is_truncated_chat, responses_in_list};
 
 /// What became of a grid with no role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +38,8 @@ pub(crate) enum Misfit {
     NoSolution,
     OtherPuzzle,
     OverlongLine,
+    /// One in a list of responses has no answer, or a wrong one.
+    OneOfList,
     /// The column has a prediction's name, and is past a limit or of a type that is not read.
     Unreadable,
 }
@@ -53,6 +54,7 @@ impl Misfit {
             Misfit::NoSolution => "has a grid that is no solution of its record",
             Misfit::OtherPuzzle => "has a grid with blanks that does not agree with its record",
             Misfit::OverlongLine => "has a grid run together with other numbers, as a stray quote leaves it",
+            Misfit::OneOfList => "has a list of answers, and one of them is no solution of its record",
             Misfit::Unreadable => "may hold answers, but is too large or of a type that is not read",
         }
     }
@@ -147,12 +149,15 @@ impl OwnGrids<'_> {
     /// A list of responses, as sampling a model several times gives, has an answer in each.
     fn verify_answers(&self, value: Value<'_>) -> Standing {
         let whole = self.verify_answer(value);
-        if !whole.is_failed() {
+        // A list of nine rows is one answer.
+        if !whole.is_failed() && is_bare(value, self.verifier.spelling) {
             return whole;
         }
-        let Some(responses) = strings_in_list(value) else { return whole };
-        let mut standings = responses.iter().map(|response| self.verify_answer(Value::text(response)));
-        standings.find(|standing| standing.is_failed()).unwrap_or(Standing::Sound)
+        let Some(responses) = responses_in_list(value.text) else { return whole };
+        if responses.iter().any(|response| self.verify_answer(Value::text(response)).is_failed()) {
+            return Standing::Failed(Misfit::OneOfList);
+        }
+        Standing::Sound
     }
 
     fn verify_answer(&self, value: Value<'_>) -> Standing {
@@ -236,22 +241,4 @@ impl OwnGrids<'_> {
         let mut others = found.apart.iter().rev().chain(&found.listed).take(MOST_COMPARED);
         self.verifier.allows_examples && others.any(|other| is_pair(other, grid) || is_pair(grid, other))
     }
-}
-
-/// The items of a JSON list, if it has some and all are strings.
-fn strings_in_list(value: Value<'_>) -> Option<Vec<Vec<u8>>> {
-    let (text, mut strings, mut are_all_strings) = (value.text, Vec::new(), true);
-    if !text.starts_with(b"[") {
-        return None;
-    }
-    let end = Json::on_many_lines(text).array(0, 0, |json, at| {
-        if text[at] != b'"' {
-            are_all_strings = false;
-            return json.value_end(at, 1);
-        }
-        let end = string_end(text, at)?;
-        strings.push(unescape(&text[at + 1..end - 1], &mut Vec::new()).to_vec());
-        Ok(end)
-    });
-    (end == Ok(text.len()) && are_all_strings && !strings.is_empty()).then_some(strings)
 }

@@ -197,3 +197,18 @@ fn a_draft_in_a_response_that_was_cut_off_is_no_answer() {
     assert_eq!(outcome_with("<answer>$S</answer> and now", "length"), "2 records");
     assert!(outcome_with("A draft is $S and now", "length").contains("unchecked"));
 }
+
+#[test]
+fn each_of_several_samples_is_checked_whatever_holds_it() {
+    for item in [r#""It is $X""#, r#"{"text": "$X"}"#, r#"{"message": {"role": "assistant", "content": "So $X"}}"#] {
+        let with_first = |first: &str| {
+            let list = format!("[{}, {}]", item.replace("$X", first), item.replace("$X", "$S"));
+            outcome(
+                &format!("{{\"puzzle\": \"$P\", \"solution\": \"$S\", \"generations\": {list}}}\n").repeat(2),
+                &Options::default(),
+            )
+        };
+        assert_eq!(with_first("$S"), "2 records", "{item}");
+        assert!(with_first("$W").contains("unchecked"), "{item}");
+    }
+}

@@ -1,8 +1,8 @@
 //! Finds the answer that a score marks. What only looks like an answer gets no credit.
 
-use super::extract::{is_bare, is_long_enough};
+use super::extract::{extract, is_bare, is_long_enough};
 use super::likeness::has_few_repeats;
-use crate::grid::{CellValues, Notation, Spelling, Value};
+use crate::grid::{CellValues, Notation, Role, Spelling, Value};
 use crate::prose::{AnswerTag, Chat, Run, Speaker, for_each_run, parts_and_tag};
 
 /// A move is a row, a column and a digit.
@@ -32,7 +32,13 @@ pub(crate) fn find_answer<'a>(
         Chat::Damaged => false,
         Chat::None => answer_among_words(response.text, spelling, context, cells),
         Chat::Messages(messages) => {
-            let last = messages.iter().rfind(|message| message.speaker == Speaker::Assistant)?;
+            let at = messages.iter().rposition(|message| message.speaker == Speaker::Assistant)?;
+            // Before a puzzle that got no reply, the last answer is that of a worked example.
+            let mut later = messages[at + 1..].iter().filter(|message| message.speaker == Speaker::User);
+            if later.any(|message| extract(&message.text, Role::Puzzle, spelling, cells)) {
+                return None;
+            }
+            let last = &messages[at];
             let is_bare = is_bare_response(Value::text(&last.text), spelling);
             let context = if is_bare { Context::default() } else { context };
             answer_among_words(&last.text, spelling, context, cells)

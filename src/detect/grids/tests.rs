@@ -233,3 +233,14 @@ fn a_chat_that_is_not_valid_json_gives_no_answer() {
     assert_eq!(answer(chat.trim_end_matches(']')), None);
     assert_eq!(answer(&chat.replace("No", "$S")).as_deref(), Some(SOLVED));
 }
+
+#[test]
+fn a_puzzle_that_got_no_reply_has_no_answer() {
+    let has_answer = |last: &str| {
+        let chat =
+            format!(r#"[{{"role": "assistant", "content": "{SOLVED}"}}, {{"role": "user", "content": "{last}"}}]"#);
+        find_answer(Value::text(chat.as_bytes()), Spelling::default(), Context::default(), &mut Vec::new()).is_some()
+    };
+    assert!(has_answer("Thanks"));
+    assert!(!has_answer(PUZZLE));
+}

@@ -80,7 +80,7 @@ impl<'p> Rows<'p> {
             uses.binding.others.note_unreadable(field, batch);
         }
         let span = |rows: Range<usize>| first as usize + rows.start..first as usize + rows.end;
-        let plain = uses.plain.filter(|_| batch.handling.keep == Keep::Failures);
+        let plain = if batch.handling.keep == Keep::Failures { uses.plain } else { None };
         for start in rows.clone().step_by(BLOCK) {
             let block = start..rows.end.min(start + BLOCK);
             let mut passed = 0;
@@ -120,7 +120,9 @@ impl<'p> Rows<'p> {
     fn passing(&mut self, columns: ByRole<Option<(&Array<'_>, Spelling)>>, block: Range<usize>, kernel: Kernel) -> u32 {
         let bytes =
             ByRole::from_fn(|role| columns[role].and_then(|(array, spelling)| array.bytes(block.clone(), spelling)));
-        if let Some(solutions) = bytes.solution.filter(|_| bytes.puzzle.is_some() == columns.puzzle.is_some()) {
+        if let Some(solutions) = bytes.solution
+            && bytes.puzzle.is_some() == columns.puzzle.is_some()
+        {
             return kernel.run(NumbersPass { puzzles: bytes.puzzle, solutions });
         }
         let ByRole { puzzle, solution } = &mut self.blocks;
@@ -144,7 +146,7 @@ struct Row<'r, 'a> {
 impl<'a> Row<'_, 'a> {
     #[inline]
     fn array(&self, field: usize) -> Option<&Array<'a>> {
-        self.slice[field].as_ref().ok().filter(|_| self.uses.wanted[field])
+        if self.uses.wanted[field] { self.slice[field].as_ref().ok() } else { None }
     }
 
     /// Whether no field with no role needs a look.

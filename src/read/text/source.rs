@@ -162,8 +162,10 @@ impl Reader for TextReader<'_, '_> {
         let text = &(if chunk.is_in_window { self.window.bytes() } else { &self.buffer })[chunk.place.clone()];
         let used = self.format.decode(text, chunk.end, batch);
         batch.original = batch.handling.splits.then(|| Original::Text(text[..used].to_vec()));
-        let region = self.source.region.as_ref().filter(|_| chunk.is_in_window);
-        if region.is_some_and(|region| region.verify_view(&self.window).is_err()) {
+        if chunk.is_in_window
+            && let Some(region) = &self.source.region
+            && region.verify_view(&self.window).is_err()
+        {
             return false;
         }
         batch.extent = chunk.offset..chunk.offset + used as u64;
