@@ -91,6 +91,19 @@ fn damage_never_loses_a_record_in_silence() {
 }
 
 #[test]
+fn no_changed_bit_in_a_batchs_header_hides_the_batch() {
+    let file = fixture("types.arrows");
+    const SECOND_BATCH: usize = 5776;
+    assert!(file[SECOND_BATCH..].starts_with(&[0xFF; 4]), "no message starts there");
+    for (at, bit) in (SECOND_BATCH..SECOND_BATCH + 80).flat_map(|at| [(at, 0x01), (at, 0x08), (at, 0x40)]) {
+        let mut changed = file.clone();
+        changed[at] ^= bit;
+        let summary = &json(changed, &Options::default())["summary"];
+        assert!(summary["complete"] == false || summary["records"] == 20, "at {at}, bit {bit}");
+    }
+}
+
+#[test]
 fn no_length_that_is_zeroed_hides_a_batch() {
     let file = fixture("deltas.arrows");
     for at in (0..file.len()).step_by(8).filter(|&at| file[at..].starts_with(&8_u64.to_le_bytes())) {

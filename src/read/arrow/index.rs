@@ -167,9 +167,9 @@ impl Index {
         }
         let count = length(header.length())? as u64;
         if count == 0 {
-            // It will never be opened, so a length that damage has zeroed must be caught here.
+            // It will never be opened, so a length or a whole header that damage has emptied must be caught here.
             let first_column = header.nodes().into_iter().flatten().next();
-            if first_column.is_some_and(|column| column.length() != 0) {
+            if !self.fields.is_empty() && first_column.is_none_or(|column| column.length() != 0) {
                 return Err(corrupt("a batch does not fit its own length"));
             }
             return Ok(());
@@ -180,6 +180,12 @@ impl Index {
     }
 
     fn add_dictionary(&mut self, place: MessagePlace, header: DictionaryBatch<'_>) -> Result<(), Error> {
+        // One changed bit makes a dictionary of a batch, whose rows would then be lost.
+        #[expect(deprecated, reason = "arrow-rs has no other way to a dictionary's id")]
+        let is_used = !self.schema.columns.fields_with_dict_id(header.id()).is_empty();
+        if !is_used || header.data().is_none_or(|values| values.nodes().is_none()) {
+            return Err(corrupt("a dictionary belongs to no column"));
+        }
         let messages = self.dictionaries.entry(header.id()).or_default();
         let earlier_parts = match messages.last() {
             Some(last) if header.isDelta() => last.earlier_parts + 1,
