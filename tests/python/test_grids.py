@@ -125,9 +125,10 @@ def test_a_bad_row_never_raises():
     bad = [None, "", "\ud800", S[0][1:], 7, 2.5, np.nan, pd.NA, [], {}, {1}, [{"a": object()}], b"\xff", True]
     bad += [Unprintable(), endless, triples, ragged, flagged, [None] * 81, np.zeros((2, 2, 2, 2, 2, 2)), np.float32(1)]
     rows = [S[0], *bad]
-    for answers in sc.is_valid(rows), sc.count_solutions(rows), sc.score(rows, rows).solved:
+    for answers in sc.is_valid(rows), sc.count_solutions(rows):
         assert answers.tolist() == [True] + [False] * len(bad)
     good = S[: 2 * len(bad)]
+    assert sc.score(good + bad, good + bad).solved.tolist() == [True] * len(good) + [False] * len(bad)
     assert sc.isin(good + bad, good).tolist() == [True] * len(good) + [False] * len(bad)
     assert sc.groups(good + bad + bad).tolist() == list(range(4 * len(bad)))
 

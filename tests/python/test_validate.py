@@ -107,7 +107,9 @@ def test_a_column_of_any_type_is_checked_or_named():
     frame = pd.DataFrame({"solution": S[:2], "when": pd.to_datetime(["2020-01-01", None]), "ok": [True, False]})
     frame = frame.assign(score=[0.5, np.nan], span=pd.to_timedelta([1, 2]), notes=[{"spare": "none"}, {"spare": S[5]}])
     for form in frame, pa.table(frame), pl.from_pandas(frame):
-        report = sc.validate(form)
+        with pytest.raises(sc.Error, match=r'in record 2, "notes.* leave it alone with solution="solution"'):
+            sc.validate(form)
+        report = sc.validate(form, solution="solution")
         assert report.ok
         assert report.summary["inputs"][0]["unchecked_columns"] in (["notes"], ["notes.spare"])
         assert "unchecked-column" in repr(report)
