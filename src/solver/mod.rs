@@ -82,10 +82,22 @@ fn solve(kernel: Kernel, shape: BoxShape, puzzles: &[u8], answer: &mut dyn FnMut
         return weighted::solve(shape, puzzles, BUDGET, answer);
     }
     let puzzles = puzzles.as_chunks::<CELLS>().0;
-    lanes::search(kernel, puzzles, Node::of, 2, |index, end| match end {
+    let ended = |index: usize, end: End<'_>| match end {
         End::Found([]) => answer(index, Found::None),
         End::Found([only]) => answer(index, Found::One(&|| only.solution().to_vec())),
         End::Found([first, second, ..]) => answer(index, Found::Several([&first.solution(), &second.solution()])),
         End::GaveUp => weighted::solve(shape, &puzzles[index], u64::MAX, &mut |_, found| answer(index, found)),
-    });
+    };
+    #[expect(
+        clippy::redundant_closure,
+        reason = "a function passed by name may be called without the kernel's instructions"
+    )]
+    lanes::search(
+        kernel,
+        puzzles,
+        #[inline(always)]
+        |puzzle| Node::of(puzzle),
+        2,
+        ended,
+    );
 }

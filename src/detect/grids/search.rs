@@ -119,6 +119,10 @@ fn is_dense(text: &[u8]) -> bool {
 /// `5z3zz7zzzz…`: a puzzle may have any one letter for its blank. Its 81 bytes cover the first 16 of some block.
 #[inline]
 fn is_digits_and_one_blank(start: &[u8; 16]) -> bool {
+    // Most prose is ruled out here.
+    if bits(start, |lanes| any_of(lanes, *b" ")) != 0 {
+        return false;
+    }
     let digits = bits(start, |lanes| between(lanes, b'0', b'9'));
     let Some(&blank) = start.get(digits.trailing_ones() as usize) else { return true };
     (digits | bits(start, |lanes| any_of(lanes, [blank]))).count_ones() == 16
