@@ -38,6 +38,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let has_the_digits = SOLVED.bytes().all(|digit| bytes.any(|&byte| byte == digit)) || text.contains(&b'\\');
     assert!(has_the_digits || !is_exact(&[&text]), "made up: \"{}\"", text.escape_ascii());
     let tagged = is_exact(&[&text, b"</think><answer>", SOLVED.as_bytes(), b"</answer>"]);
-    assert!(tagged, "lost: \"{}\"", text.escape_ascii());
+    // Text after the start of a chat makes it invalid JSON, which has no answer.
+    assert!(tagged || text.trim_ascii_start().starts_with(b"["), "lost: \"{}\"", text.escape_ascii());
     assert!(!is_exact(&[&text, b"</think><answer>I give up."]), "a draft: \"{}\"", text.escape_ascii());
 });

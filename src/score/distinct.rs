@@ -29,13 +29,21 @@ impl Default for Distinct {
 
 impl Distinct {
     /// Returns whether the hash is new, and takes memory.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, hash: u64) -> bool {
-        let is_new = hash & self.mask == 0 && self.kept.insert(hash);
-        if is_new && self.kept.len() > self.most_kept {
-            self.keep_at_most(MOST_SAMPLED);
+        let is_new = hash & self.mask == 0 && !self.kept.contains(&hash);
+        if is_new {
+            self.insert(hash);
         }
         is_new
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, hash: u64) {
+        self.kept.insert(hash);
+        if self.kept.len() > self.most_kept {
+            self.keep_at_most(MOST_SAMPLED);
+        }
     }
 
     #[cold]

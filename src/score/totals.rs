@@ -31,20 +31,24 @@ struct Part {
 }
 
 impl Part {
-    /// Adds the record at `index`, which has `before` others of the run before it. Returns whether
-    /// one more hash is kept.
+    /// Adds the figures of the record at `index`, which has `before` others of the run before it.
     #[inline(always)]
-    fn add(&mut self, marked: &Marked, index: usize, before: u64) -> bool {
+    fn add_mark(&mut self, marked: &Marked, index: usize, before: u64) {
         let mark = marked.marks[index];
         self.score += mark;
         if let Some(&sample) = marked.samples.get(index) {
             self.samples.add(sample, mark.is_right(), before);
         }
-        let Some(puzzle) = marked.puzzles[index] else {
+    }
+
+    /// Returns whether one more hash is kept.
+    #[inline(always)]
+    fn add_puzzle(&mut self, hash: Option<u64>) -> bool {
+        let Some(hash) = hash else {
             self.without_puzzle += 1;
             return false;
         };
-        self.distinct.add(puzzle)
+        self.distinct.add(hash)
     }
 
     fn into_score(self) -> Score {
@@ -79,18 +83,24 @@ impl<'a> ScoreTotals<'a> {
 
     /// One group too many ends the batch and the input, and then this returns `false`.
     pub fn commit(&mut self, batch: &mut Batch, marked: &mut Marked) -> bool {
+        let mut goes_on = true;
         for index in 0..marked.marks.len() {
             let before = self.all.score.records;
             if self.groups.is_some() && !self.add_to_group(batch, marked, index) {
                 self.groups = None;
                 marked.truncate(index);
                 batch.fail_at(index, self.too_many_groups());
-                return false;
+                goes_on = false;
+                break;
             }
-            self.all.add(marked, index, before);
+            self.all.add_mark(marked, index, before);
             self.wrong += u64::from(!marked.marks[index].is_right());
         }
-        true
+        // Each look at the set misses the cache. In a short loop of their own, the CPU waits for several at once.
+        for &hash in &marked.puzzles[..marked.marks.len()] {
+            self.all.add_puzzle(hash);
+        }
+        goes_on
     }
 
     /// Returns `false` if the record's group would be one too many.
@@ -107,7 +117,9 @@ impl<'a> ScoreTotals<'a> {
             }
             (excerpt(group_of(batch, &batch.kept[index]), LONGEST_VALUE), part)
         };
-        if groups.entry(key).or_insert_with(new).1.add(marked, index, self.all.score.records) {
+        let (_, part) = groups.entry(key).or_insert_with(new);
+        part.add_mark(marked, index, self.all.score.records);
+        if part.add_puzzle(marked.puzzles[index]) {
             self.group_hashes += 1;
             if self.group_hashes == MOST_GROUP_HASHES {
                 groups.values_mut().for_each(|(_, part)| part.distinct.keep_at_most(SHARE));
