@@ -1,17 +1,22 @@
-//! The canonical form: one grid to stand for all that are equivalent to it.
+//! Forms up to symmetry: one grid to stand for all that are equivalent to it.
 //!
-//! Trying all 3,359,232 arrangements is slow. Instead, [`colours`] gives each of the grid's 18
-//! rows and columns, its *lines*, a colour that depends only on how the line relates to the others.
-//! Sorting by colour then picks the same arrangement from every equivalent grid. Where lines tie,
-//! [`search`] tries each in turn and keeps the smallest result.
-//!
-//! The form is exact. It is a rearrangement of the grid, so equal forms prove equivalence; and
-//! colours ignore labels and positions, so equivalent grids offer the same choices. Colours are
-//! hashes, but a collision only adds a tie to break. The grid need not obey the rules.
+//! There are two. The [`minlex`] form is defined by mathematics alone, so it is the one that is
+//! shown and stored. The [`quick`] form depends on our own hashes, and is found several times as
+//! fast. It serves where 9x9 grids are only compared with each other.
 
-mod colours;
-mod search;
+mod minlex;
+mod quick;
 #[cfg(test)]
-mod tests;
+mod testing;
 
-pub(crate) use search::canonical;
+use crate::grid::BoxShape;
+pub(crate) use minlex::minlex;
+pub(crate) use quick::canonical;
+
+/// The sizes that have a form, as a message names them.
+pub(crate) const SIZES: &str = "4x4 and 9x9";
+
+/// Whether grids of this shape have a form.
+pub(crate) fn has_form(shape: BoxShape) -> bool {
+    matches!(shape.side(), 4 | 9)
+}

@@ -6,7 +6,7 @@ use super::audits::Puzzles;
 use super::explain::{codes, plain_codes};
 use super::hint::{Case, may_have_cause};
 use super::{Digits, HintKind, Key};
-use crate::canon::canonical;
+use crate::canon;
 use crate::error::Error;
 use crate::finding::{Code, CodeSet, Problem, ProblemKind};
 use crate::grid::{BoxShape, ByRole, Cells, Grid, Matching, Reading, Role};
@@ -68,8 +68,8 @@ impl Examiner<'_> {
         let (audit, sizes) = match shape.side() {
             9 => return Ok(()),
             _ if options.minimal && has_puzzles => (options.word(Setting::Minimal), "9x9"),
-            _ if self.compared.is_some() && options.matching == Matching::Equivalent => {
-                ("matching up to symmetry".to_owned(), "9x9")
+            _ if self.compared.is_some() && options.matching == Matching::Equivalent && !canon::has_form(shape) => {
+                ("matching up to symmetry".to_owned(), canon::SIZES)
             }
             side if options.unique && has_puzzles && side > solver::LARGEST_SIDE => {
                 (options.word(Setting::Unique), "16x16 and smaller")
@@ -168,8 +168,11 @@ fn diagnose(
 /// Grids that are the same under `matching` have the same key.
 #[inline(always)]
 pub(crate) fn key_of(grid: &Grid, matching: Matching) -> Key {
-    match (matching == Matching::Equivalent).then(|| grid.to_classic()).flatten() {
-        Some(classic) => Key::of(&canonical(&classic).0),
-        None => Key::of(&grid.cells),
+    if matching == Matching::Exact {
+        return Key::of(&grid.cells);
+    }
+    match grid.to_classic() {
+        Some(classic) => Key::of(&canon::canonical(&classic).0),
+        None => Key::of(&canon::minlex(grid.shape, &grid.cells)),
     }
 }

@@ -6,6 +6,7 @@
 mod bad_references;
 mod comparable;
 mod reader;
+mod solving;
 mod spellings;
 #[cfg(test)]
 mod tests;
@@ -14,13 +15,13 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::array::{Array, Piece, common_length, pieces};
-use crate::check::{Digits, Entry, Register, key_of, over_budget};
+use crate::canon;
+use crate::check::{Digits, Entry, Register, key_of};
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, BySlot, Matching};
 use crate::options::Options;
 use crate::parallel::{Stages, Threads};
 use crate::score::{Judge, Mark};
-use crate::solver::{self, Solutions};
 use comparable::Side;
 use reader::Reader;
 
@@ -88,35 +89,14 @@ impl<'a> ArrayChecker<'a> {
     ///
     /// Also if the puzzles are larger than 16x16, or one above 9x9 is too hard.
     pub fn count_solutions(&self, puzzles: &[Array<'_>]) -> Result<Vec<u8>, Error> {
-        let shape = self.box_shape(puzzles)?;
-        if shape.side() > solver::LARGEST_SIDE {
-            return Err(Error::wrong_size(&shape.size(), "counting solutions", "16x16 and smaller"));
-        }
-        // A large puzzle may take seconds.
-        let (options, job) = (&self.at(shape), if shape.side() > 9 { 1 } else { 256 });
-        self.collect(BySlot([Some(puzzles), None, None]), options, job, &|reader| {
-            let (mut counts, mut rows, mut cells) = (vec![0; reader.piece.rows], Vec::new(), Vec::new());
-            reader.for_each_grid(|row, puzzle| (rows.push(row), cells.extend_from_slice(&puzzle.cells)).0);
-            for (row, answer) in rows.into_iter().zip(solver::count(options.kernel, shape, &cells)) {
-                counts[row] = match answer {
-                    Solutions::None => 0,
-                    Solutions::One => 1,
-                    Solutions::Several(_) => 2,
-                    Solutions::OverBudget => {
-                        let Error { code, message, .. } = over_budget(shape);
-                        return Err(Error::new(code, format!("at index {}, {message}", reader.piece.first + row)));
-                    }
-                };
-            }
-            Ok(counts)
-        })
+        Ok(self.count_solutions_to(puzzles, 2)?.into_iter().map(|count| count as u8).collect())
     }
 
     /// For each grid, the index of the first that is the same. A row that is no grid has its own.
     ///
     /// # Errors
     ///
-    /// Also if most rows are no grids, or if grids other than 9x9 are to be matched up to symmetry.
+    /// Also if most rows are no grids, or if grids other than 4x4 and 9x9 are to be matched up to symmetry.
     pub fn groups(&self, grids: &[Array<'_>]) -> Result<Vec<usize>, Error> {
         let (mut firsts, mut seen): (Vec<usize>, _) = ((0..common_length(&[grids])?).collect(), Register::default());
         seen.begin_input("");
@@ -132,7 +112,7 @@ impl<'a> ArrayChecker<'a> {
     ///
     /// # Errors
     ///
-    /// Also if grids other than 9x9 are to be matched up to symmetry, and where "no match" would
+    /// Also if grids other than 4x4 and 9x9 are to be matched up to symmetry, and where "no match" would
     /// prove nothing: if most of `grids` or any of `reference` are no grids, or if 20 or more grids
     /// on one side never use a digit that the other side does.
     pub fn is_in(&self, grids: &[Array<'_>], reference: &[Array<'_>]) -> Result<Vec<bool>, Error> {
@@ -189,8 +169,8 @@ impl<'a> ArrayChecker<'a> {
         commit: &mut (dyn FnMut(&[Entry]) + Send),
     ) -> Result<Side, Error> {
         let matching = self.options.matching;
-        if matching == Matching::Equivalent && shape != BoxShape::CLASSIC {
-            return Err(Error::wrong_size(&shape.size(), "matching up to symmetry", "9x9"));
+        if matching == Matching::Equivalent && !canon::has_form(shape) {
+            return Err(Error::wrong_size(&shape.size(), "matching up to symmetry", canon::SIZES));
         }
         let keys = |reader: &mut Reader<'_, '_>| {
             let (mut entries, first) = (Vec::with_capacity(reader.piece.rows), reader.piece.first);

@@ -9,21 +9,29 @@ use crate::kernel::{Core, Kernel, Task};
 /// Many times what the hardest known puzzles take. Past it, the search gives up.
 const MOST_GUESSES: u32 = 8192;
 
+/// How many more a search may take for each solution after the first, which a count to a million needs.
+const GUESSES_PER_SOLUTION: u32 = 32;
+
 /// What a lane knows of its puzzle.
 #[derive(Default)]
 struct Search {
     puzzle: usize,
     /// For each guess that is in force, the node in which it was wrong.
     untried: Vec<Node>,
+    /// The first two solutions.
     found: Vec<Node>,
+    count: u32,
     guesses: u32,
 }
 
 /// How a search ended.
 #[derive(Clone, Copy)]
 pub enum End<'a> {
-    /// It found these solutions: all that there are, or as many as were wanted.
-    Found(&'a [Node]),
+    /// It found `count` solutions: all that there are, or as many as were wanted. At most two are kept.
+    Found {
+        count: u32,
+        kept: &'a [Node],
+    },
     GaveUp,
 }
 
@@ -40,13 +48,13 @@ pub fn search<P>(
     kernel: Kernel,
     puzzles: &[P],
     start: impl Fn(&P) -> Node,
-    wanted: usize,
+    wanted: u32,
     ended: impl FnMut(usize, End<'_>),
 ) {
     struct Searches<'a, P, S, E> {
         puzzles: &'a [P],
         start: S,
-        wanted: usize,
+        wanted: u32,
         ended: E,
     }
     impl<P, S: Fn(&P) -> Node, E: FnMut(usize, End<'_>)> Task for Searches<'_, P, S, E> {
@@ -62,7 +70,7 @@ pub fn search<P>(
 }
 
 #[inline(always)]
-fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: usize, mut ended: impl FnMut(usize, End<'_>)) {
+fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: u32, mut ended: impl FnMut(usize, End<'_>)) {
     let mut lanes = Lanes::default();
     let mut searches: [Search; LANES] = Default::default();
     let mut waiting = puzzles.iter().enumerate();
@@ -73,7 +81,7 @@ fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: usize, 
             let search = &mut searches[lane];
             search.untried.clear();
             search.found.clear();
-            (search.puzzle, search.guesses) = (index, 0);
+            (search.puzzle, search.count, search.guesses) = (index, 0, 0);
             lanes.set(lane, &start(puzzle));
             busy |= 1 << lane;
         }
@@ -88,7 +96,7 @@ fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: usize, 
                 if is_dead { search.backtrack(&mut lanes, lane) } else { search.advance(&mut lanes, lane, wanted) };
             match progress {
                 Progress::Continues => continue,
-                Progress::Ends => ended(search.puzzle, End::Found(&search.found)),
+                Progress::Ends => ended(search.puzzle, End::Found { count: search.count, kept: &search.found }),
                 Progress::GivesUp => ended(search.puzzle, End::GaveUp),
             }
             busy &= !(1 << lane);
@@ -121,14 +129,17 @@ impl Search {
 
     /// Records a solution, or makes a guess.
     #[inline(always)]
-    fn advance(&mut self, lanes: &mut Lanes, lane: usize, wanted: usize) -> Progress {
+    fn advance(&mut self, lanes: &mut Lanes, lane: usize, wanted: u32) -> Progress {
         let mut node = lanes.get(lane);
         if node.lone == [BAND; 3] {
-            self.found.push(node);
-            return if self.found.len() == wanted { Progress::Ends } else { self.backtrack(lanes, lane) };
+            if self.found.len() < 2 {
+                self.found.push(node);
+            }
+            self.count += 1;
+            return if self.count == wanted { Progress::Ends } else { self.backtrack(lanes, lane) };
         }
         self.guesses += 1;
-        if self.guesses > MOST_GUESSES {
+        if self.guesses > MOST_GUESSES + GUESSES_PER_SOLUTION * self.count.saturating_sub(1) {
             return Progress::GivesUp;
         }
         let pairs = [0, 1, 2].map(|band| lanes.pairs[band].0[lane]);

@@ -8,7 +8,7 @@
 use super::lanes::{self, End, bits};
 use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
 use super::sweep::{columns_used, rows_flagged, spread_down};
-use super::{Found, only_solution, solve};
+use super::{Found, only_solution, search};
 use crate::grid::{BoxShape, ClassicGrid};
 use crate::kernel::{Core, Kernel, Task};
 
@@ -40,9 +40,11 @@ pub(crate) fn redundant_clues(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<u1
 fn redundant_among(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<u128> {
     let mut solved = Vec::with_capacity(puzzles.len());
     let cells: Vec<_> = puzzles.iter().map(|puzzle| puzzle.0).collect();
-    solve(kernel, BoxShape::CLASSIC, cells.as_flattened(), &mut |index, found| {
-        if let Found::One(solution) = found {
-            solved.push(Solved::new(index, &puzzles[index], &solution()));
+    search(kernel, BoxShape::CLASSIC, cells.as_flattened(), 2, &mut |index, found| {
+        if let Found::One(write) = found {
+            let mut solution = ClassicGrid::EMPTY;
+            write(&mut solution.0);
+            solved.push(Solved::new(index, &puzzles[index], &solution));
         }
     });
     let mut undecided = kernel.run(Undecided(&solved));
@@ -61,9 +63,9 @@ fn redundant_among(kernel: Kernel, puzzles: &[ClassicGrid]) -> Vec<u128> {
                 let (clue, index) = (tried[at], tried[at].puzzle.index);
                 match end {
                     // Another solution exists without the clue, so it is needed.
-                    End::Found([_, ..]) => {}
+                    End::Found { count: 1.., .. } => {}
                     _ if scope != Scope::Grid => undecided.push(clue),
-                    End::Found([]) => redundant[index] |= 1 << clue.cell(),
+                    End::Found { count: 0, .. } => redundant[index] |= 1 << clue.cell(),
                     End::GaveUp => {
                         let mut fewer = puzzles[index].0;
                         fewer[clue.cell()] = 0;
@@ -112,8 +114,8 @@ struct Solved {
 }
 
 impl Solved {
-    fn new(index: usize, puzzle: &ClassicGrid, solution: &[u8]) -> Solved {
-        let solution = Node::of(solution.try_into().expect("a 9x9 puzzle has a 9x9 solution")).candidates;
+    fn new(index: usize, puzzle: &ClassicGrid, solution: &ClassicGrid) -> Solved {
+        let solution = Node::of(&solution.0).candidates;
         let mut counts = [0; 10];
         puzzle.0.iter().for_each(|&clue| counts[usize::from(clue)] += 1);
         let mut digits = std::array::from_fn(|digit| digit);

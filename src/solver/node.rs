@@ -53,12 +53,33 @@ impl Node {
     /// The grid of a node that has one candidate in each cell.
     pub fn solution(&self) -> [u8; CELLS] {
         let mut grid = [0; CELLS];
-        for (digit, bands) in (1..).zip(&self.candidates) {
-            for row in 0..9 {
-                let column = (bands[row / 3] >> (ROW_STRIDE * (row % 3) as u32)).trailing_zeros();
-                grid[9 * row + column as usize] = digit;
+        for (band, rows) in grid.as_chunks_mut::<27>().0.iter_mut().enumerate() {
+            // The cells whose digit has bit 0 set, those with bit 1, and so on.
+            let mut planes = [0; 4];
+            for (digit, bands) in (1..).zip(&self.candidates) {
+                for (bit, plane) in planes.iter_mut().enumerate() {
+                    *plane |= bands[band] * (digit >> bit & 1);
+                }
+            }
+            for (row, cells) in (0..).zip(rows.as_chunks_mut::<9>().0) {
+                let bytes = |bit: usize| BITS_AS_BYTES[usize::from((planes[bit] >> (ROW_STRIDE * row)) as u8)] << bit;
+                let eight = bytes(0) | bytes(1) | bytes(2) | bytes(3);
+                cells[..8].copy_from_slice(&eight.to_le_bytes());
+                // A row adds up to 45, and this product has the sum of the eight bytes in its highest.
+                cells[8] = 45 - (eight.wrapping_mul(u64::MAX / 0xFF) >> 56) as u8;
             }
         }
         grid
     }
 }
+
+/// For eight bits, eight bytes that are 0 or 1.
+static BITS_AS_BYTES: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut bits = 1;
+    while bits < 256 {
+        table[bits] = table[bits >> 1] << 8 | bits as u64 & 1;
+        bits += 1;
+    }
+    table
+};

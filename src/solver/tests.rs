@@ -1,7 +1,7 @@
 //! Both searches, on every kernel, against a plain backtracking counter.
 
 use super::*;
-use crate::generate::grids::fresh;
+use crate::generate::grids::{fresh, remove_clues};
 use crate::generate::random::Random;
 use crate::grid::ClassicGrid;
 use crate::testing::{grid, random_solution, random_symmetry, shapes};
@@ -58,7 +58,7 @@ fn verified(shape: BoxShape, puzzle: &[u8], answer: &Solutions) -> usize {
 
 fn count_weighted(shape: BoxShape, puzzle: &[u8], budget: u64) -> Solutions {
     let mut answer = None;
-    weighted::solve(shape, puzzle, budget, &mut |_, found| answer = Some(found.into()));
+    weighted::solve(shape, puzzle, Goal { wanted: 2, budget }, &mut |_, found| answer = Some(found.into()));
     answer.unwrap()
 }
 
@@ -238,4 +238,49 @@ fn a_small_contradiction_in_an_open_grid() {
     let puzzles: Vec<ClassicGrid> =
         [trap, hidden].iter().cycle().take(20).map(|p| random_symmetry(&mut random).apply(p)).collect();
     assert_counts(&puzzles, &[0; 20]);
+}
+
+#[test]
+fn counts_to_a_limit_agree_with_plain_backtracking() {
+    let random = &mut fastrand::Rng::with_seed(11);
+    for (side, percent_kept) in [(4, 15), (6, 25), (9, 40)] {
+        let shape = BoxShape::of_side(side).unwrap();
+        let cells = (0..20).flat_map(|seed| solution_in(shape, seed));
+        let puzzles: Vec<u8> = cells.map(|digit| if random.u8(..100) < percent_kept { digit } else { 0 }).collect();
+        let expected: Vec<u32> =
+            puzzles.chunks(shape.cells()).map(|puzzle| backtrack(shape, &mut puzzle.to_vec(), 60) as u32).collect();
+        assert!(expected.iter().any(|count| (3..60).contains(count)));
+        for limit in [1, 2, 3, 60] {
+            let limited: Vec<_> = expected.iter().map(|&count| Some(count.min(limit))).collect();
+            assert_eq!(count_to(Kernel::default(), shape, &puzzles, limit), limited, "{shape} to {limit}");
+        }
+    }
+}
+
+#[test]
+fn long_counts_are_exact_in_both_searches() {
+    assert_eq!(count_to(Kernel::default(), BoxShape::of_side(4).unwrap(), &[0; 16], MOST_COUNTED), [Some(288)]);
+    assert_eq!(count_to(Kernel::default(), CLASSIC, &[0; 81], 20_000), [Some(20_000)]);
+    // Enough solutions and failures for the weighted search to restart.
+    let random = &mut fastrand::Rng::with_seed(5);
+    let puzzle = random_solution(3).0.map(|digit| if random.u8(..100) < 33 { digit } else { 0 });
+    let mut weighted = None;
+    weighted::solve(CLASSIC, &puzzle, Goal { wanted: MOST_COUNTED, budget: u64::MAX }, &mut |_, found| {
+        if let Found::Several { count, .. } = found {
+            weighted = Some(count);
+        }
+    });
+    assert!(weighted.is_some_and(|count| (500..MOST_COUNTED).contains(&count)), "{weighted:?}");
+    assert_eq!(count_to(Kernel::default(), CLASSIC, &puzzle, MOST_COUNTED), [weighted]);
+}
+
+#[test]
+fn a_batch_gets_only_the_solutions_that_are_unique() {
+    let solution = random_solution(1);
+    let mut puzzle = solution;
+    remove_clues(CLASSIC, &mut puzzle.0, &mut Random::new(1, 0));
+    let puzzles = [[0; 81], puzzle.0, [1; 81], solution.0];
+    let mut solutions = [[0; 81]; 4];
+    solve(Kernel::default(), CLASSIC, puzzles.as_flattened(), solutions.as_flattened_mut());
+    assert_eq!(solutions, [[0; 81], solution.0, [0; 81], solution.0]);
 }

@@ -10,35 +10,51 @@ use std::ops::{Index, IndexMut};
 use super::Found;
 use crate::grid::BoxShape;
 
-/// Calls `answer` with each puzzle's index and what was found. Each may place `budget` digits.
-pub fn solve(shape: BoxShape, puzzles: &[u8], budget: u64, answer: &mut dyn FnMut(usize, Found<'_>)) {
+/// When the search of one puzzle ends.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    /// How many solutions are enough.
+    pub wanted: u32,
+    /// How many digits it may place.
+    pub budget: u64,
+}
+
+/// How many more failures a round is allowed for each solution after its first, so that a long count
+/// is not restarted while it goes well.
+const FAILURES_PER_SOLUTION: u64 = 8;
+
+/// Calls `answer` with each puzzle's index and what was found.
+pub fn solve(shape: BoxShape, puzzles: &[u8], goal: Goal, answer: &mut dyn FnMut(usize, Found<'_>)) {
     match shape.side() {
-        4 => solve_all::<4>(shape, puzzles, budget, answer),
-        6 => solve_all::<6>(shape, puzzles, budget, answer),
-        8 => solve_all::<8>(shape, puzzles, budget, answer),
-        9 => solve_all::<9>(shape, puzzles, budget, answer),
-        12 => solve_all::<12>(shape, puzzles, budget, answer),
-        super::LARGEST_SIDE => solve_all::<16>(shape, puzzles, budget, answer),
+        4 => solve_all::<4>(shape, puzzles, goal, answer),
+        6 => solve_all::<6>(shape, puzzles, goal, answer),
+        8 => solve_all::<8>(shape, puzzles, goal, answer),
+        9 => solve_all::<9>(shape, puzzles, goal, answer),
+        12 => solve_all::<12>(shape, puzzles, goal, answer),
+        super::LARGEST_SIDE => solve_all::<16>(shape, puzzles, goal, answer),
         _ => (0..puzzles.len() / shape.cells()).for_each(|index| answer(index, Found::OverBudget)),
     }
 }
 
-fn solve_all<const SIDE: usize>(
-    shape: BoxShape,
-    puzzles: &[u8],
-    budget: u64,
-    answer: &mut dyn FnMut(usize, Found<'_>),
-) {
+fn solve_all<const SIDE: usize>(shape: BoxShape, puzzles: &[u8], goal: Goal, answer: &mut dyn FnMut(usize, Found<'_>)) {
     let boxes = Boxes::<SIDE>::of(shape);
-    let mut search =
-        Search { boxes: &boxes, failures: ByConstraint::all(1), untried: Vec::new(), found: Vec::new(), budget };
+    let mut search = Search {
+        boxes: &boxes,
+        failures: ByConstraint::all(1),
+        untried: Vec::new(),
+        found: Vec::new(),
+        count: 0,
+        left: goal,
+    };
     for (index, puzzle) in puzzles.chunks_exact(SIDE * SIDE).enumerate() {
-        let is_finished = search.run(puzzle, budget);
+        let is_finished = search.run(puzzle, goal);
         let found = match &search.found[..] {
             _ if !is_finished => Found::OverBudget,
             [] => Found::None,
-            [only] => Found::One(&|| only.as_flattened().to_vec()),
-            [first, second, ..] => Found::Several([first.as_flattened(), second.as_flattened()]),
+            [only] => Found::One(&|cells| cells.copy_from_slice(only.as_flattened())),
+            [first, second, ..] => {
+                Found::Several { count: search.count.max(2), two: [first.as_flattened(), second.as_flattened()] }
+            }
         };
         answer(index, found);
     }
@@ -200,21 +216,24 @@ struct Search<'a, const SIDE: usize> {
     failures: ByConstraint<u32, SIDE>,
     /// For each guess that is in force, the state in which it was wrong.
     untried: Vec<State<SIDE>>,
+    /// The first two solutions, of any rounds.
     found: Vec<[[u8; SIDE]; SIDE]>,
-    /// How many more digits it may place.
-    budget: u64,
+    /// The solutions of this round, which all differ.
+    count: u32,
+    /// The goal, with what is left of its budget.
+    left: Goal,
 }
 
 impl<const SIDE: usize> Search<'_, SIDE> {
-    /// Fills `found` with every solution, or with two of them. Returns `false` if the budget ran out first.
-    fn run(&mut self, puzzle: &[u8], budget: u64) -> bool {
+    /// Counts every solution, or as many as are wanted. Returns `false` if the budget ran out first.
+    fn run(&mut self, puzzle: &[u8], goal: Goal) -> bool {
         self.found.clear();
-        (self.failures, self.budget) = (ByConstraint::all(1), budget);
+        (self.failures, self.left) = (ByConstraint::all(1), goal);
         let Some(start) = State::of(puzzle, self.boxes) else { return true };
         // The search restarts after this many failures. That grows without bound, so some round ends.
         let mut allowance = 64;
         while !self.explore(start.clone(), allowance) {
-            if self.budget == 0 {
+            if self.left.budget == 0 {
                 return false;
             }
             allowance += allowance / 2;
@@ -225,11 +244,17 @@ impl<const SIDE: usize> Search<'_, SIDE> {
     /// Whether the search came to an end, before `allowance` failures and within the budget.
     fn explore(&mut self, mut state: State<SIDE>, mut allowance: u64) -> bool {
         self.untried.clear();
-        while allowance > 0 && self.budget > 0 {
+        self.count = 0;
+        while allowance > 0 && self.left.budget > 0 {
             match self.tightest(&state) {
-                // A later round may meet an earlier round's solution again.
-                None if self.found.contains(&state.grid) => {}
-                None => self.found.push(state.grid),
+                None => {
+                    allowance += FAILURES_PER_SOLUTION * u64::from(self.count > 0);
+                    self.count += 1;
+                    // A later round may meet an earlier round's solution again.
+                    if self.found.len() < 2 && !self.found.contains(&state.grid) {
+                        self.found.push(state.grid);
+                    }
+                }
                 Some(constraint) if state.options[constraint] == 0 => {
                     self.failures[constraint] = self.failures[constraint].saturating_add(1);
                     allowance -= 1;
@@ -243,12 +268,12 @@ impl<const SIDE: usize> Search<'_, SIDE> {
                         self.untried.push(otherwise);
                     }
                     state.place(placement, self.boxes);
-                    self.budget -= 1;
+                    self.left.budget -= 1;
                     continue;
                 }
             }
             match self.untried.pop() {
-                Some(next) if self.found.len() < 2 => state = next,
+                Some(next) if self.count.max(self.found.len() as u32) < self.left.wanted => state = next,
                 _ => return true,
             }
         }

@@ -203,7 +203,7 @@ def test_offsets_and_rare_blanks():
         (lambda: sc.is_valid(Y, box="2x2"), 'box="2x2" makes 4x4 grids'),
         (lambda: sc.is_valid(Y, box="5x7"), "rows and columns of one box"),
         (lambda: sc.groups(Y, match="alike"), '"exact", "equivalent"'),
-        (lambda: sc.groups(Y[:, :16], match="equivalent"), "4x4"),
+        (lambda: sc.groups(Y[:, :36], match="equivalent"), "6x6"),
         (lambda: sc.count_solutions(solved_grid(5, 5)), "25x25"),
         (lambda: sc.score(Y), "neither puzzles nor labels"),
     ],

@@ -52,7 +52,7 @@ def count_solutions(puzzles: object, *, offset: int = 0, box: Box = None) -> Ans
 def groups(grids: object, *, match: Match = "exact", offset: int = 0, box: Box = None) -> Answers:
     """For each grid, the index of the first that is the same. A row that is no grid has its own.
 
-    With `match="equivalent"`, 9x9 grids are the same if they differ only by Sudoku's symmetries.
+    With `match="equivalent"`, 4x4 and 9x9 grids are the same if they differ only by Sudoku's symmetries.
     It raises `ValueError` if most rows are no grids.
 
     >>> groups(["12.4.41.2..3.32.", "1...............", "1204041020030320", None, None]).tolist()
