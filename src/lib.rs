@@ -49,6 +49,7 @@ mod lines;
 mod options;
 mod parallel;
 mod prose;
+mod rate;
 mod read;
 mod records;
 mod report;
@@ -72,6 +73,7 @@ pub use in_memory::ArrayChecker;
 pub use io::Input;
 pub use kernel::Kernel;
 pub use options::{Column, Join, Options};
+pub use rate::{Difficulty, Level, ParseRatingError, Rating, Technique};
 pub use report::{Findings, Needs, Report, ReportFormat, RowFormat, Sink};
 pub use run::{Event, Progress, Scorer, Validator, validate};
 pub use score::{GridRef, Group, Judge, Mark, Score, ScoreSummary};
@@ -83,6 +85,7 @@ pub mod unstable {
     #[cfg(feature = "arrow")]
     pub use crate::array::ArrowField;
     pub use crate::generate::Recipe;
+    pub use crate::rate::{Action, Candidate, Step, Walkthrough, rate, walk_through};
 }
 
 /// `cargo test` runs the Rust examples of these pages.

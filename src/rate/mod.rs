@@ -1,0 +1,28 @@
+//! Rates 9x9 puzzles on the classic Sudoku Explainer scale, which `docs/scale.md` describes.
+//!
+//! The [`plain`] rater takes one step at a time, as the scale defines it.
+//!
+//! A grid is its cells row by row, each from 0 for a blank up to 9.
+
+mod board;
+mod plain;
+mod scale;
+mod sets;
+mod step;
+
+pub use scale::{Difficulty, Level, ParseRatingError, Rating, Technique};
+pub use step::{Action, Candidate, Step, Walkthrough};
+
+use crate::grid::CELLS;
+use crate::kernel::Kernel;
+
+/// The difficulty of each of `puzzles`. Each must have exactly one solution, at the same index of `solutions`.
+pub fn rate(_kernel: Kernel, puzzles: &[[u8; CELLS]], solutions: &[[u8; CELLS]]) -> Vec<Difficulty> {
+    assert_eq!(puzzles.len(), solutions.len(), "each puzzle has its solution");
+    puzzles.iter().map(|puzzle| walk_through(puzzle).difficulty).collect()
+}
+
+/// Each step that the scale takes on `puzzle`, which must have exactly one solution.
+pub fn walk_through(puzzle: &[u8; CELLS]) -> Walkthrough {
+    plain::walk_through(puzzle)
+}
