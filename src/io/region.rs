@@ -69,6 +69,13 @@ impl Region {
         RegionReader { metered: false, ..self.reader() }
     }
 
+    /// A copy of the bytes in `range`, as far as the region has them.
+    pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        self.part(range).quiet_reader().read_to_end(&mut bytes).map_err(Error::reading)?;
+        Ok(bytes)
+    }
+
     /// Tells the progress meter that reading has come as far as `offset`.
     pub fn mark(&self, offset: u64) {
         self.meter.set(self.span.start + offset);

@@ -100,3 +100,31 @@ pub fn key_and_value(member: &[u8]) -> Option<(&[u8], &[u8])> {
     let value = member[length..].trim_ascii_start().strip_prefix(b":")?;
     Some((&member[1..length - 1], value.trim_ascii_start()))
 }
+
+/// The keys of an object as they are written, each with its value. The last may be cut short. Any other value has none.
+pub fn members(object: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    items(object.strip_prefix(b"{").unwrap_or_default()).filter_map(|(_, member)| key_and_value(member))
+}
+
+/// A value that is no object, with the keys that lead to it.
+pub struct Leaf<'a> {
+    pub path: Vec<&'a [u8]>,
+    pub value: &'a [u8],
+}
+
+/// The fields of a record, in objects at any depth. A value that is no object is its own leaf.
+pub fn leaves(value: &[u8]) -> Vec<Leaf<'_>> {
+    fn add<'a>(value: &'a [u8], path: &mut Vec<&'a [u8]>, leaves: &mut Vec<Leaf<'a>>) {
+        if !value.starts_with(b"{") || path.len() == DEPTH_LIMIT {
+            return leaves.push(Leaf { path: path.clone(), value });
+        }
+        for (key, inner) in members(value) {
+            path.push(key);
+            add(inner, path, leaves);
+            path.pop();
+        }
+    }
+    let mut leaves = Vec::new();
+    add(value, &mut Vec::new(), &mut leaves);
+    leaves
+}

@@ -6,6 +6,6 @@ mod grammar;
 mod node;
 mod value;
 
-pub(crate) use grammar::{Json, SyntaxError, scalar_end, string_end, unescape};
+pub(crate) use grammar::{DEPTH_LIMIT, Json, SyntaxError, scalar_end, string_end, unescape};
 pub(crate) use node::Node;
 pub(crate) use value::decode;

@@ -1,6 +1,6 @@
 //! Walks a value that is known to be sound.
 
-use super::framing::{items, key_and_value};
+use super::framing::{items, members};
 use super::grammar::{Json, SyntaxError, unescape};
 
 /// A sound JSON value, as its text.
@@ -36,8 +36,7 @@ impl<'a> Node<'a> {
 
     /// The keys of an object as they are written, each with its value. Any other value has none.
     pub fn members(self) -> impl Iterator<Item = (&'a [u8], Node<'a>)> {
-        let members = items(self.0.strip_prefix(b"{").unwrap_or_default());
-        members.filter_map(|(_, member)| key_and_value(member)).map(|(key, value)| (key, Node(value)))
+        members(self.0).map(|(key, value)| (key, Node(value)))
     }
 
     /// The value of an object's `key`. If the key comes twice, the last counts.

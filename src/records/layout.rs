@@ -1,6 +1,6 @@
 //! How an input was understood, for reports and for the user's eyes.
 
-use super::{Counts, Handling, Keep, OtherGrid, Place, Schema, Standing};
+use super::{CollectionPlace, Counts, Handling, Keep, OtherGrid, Place, Schema, Standing};
 use crate::detect::{Decision, JoinColumn, Request, RoleColumn};
 use crate::finding::InputFormat;
 use crate::grid::{BoxShape, BySlot, Role, Slot};
@@ -18,8 +18,8 @@ pub(crate) enum Dialect {
     },
     JsonLines,
     JsonArray,
-    /// An array that is the top object's member of this name.
-    JsonMember(String),
+    /// An object with a member for each record.
+    JsonKeyed,
     /// JSON values that follow each other, as `jq` prints them.
     JsonSequence,
     #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
@@ -38,7 +38,7 @@ impl Dialect {
             Dialect::Lines | Dialect::Separated(_) => InputFormat::Table,
             Dialect::Blocks { .. } => InputFormat::Blocks,
             Dialect::JsonLines => InputFormat::Jsonl,
-            Dialect::JsonArray | Dialect::JsonMember(_) | Dialect::JsonSequence => InputFormat::Json,
+            Dialect::JsonArray | Dialect::JsonKeyed | Dialect::JsonSequence => InputFormat::Json,
             Dialect::Parquet => InputFormat::Parquet,
             Dialect::Arrow => InputFormat::Arrow,
             Dialect::Npy | Dialect::Npz => InputFormat::Npy,
@@ -59,7 +59,7 @@ impl Dialect {
             Dialect::Blocks { has_titles: true } => format!("{lines} lines a grid, with titles"),
             Dialect::JsonLines => "JSON Lines".to_owned(),
             Dialect::JsonArray => "a JSON array".to_owned(),
-            Dialect::JsonMember(name) => format!("the JSON array {}", quoted(name)),
+            Dialect::JsonKeyed => "a JSON object with a key for each record".to_owned(),
             Dialect::JsonSequence => "JSON".to_owned(),
             Dialect::Parquet => "Parquet".to_owned(),
             Dialect::Arrow => "Arrow".to_owned(),
@@ -78,6 +78,8 @@ pub(crate) struct Opening {
     pub header: Option<Vec<u8>>,
     /// What a binary format has in place of a header.
     pub schema: Option<Schema>,
+    /// Where the records stand, if that is inside a JSON document.
+    pub collection: Option<CollectionPlace>,
     /// The other lines that had text, quoted.
     pub titles: Vec<String>,
     pub encoding: Option<Encoding>,
@@ -176,7 +178,10 @@ impl Layout {
         if opening.encoding.is_some_and(|encoding| encoding.is_utf16()) {
             form.push("UTF-16".to_owned());
         }
-        form.push(dialect.describe(*shape));
+        form.push(match &opening.collection {
+            Some(place) if !place.path.is_empty() => format!("{} at {}", dialect.describe(*shape), quoted(&place.path)),
+            _ => dialect.describe(*shape),
+        });
         if *shape != BoxShape::CLASSIC {
             form.push(format!("{} grids with {shape} boxes", shape.size()));
         }

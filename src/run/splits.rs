@@ -7,7 +7,7 @@ use super::queue::Queue;
 use crate::check::Verdicts;
 use crate::detect::Request;
 use crate::error::{Error, ErrorCode};
-use crate::records::Layout;
+use crate::records::{CollectionPlace, Layout};
 use crate::setting::Setting;
 use crate::write::{Destination, Splitter};
 
@@ -64,7 +64,18 @@ impl<'a> Splits<'a> {
                 return ControlFlow::Break(refusal);
             }
             let (first_file, first_layout) = first.get_or_insert_with(|| (file.to_owned(), layout.clone()));
-            if !first_layout.is_like(layout) {
+            if let Some(obstacle) = layout.opening.collection.as_ref().and_then(CollectionPlace::obstacle) {
+                return ControlFlow::Break(refuse(obstacle).in_file(file));
+            }
+            let can_share_output = match (&first_layout.opening.collection, &layout.opening.collection) {
+                (None, None) => first_layout.is_like(layout),
+                (Some(first), Some(place)) => {
+                    first.is_in_document_of(place)
+                        || (first_layout.is_like(layout) && first.has_surroundings_of(place) == Ok(true))
+                }
+                _ => false,
+            };
+            if !can_share_output {
                 let cause = format!("its layout differs from that of {first_file}; split them in separate runs");
                 return ControlFlow::Break(refuse(cause).in_file(file));
             }
@@ -80,6 +91,9 @@ impl<'a> Splits<'a> {
                 Split::Waiting(out) => Split::Open(Splitter::begin(layout, out)?),
                 other => other,
             };
+            if let Split::Open(splitter) = split {
+                splitter.begin_input(layout)?;
+            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 
 #[cfg(feature = "arrow")]
 mod arrow;
+mod json_document;
 mod numpy;
 #[cfg(feature = "parquet")]
 mod parquet;

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use super::Destination;
 #[cfg(feature = "arrow")]
 use super::arrow::ArrowWriter;
+use super::json_document::DocumentWriter;
 use super::numpy::NumpyWriter;
 #[cfg(feature = "parquet")]
 use super::parquet::{self, ParquetWriter};
-use super::text::TextWriter;
+use super::text::{Encoder, TextWriter};
 #[cfg(feature = "arrow")]
 use crate::records::ArrowRows;
 #[cfg(feature = "parquet")]
@@ -21,6 +22,7 @@ pub(crate) struct Splitter<'o>(Format<'o>);
 
 enum Format<'o> {
     Text(TextWriter<'o>),
+    Document(DocumentWriter<'o>),
     Numpy(Box<RowCopier<NumpyWriter<'o>>>),
     #[cfg(feature = "arrow")]
     Arrow(Box<RowCopier<ArrowWriter<'o>>>),
@@ -36,6 +38,10 @@ impl<'o> Splitter<'o> {
             return Err(io::Error::other(cause));
         }
         let opening = &layout.opening;
+        if let Some(place) = &opening.collection {
+            let out = Encoder::begin(opening.encoding.unwrap_or_default(), out)?;
+            return Ok(Splitter(Format::Document(DocumentWriter::new(Arc::clone(&place.document), out))));
+        }
         Ok(Splitter(match &opening.schema {
             None => {
                 let encoding = opening.encoding.unwrap_or_default();
@@ -55,12 +61,21 @@ impl<'o> Splitter<'o> {
         }))
     }
 
+    /// Called before the records of each input, the first included.
+    pub fn begin_input(&mut self, layout: &Layout) -> io::Result<()> {
+        match (&mut self.0, &layout.opening.collection) {
+            (Format::Document(writer), Some(place)) => writer.begin_collection(place),
+            _ => Ok(()),
+        }
+    }
+
     /// Adds the records that `spans` cover in `original`.
     pub fn write(&mut self, original: &Original, spans: &[Range<usize>]) -> io::Result<()> {
         match (&mut self.0, original) {
             (Format::Text(writer), Original::Text(text)) => {
                 spans.iter().try_for_each(|span| writer.write(&text[span.clone()]))
             }
+            (Format::Document(writer), Original::Text(text)) => writer.write(text, spans),
             (Format::Numpy(copier), Original::Numpy(file)) => {
                 // They come from the first input, even if none of its rows go here.
                 copier.writer.other_arrays.get_or_insert_with(|| file.other_arrays());
@@ -78,6 +93,7 @@ impl<'o> Splitter<'o> {
     pub fn finish(self) -> io::Result<()> {
         match self.0 {
             Format::Text(writer) => writer.finish(),
+            Format::Document(writer) => writer.finish(),
             Format::Numpy(copier) => copier.into_writer()?.finish(),
             #[cfg(feature = "arrow")]
             Format::Arrow(copier) => copier.into_writer()?.finish(),

@@ -32,7 +32,7 @@ struct JsonValues {
 }
 
 /// Turns UTF-8, as which all text is read, back into the input's encoding.
-struct Encoder<'o> {
+pub struct Encoder<'o> {
     out: BufWriter<Destination<'o>>,
     encoding: Encoding,
 }
@@ -45,14 +45,12 @@ impl<'o> TextWriter<'o> {
         header: &[u8],
         out: Destination<'o>,
     ) -> io::Result<TextWriter<'o>> {
-        let mut out = Encoder { out: BufWriter::with_capacity(BUFFER_SIZE, out), encoding };
-        out.write(encoding.mark())?;
+        let mut out = Encoder::begin(encoding, out)?;
         let mut lines = Lines { is_mid_line: false, line_end: b"\n" };
         lines.write(header, &mut out)?;
         let json = |separator, closing| Framing::Json(JsonValues { separator, closing, has_values: false });
         let framing = match dialect {
             Dialect::JsonArray => json(b",\n", b"\n]\n"),
-            Dialect::JsonMember(_) => json(b",\n", b"\n]}\n"),
             Dialect::JsonSequence => json(b"\n", b"\n"),
             _ => Framing::Lines(lines),
         };
@@ -72,7 +70,7 @@ impl<'o> TextWriter<'o> {
         if let Framing::Json(values) = self.framing {
             self.out.write(values.closing)?;
         }
-        self.out.out.flush()
+        self.out.flush()
     }
 }
 
@@ -111,8 +109,19 @@ impl JsonValues {
     }
 }
 
-impl Encoder<'_> {
-    fn write(&mut self, text: &[u8]) -> io::Result<()> {
+impl<'o> Encoder<'o> {
+    /// Writes the byte order mark.
+    pub fn begin(encoding: Encoding, out: Destination<'o>) -> io::Result<Encoder<'o>> {
+        let mut encoder = Encoder { out: BufWriter::with_capacity(BUFFER_SIZE, out), encoding };
+        encoder.write(encoding.mark())?;
+        Ok(encoder)
+    }
+
+    pub fn write(&mut self, text: &[u8]) -> io::Result<()> {
         self.out.write_all(&self.encoding.encode(text))
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }

@@ -78,7 +78,6 @@ fn an_unsafe_guess_names_the_flag_that_settles_it() {
         ("puzzle,solution\n$P,", "--puzzles-only"),
         ("puzzle,rating\n$P,1", "--puzzles-only"),
         ("reference,answer\n$S,ERROR", "\"answer\" is named as solutions but holds no grids"),
-        (r#"{"solution": {"0": "$S", "1": "$T"}}"#, "orient"),
     ] {
         let message = roles(template, &Options::default());
         assert!(message.contains(expected), "{template}: {message}");

@@ -113,8 +113,8 @@ fn json_documents_are_read_to_their_end() {
         ("[\"$S\", \"$S\"", "1 records; corrupt@1"),
         ("{\"a\": [\"$S\"], \"n\": 3", "1 records; corrupt@1"),
         ("[\n\"$S\"\n]\n[\"$W\"]", "1 records; corrupt@3"),
-        ("{\"a\": [\"$S\"], \"b\": {\"c\": [\"$W\"]}}", "0 records; ambiguous"),
-        ("{\"b\": \"$W\", \"a\": [\"$S\"]}", "0 records; ambiguous"),
+        ("{\"a\": [\"$S\"], \"b\": {\"c\": [\"$W\"]}}", "2 records; 1:repeats"),
+        ("{\"b\": \"$W\", \"a\": [\"$S\"]}", "2 records; 1:repeats"),
         ("[{\"solution\": \"$S\"}]\n[{\"solution\": \"$W\"}]\n", "1 records; corrupt@1"),
         ("[]", "0 records; no-records"),
     ]);
@@ -183,7 +183,7 @@ fn lists_of_figures_beside_the_records_are_no_grids() {
     ] {
         assert_all(&[(&format!("{{\"before\": [{list}], \"data\": [\"$S\"], \"after\": [{list}]}}"), "1 records")]);
     }
-    assert_all(&[("{\"before\": [$C], \"data\": [\"$S\"]}", "0 records; ambiguous")]);
+    assert_all(&[("{\"before\": [$C], \"data\": [\"$S\"]}", "2 records")]);
 }
 
 #[test]

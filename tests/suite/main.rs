@@ -12,6 +12,7 @@ mod containers;
 mod damage;
 #[cfg(feature = "cli")]
 mod docs;
+mod documents;
 #[cfg(feature = "cli")]
 mod doubts;
 mod explain;

@@ -279,23 +279,6 @@ fn junk_lines_on_many_threads_take_little_memory() {
     assert!(folder.read("peak").trim().parse::<u64>().unwrap() < 256 << 10, "{} KiB", folder.read("peak"));
 }
 
-#[cfg(all(feature = "cli", unix))]
-#[test]
-#[ignore = "needs jq"]
-fn the_advice_to_reshape_json_works() {
-    for text in [
-        r#"{"puzzles": ["$P", "$P"], "solutions": ["$S", "$W"]}"#,
-        r#"{"example": "$T", "data": ["$S", "$W"]}"#,
-        r#"{"failed": [7], "data": ["$S", "$W"]}"#,
-    ] {
-        let folder = crate::support::command::Folder::with(&[("a.json", text)]);
-        let refusal = folder.run("a.json");
-        refusal.fails_saying("`jq");
-        let outcome = folder.shell(&format!("{} a.json | check", refusal.stderr.split('`').nth(1).unwrap()));
-        assert!(outcome.stdout.contains("2 records: 1 valid, 1 invalid"), "{}", outcome.stderr);
-    }
-}
-
 #[test]
 fn the_limits_on_columns_and_keys_are_named() {
     let message = |text: String| json(fill(&text), &Options::default())["summary"]["errors"][0]["message"].to_string();

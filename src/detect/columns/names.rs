@@ -14,7 +14,7 @@ const SOLUTION: &[&str] = &["solution", "solutions", "answer", "solved", "output
 const PREDICTION: &[&str] = &["prediction", "pred", "response", "completion", "result"];
 
 /// These often name something else: a `board` may be finished, and a `label` may be a difficulty.
-const LIKELY_PUZZLE: &[&str] = &["inputs", "board", "prompt"];
+const LIKELY_PUZZLE: &[&str] = &["inputs", "board", "prompt", "instruction"];
 const LIKELY_SOLUTION: &[&str] =
     &["label", "labels", "ground_truth", "expected_answer", "ideal", "gts", "gt", "gold", "expected", "reference"];
 
@@ -65,6 +65,8 @@ pub(crate) struct Name {
     pub is_scored: bool,
     /// It has no role, and is not searched for grids.
     pub says_no_grids: bool,
+    /// The field stands above the records of a JSON document, and belongs to each of them.
+    pub is_shared: bool,
 }
 
 impl Name {
@@ -85,6 +87,7 @@ impl Name {
             likely: likely.into_iter().find_map(|(names, role)| is_among(name, names).then_some(role)),
             is_scored: is_among(name, SCORED),
             says_no_grids: is_among(name, NOT_GRIDS),
+            is_shared: false,
         }
     }
 

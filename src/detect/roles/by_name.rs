@@ -5,6 +5,21 @@ use crate::detect::Refusal;
 use crate::detect::columns::Profile;
 use crate::grid::{Role, Slot};
 
+/// `{"puzzle": …, "solution": …, "samples": [...]}`: the grids above the records outrank the records' own, which
+/// may be a log's parse of each response.
+pub fn shared(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
+    for role in Role::BOTH {
+        let is_named = |column: &Profile| column.name.is_shared && column.name.role() == Some(role);
+        let mut columns = chooser.free(|column| is_named(column) && column.holds_grids());
+        if columns.is_empty() {
+            let is_likely = |column: &Profile| column.name.is_shared && column.name.likely == Some(role);
+            columns = chooser.free(|column| is_likely(column) && column.holds_grids());
+        }
+        chooser.give_to_one_of(role.into(), &chooser.outermost(columns), Rule::Shared)?;
+    }
+    Ok(())
+}
+
 /// `quizzes` with bare grids, or else `question` with a puzzle among its words.
 pub fn puzzle(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     named(chooser, Role::Puzzle)

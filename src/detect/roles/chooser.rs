@@ -13,6 +13,8 @@ pub(crate) enum Rule {
     Name,
     /// Its name only suggests the role, and nothing better claims it: `inputs`, `prompt`, `labels`.
     LikelyName,
+    /// It has a role's name, and stands above the records of a JSON document.
+    Shared,
     /// It has chat messages.
     Chat,
     /// It is the only column of grids.
@@ -30,6 +32,7 @@ impl Rule {
     pub fn reason(self) -> Option<&'static str> {
         match self {
             Rule::Chosen | Rule::Name | Rule::LikelyName | Rule::Chat | Rule::Lone => None,
+            Rule::Shared => Some("it stands above the records"),
             Rule::Blanks => Some("it has the blanks"),
             Rule::Remaining => Some("it is the one that is left"),
             Rule::AnswerAmongWords => Some("it has finished grids"),

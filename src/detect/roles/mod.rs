@@ -24,6 +24,7 @@ const STEPS: &[Step] = &[
     by_choice::chosen_roles,
     by_choice::id_group_and_join,
     prediction::by_name, // Only in a score.
+    by_name::shared,
     by_name::puzzle,
     by_name::prompt_or_board,
     doubts::puzzle_name_without_grids,

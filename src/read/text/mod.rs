@@ -13,6 +13,7 @@ mod table;
 mod template;
 
 use super::Visitor;
+use crate::detect::layout::json::Nesting;
 use crate::detect::layout::{self, Extent, Head, RecordLayout, TextLayout};
 use crate::detect::members::GridSigns;
 use crate::detect::{Refusal, Request, decide};
@@ -28,8 +29,9 @@ pub fn open(mut text: Text<'_>, is_member: bool, request: Request<'_>, visit: &m
         Err(xml) if is_member => return Err(refuse_member(text.stream, xml)),
         outcome => outcome?,
     }
-    if json::has_records_in_members(&mut text.stream, request) {
-        return json::open_members(text, request, visit);
+    let nesting = json::nesting(&mut text.stream, request);
+    if nesting != Nesting::Flat {
+        return json::open_collections(text, nesting, None, request, visit);
     }
     match detect(&mut text.stream, request, sample) {
         Ok(detected) => {
@@ -94,7 +96,9 @@ fn sample<'h>(head: Head<'h>, request: Request<'_>) -> Result<SampledText<'h>, R
         RecordLayout::Table(table) => table::sample(head, body, *table, request),
         RecordLayout::Blocks(layout) => blocks::sample(head, layout),
         RecordLayout::JsonLines => json::sample_lines(head, body, request)?,
-        RecordLayout::JsonDocument(container) => json::sample_document(head, container, body, &[], request)?,
+        RecordLayout::JsonDocument(container) => {
+            json::sample_document(head, container, body, &json::Surroundings::default(), request)?
+        }
     };
     Ok(SampledText { titles, ..text })
 }

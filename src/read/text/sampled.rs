@@ -56,6 +56,7 @@ impl DetectedText {
             titles: titles.iter().map(quoted).collect(),
             encoding: None,
             schema: None,
+            collection: None,
         };
         let mut text = DetectedText { layout, body, format: make_format(binding.clone(), request), binding, sample };
         if text.binding.others.finds_grid(opening) {

@@ -3,8 +3,8 @@
 use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
 use crate::detect::failure::is_failure_word;
-use crate::detect::grids::{has_grid_run, looks_like_grid, search};
-use crate::grid::{Spelling, Value};
+use crate::detect::grids::{has_few_repeats, has_grid_run, is_varied, looks_like_grid, read_leniently, search};
+use crate::grid::{BoxShape, Grid, Spelling, Value};
 use crate::json::framing::{items, key_and_value};
 use crate::json::{decode, string_end};
 use crate::prose::is_chat;
@@ -37,7 +37,7 @@ pub fn is_structure(raw: &[u8]) -> bool {
 }
 
 /// Whether `test` likes the value. It may be cut short.
-fn is_value(raw: &[u8], test: impl Fn(Value<'_>) -> bool) -> bool {
+fn is_value(raw: &[u8], mut test: impl FnMut(Value<'_>) -> bool) -> bool {
     if is_structure(raw) {
         return false;
     }
@@ -49,22 +49,43 @@ pub fn is_grid(raw: &[u8], spelling: Spelling) -> bool {
     is_value(raw, |value| looks_like_grid(value, spelling))
 }
 
+/// Whether `raw` is a grid by itself, at one of the sizes. A time in microseconds has the digits of a 4x4 grid, so
+/// at a size other than 9x9 it must also look like Sudoku, unless a grid `is_expected` in its place.
+pub fn is_bare_grid(raw: &[u8], spellings: &[Spelling], is_expected: bool) -> bool {
+    let is_grid_of = |value: Value<'_>, spelling: Spelling| {
+        let needs_no_proof = is_expected || spelling.shape == BoxShape::CLASSIC;
+        looks_like_grid(value, spelling) && (needs_no_proof || search(value, spelling.suited_to(value.text)).is_some())
+    };
+    is_value(raw, |value| spellings.iter().any(|&spelling| is_grid_of(value, spelling)))
+}
+
+/// The cells of `raw`, if it is a grid by itself that has all of them, at one of the sizes.
+pub fn whole_grid(raw: &[u8], spellings: &[Spelling]) -> Option<Grid> {
+    let mut found = None;
+    is_value(raw, |value| {
+        let like = spellings.iter().filter(|&&spelling| looks_like_grid(value, spelling));
+        let mut grids = like.filter_map(|&spelling| read_leniently(value, spelling).0.shaped().cloned());
+        found = grids.find(|grid| is_varied(&grid.cells, grid.shape.side()));
+        found.is_some()
+    });
+    found
+}
+
+pub fn obeys_rules(grid: &Grid) -> bool {
+    has_few_repeats(&grid.cells, grid.shape.side())
+}
+
+/// Whether `raw` is a string with a grid in it, at one of the sizes.
+pub fn has_grid_among_words(raw: &[u8], spellings: &[Spelling]) -> bool {
+    raw.starts_with(b"\"") && is_value(raw, |value| spellings.iter().any(|&spelling| search(value, spelling).is_some()))
+}
+
 /// Whether `raw` is a flat list that has a mark or a flag for each record, not a digit for each cell.
-fn is_series(raw: &[u8], cells: usize) -> bool {
+pub fn is_series(raw: &[u8], cells: usize) -> bool {
     let [b'[', inside @ ..] = raw else { return false };
     let count = items(inside).take_while(|(_, item)| item.len() == 1).count();
     let highest = if count.abs_diff(cells) > cells / 9 { b'9' } else { b'1' };
     !count.is_multiple_of(cells) && items(inside).all(|(_, item)| matches!(item, [digit] if *digit <= highest))
-}
-
-/// Whether `raw` is a bare grid or has one inside. It may be cut short.
-fn holds_grids(raw: &[u8], spelling: Spelling) -> bool {
-    has_inside(raw, SEARCH_DEPTH, spelling, &|raw| is_grid(raw, spelling))
-}
-
-/// The same for the value of an object's member.
-pub fn member_holds_grids(value: &[u8], spelling: Spelling) -> bool {
-    !is_series(value, spelling.shape.cells()) && holds_grids(value, spelling)
 }
 
 /// Whether `value` is an array of records: some of its first elements have a grid, bare or among words.
@@ -82,8 +103,9 @@ pub fn is_damaged_records(value: &[u8], spelling: Spelling) -> bool {
     let is_damaged =
         |raw: &[u8]| is_value(raw, |value| is_failure_word(value.text) || has_grid_run(value.text, spelling.shape));
     let is_damaged_grid = |(_, member)| {
-        key_and_value(member)
-            .is_some_and(|(key, value)| Name::of(key).role().is_some() && (value == b"null" || is_damaged(value)))
+        key_and_value(member).is_some_and(|(key, value)| {
+            Name::of(key).role().is_some() && (matches!(value, b"null" | b"\"\"") || is_damaged(value))
+        })
     };
     match value.strip_prefix(b"[").and_then(|inside| items(inside).next()) {
         Some((_, [b'{', members @ ..])) => items(members).any(is_damaged_grid),

@@ -1,11 +1,18 @@
 //! Whether a text is JSON, and where its records are.
 
+mod contents;
+mod keyed;
 mod likeness;
-mod members;
+mod neighbours;
+mod nesting;
+mod puzzles;
 mod shape;
 
-pub(crate) use likeness::{is_grid, member_holds_grids};
-pub(crate) use members::{has_records_in_members, is_list_of_failures, is_list_of_records};
+pub(crate) use contents::{Contents, Position, Survey};
+pub(crate) use keyed::describes_records;
+pub(crate) use likeness::is_grid;
+pub(crate) use neighbours::{LooseGrids, Neighbour, Sibling, is_list_of_failures, is_object_of_failures};
+pub(crate) use nesting::{Nesting, nesting};
 pub(crate) use shape::RecordShape;
 
 use super::head::Head;
@@ -25,9 +32,11 @@ use crate::text::quoted;
 use likeness::{FIRST_LINES, is_object_line, is_records, is_structure, opens_json};
 
 /// What the records stand in.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Container {
     Array,
+    /// An object, in which each record is the value of a member: `{"no1": …, "no2": …}`.
+    Keyed,
     /// Nothing: one or more values follow each other, as `jq` prints them.
     Sequence,
 }

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::records::Records;
-use super::schema::{Learned, learn};
-use crate::detect::columns::Name;
+use super::schema::{Learned, Surroundings, learn};
 use crate::detect::layout::json::Container;
 use crate::detect::layout::{Extent, Head, is_skipped_in_json};
 use crate::detect::{Refusal, Request, SAMPLE};
@@ -39,9 +38,9 @@ impl Container {
         let mut start = after_space(text, at);
         loop {
             start = match (text.get(start), self) {
-                (Some(b','), Container::Array) => return after_space(text, start + 1),
+                (Some(b','), Container::Array | Container::Keyed) => return after_space(text, start + 1),
                 (Some(b','), Container::Sequence) => after_space(text, start + 1),
-                (None | Some(b'{' | b'['), _) | (_, Container::Array) => return start,
+                (None | Some(b'{' | b'['), _) | (_, Container::Array | Container::Keyed) => return start,
                 _ if is_skipped_in_json(line_at(text, start).text, spelling) => {
                     after_space(text, line_at(text, start).next)
                 }
@@ -55,7 +54,8 @@ impl Container {
         let start = self.start(text, at, spelling);
         let rest = &text[start..];
         let length = match (self, rest.first()) {
-            (Container::Array, _) => match item_end(rest).map_err(|deep| deep.after(start))? {
+            (Container::Keyed, None) => return Ok(Next::End(start)),
+            (Container::Array | Container::Keyed, _) => match item_end(rest).map_err(|deep| deep.after(start))? {
                 Some(0) if rest[0] != b',' => return Ok(Next::End(start)),
                 length => length.map(|length| rest[..length].trim_ascii_end().len()),
             },
@@ -67,12 +67,12 @@ impl Container {
     }
 }
 
-/// The records start after `offset`. `columns` are the names of a row's elements, if it has any.
+/// The records start after `offset`.
 pub fn sample<'h>(
     head: Head<'h>,
     container: Container,
     offset: usize,
-    columns: &[Name],
+    surroundings: &Surroundings,
     request: Request<'_>,
 ) -> Result<SampledText<'h>, Refusal> {
     let (body, mut line_of) = (after_space(head.text, offset), head.line_counter());
@@ -85,6 +85,10 @@ pub fn sample<'h>(
                 places.push(record);
             }
             Next::End(_) if container == Container::Array => break,
+            Next::Unfinished(start) if container == Container::Keyed && head.extent == Extent::Whole => {
+                places.push(start..head.text.len());
+                break;
+            }
             Next::Unfinished(start) if places.is_empty() && head.extent != Extent::Partial => {
                 let cause = if head.extent == Extent::Whole {
                     corrupt(SyntaxError::Unfinished)
@@ -101,10 +105,14 @@ pub fn sample<'h>(
     }
     let records: Vec<(u64, &[u8])> =
         places.iter().map(|place| (line_of(place.start), &head.text[place.clone()])).collect();
-    let Learned { schema, sample, obstacle } = learn(&records, columns, request)?;
+    let Learned { schema, sample, obstacle } = learn(&records, container == Container::Keyed, surroundings, request)?;
     let seam = places.first_chunk().and_then(|[first, second]| Seam::between(head.text, first, second));
     Ok(SampledText {
-        dialect: if container == Container::Array { Dialect::JsonArray } else { Dialect::JsonSequence },
+        dialect: match container {
+            Container::Array => Dialect::JsonArray,
+            Container::Keyed => Dialect::JsonKeyed,
+            Container::Sequence => Dialect::JsonSequence,
+        },
         sample,
         body,
         header: (container == Container::Array).then_some(b"[\n"),
@@ -166,7 +174,7 @@ impl Document {
     /// `rest` starts with the bracket that closes the records, if they have one.
     fn finish(&self, rest: &[u8], is_on_own_line: bool, batch: &mut Batch) -> Result<(), Error> {
         let after = match (self.container, rest) {
-            (Container::Array, [b']', after @ ..]) | (Container::Sequence, after) => after,
+            (Container::Array, [b']', after @ ..]) | (Container::Sequence | Container::Keyed, after) => after,
             (Container::Array, _) => return Err(corrupt(SyntaxError::Expected("`,` or `]`"))),
         };
         if let Some(line) = lines(after).find(|line| !is_skipped_in_json(line.text, self.records.binding.spelling())) {
@@ -189,7 +197,8 @@ impl Document {
         let end = self.records.parse(Json::on_many_lines(chunk).with_shortcuts(), start)?;
         let is_followed = match chunk[end..].trim_ascii_start().first() {
             _ if self.container == Container::Sequence => matches!(chunk[start], b'{' | b'['),
-            Some(next) => matches!(next, b',' | b']'),
+            Some(b']') => self.container == Container::Array,
+            Some(&next) => next == b',',
             None => kind != ChunkEnd::Last && end == chunk.len(),
         };
         is_followed.then_some(end)
@@ -218,7 +227,8 @@ impl Document {
         self.skip(&chunk[at..start], batch);
         let record = match next {
             Next::Record(record) => record,
-            Next::Unfinished(_) if kind == ChunkEnd::Cut => start..chunk.len(),
+            // The text of a keyed collection ends with its last record.
+            Next::Unfinished(_) if kind == ChunkEnd::Cut || self.container == Container::Keyed => start..chunk.len(),
             Next::Unfinished(_) => return Err(corrupt(SyntaxError::Unfinished)),
             Next::End(_) => {
                 return self

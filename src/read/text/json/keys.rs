@@ -173,12 +173,17 @@ pub struct JsonRecord<'a> {
     pub text: &'a [u8],
     /// Empty where the record lacks the field.
     pub fields: &'a [Range<usize>],
+    /// The values of the fields after those, which all records of the collection share.
+    pub shared: &'a [Vec<u8>],
 }
 
 impl Fields for JsonRecord<'_> {
     #[inline]
     fn stored(&self, field: usize) -> Option<&[u8]> {
-        Some(self.fields.get(field).map_or(&[], |place| &self.text[place.clone()]))
+        Some(match self.fields.get(field) {
+            Some(place) => &self.text[place.clone()],
+            None => self.shared.get(field - self.fields.len()).map_or(&[], Vec::as_slice),
+        })
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! JSON Lines: one record a line, so a damaged one spoils no other.
 
 use super::records::Records;
-use super::schema::{Learned, learn};
+use super::schema::{Learned, Surroundings, learn};
 use crate::detect::layout::{Head, is_skipped_in_json};
 use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::Error;
@@ -34,7 +34,7 @@ pub fn sample<'h>(head: Head<'h>, body: usize, request: Request<'_>) -> Result<S
             return Err(Error::from(TooDeep(at)).at_line(line).into());
         }
     }
-    let Learned { schema, sample, obstacle } = learn(&records, &[], request)?;
+    let Learned { schema, sample, obstacle } = learn(&records, false, &Surroundings::default(), request)?;
     let lines: Vec<&[u8]> = found.iter().map(|line| &text[line.start..line.next]).collect();
     Ok(SampledText {
         dialect: Dialect::JsonLines,

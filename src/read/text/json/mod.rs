@@ -1,12 +1,17 @@
-//! JSON Lines, and JSON documents with arrays of records.
+//! JSON Lines, and JSON documents with collections of records at any depth.
 
+mod collections;
+mod cursor;
 mod document;
 mod keys;
 mod lines;
-mod members;
+mod neighbours;
+mod outline;
 mod records;
 mod schema;
+mod walk;
 
+pub use collections::{nesting, open as open_collections};
 pub use document::sample as sample_document;
 pub use lines::sample as sample_lines;
-pub use members::{has_records_in_members, open as open_members};
+pub use schema::Surroundings;

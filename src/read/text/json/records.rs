@@ -31,9 +31,7 @@ impl Records {
     /// Parses the record that starts at `at`, and returns its end if it is sound and like the others.
     #[inline]
     pub fn parse(&mut self, json: Json<'_>, at: usize) -> Option<usize> {
-        let Schema { shape, keys, width } = &self.schema;
-        json.text.get(at).filter(|&&first| shape.admits(first))?;
-        self.places.find(json, at, *shape, keys, *width).ok()
+        self.schema.find(json, at, &mut self.places)
     }
 
     /// Adds the record that was just parsed in `text`, and is followed by `lines` line ends.
@@ -42,7 +40,7 @@ impl Records {
         let Places { extras, repeats, long_keys, .. } = &self.places;
         let is_plain = extras.is_empty() && repeats.is_empty() && long_keys.is_empty();
         let malformation = if is_plain { None } else { self.search_extras(text) };
-        let record = JsonRecord { text, fields: &self.places.fields };
+        let record = JsonRecord { text, fields: &self.places.fields, shared: &self.schema.shared };
         self.binding.read(&record, &Frame { span, lines, malformation, is_too_wide: false }, batch);
         if !is_plain
             && self.has_late_truncation(text)
@@ -95,19 +93,18 @@ impl Records {
             self.push(record, span, lines, batch);
             return Ok(());
         }
-        let malformation = match json.value_end(0, 0) {
+        let value = self.schema.value_of(record);
+        let malformation = match Json::on_many_lines(value).value_end(0, 0) {
             Err(SyntaxError::TooDeep(at)) => return Err(TooDeep(at)),
-            _ if record == b"null" => None,
+            _ if value == b"null" => None,
             _ if has_nul_run(record) => Some(Malformation::Nuls),
-            Ok(end) if end == record.len() => Some(Malformation::WrongShape(self.schema.shape.describe())),
+            Ok(end) if end == value.len() => Some(Malformation::WrongShape(self.schema.shape.describe())),
             Ok(_) => Some(Malformation::Syntax("text follows the value".to_owned())),
             Err(error) => Some(Malformation::Syntax(complaint(error))),
         };
-        self.binding.read(
-            &JsonRecord { text: &[], fields: &[] },
-            &Frame { span, lines, malformation, is_too_wide: false },
-            batch,
-        );
+        self.schema.find_only_key(record, &mut self.places);
+        let record = JsonRecord { text: record, fields: &self.places.fields, shared: &self.schema.shared };
+        self.binding.read(&record, &Frame { span, lines, malformation, is_too_wide: false }, batch);
         Ok(())
     }
 

@@ -1,0 +1,270 @@
+//! What a value in a JSON document holds: a record, a collection of records, or containers on the way to them.
+//!
+//! A value may be cut short, since only its start is looked at.
+
+use super::keyed::{Holder, is_keyed};
+use super::likeness::{has_grid_among_words, is_bare_grid, is_series, whole_grid};
+use super::{Container, puzzles};
+use crate::detect::columns::Name;
+use crate::detect::grids::{search, shortest_grid};
+use crate::detect::{Purpose, Request, SAMPLE};
+use crate::grid::{Notation, Spelling, Value};
+use crate::json::framing::{items, leaves, members};
+use crate::prose::is_chat;
+
+/// How many brackets one survey looks through. The reader goes down, and asks again for what lies deeper.
+const MOST_DEPTH: usize = 8;
+
+/// So many groups at the start of a list show that it is a list of groups.
+const ENOUGH_GROUPS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contents {
+    Nothing,
+    /// One grid by itself, however damaged.
+    Grid,
+    /// A grid among words, or in a chat.
+    Words,
+    /// An object or a row that has grids in its fields.
+    Record,
+    /// Its items, or the values of its members, are records.
+    Collection(Container),
+    /// The records lie further down.
+    Containers,
+}
+
+impl Contents {
+    pub fn has_collections(self) -> bool {
+        matches!(self, Contents::Collection(_) | Contents::Containers)
+    }
+}
+
+/// Where a value stands. `["0043…", "8643…"]` is a collection as a member, and one record as an item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    Top,
+    Member,
+    Item,
+}
+
+/// Looks at the values of one document.
+pub struct Survey<'a> {
+    pub(super) request: Request<'a>,
+    /// One for each size that the grids may have. Collections may differ in size.
+    pub(super) spellings: Vec<Spelling>,
+    shortest_grid: usize,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(request: Request<'a>) -> Survey<'a> {
+        let spellings = request.spellings();
+        let shortest = spellings.iter().map(|spelling| shortest_grid(spelling.shape)).min().unwrap_or(0);
+        // `8.64E+80` is what a spreadsheet leaves of a grid.
+        Survey { request, spellings, shortest_grid: shortest.min("6E+80".len()) }
+    }
+
+    pub(super) fn is_score(&self) -> bool {
+        self.request.purpose == Purpose::Score
+    }
+
+    /// `name` is that of the member, if the value is one.
+    pub fn contents(&self, value: &[u8], name: &Name, position: Position) -> Contents {
+        self.at_depth(value, name, position, 0)
+    }
+
+    /// Whether there is a grid anywhere in `text`, even in a key.
+    pub fn finds_grid(&self, text: &[u8]) -> bool {
+        self.spellings.iter().any(|&spelling| search(Value { text, notation: Notation::List }, spelling).is_some())
+    }
+
+    fn at_depth(&self, value: &[u8], name: &Name, position: Position, depth: usize) -> Contents {
+        if value.len() < self.shortest_grid || name.says_no_grids {
+            return Contents::Nothing;
+        }
+        let contents = match value[0] {
+            b'[' | b'{' if depth == MOST_DEPTH && self.finds_grid(value) => Contents::Containers,
+            b'[' | b'{' if depth == MOST_DEPTH => Contents::Nothing,
+            b'[' => self.of_list(value, name, position, depth),
+            b'{' => self.of_object(value, position, depth),
+            _ => self.of_scalar(value, name, position),
+        };
+        // `{"id": 7, "outputs": [{"text": "…"}, …]}` is one record with several answers. A group has its own puzzles.
+        let is_scored_item = self.is_score() && position == Position::Item;
+        if is_scored_item && contents.has_collections() && !puzzles::are_in(value, name, self) {
+            return Contents::Record;
+        }
+        contents
+    }
+
+    fn of_scalar(&self, value: &[u8], name: &Name, position: Position) -> Contents {
+        let is_expected = name.role().is_some() || (position == Position::Item && value[0] == b'"');
+        if is_bare_grid(value, &self.spellings, is_expected) {
+            return Contents::Grid;
+        }
+        if has_grid_among_words(value, &self.spellings) { Contents::Words } else { Contents::Nothing }
+    }
+
+    fn of_list(&self, list: &[u8], name: &Name, position: Position, depth: usize) -> Contents {
+        if is_chat(list) {
+            return if self.finds_grid(list) { Contents::Words } else { Contents::Nothing };
+        }
+        // The rows of a 16x16 grid would pass for 4x4 grids.
+        if whole_grid(list, &self.spellings).is_some() {
+            return Contents::Grid;
+        }
+        let mut groups = 0;
+        for (_, item) in items(&list[1..]) {
+            match self.at_depth(item, &Name::default(), Position::Item, depth + 1) {
+                Contents::Nothing => {}
+                Contents::Collection(_) | Contents::Containers => groups += 1,
+                Contents::Grid | Contents::Words if position == Position::Item && self.is_row(list) => {
+                    return Contents::Record;
+                }
+                Contents::Grid | Contents::Words | Contents::Record => return Contents::Collection(Container::Array),
+            }
+            if groups == ENOUGH_GROUPS {
+                break;
+            }
+        }
+        if groups > 0 {
+            return Contents::Containers;
+        }
+        let is_expected = name.role().is_some() || position == Position::Item;
+        let is_grid_of = |spelling: &Spelling| {
+            let is_marks = position != Position::Item && is_series(list, spelling.shape.cells());
+            !is_marks && is_bare_grid(list, &[*spelling], is_expected)
+        };
+        if self.spellings.iter().any(is_grid_of) { Contents::Grid } else { Contents::Nothing }
+    }
+
+    /// Whether a list with grids in it is one record, as `[7, puzzle, solution]` is. Three or more puzzles, or as
+    /// many full grids, with nothing else, are a level of a bank.
+    fn is_row(&self, list: &[u8]) -> bool {
+        let options = self.request.options;
+        if options.puzzle.is_some() || options.solution.is_some() {
+            return true;
+        }
+        let (mut puzzles, mut solutions) = (0, 0);
+        for (_, item) in items(&list[1..]).take(SAMPLE) {
+            match whole_grid(item, &self.spellings) {
+                Some(grid) if puzzles::is_puzzle(&grid) => puzzles += 1,
+                Some(_) => solutions += 1,
+                // It is damaged, or the last one and cut short.
+                None if is_bare_grid(item, &self.spellings, true) || puzzles + solutions >= 3 => {}
+                None => return true,
+            }
+        }
+        puzzles.min(solutions) > 0 || puzzles.max(solutions) < 3
+    }
+
+    fn of_object(&self, object: &[u8], position: Position, depth: usize) -> Contents {
+        let mut holders = Vec::new();
+        for (key, value) in members(object) {
+            if value.len().max(key.len()) < self.shortest_grid {
+                continue;
+            }
+            let name = Name::of(key);
+            let contents = self.at_depth(value, &name, Position::Member, depth + 1);
+            let is_key_a_grid = is_bare_grid(key, &self.spellings, false);
+            if contents != Contents::Nothing || is_key_a_grid {
+                holders.push(Holder { key, value, name, contents, is_key_a_grid });
+            }
+            if holders.len() == SAMPLE {
+                break;
+            }
+        }
+        if holders.is_empty() {
+            return Contents::Nothing;
+        }
+        if is_keyed(object, &holders, position, self) {
+            return Contents::Collection(Container::Keyed);
+        }
+        let (groups, fields): (Vec<&Holder<'_>>, Vec<&Holder<'_>>) =
+            holders.iter().partition(|holder| holder.contents.has_collections());
+        if groups.is_empty() || self.is_record_with_lists(object, &fields, &groups, position) {
+            return Contents::Record;
+        }
+        Contents::Containers
+    }
+
+    /// Whether an object with both grids of its own, in `fields`, and collections, in `groups`, is one record.
+    fn is_record_with_lists(
+        &self,
+        object: &[u8],
+        fields: &[&Holder<'_>],
+        groups: &[&Holder<'_>],
+        position: Position,
+    ) -> bool {
+        let has_named_grid = fields.iter().any(|field| field.names_a_role() || is_chat(field.value));
+        match position {
+            // `{"puzzle": …, "solution": …, "samples": [...]}`: each sample is a record, and shares the two grids.
+            Position::Top => {
+                let has_no_lists = groups.iter().all(|group| group.contents == Contents::Collection(Container::Keyed));
+                has_named_grid && (has_no_lists || self.has_own_answer(object))
+            }
+            // `{"puzzle": …, "steps": [...]}` among others like it.
+            Position::Member | Position::Item if has_named_grid => true,
+            Position::Member => false,
+            // `{"grid": …, "steps": [...]}` is a record, and `{"example": …, "puzzles": [...]}` a group.
+            Position::Item => {
+                let has_grid = fields.iter().any(|field| field.contents != Contents::Words);
+                has_grid && !groups.iter().any(|group| group.name.role().is_some())
+            }
+        }
+    }
+
+    /// `{"input": …, "messages": [...], "events": [...]}` is the log of one answer.
+    fn has_own_answer(&self, object: &[u8]) -> bool {
+        leaves(object).iter().any(|leaf| {
+            let name = Name::of_path(&leaf.path);
+            if !leaf.value.starts_with(b"[") {
+                return name.is_scored;
+            }
+            is_chat(leaf.value) || (self.is_score() && name.is_scored && !puzzles::are_in(leaf.value, &name, self))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::options::Options;
+    use crate::testing::{PUZZLE, SOLVED};
+
+    #[test]
+    fn each_shape_of_document_is_told_apart() {
+        use Contents::{Collection, Containers, Nothing, Record};
+        let options = Options::default();
+        let survey = Survey::new(Request::new(&options, Purpose::Check));
+        for (text, expected) in [
+            ("[R, R]", Collection(Container::Array)),
+            ("[[P, S], [P, S]]", Collection(Container::Array)),
+            (r#"[{"puzzle": P, "steps": [S, S, S]}]"#, Collection(Container::Array)),
+            (r#"[{"truth": S, "guess": S}]"#, Collection(Container::Array)),
+            ("[[P, P, P], [P, P, P]]", Containers),
+            ("[[R], [R]]", Containers),
+            (r#"[{"lesson": 1, "example": S, "puzzles": [P]}]"#, Containers),
+            (r#"{"a": {"b": {"c": [R]}}}"#, Containers),
+            (r#"{"puzzle": P, "samples": [{"response": S}]}"#, Containers),
+            (r#"{"a": {"1": P, "2": P}, "b": {"1": P}}"#, Containers),
+            (r#"{"no1": R, "no2": R}"#, Collection(Container::Keyed)),
+            (r#"{"no1": S, "no2": null}"#, Collection(Container::Keyed)),
+            (r#"{"easy": R, "hard": R}"#, Collection(Container::Keyed)),
+            (r#"{"easy": P, "medium": P, "hard": P}"#, Collection(Container::Keyed)),
+            (r#"{"a": [P, S], "b": [P, S]}"#, Collection(Container::Keyed)),
+            ("{P: S}", Collection(Container::Keyed)),
+            ("R", Record),
+            (r#"{"start": P, "end": S}"#, Record),
+            (r#"{"grid1": P, "grid2": S}"#, Record),
+            (r#"{"before": {"grid": P}, "after": {"grid": S}}"#, Record),
+            (r#"{"doc": {"puzzle": P}, "reward": {"gold": S}}"#, Record),
+            (r#"{"puzzle1": P, "solution1": S, "puzzle2": P, "solution2": S}"#, Record),
+            (r#"{"puzzle": P, "response": "none", "events": [{"input": P}]}"#, Record),
+            (r#"{"regions": [S, S], "times": [1700000000000000], "authors": ["A. Writer"]}"#, Nothing),
+        ] {
+            let json = text.replace('R', r#"{"puzzle": P, "solution": S}"#);
+            let json = json.replace('P', &format!("\"{PUZZLE}\"")).replace('S', &format!("\"{SOLVED}\""));
+            assert_eq!(survey.contents(json.as_bytes(), &Name::default(), Position::Top), expected, "{text}");
+        }
+    }
+}
