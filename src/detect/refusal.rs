@@ -159,7 +159,7 @@ impl Refusal {
                      {} if the inputs hold solutions too, or {} if this file has puzzles with 1 for a blank",
                     word(Setting::MatchOn(Role::Solution)),
                     word(Setting::Only(Role::Solution)),
-                    word(Setting::FileOffset(1))
+                    request.options.word_for(Setting::FileOffset(1), request.file)
                 ),
             ),
             Refusal::Lacks { role, column } if is_reference => (
@@ -262,7 +262,7 @@ impl Refusal {
                 format!(
                     "{column} cannot be compared with the inputs' {role}s: its digits seem to run 0-8 instead of 1-9; \
                      read this file with {}",
-                    word(Setting::FileOffset(request.options.offset - 1))
+                    request.options.word_for(Setting::FileOffset(request.options.offset - 1), request.file)
                 ),
             ),
         };

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::columns::{Meaning, Name};
 use super::grids::may_hold_grid;
 use crate::grid::{BoxShape, ByRole, Role, Slot, Spelling};
+use crate::io::Provenance;
 use crate::options::{Column, Join, Options};
-use crate::setting::Setting;
+use crate::setting::{FILE, Setting};
 
 /// Why an input is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,10 @@ pub(crate) struct Request<'a> {
     pub scoring: Option<Scoring<'a>>,
     /// The size of the grids, once it is chosen or while it is tried.
     pub shape: Option<BoxShape>,
+    /// The input's name, for advice that applies to it alone.
+    pub file: &'a str,
+    /// The one part of it that is wanted: `packs/0/puzzles` for the input `bank.json/packs/0/puzzles`.
+    pub part: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +44,13 @@ pub(crate) struct Scoring<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(options: &'a Options, purpose: Purpose) -> Request<'a> {
-        Request { options, purpose, supplied: ByRole::default(), scoring: None, shape: options.box_shape }
+        let (supplied, shape) = (ByRole::default(), options.box_shape);
+        Request { options, purpose, supplied, scoring: None, shape, file: FILE, part: None }
+    }
+
+    /// The same request of the content at `from`, which is read with `options`.
+    pub fn of(self, from: &'a Provenance, options: &'a Options) -> Request<'a> {
+        Request { options, file: &from.name, part: from.inner.as_deref(), ..self }
     }
 
     pub fn scoring(self, prediction: Option<&'a Column>, by: Option<&'a Column>) -> Request<'a> {

@@ -1,29 +1,35 @@
 //! The members of a zip archive.
 
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::ops::ControlFlow;
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::decompress::Blamed;
-use super::directory::count_members;
+use super::directory::{claimed_members, count_members};
 use super::input::Content;
+use super::listing::{Link, Listing, verify_count};
 use super::region::RegionReader;
-use super::{Found, Provenance, Region, Visitor, member};
+use super::{Found, Provenance, Region, Visitor};
 use crate::error::{Error, ErrorCode};
 
 type Archive = ZipArchive<BufReader<RegionReader>>;
 
+/// No system has longer paths.
+const LONGEST_LINK: u64 = 32 << 10;
+
 pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
+    verify_count(claimed_members(&region).map_err(Error::reading)?)?;
     let mut archive = open_zip(region.reader())?;
     let names: Vec<String> =
         archive.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>().map_err(unreadable)?;
-    if names.iter().any(|name| name == "xl/workbook.xml") {
+    let has = |wanted: &str| names.iter().any(|name| name == wanted);
+    if has("xl/workbook.xml") {
         let message = "this is an Excel workbook (xlsx); convert its first sheet with `xlsx2csv FILE > grids.csv`";
         return Err(Error::new(ErrorCode::Unsupported, message));
     }
-    if names.iter().any(|name| name == "content.xml") {
+    if has("content.xml") && has("mimetype") && has("META-INF/manifest.xml") {
         let message = "this is a spreadsheet workbook (ods); save it as CSV, with the grids as text";
         return Err(Error::new(ErrorCode::Unsupported, message));
     }
@@ -38,23 +44,52 @@ pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result
             "the zip archive is corrupt, or joined to other data: its directory does not cover the whole file";
         return Err(Error::new(ErrorCode::Corrupt, message));
     }
+    verify_no_overlap(&archive, &region)?;
     // In an npz file the members are the columns of one dataset.
     if !names.is_empty() && names.iter().all(|name| name.ends_with(".npy")) {
         return Ok(visit(Found::Dataset(from, Content::at_rest(region))));
     }
     let from = from.within("zip")?;
+    let mut listing = Listing::new(&from);
     for (index, path) in names.iter().enumerate() {
         let is_folder = path.ends_with(['/', '\\']);
         if is_folder {
             continue;
         }
         let archive = &mut archive;
-        let flow = member::walk(&from, path, visit, move || zip_member(archive, index).map(Some));
+        let flow = match link_at(archive, index)? {
+            Some(link) => listing.add_link(path, &link, visit)?,
+            None => listing.add_file(path, visit, move || zip_member(archive, index).map(Some))?,
+        };
         if flow.is_break() {
             return Ok(flow);
         }
     }
-    region.verify_unchanged().map(ControlFlow::Continue)
+    region.verify_unchanged()?;
+    listing.finish(visit)
+}
+
+/// Members that share their bytes let a small file stand for any amount of data.
+fn verify_no_overlap(archive: &Archive, region: &Region) -> Result<(), Error> {
+    let mut stored = 0_u64;
+    for index in 0..archive.len() {
+        stored = stored.saturating_add(archive.by_index_data(index).map_err(unreadable)?.compressed_size());
+    }
+    if stored > region.len() {
+        let message = "the zip archive is corrupt: its members claim more bytes than it has";
+        return Err(Error::new(ErrorCode::Corrupt, message));
+    }
+    Ok(())
+}
+
+/// A symbolic link's data is the path of its target.
+fn link_at(archive: &mut Archive, index: usize) -> Result<Option<Link>, Error> {
+    if !archive.by_index_data(index).map_err(unreadable)?.is_symlink() {
+        return Ok(None);
+    }
+    let mut target = Vec::new();
+    zip_member(archive, index)?.stream.take(LONGEST_LINK).read_to_end(&mut target).map_err(Error::reading)?;
+    Ok(Some(Link::Symbolic(String::from_utf8_lossy(&target).into_owned())))
 }
 
 pub fn open_zip(reader: RegionReader) -> Result<Archive, Error> {

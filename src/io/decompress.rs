@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
+use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
 use super::stall::is_stall;
@@ -10,6 +11,9 @@ use crate::error::{Error, ErrorCode};
 
 /// `zstd --long=31` needs this, and the library refuses it by default.
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
+
+/// The memory that an xz stream may ask for, in KiB. `xz -9` needs 65 MiB, and the largest dictionary is 1.5 GiB.
+const XZ_MEMORY: u32 = 1600 << 10;
 
 #[derive(Clone, Copy, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -27,42 +31,120 @@ impl Codec {
 
     pub fn decoder<'a>(self, compressed: Stream<'a>) -> Result<impl Read + Send + 'a, Error> {
         let decoder: Box<dyn Read + Send> = match self {
-            Codec::Gzip => Box::new(Gzip { member: GzDecoder::new(Stalling(compressed)), is_padded: false }),
-            Codec::Xz => Box::new(lzma_rust2::XzReader::new(compressed, true)),
-            Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(compressed)),
-            Codec::Zstd => {
-                let mut decoder = zstd::Decoder::with_buffer(Stalling(compressed)).map_err(Error::reading)?;
-                decoder.window_log_max(ZSTD_WINDOW_LOG).map_err(Error::reading)?;
-                Box::new(decoder)
-            }
+            Codec::Gzip => Box::new(Streams::new(GzDecoder::new(Stalling(compressed)))),
+            Codec::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(compressed, true, XZ_MEMORY)),
+            Codec::Bzip2 => Box::new(Streams::new(BzDecoder::new(compressed))),
+            Codec::Zstd => Box::new(Streams::new(Zstd::new(compressed).map_err(Error::reading)?)),
         };
         Ok(Blamed { decoder, container: self.name() })
     }
 }
 
-/// The members of a gzip file, and the zeros that may follow the last to fill a block of a device.
-struct Gzip<'a> {
-    member: GzDecoder<Stalling<'a>>,
+/// A decoder that stops at the end of one stream.
+trait OneStream: Read {
+    fn compressed(&mut self) -> &mut dyn BufRead;
+
+    /// Starts on the next stream.
+    fn restart(&mut self) -> io::Result<()>;
+}
+
+impl OneStream for GzDecoder<Stalling<'_>> {
+    fn compressed(&mut self) -> &mut dyn BufRead {
+        self.get_mut()
+    }
+
+    fn restart(&mut self) -> io::Result<()> {
+        let compressed = std::mem::replace(self.get_mut(), Stalling(Stream::new(io::empty())));
+        self.reset(compressed);
+        Ok(())
+    }
+}
+
+impl OneStream for BzDecoder<Stream<'_>> {
+    fn compressed(&mut self) -> &mut dyn BufRead {
+        self.get_mut()
+    }
+
+    fn restart(&mut self) -> io::Result<()> {
+        *self = BzDecoder::new(std::mem::replace(self.get_mut(), Stream::new(io::empty())));
+        Ok(())
+    }
+}
+
+/// The crate's own reader cannot go on after it has stopped at the end of a frame.
+struct Zstd<'a> {
+    compressed: Stalling<'a>,
+    context: zstd::stream::raw::Decoder<'static>,
+    is_at_end: bool,
+}
+
+impl<'a> Zstd<'a> {
+    fn new(compressed: Stream<'a>) -> io::Result<Zstd<'a>> {
+        let mut context = zstd::stream::raw::Decoder::new()?;
+        context.set_parameter(zstd::stream::raw::DParameter::WindowLogMax(ZSTD_WINDOW_LOG))?;
+        Ok(Zstd { compressed: Stalling(compressed), context, is_at_end: false })
+    }
+}
+
+impl Read for Zstd<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        use zstd::stream::raw::Operation;
+
+        // What the context holds already goes first, since more input may be slow to come.
+        let mut status = None;
+        while !self.is_at_end && !buffer.is_empty() {
+            let input = if status.is_some() { self.compressed.fill_buf()? } else { &[] };
+            if status.is_some() && input.is_empty() {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            let step = status.insert(self.context.run_on_buffers(input, buffer)?);
+            self.compressed.consume(step.bytes_read);
+            self.is_at_end = step.remaining == 0;
+            if step.bytes_written > 0 {
+                return Ok(step.bytes_written);
+            }
+        }
+        Ok(0)
+    }
+}
+
+impl OneStream for Zstd<'_> {
+    fn compressed(&mut self) -> &mut dyn BufRead {
+        &mut self.compressed
+    }
+
+    fn restart(&mut self) -> io::Result<()> {
+        self.is_at_end = false;
+        Ok(())
+    }
+}
+
+/// The streams of a file, and the zeros that may follow the last to fill a block of a device.
+struct Streams<D> {
+    decoder: D,
     is_padded: bool,
 }
 
-impl Read for Gzip<'_> {
+impl<D> Streams<D> {
+    fn new(decoder: D) -> Streams<D> {
+        Streams { decoder, is_padded: false }
+    }
+}
+
+impl<D: OneStream> Read for Streams<D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let count = self.member.read(buffer)?;
+            let count = self.decoder.read(buffer)?;
             if count > 0 || buffer.is_empty() {
                 return Ok(count);
             }
-            let compressed = self.member.get_mut();
+            let compressed = self.decoder.compressed();
             let rest = compressed.fill_buf()?;
             match rest.iter().take_while(|&&byte| byte == 0).count() {
                 0 if rest.is_empty() => return Ok(0),
-                // Zeros between members may stand where a member was lost.
+                // Zeros between streams may stand where a stream was lost.
                 0 if self.is_padded => return Err(io::Error::other("more data follows a run of zeros")),
-                0 => {
-                    let compressed = std::mem::replace(compressed, Stalling(Stream::new(io::empty())));
-                    self.member.reset(compressed);
-                }
+                0 => self.decoder.restart()?,
                 zeros => {
                     compressed.consume(zeros);
                     self.is_padded = true;

@@ -12,6 +12,18 @@ const ZIP64_END: [u8; 4] = *b"PK\x06\x06";
 const ZIP64_LOCATOR: [u8; 4] = *b"PK\x06\x07";
 const END: [u8; 4] = *b"PK\x05\x06";
 
+/// The number of members that the end of a zip file claims, if that needs 64 bits, or else 0. The `zip` crate
+/// reads the whole directory into memory before it tells.
+pub fn claimed_members(file: &Region) -> io::Result<u64> {
+    /// The three records at the end, and the longest comment.
+    const TAIL: u64 = 56 + 20 + 22 + 0xFFFF;
+    let mut tail = Vec::new();
+    file.after(file.len().saturating_sub(TAIL)).quiet_reader().read_to_end(&mut tail)?;
+    let mut records = memchr::memmem::rfind_iter(&tail, &ZIP64_END).map(|start| &tail[start..]);
+    let end = records.find(|record| record.get(56..60) == Some(&ZIP64_LOCATOR) && record.get(76..80) == Some(&END));
+    Ok(end.and_then(|record| record[32..].first_chunk()).map_or(0, |&count| u64::from_le_bytes(count)))
+}
+
 /// The number of members in the directory that starts `region`, if nothing but padding follows it.
 pub fn count_members(region: &Region) -> io::Result<Option<usize>> {
     let (mut reader, mut members) = (BufReader::new(region.quiet_reader()), 0);

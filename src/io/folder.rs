@@ -1,5 +1,6 @@
 //! The files in a folder and below it, in sorted order.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
@@ -20,8 +21,9 @@ pub fn size(root: &Path, exclusions: &Exclusions, from: &Provenance) -> u64 {
 /// The files that [`walk`] would read.
 pub fn files(root: &Path, exclusions: &Exclusions, from: &Provenance) -> impl Iterator<Item = DirEntry> {
     let from = without_last_separator(from);
-    let to_read = entries(root, exclusions).filter(move |(path, _)| member::is_read(&from, path));
-    to_read.filter_map(|(_, entry)| entry.ok())
+    let to_read =
+        entries(root, exclusions, from.clone()).filter(move |(path, _)| member::choose(&from, path).is_read());
+    to_read.filter_map(|(_, entry)| entry.ok()).filter(|entry| !entry.file_type().is_dir())
 }
 
 fn without_last_separator(from: &Provenance) -> Provenance {
@@ -38,7 +40,7 @@ pub fn walk(
 ) -> ControlFlow<()> {
     let from = without_last_separator(from);
     let mut done = 0;
-    entries(root, exclusions).try_for_each(|(path, entry)| {
+    entries(root, exclusions, from.clone()).try_for_each(|(path, entry)| {
         // A folder that cannot be listed may hold what `include` asks for, whatever its own name.
         let is_left_out = |folder: Provenance| folder.selection.leaves_out(&folder.name, true);
         let entry = match entry {
@@ -51,9 +53,9 @@ pub fn walk(
             }
             entry => entry,
         };
-        member::walk(&from, &path, visit, || {
+        member::choose(&from, &path).show(visit, || {
             let entry = entry.map_err(unreachable_entry)?;
-            // A FIFO or a device might never end, or never begin.
+            // A FIFO or a device might never end, or never begin. A folder has been read by another way.
             if !entry.file_type().is_file() {
                 return Ok(None);
             }
@@ -66,18 +68,37 @@ pub fn walk(
     })
 }
 
-/// Everything but the folders themselves, each with its path from `root`.
-fn entries(root: &Path, exclusions: &Exclusions) -> impl Iterator<Item = (String, walkdir::Result<DirEntry>)> {
+/// Each entry with its path from `root`. A folder is one only if links have led to it before, and is not entered again.
+fn entries(
+    root: &Path,
+    exclusions: &Exclusions,
+    from: Provenance,
+) -> impl Iterator<Item = (String, walkdir::Result<DirEntry>)> {
     let is_excluded = exclusions.matcher();
     let is_wanted = move |entry: &DirEntry| {
         let is_litter = member::is_litter(&entry.file_name().to_string_lossy());
         entry.depth() == 0 || !(is_litter || is_excluded(entry.path()))
     };
-    let all = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-    all.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir())).map(move |entry| {
-        let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(root), DirEntry::path);
-        let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        (path, entry)
+    let mut all = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    let mut entered = HashSet::new();
+    std::iter::from_fn(move || {
+        loop {
+            let entry = all.next()?;
+            let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(root), DirEntry::path);
+            let path =
+                path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let folder = match &entry {
+                Ok(entry) if entry.file_type().is_dir() => entry.path(),
+                _ => return Some((path, entry)),
+            };
+            // An earlier way that was hidden or left out has not read the files that this one would.
+            let member = from.member(&path);
+            let way = (member::is_hidden(&path), member.selection.progress(&member.name));
+            if !entered.insert((folder.canonicalize().unwrap_or_else(|_| folder.to_owned()), way)) {
+                all.skip_current_dir();
+                return Some((path, entry));
+            }
+        }
     })
 }
 

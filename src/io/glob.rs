@@ -1,16 +1,19 @@
 //! A glob as a shell has it: `*` and `?` stay within one name, and `**` crosses folders.
 
+use std::sync::OnceLock;
+
 use globset::{GlobBuilder, GlobMatcher};
 
 pub struct Glob {
     text: String,
     matcher: GlobMatcher,
+    folders: OnceLock<Vec<Glob>>,
 }
 
 impl Glob {
     pub fn new(text: &str) -> Result<Glob, globset::Error> {
         let matcher = GlobBuilder::new(text).literal_separator(true).build()?.compile_matcher();
-        Ok(Glob { text: text.to_owned(), matcher })
+        Ok(Glob { text: text.to_owned(), matcher, folders: OnceLock::new() })
     }
 
     /// One in which braces and backslashes are letters like any other, as in `{draft}-*.csv`.
@@ -18,11 +21,17 @@ impl Glob {
         let escaped = text.replace('\\', r"\\").replace('{', r"\{").replace('}', r"\}");
         let matcher =
             GlobBuilder::new(&escaped).literal_separator(true).backslash_escape(true).build()?.compile_matcher();
-        Ok(Glob { text: text.to_owned(), matcher })
+        Ok(Glob { text: text.to_owned(), matcher, folders: OnceLock::new() })
     }
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The globs of the folders on the way to a match: `a` and `a/*` for `a/*/b.csv`.
+    pub fn folders(&self) -> &[Glob] {
+        let up_to = |(end, _): (usize, &str)| Glob::new(&self.text[..end]).ok();
+        self.folders.get_or_init(|| self.text.match_indices('/').filter_map(up_to).collect())
     }
 
     /// A name such as `set [v2].csv` matches itself too, so that it can be copied from a message.

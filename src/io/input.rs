@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::exclusions::Exclusions;
 use super::name::is_named_as_archive;
 use super::replay::Pipe;
-use super::stall::with_timeout;
-use super::{Found, Meter, Provenance, Region, Selection, Stream, Visitor, folder, pattern, unwrap};
+use super::stall::waiting_reader;
+use super::{Found, Meter, Provenance, Region, Selection, Stream, Visitor, folder, inner, pattern, unwrap};
 use crate::array::Table;
 use crate::error::{Error, ErrorCode};
 
@@ -29,11 +29,15 @@ struct Manner {
     mapped: bool,
     exclusions: Exclusions,
     selection: Selection,
+    /// The rest of a path that goes on past the file.
+    inner: Option<String>,
 }
 
 impl Manner {
     fn provenance(&self, name: &str) -> Provenance {
-        Provenance { name: name.to_owned(), layers: Vec::new(), is_member: false, selection: self.selection.clone() }
+        let (selection, inner) = (self.selection.clone(), self.inner.clone());
+        let file = &name[..name.len() - inner.as_ref().map_or(0, |inner| inner.len() + 1)];
+        Provenance { name: file.to_owned(), layers: Vec::new(), is_member: false, selection, inner }
     }
 }
 
@@ -50,7 +54,8 @@ impl<'a> Input<'a> {
     /// The file at `path`. This is the fastest kind of input: each thread reads its own part.
     ///
     /// A folder stands for the files in and below it, in sorted order. A path that names no file
-    /// and has `*`, `?` or `[` is a pattern, and stands for what it matches.
+    /// and has `*`, `?` or `[` is a pattern, and stands for what it matches. A path may go on past a
+    /// file, as the names in a report do: `set.zip/train.csv`, or `bank.json/easy`.
     pub fn path(path: impl AsRef<Path>) -> Input<'a> {
         let path = path.as_ref();
         Input::new(path.to_string_lossy().into_owned(), Handle::Path(path.to_owned()))
@@ -106,6 +111,12 @@ impl<'a> Input<'a> {
     /// The inputs that a pattern matches, or else this one. Each reads the members that `selection` chooses.
     pub(crate) fn expand(mut self, selection: &Selection) -> Result<Vec<Input<'a>>, Error> {
         self.manner.selection = selection.clone();
+        if let Handle::Path(path) = &self.handle
+            && let Some((file, rest)) = inner::split(path)
+        {
+            self.manner.inner = Some(rest);
+            self.handle = Handle::Path(file.to_owned());
+        }
         let pattern = match &self.handle {
             Handle::Path(path) if pattern::is_pattern(path) => path,
             _ => return Ok(vec![self]),
@@ -177,7 +188,7 @@ impl<'a> Input<'a> {
             // Files in /proc and the like claim to be empty.
             if !metadata.is_file() || metadata.len() == 0 {
                 widen_pipe(&file);
-                return Ok(piped(if self.manner.may_stall { with_timeout(file) } else { Box::new(file) }));
+                return Ok(piped(waiting_reader(file, self.manner.may_stall)));
             }
             let start = file.stream_position().map_err(Error::opening)?.min(metadata.len());
             Ok(Bytes::File { file: Arc::new(file), start, end: metadata.len(), again })

@@ -1,7 +1,7 @@
 //! Recognises what an input is from its first bytes. A file's name may be wrong, and standard input has none.
 
-use super::Stream;
 use super::decompress::Codec;
+use super::{Stream, tar};
 
 /// Enough for the furthest signature, which is tar's.
 const HEAD_LENGTH: usize = 512;
@@ -55,7 +55,7 @@ fn is_enough(start: &[u8]) -> bool {
 
 pub fn recognise(head: &[u8]) -> FileType {
     // Tar comes first, since it starts with a member's name, which may look like any signature.
-    if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) && head[..257].contains(&0) {
+    if tar::is_header(head) {
         return FileType::Tar;
     }
     if let Some((_, cause)) = UNSUPPORTED.iter().find(|(signature, _)| head.starts_with(signature)) {

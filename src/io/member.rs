@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use super::inner::after;
 use super::name::{file_name, is_named_as_archive};
-use super::{Content, Found, Provenance, Visitor, unwrap};
+use super::{Content, Found, Provenance, Visitor, table_log, unwrap};
 use crate::error::Error;
 
 /// What operating systems and version control leave behind.
@@ -14,35 +15,70 @@ const DOCUMENT_STEMS: [&str; 6] = ["readme", "license", "licence", "copying", "c
 const CODE_EXTENSIONS: [&str; 13] =
     ["py", "ipynb", "r", "js", "c", "cpp", "h", "rs", "java", "sh", "html", "svg", "docx"];
 
-/// Shows `visit` the member at `path` in `parent`. It is opened only if its name allows for data.
-/// `open` gives `None` for what is no file, such as a FIFO.
-pub fn walk<'a>(
-    parent: &Provenance,
-    path: &str,
-    visit: &mut Visitor<'_>,
-    open: impl FnOnce() -> Result<Option<Content<'a>>, Error>,
-) -> ControlFlow<()> {
-    if is_litter(path) {
-        return ControlFlow::Continue(());
-    }
+/// What becomes of a member, by its name alone.
+pub enum Choice {
+    Unmentioned,
+    LeftOut(String),
+    Skipped(String),
+    Refused(Error),
+    Read(Provenance),
+}
+
+/// Chooses for the member at `path` in `parent`.
+pub fn choose(parent: &Provenance, path: &str) -> Choice {
     let from = parent.member(path);
-    if is_left_out(&from) {
-        return visit(Found::LeftOut(from.name));
+    let Some(named) = &parent.inner else { return choose_found(from, path) };
+    if let Some(rest) = after(named, path) {
+        // What the caller names is always read, as a file is.
+        let inner = if rest.is_empty() { None } else { Some(rest.to_owned()) };
+        return Choice::Read(Provenance { is_member: false, inner, selection: parent.selection.clone(), ..from });
     }
-    if !may_be_data(&from, path) {
-        return visit(Found::Skipped(from.name));
-    }
-    match open() {
-        Ok(None) => visit(Found::Skipped(from.name)),
-        Ok(Some(content)) => unwrap(content, from, visit),
-        Err(error) => visit(Found::Failed(error.in_file(&from.name))),
+    match after(path, named) {
+        Some(in_named_folder) => choose_found(from, in_named_folder),
+        None => Choice::Unmentioned,
     }
 }
 
-/// Whether [`walk`] would open it.
-pub fn is_read(parent: &Provenance, path: &str) -> bool {
-    let member = parent.member(path);
-    !is_litter(path) && !is_left_out(&member) && may_be_data(&member, path)
+/// Chooses for a member that was found at `path` below what the caller named.
+fn choose_found(member: Provenance, path: &str) -> Choice {
+    if is_litter(path) {
+        return Choice::Unmentioned;
+    }
+    // An `include` of a table's parts would take the dead ones too, so only `exclude` passes over its log.
+    if let Some(refusal) = table_log::refusal(&member.name)
+        && !member.selection.leaves_out(&member.name, true)
+    {
+        return Choice::Refused(refusal);
+    }
+    if is_left_out(&member) {
+        return Choice::LeftOut(member.name);
+    }
+    if may_be_data(&member, path) { Choice::Read(member) } else { Choice::Skipped(member.name) }
+}
+
+impl Choice {
+    pub fn is_read(&self) -> bool {
+        matches!(self, Choice::Read(_))
+    }
+
+    /// Shows `visit` the member. `open` gives `None` for what is no file, such as a FIFO.
+    pub fn show<'a>(
+        self,
+        visit: &mut Visitor<'_>,
+        open: impl FnOnce() -> Result<Option<Content<'a>>, Error>,
+    ) -> ControlFlow<()> {
+        match self {
+            Choice::Unmentioned => ControlFlow::Continue(()),
+            Choice::LeftOut(name) => visit(Found::LeftOut(name)),
+            Choice::Skipped(name) => visit(Found::Skipped(name)),
+            Choice::Refused(error) => visit(Found::Failed(error)),
+            Choice::Read(from) => match open() {
+                Ok(None) => visit(Found::Skipped(from.name)),
+                Ok(Some(content)) => unwrap(content, from, visit),
+                Err(error) => visit(Found::Failed(error.in_file(&from.name))),
+            },
+        }
+    }
 }
 
 fn is_left_out(member: &Provenance) -> bool {

@@ -10,7 +10,9 @@ mod encoding;
 mod exclusions;
 mod folder;
 mod glob;
+pub(crate) mod inner;
 mod input;
+mod listing;
 mod magic;
 #[cfg(target_os = "linux")]
 mod mapping;
@@ -23,6 +25,7 @@ mod replay;
 mod selection;
 mod stall;
 mod stream;
+mod table_log;
 mod tar;
 mod window;
 mod xml;
@@ -78,6 +81,8 @@ pub(crate) struct Provenance {
     /// It was found in an archive or folder, not named by the caller.
     pub is_member: bool,
     pub selection: Selection,
+    /// The rest of a path that goes on past the content: a member of it, or a part such as `packs/0/puzzles`.
+    pub inner: Option<String>,
 }
 
 impl Provenance {
@@ -89,7 +94,8 @@ impl Provenance {
     /// That of the member at `path` in this folder or archive.
     fn member(&self, path: &str) -> Provenance {
         let selection = self.selection.inside(self.name.len() + 1);
-        Provenance { name: format!("{}/{path}", self.name), layers: self.layers.clone(), is_member: true, selection }
+        let name = format!("{}/{path}", self.name);
+        Provenance { name, layers: self.layers.clone(), is_member: true, selection, inner: None }
     }
 
     fn within(mut self, layer: &'static str) -> Result<Provenance, Error> {

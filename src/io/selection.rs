@@ -16,6 +16,8 @@ pub struct Selection {
     /// For each folder or archive around the member, outermost first, where the path inside it
     /// starts in the member's full name. For `set/a.zip/b.csv` they are 4 and 10.
     starts: Vec<usize>,
+    /// The run looks for duplicates, so a second name of a file is not the same as none.
+    pub(super) counts_copies: bool,
 }
 
 impl Selection {
@@ -33,6 +35,7 @@ impl Selection {
             include: compile(&options.include, Setting::Include)?,
             exclude: compile(&options.exclude, Setting::Exclude)?,
             starts: Vec::new(),
+            counts_copies: options.duplicates,
         })
     }
 
@@ -53,6 +56,17 @@ impl Selection {
             return true;
         }
         !self.include.is_empty() && !has_members && !self.include.iter().any(|glob| self.covers(glob, name))
+    }
+
+    /// How far each glob has matched on the way to the folder `name`. Two ways to a folder that agree
+    /// in this choose the same files in it.
+    pub(super) fn progress(&self, name: &str) -> Vec<bool> {
+        let mut progress = Vec::new();
+        for glob in self.include.iter().chain(self.exclude.iter()) {
+            progress.push(self.covers(glob, name));
+            progress.extend(glob.folders().iter().map(|folder| self.matches(folder, name)));
+        }
+        progress
     }
 
     /// The globs of `include` that match the member itself, and not just a folder that holds it.

@@ -28,19 +28,19 @@ pub fn is_stall(error: &io::Error) -> bool {
     error.get_ref().is_some_and(|cause| cause.is::<Stall>())
 }
 
-/// `file`, with stalls if it is a pipe or a socket.
+/// A reader of `file` that waits for its bytes. With `may_stall`, that of a pipe or a socket has stalls.
 #[cfg(unix)]
-pub fn with_timeout(file: File) -> Box<dyn Read + Send> {
+pub fn waiting_reader(file: File, may_stall: bool) -> Box<dyn Read + Send> {
     use std::os::unix::fs::FileTypeExt;
 
     match file.metadata().map(|metadata| metadata.file_type()) {
-        Ok(kind) if kind.is_fifo() || kind.is_socket() => Box::new(polled::Polled::new(file)),
-        _ => Box::new(file),
+        Ok(kind) if may_stall && (kind.is_fifo() || kind.is_socket()) => Box::new(polled::Polled::new(file)),
+        _ => Box::new(polled::Blocking(file)),
     }
 }
 
 #[cfg(not(unix))]
-pub fn with_timeout(file: File) -> Box<dyn Read + Send> {
+pub fn waiting_reader(file: File, _: bool) -> Box<dyn Read + Send> {
     Box::new(file)
 }
 
@@ -53,6 +53,22 @@ mod polled {
     use super::{File, Read, io, stall};
 
     const TIMEOUT: Duration = Duration::from_millis(200);
+
+    /// Node.js, for one, leaves the pipes that it shares with its children non-blocking.
+    pub struct Blocking(pub File);
+
+    impl Read for Blocking {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            loop {
+                match self.0.read(buffer) {
+                    Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                        poll(&mut [PollFd::new(&self.0, PollFlags::IN)], None)?;
+                    }
+                    outcome => return outcome,
+                }
+            }
+        }
+    }
 
     pub struct Polled {
         file: File,

@@ -9,8 +9,9 @@ use std::ops::ControlFlow;
 use tar::EntryType;
 
 use super::decompress::{Blamed, blame};
-use super::{Content, Provenance, Stream, Visitor, member};
-use crate::error::{Error, ErrorCode};
+use super::listing::{Link, Listing};
+use super::{Content, Provenance, Stream, Visitor};
+use crate::error::Error;
 
 const BLOCK: usize = 512;
 
@@ -19,49 +20,88 @@ const HEADER_LIMIT: u64 = 1 << 20;
 
 struct Header {
     path: String,
-    kind: EntryType,
+    kind: Kind,
     size: u64,
+}
+
+enum Kind {
+    File,
+    /// A FIFO or a device.
+    Special,
+    Link(Link),
+    /// A folder, or a note on the whole archive.
+    Other,
+}
+
+/// Whether `block` is a member's header. The oldest ones and a volume's label have no `ustar`, but all have a checksum.
+pub fn is_header(block: &[u8]) -> bool {
+    if matches!(block.get(257..263), Some(b"ustar\0" | b"ustar ")) && block[..257].contains(&0) {
+        return true;
+    }
+    let Some(block) = block.get(..BLOCK) else { return false };
+    let header = tar::Header::from_byte_slice(block);
+    let mut summed = header.clone();
+    summed.set_cksum();
+    block.contains(&0) && header.cksum().is_ok_and(|stated| summed.cksum().is_ok_and(|sum| sum == stated))
 }
 
 pub fn walk(mut stream: Stream<'_>, from: &Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
     let damaged = |error| blame(error, "tar");
+    let mut listing = Listing::new(from);
     while stream.peek_fully(BLOCK).iter().take(BLOCK).any(|&byte| byte != 0) {
         let Header { path, kind, size } = header(&mut stream).map_err(damaged)?;
         let mut data = MemberData((&mut stream).take(size));
-        let is_folder = size == 0 && (kind.is_dir() || path.ends_with('/'));
-        if !is_folder && !kind.is_pax_global_extensions() {
-            let decoder = &mut data;
-            let flow = member::walk(from, path.trim_start_matches("./"), visit, move || match kind {
-                EntryType::Symlink => {
-                    Err(Error::new(ErrorCode::Unsupported, "a symbolic link in a tar archive cannot be followed"))
-                }
-                // The data of a hard link has come before, under another name.
-                EntryType::Link | EntryType::Fifo | EntryType::Char | EntryType::Block if size == 0 => Ok(None),
-                _ => Ok(Some(Content::stream(Blamed { decoder, container: "tar" }))),
-            });
-            if flow.is_break() {
-                return Ok(flow);
+        let (path, decoder) = (path.trim_start_matches("./"), &mut data);
+        let flow = match kind {
+            Kind::File => {
+                listing.add_file(path, visit, move || Ok(Some(Content::stream(Blamed { decoder, container: "tar" }))))
             }
+            Kind::Special => listing.add_file(path, visit, || Ok(None)),
+            Kind::Link(link) => listing.add_link(path, &link, visit),
+            Kind::Other => listing.add_other().map(ControlFlow::Continue),
+        };
+        if flow?.is_break() {
+            return Ok(ControlFlow::Break(()));
         }
         io::copy(&mut data, &mut io::sink()).map_err(damaged)?;
         let padding = (BLOCK - (size % BLOCK as u64) as usize) % BLOCK;
         stream.read_exact(&mut [0; BLOCK][..padding]).map_err(damaged)?;
     }
-    verify_end(stream).map(ControlFlow::Continue).map_err(damaged)
+    verify_end(stream).map_err(damaged)?;
+    listing.finish(visit)
 }
 
 /// Leaves `stream` at the member's data.
 fn header(stream: &mut Stream<'_>) -> io::Result<Header> {
+    // `tar -V` leaves the size of its label blank, which the crate refuses.
+    if stream.buffered().get(..BLOCK).is_some_and(|block| block[156] == b'V' && block[124] == 0 && is_header(block)) {
+        stream.consume(BLOCK);
+        return Ok(Header { path: String::new(), kind: Kind::Other, size: 0 });
+    }
     let mut archive = tar::Archive::new(stream.take(HEADER_LIMIT));
     let mut entry = archive.entries()?.next().ok_or(io::ErrorKind::UnexpectedEof)??;
     let (kind, size) = (entry.header().entry_type(), entry.size());
     let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+    let target = String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default()).into_owned();
     // Asking a global header for its extensions would read its data.
     let extensions = if kind.is_pax_global_extensions() { None } else { entry.pax_extensions()? };
     let mut keys = extensions.into_iter().flatten().flatten().map(|extension| extension.key_bytes());
     if kind.is_gnu_sparse() || keys.any(|key| key.starts_with(b"GNU.sparse")) {
         return Err(io::Error::new(io::ErrorKind::Unsupported, format!("{path} is stored as a sparse file")));
     }
+    let kind = match kind {
+        EntryType::Symlink => Kind::Link(Link::Symbolic(target)),
+        EntryType::Link if size == 0 => Kind::Link(Link::Hard(target)),
+        EntryType::Fifo | EntryType::Char | EntryType::Block if size == 0 => Kind::Special,
+        EntryType::XGlobalHeader => Kind::Other,
+        // `tar -g` stores a folder with the list of its files.
+        _ if matches!(kind.as_byte(), b'D' | b'V') => Kind::Other,
+        _ if kind.as_byte() == b'M' => {
+            return Err(io::Error::new(io::ErrorKind::Unsupported, format!("{path} starts in another volume")));
+        }
+        _ if size == 0 && (kind.is_dir() || path.ends_with('/')) => Kind::Other,
+        _ => Kind::File,
+    };
     Ok(Header { path, kind, size })
 }
 

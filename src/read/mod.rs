@@ -17,8 +17,9 @@ pub(crate) use paired::{Partner, pair};
 
 use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
-use crate::io::Content;
+use crate::io::{Content, inner};
 use crate::records::Dataset;
+use crate::text::quoted;
 
 /// Takes each dataset of some content. One that is only a part of it comes with that part's name.
 pub(crate) type Visitor<'v> = dyn FnMut(Option<&str>, Dataset<'_>) -> ControlFlow<()> + 'v;
@@ -26,8 +27,16 @@ pub(crate) type Visitor<'v> = dyn FnMut(Option<&str>, Dataset<'_>) -> ControlFlo
 /// The flag says that the content is a member of an archive or folder.
 type Open = for<'a> fn(Content<'a>, bool, Request<'_>) -> Result<Dataset<'a>, Refusal>;
 
-/// A binary format: the cargo feature that it needs, if any, how its files start, and how to open one.
-struct Binary(&'static str, &'static [&'static [u8]], Option<Open>);
+struct Binary {
+    /// The cargo feature that it needs, if any.
+    feature: &'static str,
+    /// Whether a file of it starts so.
+    starts: fn(&[u8]) -> bool,
+    /// `None` in a build without the feature.
+    open: Option<Open>,
+    /// Whether `open` takes [`Request::part`].
+    has_parts: bool,
+}
 
 /// `Some(open)` in a build with the feature.
 macro_rules! with_feature {
@@ -41,22 +50,64 @@ macro_rules! with_feature {
 }
 
 const BINARY: [Binary; 4] = [
-    Binary("parquet", &[b"PAR1"], with_feature!("parquet", parquet::open)),
-    Binary("arrow", &[b"ARROW1\0\0", b"\xFF\xFF\xFF\xFF"], with_feature!("arrow", arrow::open)),
-    Binary("", &[b"\x93NUMPY"], Some(numpy::open_array)),
+    Binary {
+        feature: "parquet",
+        starts: |head| head.starts_with(b"PAR1"),
+        open: with_feature!("parquet", parquet::open),
+        has_parts: false,
+    },
+    Binary { feature: "arrow", starts: starts_as_arrow, open: with_feature!("arrow", arrow::open), has_parts: false },
+    Binary {
+        feature: "",
+        starts: |head| head.starts_with(b"\x93NUMPY"),
+        open: Some(numpy::open_array),
+        has_parts: false,
+    },
     // Any other zip archive has been walked.
-    Binary("", &[b"PK\x03\x04", b"PK\x07\x08"], Some(numpy::open_archive)),
+    Binary {
+        feature: "",
+        starts: |head| head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x07\x08"),
+        open: Some(numpy::open_archive),
+        has_parts: true,
+    },
 ];
+
+fn starts_as_arrow(head: &[u8]) -> bool {
+    head.starts_with(b"ARROW1\0\0") || head.starts_with(b"\xFF\xFF\xFF\xFF")
+}
 
 /// Whether content that starts with `head` is Parquet or Arrow, whose writers leave parts with no rows.
 pub(crate) fn is_columnar(head: &[u8]) -> bool {
-    let mut formats = BINARY.iter().filter(|Binary(feature, ..)| matches!(*feature, "parquet" | "arrow"));
-    formats.any(|Binary(_, signatures, _)| signatures.iter().any(|signature| head.starts_with(signature)))
+    BINARY.iter().any(|format| matches!(format.feature, "parquet" | "arrow") && (format.starts)(head))
 }
 
 /// Detects the format and the layout of `content`. [`Refusal::NoGrids`] of a member of an archive
 /// or folder means that it has nothing like a grid from its start to its end.
+///
+/// With [`Request::part`], `visit` sees only the datasets that their reader names as that part, or as lying in it.
 pub(crate) fn open(
+    content: Content<'_>,
+    is_member: bool,
+    request: Request<'_>,
+    visit: &mut Visitor<'_>,
+) -> Result<(), Refusal> {
+    let Some(wanted) = request.part else { return open_all(content, is_member, request, visit) };
+    let mut is_found = false;
+    open_all(content, is_member, request, &mut |part, dataset| {
+        if part.is_none_or(|part| inner::after(part, wanted).is_none()) {
+            return ControlFlow::Continue(());
+        }
+        is_found = true;
+        visit(part, dataset)
+    })?;
+    if !is_found {
+        let message = format!("this file has no part {} that holds records", quoted(wanted));
+        return Err(Error::new(ErrorCode::Unreadable, message).into());
+    }
+    Ok(())
+}
+
+fn open_all(
     mut content: Content<'_>,
     is_member: bool,
     request: Request<'_>,
@@ -66,13 +117,13 @@ pub(crate) fn open(
         return array::memory::open(table, request).map(|dataset| _ = visit(None, dataset));
     }
     let head = content.stream.peek_fully(8);
-    match BINARY.iter().find(|Binary(_, signatures, _)| signatures.iter().any(|signature| head.starts_with(signature)))
-    {
-        None => text::open(content.into_text()?, is_member, request, visit),
-        Some(Binary(_, _, Some(open))) => open(content, is_member, request).map(|dataset| _ = visit(None, dataset)),
-        Some(Binary(feature, _, None)) => {
-            let message = format!("this build lacks the `{feature}` feature, which reads this format");
-            Err(Error::new(ErrorCode::Unsupported, message).into())
-        }
-    }
+    let Some(format) = BINARY.iter().find(|format| (format.starts)(head)) else {
+        return text::open(content.into_text()?, is_member, request, visit);
+    };
+    let Some(open) = format.open else {
+        let message = format!("this build lacks the `{}` feature, which reads this format", format.feature);
+        return Err(Error::new(ErrorCode::Unsupported, message).into());
+    };
+    let part = if format.has_parts { request.part } else { None };
+    open(content, is_member, request).map(|dataset| _ = visit(part, dataset))
 }

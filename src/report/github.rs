@@ -1,12 +1,14 @@
 //! Workflow commands, which GitHub Actions turns into annotations.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::escape::escape_from;
 use super::paint::Paint;
 use super::text::write_lines;
 use super::{Needs, Writer};
 use crate::finding::{Finding, Summary};
+use crate::io::inner::{is_in_archive, real_file};
 use crate::text::{counted, visible};
 
 /// An annotation is a small box beside a line.
@@ -74,9 +76,11 @@ impl Annotation<'_> {
             && file != "-"
         {
             out.extend_from_slice(b"file=");
-            write_escaped(visible(file).as_bytes(), SPECIAL_IN_PROPERTY, out);
+            write_escaped(visible(&real_file(Path::new(file)).to_string_lossy()).as_bytes(), SPECIAL_IN_PROPERTY, out);
             out.push(b',');
-            if let Some(line) = self.line {
+            if let Some(line) = self.line
+                && !is_in_archive(Path::new(file))
+            {
                 out.extend(format!("line={line},").bytes());
             }
         }

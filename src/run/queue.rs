@@ -57,8 +57,8 @@ impl<'a> Queue<'a> {
             let mut opened = input.open(true)?;
             let _ = opened.walk(&Meter::default(), &mut |found| {
                 if let Found::Dataset(from, content) = found {
-                    let options = offsets::options_for(request.options, &from.name);
-                    let request = Request { options: &options, ..request };
+                    let options = offsets::options_for(request.options, &from.name_of(from.inner.as_deref()));
+                    let request = request.of(&from, &options);
                     let _ = read::open(content, from.is_member, request, &mut |part, dataset| {
                         look(&from.name_of(part), &dataset.layout).map_break(|found| outcome = Some(found))
                     });

@@ -50,6 +50,7 @@ struct Members {
     /// They are among the skipped ones, until all data has been seen and shows which of them failed.
     gridless: Vec<Gridless>,
     has_left_out: bool,
+    last_failure: Option<Error>,
 }
 
 impl<'a> Session<'a> {
@@ -136,12 +137,16 @@ impl<'a> Session<'a> {
             }
             Found::Failed(error) => {
                 members.has_data = true;
-                return self.fail(error);
+                // Each file of a table's log refuses the whole table.
+                if members.last_failure.replace(error.clone()).as_ref() != Some(&error) {
+                    self.fail(error);
+                }
+                return;
             }
             Found::Dataset(from, content) => (from, content),
         };
-        let options = offsets::options_for(request.options, &from.name);
-        let request = Request { options: &options, ..request };
+        let options = offsets::options_for(request.options, &from.name_of(from.inner.as_deref()));
+        let request = request.of(&from, &options);
         let buffered = content.stream.buffered();
         let head = buffered[..buffered.len().min(HEAD)].to_vec();
         let opened = read::open(content, from.is_member, request, &mut |part, dataset| {
@@ -157,7 +162,7 @@ impl<'a> Session<'a> {
                 let is_empty = !matches!(refusal, Refusal::NoGrids);
                 self.skipped_members.push(from.name.clone());
                 let emptiness = is_empty.then(|| refusal.into_error(request));
-                members.gridless.push(Gridless::new(from.name, &head, member_format(&head), emptiness));
+                members.gridless.push(Gridless::new(from.name.clone(), &head, member_format(&head), emptiness));
                 return;
             }
             Err(refusal) => self.fail(refusal.into_error(request).in_file(&from.name)),

@@ -1,5 +1,9 @@
 //! Containers are read as their formats allow, and what cannot be read is refused by name.
 
+mod archives;
+#[cfg(all(feature = "cli", unix))]
+mod inner_paths;
+
 use std::io::{self, Read};
 
 use sudoku_check::{Event, Input, Options, Summary, Validator, Verdict, validate};
@@ -16,16 +20,21 @@ fn says(summary: &Summary, words: &str) -> bool {
 }
 
 #[test]
-fn gzip_may_end_in_zeros_and_nothing_else() {
-    let packed = Container::Gzip.pack(fill("$S\n$T\n").as_bytes());
-    let with_tail = |tail: &[u8]| check(&[&packed, tail].concat()[..]);
-    for zeros in [1, 9, 512, 300_000] {
-        let summary = with_tail(&vec![0; zeros]);
-        assert_eq!((summary.verdict(), summary.records), (Verdict::Valid, 2));
+fn compressed_data_may_end_in_zeros_and_nothing_else() {
+    for (container, name) in [(Container::Gzip, "gzip"), (Container::Bzip2, "bzip2"), (Container::Zstd, "zstd")] {
+        let packed = container.pack(fill("$S\n$T\n").as_bytes());
+        let with_tail = |tail: &[u8]| check(&[&packed, tail].concat()[..]);
+        for zeros in [1, 9, 512, 300_000] {
+            let summary = with_tail(&vec![0; zeros]);
+            assert_eq!((summary.verdict(), summary.records), (Verdict::Valid, 2), "{name}");
+        }
+        let second_file = [&[0; 512], &packed[..]].concat();
+        for tail in [b"\n".to_vec(), b"\0\0\0x".to_vec(), fill("$W\n").into_bytes(), second_file] {
+            assert!(says(&with_tail(&tail), name), "{name}");
+        }
     }
-    for tail in [b"\n".to_vec(), b"\0\0\0x".to_vec(), fill("$W\n").into_bytes(), [&[0; 512], &packed[..]].concat()] {
-        assert!(says(&with_tail(&tail), "gzip"));
-    }
+    let padded_xz = [Container::Xz.pack(fill("$S\n").as_bytes()), vec![0; 512]].concat();
+    assert_eq!(check(&padded_xz[..]).verdict(), Verdict::Valid);
 }
 
 #[test]

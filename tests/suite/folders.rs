@@ -37,6 +37,25 @@ fn a_folder_is_walked_in_sorted_order_by_the_rules_for_members() {
 }
 
 #[test]
+fn a_folder_that_links_reach_twice_is_read_once() {
+    let folder = set("mkdir 0; cp ../good 0/x; n=0
+        while [ $n -lt 30 ]; do mkdir $((n+1)); ln -s ../$n $((n+1))/a; ln -s ../$n $((n+1))/b; n=$((n+1)); done");
+    let (summary, _) = read(&folder, "set/30");
+    assert!(summary["complete"] == true && summary["records"] == 1);
+    assert_eq!(summary["skipped_members"].as_array().unwrap().len(), 30);
+    assert_eq!(read(&folder, "set/30 --include **/b/x").0["records"], 1);
+}
+
+#[test]
+fn a_way_that_reads_nothing_does_not_use_a_folder_up() {
+    let folder = set("mkdir .store; cp ../bad .store/x; ln -s .store a; ln -s .store b");
+    assert_eq!(read(&folder, "set").1, "set/a/x");
+    for args in ["set --exclude a", "set --exclude a/x", "set --include b/*"] {
+        assert_eq!(read(&folder, args).1, "set/b/x", "{args}");
+    }
+}
+
+#[test]
 fn a_link_that_leads_nowhere_fails_with_its_cause() {
     for (target, cause) in [(".", "loops"), ("link", "symbolic links"), ("gone", "no file")] {
         let folder = set(&format!("ln -s {target} link; cp ../good z"));
@@ -109,7 +128,7 @@ fn a_pattern_stands_for_its_matches_in_sorted_order() {
     ] {
         assert_eq!(read(&folder, pattern).1, files);
     }
-    for args in ["set/*.json", "good nowhere/*", "good --against set/v-*", "set/[", "good/*"] {
+    for args in ["set/*.json", "good nowhere/*", "good --against set/v-*", "set/["] {
         folder.run(args).fails_saying("no file matches");
     }
 }
@@ -127,5 +146,5 @@ fn what_tar_writes_is_read_from_a_pipe() {
     let outcome = folder.shell("tar -czf - ./set | check");
     assert!(outcome.status == 1 && outcome.stdout.contains("-/set/d/000"), "{}", outcome.stderr);
     assert!(outcome.stdout.contains("2 records"));
-    folder.shell("ln -s ../bad set/link; tar -cf - set | check").fails_saying("-/set/link: a symbolic link");
+    folder.shell("ln -s ../bad set/link; tar -cf - set | check").fails_saying("-/set/link: this is a link to");
 }

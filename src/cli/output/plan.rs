@@ -7,6 +7,7 @@ use super::name::{Promise, refuse_false_name};
 use super::{Destination, Output, Place};
 use crate::cli::status::Failure;
 use crate::io::Selection;
+use crate::io::inner::real_file;
 use crate::run::holds_grids;
 use crate::{Input, Options, Setting};
 
@@ -91,7 +92,8 @@ impl Plan<'_> {
             return Ok(());
         }
         for &input in &self.inputs {
-            let identity = if input == Path::new("-") { Identity::of_stdin() } else { Identity::of_path(input) };
+            let identity =
+                if input == Path::new("-") { Identity::of_stdin() } else { Identity::of_path(real_file(input)) };
             if let Some(output) = outputs.iter().find(|output| identity.is_some() && output.identity == identity) {
                 return Err(Failure::Message(format!(
                     "{} is the same file as the input {}, and would overwrite it",

@@ -53,6 +53,9 @@ pub fn open_archive<'a>(content: Content<'a>, is_member: bool, request: Request<
         let member = zip.by_index(index).map_err(zip_error)?;
         let name = member.name().map_err(zip_error)?;
         let name = name.strip_suffix(".npy").unwrap_or(&name).to_owned();
+        if request.part.is_some_and(|part| part != name && part != format!("{name}.npy")) {
+            continue;
+        }
         let file = match (member.compression(), member.data_start()) {
             (CompressionMethod::Stored, Some(start)) => {
                 stored.push(index);
@@ -65,6 +68,9 @@ pub fn open_archive<'a>(content: Content<'a>, is_member: bool, request: Request<
         };
         let named = |error: Error| Error { message: format!("{}: {}", quoted(&name), error.message), ..error };
         arrays.push(file.and_then(|file| NpyArray::open(name.clone(), &file)).map_err(named)?);
+    }
+    if let (Some(part), []) = (request.part, &arrays[..]) {
+        return Err(Error::new(ErrorCode::Unreadable, format!("the archive has no array {}", quoted(part))).into());
     }
     find_lone_grids(&mut arrays, request)?;
     let rows = count_records(&arrays, &region, request)?;
