@@ -1,5 +1,6 @@
 //! Seeded datasets for tests and benchmarks.
 
+pub(crate) mod copies;
 pub(crate) mod grids;
 pub(crate) mod random;
 

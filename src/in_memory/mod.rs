@@ -10,6 +10,7 @@ mod solving;
 mod spellings;
 #[cfg(test)]
 mod tests;
+mod transforms;
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -28,10 +29,10 @@ use reader::Reader;
 /// For each slot that has a column, its chunks.
 type Columns<'c, 'a> = BySlot<Option<&'c [Array<'a>]>>;
 
-/// Checks, compares and scores grids in memory, with one answer for each row.
+/// Checks, compares, scores and solves grids in memory, with one answer for each row.
 ///
 /// A column is one or more chunks of rows. A row that is null or no grid is an error only where it
-/// could hide a match. A small call stays on the calling thread, and a large one starts threads of
+/// could hide a match, or where its answer would be a grid. A small call stays on the calling thread, and a large one starts threads of
 /// its own, so all work in a forked child.
 ///
 /// ```

@@ -1,12 +1,15 @@
-//! The answers that take a search: how many solutions each puzzle has, and which.
+//! The answers that take a search: how many solutions each puzzle has, which one, and how hard it is to find.
 
 use super::ArrayChecker;
 use super::reader::Reader;
+use super::transforms::Stored;
 use crate::array::Array;
 use crate::check::over_budget;
 use crate::error::{Error, ErrorCode};
-use crate::grid::{BoxShape, BySlot};
-use crate::solver;
+use crate::grid::{BoxShape, BySlot, CELLS};
+use crate::options::Options;
+use crate::rate::{self, Difficulty};
+use crate::solver::{self, Solutions};
 use crate::text::thousands;
 
 impl ArrayChecker<'_> {
@@ -34,6 +37,49 @@ impl ArrayChecker<'_> {
         })
     }
 
+    /// The cells of each puzzle's only solution, end to end and in the options' offset. A puzzle that
+    /// has none or several, and a row that is no grid, get zeros.
+    ///
+    /// # Errors
+    ///
+    /// Also if the puzzles are larger than 16x16, if one that is not 9x9 is too hard, or if the offset
+    /// takes a digit out of a byte's range.
+    pub fn solve(&self, puzzles: &[Array<'_>]) -> Result<Vec<u8>, Error> {
+        let shape = self.solvable_shape(puzzles, "solving")?;
+        let (stored, size) = (Stored::new(shape, self.options)?, shape.cells());
+        self.collect(BySlot([Some(puzzles), None, None]), &self.at(shape), job_size(shape), &|reader| {
+            let unique = Unique::of(reader, shape, self.options)?;
+            let mut solutions = vec![0; reader.piece.rows * size];
+            for (row, solution) in unique.rows.into_iter().zip(unique.solutions.chunks(size)) {
+                let place = &mut solutions[row * size..][..size];
+                place.copy_from_slice(solution);
+                stored.convert(place)?;
+            }
+            Ok(solutions)
+        })
+    }
+
+    /// How hard each puzzle is. It is `None` unless the row is a puzzle with exactly one solution.
+    ///
+    /// # Errors
+    ///
+    /// Also if the puzzles are not 9x9.
+    pub fn rate(&self, puzzles: &[Array<'_>]) -> Result<Vec<Option<Difficulty>>, Error> {
+        let shape = self.box_shape(puzzles)?;
+        if shape != BoxShape::CLASSIC {
+            return Err(Error::wrong_size(&shape.size(), "rating", "9x9"));
+        }
+        self.collect(BySlot([Some(puzzles), None, None]), &self.at(shape), 64, &|reader| {
+            let Unique { rows, puzzles, solutions } = Unique::of(reader, shape, self.options)?;
+            let rated = rate::rate(self.options.kernel, puzzles.as_chunks::<CELLS>().0, solutions.as_chunks().0);
+            let mut difficulties = vec![None; reader.piece.rows];
+            for (row, difficulty) in rows.into_iter().zip(rated) {
+                difficulties[row] = Some(difficulty);
+            }
+            Ok(difficulties)
+        })
+    }
+
     fn solvable_shape(&self, puzzles: &[Array<'_>], job: &str) -> Result<BoxShape, Error> {
         let shape = self.box_shape(puzzles)?;
         if shape.side() > solver::LARGEST_SIDE {
@@ -43,13 +89,41 @@ impl ArrayChecker<'_> {
     }
 }
 
+/// The puzzles of a piece that have exactly one solution. Their cells lie end to end.
+#[derive(Default)]
+struct Unique {
+    rows: Vec<usize>,
+    puzzles: Vec<u8>,
+    solutions: Vec<u8>,
+}
+
+impl Unique {
+    fn of(reader: &mut Reader<'_, '_>, shape: BoxShape, options: &Options) -> Result<Unique, Error> {
+        let (rows, puzzles) = grids_of(reader);
+        let mut solutions = vec![0; puzzles.len()];
+        let answers = solver::solve(options.kernel, shape, &puzzles, &mut solutions);
+        let mut unique = Unique::default();
+        for (nth, (row, answer)) in rows.into_iter().zip(answers).enumerate() {
+            let cells = nth * shape.cells()..(nth + 1) * shape.cells();
+            match answer {
+                Solutions::None | Solutions::Several(_) => continue,
+                Solutions::OverBudget => return Err(too_hard(shape, reader.piece.first + row)),
+                Solutions::One => unique.rows.push(row),
+            }
+            unique.puzzles.extend_from_slice(&puzzles[cells.clone()]);
+            unique.solutions.extend_from_slice(&solutions[cells]);
+        }
+        Ok(unique)
+    }
+}
+
 /// How many puzzles to give a thread at once. A large one may take seconds.
 fn job_size(shape: BoxShape) -> usize {
     if shape.side() > 9 { 1 } else { 256 }
 }
 
 /// The rows that are grids, and their cells end to end.
-fn grids_of(reader: &mut Reader<'_, '_>) -> (Vec<usize>, Vec<u8>) {
+pub(super) fn grids_of(reader: &mut Reader<'_, '_>) -> (Vec<usize>, Vec<u8>) {
     let (mut rows, mut cells) = (Vec::new(), Vec::new());
     reader.for_each_grid(|row, grid| {
         rows.push(row);

@@ -14,7 +14,7 @@ mod _native {
     use std::ffi::OsString;
     use std::io::Write;
 
-    use numpy::PyArray1;
+    use numpy::{PyArray1, PyArray2, PyArrayMethods};
     use pyo3::prelude::*;
     use sudoku_check::{Array, ArrayChecker, BoxShape, Error, Explanation, Mark, Options, Score, Verdict};
 
@@ -26,6 +26,9 @@ mod _native {
 
     type Chunks<'a> = Option<&'a [Array<'a>]>;
     type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+    type Grids<'py> = Bound<'py, PyArray2<u8>>;
+    /// A column of a few different words: those, and for each row the index of its own.
+    type Words<'py> = (Vec<&'static str>, Vector<'py, u8>);
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -47,7 +50,7 @@ mod _native {
         columns: [Option<PyColumn>; N],
         options: Options,
         length: Length,
-        work: fn(ArrayChecker<'_>, [Chunks<'_>; N]) -> Result<T, Error>,
+        work: impl Fn(ArrayChecker<'_>, [Chunks<'_>; N]) -> Result<T, Error> + Send + Sync + 'static,
     ) -> PyResult<T> {
         let length = columns.iter().flatten().map(PyColumn::length).fold(length, Length::max);
         let outcome = call(py, length, &mut || Ok(()), move |cancel| {
@@ -75,21 +78,108 @@ mod _native {
         Ok(PyArray1::from_vec(py, valid?))
     }
 
+    /// One large puzzle may take seconds to solve.
+    fn length_of_search(puzzles: &PyColumn, options: &Options) -> Length {
+        let shape = || puzzles.chunks().and_then(|chunks| ArrayChecker::new(options).box_shape(&chunks));
+        let is_quick = puzzles.rows() <= 64 && shape().is_ok_and(|shape| shape.side() <= 9);
+        if is_quick { Length::Short } else { Length::Long }
+    }
+
+    /// The counts are bytes if the limit allows.
     #[pyfunction]
     fn count_solutions<'py>(
         py: Python<'py>,
         puzzles: PyColumn,
+        limit: i64,
         offset: i16,
         r#box: Option<&str>,
-    ) -> PyResult<Vector<'py, u8>> {
+    ) -> PyResult<Bound<'py, PyAny>> {
+        // The library refuses a limit of 0.
+        let (options, limit) = (reading(offset, r#box)?, u32::try_from(limit).unwrap_or(0));
+        let length = if limit > 1000 { Length::Long } else { length_of_search(&puzzles, &options) };
+        let counts = over(py, [Some(puzzles)], options, length, move |it, [all]| {
+            it.count_solutions_to(all.unwrap_or_default(), limit)
+        })?;
+        if limit > u8::MAX.into() {
+            return Ok(PyArray1::from_iter(py, counts.into_iter().map(i64::from)).into_any());
+        }
+        Ok(PyArray1::from_iter(py, counts.into_iter().map(|count| count as u8)).into_any())
+    }
+
+    /// Grids whose cells lie end to end, as an array with a row for each.
+    fn rows_of(py: Python<'_>, cells: Vec<u8>, shape: BoxShape) -> PyResult<Grids<'_>> {
+        let rows = cells.len() / shape.cells();
+        PyArray1::from_vec(py, cells).reshape([rows, shape.cells()])
+    }
+
+    #[pyfunction]
+    fn solve<'py>(py: Python<'py>, puzzles: PyColumn, offset: i16, r#box: Option<&str>) -> PyResult<Grids<'py>> {
         let options = reading(offset, r#box)?;
-        // One large puzzle may take seconds.
-        let shape = || puzzles.chunks().and_then(|chunks| ArrayChecker::new(&options).box_shape(&chunks));
-        let is_quick = puzzles.rows() <= 64 && shape().is_ok_and(|shape| shape.side() <= 9);
-        let length = if is_quick { Length::Short } else { Length::Long };
-        let counts =
-            over(py, [Some(puzzles)], options, length, |it, [all]| it.count_solutions(all.unwrap_or_default()));
-        Ok(PyArray1::from_vec(py, counts?))
+        let length = length_of_search(&puzzles, &options);
+        let (cells, shape) = over(py, [Some(puzzles)], options, length, |it, [all]| {
+            Ok((it.solve(all.unwrap_or_default())?, it.box_shape(all.unwrap_or_default())?))
+        })?;
+        rows_of(py, cells, shape)
+    }
+
+    #[pyfunction]
+    fn minlex<'py>(py: Python<'py>, grids: PyColumn, offset: i16, r#box: Option<&str>) -> PyResult<Grids<'py>> {
+        let (cells, shape) = over(py, [Some(grids)], reading(offset, r#box)?, Length::Instant, |it, [all]| {
+            Ok((it.minlex(all.unwrap_or_default())?, it.box_shape(all.unwrap_or_default())?))
+        })?;
+        rows_of(py, cells, shape)
+    }
+
+    #[pyfunction]
+    fn augment<'py>(
+        py: Python<'py>,
+        columns: Vec<PyColumn>,
+        copies: u32,
+        seed: u64,
+        offset: i16,
+        r#box: Option<&str>,
+    ) -> PyResult<Vec<Grids<'py>>> {
+        let options = reading(offset, r#box)?;
+        let rows: usize = columns.iter().map(PyColumn::rows).sum();
+        let length = if rows.saturating_mul(copies as usize) <= 64 << 10 { Length::Short } else { Length::Long };
+        let outcome = call(py, length, &mut || Ok(()), move |cancel| {
+            let chunks = columns.iter().map(PyColumn::chunks).collect::<Result<Vec<_>, _>>()?;
+            let chunks: Vec<&[Array<'_>]> = chunks.iter().map(Vec::as_slice).collect();
+            let checker = ArrayChecker::new(&options).cancel_on(cancel);
+            Ok((checker.augment(&chunks, copies, seed)?, checker.box_shape(chunks.first().unwrap_or(&&[][..]))?))
+        });
+        let (augmented, shape) = outcome?.map_err(in_memory_error)?;
+        augmented.into_iter().map(|cells| rows_of(py, cells, shape)).collect()
+    }
+
+    /// The ratings, the levels and the techniques.
+    #[pyfunction]
+    fn rate<'py>(
+        py: Python<'py>,
+        puzzles: PyColumn,
+        offset: i16,
+        r#box: Option<&str>,
+    ) -> PyResult<(Vector<'py, f64>, Words<'py>, Words<'py>)> {
+        let options = reading(offset, r#box)?;
+        let length = length_of_search(&puzzles, &options);
+        let rated = over(py, [Some(puzzles)], options, length, |it, [all]| it.rate(all.unwrap_or_default()))?;
+        let ratings = rated.iter().map(|it| it.and_then(|it| it.rating()).map_or(f64::NAN, |it| it.to_f64()));
+        let levels = rated.iter().map(|it| it.map_or("", |it| it.level().name()));
+        let techniques = rated.iter().map(|it| it.and_then(|it| it.technique()).map_or("", |it| it.name()));
+        Ok((PyArray1::from_iter(py, ratings), words(py, levels), words(py, techniques)))
+    }
+
+    fn words(py: Python<'_>, rows: impl Iterator<Item = &'static str>) -> Words<'_> {
+        let mut distinct = Vec::new();
+        let indexes = rows.map(|word| {
+            let index = distinct.iter().position(|&known| known == word).unwrap_or(distinct.len());
+            if index == distinct.len() {
+                distinct.push(word);
+            }
+            index as u8
+        });
+        let indexes = PyArray1::from_iter(py, indexes);
+        (distinct, indexes)
     }
 
     #[pyfunction]

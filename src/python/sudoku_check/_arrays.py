@@ -35,17 +35,20 @@ def is_valid(solutions: object, puzzles: object = None, *, offset: int = 0, box:
     return valid.item() if is_one else valid
 
 
-def count_solutions(puzzles: object, *, offset: int = 0, box: Box = None) -> Answers:
-    """How many solutions each puzzle has: 0, 1, or 2 for several. A row that is no grid has 0.
+def count_solutions(puzzles: object, limit: int = 2, *, offset: int = 0, box: Box = None) -> Answers:
+    """How many solutions each puzzle has, or `limit` if that is less. A row that is no grid has 0.
 
+    By default that is 0, 1, or 2 for several. `limit` may be up to 1,000,000.
     Sizes up to 16x16 are solved. A puzzle above 9x9 that is too hard raises `Error`.
 
     >>> count_solutions(["12.4.41.2..3.32.", "1...............", "11.............."]).tolist()
     [1, 2, 0]
+    >>> count_solutions("1...............", limit=100)
+    72
     """
     box = box_name(box)
     rows, is_one = column(puzzles, box)
-    counts = _native.count_solutions(rows, offset, box)
+    counts = _native.count_solutions(rows, limit, offset, box)
     return counts.item() if is_one else counts
 
 

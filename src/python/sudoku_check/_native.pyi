@@ -7,14 +7,18 @@ from numpy.typing import NDArray
 __all__ = [
     "SIDES",
     "VERSION",
+    "augment",
     "count_solutions",
     "explain",
     "groups",
     "is_valid",
     "isin",
     "main",
+    "minlex",
+    "rate",
     "score",
     "side",
+    "solve",
     "validate",
 ]
 
@@ -23,7 +27,15 @@ VERSION: str
 
 # A column is a NumPy array, a list, or what an Arrow export returned.
 def is_valid(solutions: object, puzzles: object, offset: int, box: str | None) -> NDArray[np.bool_]: ...
-def count_solutions(puzzles: object, offset: int, box: str | None) -> NDArray[np.uint8]: ...
+def count_solutions(puzzles: object, limit: int, offset: int, box: str | None) -> NDArray[np.integer[Any]]: ...
+def solve(puzzles: object, offset: int, box: str | None) -> NDArray[np.uint8]: ...
+def minlex(grids: object, offset: int, box: str | None) -> NDArray[np.uint8]: ...
+def augment(
+    columns: Sequence[object], copies: int, seed: int, offset: int, box: str | None
+) -> list[NDArray[np.uint8]]: ...
+def rate(
+    puzzles: object, offset: int, box: str | None
+) -> tuple[NDArray[np.float64], tuple[list[str], NDArray[np.uint8]], tuple[list[str], NDArray[np.uint8]]]: ...
 def groups(grids: object, match: str, offset: int, box: str | None) -> NDArray[np.int64]: ...
 def isin(grids: object, reference: object, match: str, offset: int, box: str | None) -> NDArray[np.bool_]: ...
 def score(
