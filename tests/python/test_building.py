@@ -16,13 +16,16 @@ ESCARGOT = "10000709003002000800960050000530090001008000260000400030000001004000
 @pytest.mark.parametrize("form", [list, np.array, pd.Series, pl.Series, pa.array, numbers])
 def test_every_kind_of_column_is_solved(form):
     solutions = sc.solve(form(P))
-    assert solutions.dtype == np.uint8 and np.array_equal(solutions, Y)
+    assert solutions.dtype == np.uint8
+    assert np.array_equal(solutions, Y)
 
 
 def test_only_a_unique_solution_is_given():
     solutions = sc.solve([EMPTY, P[0], "11" + EMPTY[2:], None, "no grid"])
-    assert np.array_equal(solutions[1], Y[0]) and not np.delete(solutions, 1, axis=0).any()
-    assert np.array_equal(sc.solve(P[0]), Y[0]) and sc.solve([]).shape == (0, 81)
+    assert np.array_equal(solutions[1], Y[0])
+    assert not np.delete(solutions, 1, axis=0).any()
+    assert np.array_equal(sc.solve(P[0]), Y[0])
+    assert sc.solve([]).shape == (0, 81)
 
 
 @pytest.mark.parametrize("box", ["2x2", "3x2", "4x4"])
@@ -30,7 +33,8 @@ def test_other_sizes_are_solved_and_copied(box):
     puzzles, solutions = generated(5, box)
     assert sc.is_valid(sc.solve(puzzles, box=box), puzzles, box=box).all()
     more_puzzles, more_solutions = sc.augment(puzzles, solutions, copies=9, box=box)
-    assert len(more_puzzles) == 45 and sc.is_valid(more_solutions, more_puzzles, box=box).all()
+    assert len(more_puzzles) == 45
+    assert sc.is_valid(more_solutions, more_puzzles, box=box).all()
 
 
 def test_results_are_in_the_offset_of_the_input():
@@ -50,7 +54,8 @@ def test_counts_stop_at_the_limit():
 
 def test_ratings():
     rated = sc.rate([X_WING, ESCARGOT, EMPTY, None])
-    assert rated.rating[0] == 3.2 and np.isnan(rated.rating[1:]).all()
+    assert rated.rating[0] == 3.2
+    assert np.isnan(rated.rating[1:]).all()
     assert rated.level.tolist() == ["hard", "extreme", "", ""]
     assert rated.technique.tolist() == ["x-wing", "", "", ""]
     assert sc.rate([]).level.shape == (0,)
@@ -58,7 +63,8 @@ def test_ratings():
 
 def test_copies_are_sound_equivalent_and_new():
     puzzles, solutions = sc.augment(X, Y, copies=3, seed=1)
-    assert puzzles.shape == (300, 81) and by_numpy(solutions, puzzles).all()
+    assert puzzles.shape == (300, 81)
+    assert by_numpy(solutions, puzzles).all()
     assert len(np.unique(np.concatenate([X, puzzles]), axis=0)) == 400
     assert np.array_equal(sc.minlex(puzzles), sc.minlex(X).repeat(3, axis=0))
     assert np.array_equal(sc.minlex(solutions), sc.minlex(S).repeat(3, axis=0))
