@@ -39,6 +39,8 @@ pub(crate) struct RoleColumn {
     pub spelling: Spelling,
     /// Its grids stand among words.
     pub is_prose: bool,
+    /// Where its values are lists of samples, the key of the response that the user chose in each.
+    pub sample_key: Option<String>,
     /// The rule that gave it its role.
     pub rule: Rule,
     /// It has no label's name, and holds the labels of a score only for as long as each solves its puzzle.
@@ -111,6 +113,7 @@ fn role_column(
         fields: column.fields.clone(),
         spelling: Spelling { blank, ..spelling },
         is_prose: column.is_read_as_prose(request),
+        sample_key: request.choice(slot).and_then(|choice| column.name.key_in(choice)).map(str::to_owned),
         rule: given.rule,
         must_solve_puzzles: slot == Slot::Solution && roles.is_label_guessed,
     })

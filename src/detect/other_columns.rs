@@ -13,6 +13,8 @@ pub(crate) struct OtherColumns {
     /// The columns of grids that the user asked to leave out.
     pub left_out: Vec<String>,
     pub second_grid: Option<SecondGrid>,
+    /// The columns of chats that have a role. Their earlier exchanges have none.
+    pub chats: Vec<ChatColumn>,
     /// For each role that the run wants, how deep a field can lie and still have a claim to it.
     deepest_claims: ByRole<Option<usize>>,
 }
@@ -82,6 +84,12 @@ pub(crate) struct SecondGrid {
     pub role: Role,
 }
 
+#[derive(Clone)]
+pub(crate) struct ChatColumn {
+    pub field: usize,
+    pub name: String,
+}
+
 impl OtherColumn {
     /// Whether even a short value has to be read.
     #[inline]
@@ -97,10 +105,14 @@ impl OtherColumns {
             columns: Vec::new(),
             left_out: Vec::new(),
             second_grid: second_grid(columns, roles, request),
+            chats: Vec::new(),
             deepest_claims: ByRole::from_fn(|role| request.wants(role).then(|| depth_of(role))),
         };
         for (index, column) in columns.iter().enumerate() {
             if roles.has_role(index) {
+                if column.chats > 0 && request.scoring.is_none() && !matches!(request.purpose, Purpose::Partner(_)) {
+                    others.chats.push(ChatColumn { field: column.fields.start, name: column.report_name() });
+                }
                 continue;
             }
             let expected = expected_in(column, request);
@@ -151,6 +163,9 @@ fn expected_in(column: &Profile, request: Request<'_>) -> Expected {
     }
     if column.name.is_of_predictions() {
         return if column.with_grid > 0 { Expected::Answer } else { Expected::NoAnswer };
+    }
+    if column.name.is_of_samples() && column.holds_lists() {
+        return Expected::Answer;
     }
     if column.holds_only_bare_grids() { Expected::Grid } else { Expected::Words }
 }

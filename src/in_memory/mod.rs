@@ -59,18 +59,24 @@ type Columns<'c, 'a> = BySlot<Option<&'c [Array<'a>]>>;
 pub struct ArrayChecker<'a> {
     options: &'a Options,
     cancel: Option<&'a AtomicBool>,
+    needs_tag: bool,
 }
 
 impl<'a> ArrayChecker<'a> {
     /// Of the options, it heeds `box_shape`, `offset`, `matching`, `threads`, `kernel` and `wording`.
     /// With no shape, the grids tell their size, once for each call.
     pub fn new(options: &'a Options) -> ArrayChecker<'a> {
-        ArrayChecker { options, cancel: None }
+        ArrayChecker { options, cancel: None, needs_tag: false }
     }
 
     /// Ends a call soon after `flag` is set, with the error [`Cancelled`](ErrorCode::Cancelled).
     pub fn cancel_on(self, flag: &'a AtomicBool) -> Self {
         ArrayChecker { cancel: Some(flag), ..self }
+    }
+
+    /// Makes a score count only an answer that stands in an `<answer>` tag.
+    pub fn answer_tag(self, is_needed: bool) -> Self {
+        ArrayChecker { needs_tag: is_needed, ..self }
     }
 
     /// The shape of boxes that a call with this column alone would take.
@@ -151,7 +157,9 @@ impl<'a> ArrayChecker<'a> {
         }
         let columns = BySlot([puzzles, labels, Some(predictions)]);
         let shape = spellings::shape(columns, self.options)?;
-        let mark = |reader: &mut Reader<'_, '_>| Ok(reader.marks(&mut Judge::expecting(shape, self.options)));
+        let mark = |reader: &mut Reader<'_, '_>| {
+            reader.marks(&mut Judge::expecting(shape, self.options).answer_tag(self.needs_tag))
+        };
         let marks = self.collect(columns, &self.at(shape), 4 << 10, &mark)?;
         bad_references::refuse_if_most(&marks, columns, shape, self.options)?;
         Ok(marks)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::array::{Array, BLOCK, GridBuffer, NO_CELL, Piece};
 use crate::detect::grids::{read_leniently, shows_its_blank};
+use crate::error::Error;
 use crate::grid::{
     Blank, BoxShape, ByRole, BySlot, ClassicGrid, Grid, Plain, Reading, Role, Slot, Spelling, Value, is_cell, is_plain,
 };
@@ -133,22 +134,33 @@ impl<'c, 'a> Reader<'c, 'a> {
         });
     }
 
-    pub fn marks(&self, judge: &mut Judge) -> Vec<Mark> {
+    /// A mark for each row, or for each sample of a row that is a list of them.
+    pub fn marks(&self, judge: &mut Judge) -> Result<Vec<Mark>, Error> {
         let (mut marks, mut scratch): (_, [Vec<u8>; 3]) = (Vec::with_capacity(self.piece.rows), Default::default());
+        let mut bad_list = None;
         self.for_each_block(|rows, BySlot([puzzles, labels, predictions])| {
             for (nth, row) in rows.enumerate() {
                 let [puzzle, label] = [puzzles, labels].map(|grids| Some(&grids?[nth]));
                 let quick = predictions.and_then(|grids| Mark::of_plain(self.kernel, &grids[nth], puzzle, label));
-                marks.push(quick.unwrap_or_else(|| {
-                    let mut values = [None; 3];
-                    for ((value, slot), scratch) in values.iter_mut().zip(Slot::ALL).zip(&mut scratch) {
-                        *value = self.columns[slot].map(|column| column.value(row, slot.role(), scratch));
-                    }
-                    judge.mark_values(BySlot(values))
-                }));
+                if let Some(mark) = quick
+                    && !judge.needs_tag()
+                {
+                    marks.push(mark);
+                    continue;
+                }
+                let mut values = [None; 3];
+                for ((value, slot), scratch) in values.iter_mut().zip(Slot::ALL).zip(&mut scratch) {
+                    *value = self.columns[slot].map(|column| column.value(row, slot.role(), scratch));
+                }
+                if let Err(bad) = judge.mark_samples(BySlot(values), &mut marks) {
+                    bad_list.get_or_insert(bad);
+                }
             }
         });
-        marks
+        match bad_list {
+            Some(bad) => Err(bad.into_error("the predictions", |_| "pass only the responses".to_owned())),
+            None => Ok(marks),
+        }
     }
 }
 

@@ -4,8 +4,10 @@
 pub(crate) mod framing;
 mod grammar;
 mod node;
+mod python;
 mod value;
 
 pub(crate) use grammar::{DEPTH_LIMIT, Json, SyntaxError, scalar_end, string_end, unescape};
 pub(crate) use node::Node;
-pub(crate) use value::decode;
+pub(crate) use python::from_python;
+pub(crate) use value::{decode, is_object_of_rows};

@@ -1,6 +1,9 @@
-//! Lists of chat messages, as OpenAI's format and ShareGPT's write them.
+//! Lists of chat messages, and of the blocks of one message, as the APIs and ShareGPT write them.
 
-use crate::json::{Node, unescape};
+use std::borrow::Cow;
+
+use crate::json::{Node, from_python};
+use crate::text::is_among;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Speaker {
@@ -12,12 +15,14 @@ pub(crate) enum Speaker {
 pub(crate) struct Message {
     pub speaker: Speaker,
     pub text: Vec<u8>,
-    is_truncated: bool,
+    pub is_truncated: bool,
 }
 
 /// What a text is, as far as chats go.
 pub(crate) enum Chat {
     Messages(Vec<Message>),
+    /// The blocks of one message, `[{"type": "thinking", …}, {"type": "text", …}]`, as its text without the reasoning.
+    Blocks(Vec<u8>),
     /// It starts as a chat does, but is not valid JSON. Read as prose, the user's grid could pass for the answer.
     Damaged,
     None,
@@ -28,26 +33,42 @@ const STOP_KEYS: [&str; 5] = ["finish_reason", "stop_reason", "done_reason", "fi
 
 /// The keys that say who speaks, and those that say what.
 const SPEAKER_KEYS: [&str; 2] = ["role", "from"];
-const TEXT_KEYS: [&str; 2] = ["content", "value"];
+const TEXT_KEYS: [&str; 3] = ["content", "value", "parts"];
+
+/// The types of block that hold what a model says, and those that hold what it thinks.
+const TEXT_BLOCKS: &[&str] = &["text", "output_text", "input_text"];
+const REASONING_BLOCKS: &[&str] = &["thinking", "redacted_thinking", "reasoning", "reasoning_text", "summary_text"];
 
 impl Chat {
     pub fn of(text: &[u8]) -> Chat {
         if !opens_list_of_objects(text) {
             return Chat::None;
         }
-        let list = match Node::parse(text) {
-            Ok(list) => list,
-            Err(_) if names_a_speaker(text) => return Chat::Damaged,
-            Err(_) => return Chat::None,
+        let Some(json) = list_as_json(text) else {
+            return if names_a_speaker(text) { Chat::Damaged } else { Chat::None };
         };
+        let Ok(list) = Node::parse(&json) else { return Chat::Damaged };
         let items: Vec<Node<'_>> = list.items().collect();
-        let messages = match items[..] {
-            // The `choices` of an API's response. Several would be several answers.
-            [choice] if choice.get("message").is_some() => message_in_choice(choice).map(|message| vec![message]),
-            _ => items.into_iter().map(message).collect(),
-        };
-        messages.map_or(Chat::None, Chat::Messages)
+        // The `choices` of an API's response. Several would be several answers.
+        if let [choice] = items[..]
+            && let Some(message) = message_in_choice(choice)
+        {
+            return Chat::Messages(vec![message]);
+        }
+        // A tool's call may stand among the messages, with no speaker.
+        if items.iter().any(|&item| speaker(item).is_some()) {
+            return Chat::Messages(items.into_iter().map(message).collect());
+        }
+        if items.iter().any(|&item| is_block(item)) { Chat::Blocks(text_of(list)) } else { Chat::None }
     }
+}
+
+/// A whole list as sound JSON, whether it is written so or as Python prints it.
+pub(crate) fn list_as_json(text: &[u8]) -> Option<Cow<'_, [u8]>> {
+    if !text.trim_ascii_start().starts_with(b"[") {
+        return None;
+    }
+    if Node::parse(text).is_ok() { Some(Cow::Borrowed(text)) } else { from_python(text).map(Cow::Owned) }
 }
 
 /// Whether `text` is a JSON list of chat messages.
@@ -58,37 +79,11 @@ pub(crate) fn is_chat(text: &[u8]) -> bool {
 /// Whether `text` is a chat whose last answer was cut off: `[{"message": …, "finish_reason": "length"}]`.
 pub(crate) fn is_truncated_chat(text: &[u8]) -> bool {
     // A second parse is worth it only for a text that has one of the keys.
-    if !opens_list_of_objects(text) || memchr::memmem::find(text, b"eason\"").is_none() {
+    if !opens_list_of_objects(text) || memchr::memmem::find(text, b"eason").is_none() {
         return false;
     }
     let Chat::Messages(messages) = Chat::of(text) else { return false };
     messages.iter().rfind(|message| message.speaker == Speaker::Assistant).is_some_and(|last| last.is_truncated)
-}
-
-/// The responses in a JSON list that has one for each sample: strings, `{"text": …}` or the `choices` of an API.
-/// `None` for any other text, such as a chat.
-pub(crate) fn responses_in_list(text: &[u8]) -> Option<Vec<Vec<u8>>> {
-    if !text.starts_with(b"[") || is_chat(text) {
-        return None;
-    }
-    // A list that is not valid JSON is left to be read as one response.
-    let list = Node::parse(text).ok()?;
-    let responses: Vec<Vec<u8>> = list.items().map(response).collect::<Option<_>>()?;
-    if responses.is_empty() { None } else { Some(responses) }
-}
-
-fn response(item: Node<'_>) -> Option<Vec<u8>> {
-    if let Some(text) = item.string() {
-        return Some(text);
-    }
-    // `{"type": "thinking", …}` and `{"type": "text", …}` are the parts of one response.
-    if !item.raw().starts_with(b"{") || item.get("type").is_some() {
-        return None;
-    }
-    if item.get("message").is_some() {
-        return Some([b"[", item.raw(), b"]"].concat());
-    }
-    Some(unescape(item.raw(), &mut Vec::new()).to_vec())
 }
 
 pub(crate) fn is_stop_key(key: &str) -> bool {
@@ -97,7 +92,7 @@ pub(crate) fn is_stop_key(key: &str) -> bool {
 
 /// Whether the reason that a model stopped is a limit on tokens.
 pub(crate) fn is_token_limit(reason: &[u8]) -> bool {
-    ["length", "max_tokens", "model_length"].iter().any(|it| it.as_bytes().eq_ignore_ascii_case(reason.trim_ascii()))
+    is_among(reason, &["length", "max_tokens", "max_output_tokens", "model_length"])
 }
 
 fn opens_list_of_objects(text: &[u8]) -> bool {
@@ -105,37 +100,66 @@ fn opens_list_of_objects(text: &[u8]) -> bool {
 }
 
 fn names_a_speaker(text: &[u8]) -> bool {
-    SPEAKER_KEYS.iter().any(|key| memchr::memmem::find(text, format!("\"{key}\":").as_bytes()).is_some())
+    let has = |written: String| memchr::memmem::find(text, written.as_bytes()).is_some();
+    SPEAKER_KEYS.iter().any(|key| has(format!("\"{key}\":")) || has(format!("'{key}':")))
 }
 
-fn message_in_choice(choice: Node<'_>) -> Option<Message> {
-    let mut message = message(choice.get("message")?)?;
+/// The message in `{"message": {…}, "finish_reason": …}`. Gemini's `candidates` have it under `content`.
+pub(crate) fn message_in_choice(choice: Node<'_>) -> Option<Message> {
+    let is_message = |inner: &Node<'_>| speaker(*inner).is_some();
+    let inner = choice.get("message").filter(is_message).or_else(|| choice.get("content").filter(is_message))?;
+    let mut message = message(inner);
     message.is_truncated |= choice.members().any(says_token_limit);
     Some(message)
 }
 
-/// `None` if the object names no speaker.
-fn message(object: Node<'_>) -> Option<Message> {
-    let members: Vec<(&[u8], Node<'_>)> = object.members().collect();
-    let get = |key: &str| members.iter().rfind(|(known, _)| *known == key.as_bytes()).map(|&(_, value)| value);
-    let speaker = match &SPEAKER_KEYS.into_iter().find_map(get)?.string()?[..] {
-        b"user" | b"human" => Speaker::User,
-        b"assistant" | b"gpt" | b"model" => Speaker::Assistant,
-        _ => Speaker::Other,
-    };
-    let text = TEXT_KEYS.into_iter().find_map(get).map(text_of).unwrap_or_default();
-    Some(Message { speaker, text, is_truncated: members.into_iter().any(says_token_limit) })
+/// `None` for an object that is no message, such as the record `{"from": "qqwing", "puzzle": …}`.
+fn speaker(object: Node<'_>) -> Option<Speaker> {
+    const SPEAKERS: [(&[&str], Speaker); 3] = [
+        (&["user", "human"], Speaker::User),
+        (&["assistant", "gpt", "model", "ai"], Speaker::Assistant),
+        (&["system", "developer", "tool", "function"], Speaker::Other),
+    ];
+    let (_, name) = object.members().find(|(key, _)| SPEAKER_KEYS.iter().any(|known| known.as_bytes() == *key))?;
+    let name = name.string()?;
+    SPEAKERS.into_iter().find_map(|(names, speaker)| is_among(&name, names).then_some(speaker))
 }
 
-/// A message's content is a string, or a list of parts of which some may be pictures.
+fn message(object: Node<'_>) -> Message {
+    let members: Vec<(&[u8], Node<'_>)> = object.members().collect();
+    let get = |key: &str| members.iter().rfind(|(known, _)| *known == key.as_bytes()).map(|&(_, value)| value);
+    Message {
+        speaker: speaker(object).unwrap_or(Speaker::Other),
+        text: TEXT_KEYS.into_iter().find_map(get).map(text_of).unwrap_or_default(),
+        is_truncated: members.into_iter().any(says_token_limit),
+    }
+}
+
+fn has_type(block: Node<'_>, types: &[&str]) -> bool {
+    block.get("type").and_then(Node::string).is_some_and(|name| is_among(&name, types))
+}
+
+/// Gemini and Bedrock give their blocks no type, and mark the reasoning with a key.
+fn is_reasoning_block(block: Node<'_>) -> bool {
+    has_type(block, REASONING_BLOCKS)
+        || block.get("thought").is_some_and(|flag| flag.raw() == b"true")
+        || block.get("reasoningContent").is_some()
+}
+
+fn is_block(item: Node<'_>) -> bool {
+    has_type(item, TEXT_BLOCKS) || is_reasoning_block(item)
+}
+
+/// A message's content is a string, or a list of blocks of which some may be pictures or reasoning.
 fn text_of(content: Node<'_>) -> Vec<u8> {
     if let Some(text) = content.string() {
         return text;
     }
-    content.items().filter_map(|part| part.get("text")?.string()).collect::<Vec<_>>().join(&b'\n')
+    let said = content.items().filter(|&block| !is_reasoning_block(block));
+    said.filter_map(|block| block.get("text").unwrap_or(block).string()).collect::<Vec<_>>().join(&b'\n')
 }
 
-fn says_token_limit((key, value): (&[u8], Node<'_>)) -> bool {
+pub(crate) fn says_token_limit((key, value): (&[u8], Node<'_>)) -> bool {
     STOP_KEYS.iter().any(|known| known.as_bytes() == key)
         && value.string().is_some_and(|reason| is_token_limit(&reason))
 }

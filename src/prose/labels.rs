@@ -1,65 +1,195 @@
 //! The labels in front of a grid's rows, which are no cells.
 
-/// Follows a list or a table whose rows count up: `1. …`, `| 1 | …` or `A: …`.
+use crate::text::is_among;
+
+/// The most bytes that stand before the colon of a label.
+const LONGEST_LABEL: usize = 40;
+
+/// Follows a list or a table whose rows count up: `1. …`, `| 1 | …`, `A: …` or `Zeile 1: …`.
 ///
-/// A bare number could be a cell, so it is a label only where a whole grid's rows have theirs in order.
+/// A bare number could be a cell, and a word could be part of a sentence. So either is a label only where the next
+/// rows have theirs in order.
 #[derive(Default)]
 pub struct Numbering {
-    next: Option<usize>,
+    /// The label of the last row, and how many rows have had theirs.
+    last: Option<(Label, usize)>,
+    /// The line above names the columns, so a bare number in front of each row is its label.
+    is_under_heading: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Label {
+    /// `3.`, `3 |` or `C`.
+    Number(usize),
+    /// `Zeile 3:`, `第3行：` or `"row3":`.
+    WordAndNumber(usize),
+    /// `Third row:` or `第三行：`.
+    Words,
+}
+
+impl Label {
+    fn next(self) -> Label {
+        match self {
+            Label::Number(number) => Label::Number(number + 1),
+            Label::WordAndNumber(number) => Label::WordAndNumber(number + 1),
+            Label::Words => Label::Words,
+        }
+    }
+
+    /// How many rows must have their labels in order, if this one can be the first. An answer that was cut short has
+    /// only some, and must still be found, so that no draft stands in for it.
+    fn rows_needed(self, side: usize) -> Option<usize> {
+        match self {
+            Label::Number(0 | 1) | Label::Words => Some(side),
+            Label::WordAndNumber(0 | 1) => Some(side.div_ceil(2)),
+            _ => None,
+        }
+    }
+}
+
+/// A line without its label.
+pub struct Row<'a> {
+    pub cells: &'a [u8],
+    pub is_first: bool,
 }
 
 impl Numbering {
-    /// The number of `line` and the rest of it, if it is such a row. `later` are the lines after it.
+    /// The row in `line`, if it has such a label. `later` are the lines after it.
     #[inline]
     pub fn strip<'a>(
         &mut self,
         line: &'a [u8],
         later: &(impl Iterator<Item = &'a [u8]> + Clone),
         side: usize,
-    ) -> Option<(usize, &'a [u8])> {
+    ) -> Option<Row<'a>> {
         let is_between_rows = |line: &[u8]| !line.iter().any(u8::is_ascii_alphanumeric);
-        let Some((number, rest)) = numbered(line, side) else {
+        let labelled = |line| numbered(line, side, self.is_under_heading).or_else(|| worded(line, side));
+        let Some((label, cells)) = labelled(line) else {
             if !is_between_rows(line) {
-                self.next = None;
+                *self = Numbering { last: None, is_under_heading: is_heading(line, side) };
             }
             return None;
         };
-        let starts = || {
-            let rows = later.clone().filter(|line| !is_between_rows(line)).take(side - 1);
-            number == 1 && rows.map_while(|row| Some(numbered(row, side)?.0)).eq(2..=side)
-        };
-        self.next = (self.next == Some(number) || starts()).then_some(number + 1);
-        self.next.map(|_| (number, rest))
+        if let Some((last, rows)) = self.last
+            && label == last.next()
+            && (rows < side || label != Label::Words)
+        {
+            self.last = Some((label, rows + 1));
+            return Some(Row { cells, is_first: false });
+        }
+        let is_first = label.rows_needed(side).is_some_and(|needed| {
+            let found = later.clone().filter(|line| !is_between_rows(line)).map_while(|row| Some(labelled(row)?.0));
+            let expected = std::iter::successors(Some(label.next()), |label| Some(label.next()));
+            found.take(needed - 1).eq(expected.take(needed - 1))
+        });
+        self.last = is_first.then_some((label, 1));
+        is_first.then_some(Row { cells, is_first })
+    }
+}
+
+/// `1 2 3 4 5 6 7 8 9` or `A B C | D E F | G H I`.
+pub fn is_heading(line: &[u8], side: usize) -> bool {
+    let mut names = line.iter().filter(|byte| byte.is_ascii_alphanumeric()).copied();
+    let Some(first @ (b'0' | b'1' | b'A' | b'a')) = names.next() else { return false };
+    side <= 9 && names.eq((1..side as u8).map(|nth| first + nth))
+}
+
+#[inline]
+fn numbered(line: &[u8], side: usize, is_under_heading: bool) -> Option<(Label, &[u8])> {
+    let text = &line[skip(line, |byte| b" \t*|".contains(byte))..];
+    let (number, rest) = match *text {
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9', ..] => (10 * (tens - b'0') + (ones - b'0'), &text[2..]),
+        [digit @ b'0'..=b'9', ..] => (digit - b'0', &text[1..]),
+        [letter @ (b'A'..=b'J' | b'a'..=b'j'), b' ' | b':' | b')' | b'*' | b'|' | 0xE2, ..] if side <= 9 => {
+            // Some boards leave out I, which looks like a 1.
+            let number = usize::from(letter.to_ascii_uppercase() - b'A').min(8) + 1;
+            return Some((Label::Number(number), text[1..].strip_prefix(b"**").unwrap_or(&text[1..])));
+        }
+        _ => return None,
+    };
+    let (label, rest) = (Label::Number(number.into()), rest.strip_prefix(b"**").unwrap_or(rest));
+    // The first number of a line is a label only if there is a whole row without it.
+    let has_whole_row = || count_cells(rest, side) == side;
+    match rest {
+        [b'.', b' ', ..] if number > 0 => Some((label, &rest[1..])),
+        [b'|' | 0xE2, ..] | [b' ', b'|' | b' ' | 0xE2, ..] if has_whole_row() => Some((label, rest)),
+        [b' ' | b'\t', ..] if is_under_heading && has_whole_row() => Some((label, rest)),
+        _ => None,
+    }
+}
+
+/// A few words in any language, or a key in quotes, and then nothing but one row.
+#[inline]
+fn worded(line: &[u8], side: usize) -> Option<(Label, &[u8])> {
+    let (label, cells) = split_at_colon(line).or_else(|| split_after_number(line))?;
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte >= 0xC3;
+    let is_quoted = matches!(label.last(), Some(b'"' | b'\''));
+    if cells.iter().any(|byte| byte.is_ascii_lowercase() && *byte != b'x')
+        || !(is_quoted || label.iter().any(is_letter))
+    {
+        return None;
+    }
+    if count_cells(cells, side).abs_diff(side) > 1 || names_another_unit(label) {
+        return None;
+    }
+    let mut numbers = label.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    match (numbers.next(), numbers.next()) {
+        (None, _) => Some((Label::Words, cells)),
+        (Some(digits), None) => {
+            Some((Label::WordAndNumber(str::from_utf8(digits).ok()?.parse::<u8>().ok()?.into()), cells))
+        }
+        _ => None,
     }
 }
 
 #[inline]
-fn numbered(line: &[u8], side: usize) -> Option<(usize, &[u8])> {
-    let text = &line[skip(line, |byte| b" \t*|".contains(byte))..];
-    let (number, rest) = match *text {
-        [tens @ b'1'..=b'9', ones @ b'0'..=b'9', ..] => (10 * (tens - b'0') + (ones - b'0'), &text[2..]),
-        [digit @ b'1'..=b'9', ..] => (digit - b'0', &text[1..]),
-        [letter @ b'A'..=b'J', b' ' | b':' | b')' | b'*', ..] if side <= 9 => {
-            return Some((usize::from(letter - b'A') + 1, text[1..].strip_prefix(b"**").unwrap_or(&text[1..])));
-        }
-        _ => return None,
-    };
-    let rest = rest.strip_prefix(b"**").unwrap_or(rest);
-    // In a table, the first column is the labels only if there is a column to spare.
-    let has_whole_row =
-        || rest.split(|&byte| byte == b'|').filter(|cell| !cell.trim_ascii().is_empty()).count() == side;
-    match rest {
-        [b'.', b' ', ..] => Some((number.into(), &rest[1..])),
-        [b'|', ..] | [b' ', b'|', ..] if has_whole_row() => Some((number.into(), rest)),
-        _ => None,
+fn split_at_colon(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    const FULL_WIDTH_COLON: &[u8] = "：".as_bytes();
+    let at = memchr::memchr3(b':', b'=', FULL_WIDTH_COLON[0], &line[..line.len().min(LONGEST_LABEL)])?;
+    let rest = if line[at].is_ascii() { &line[at + 1..] } else { line[at..].strip_prefix(FULL_WIDTH_COLON)? };
+    Some((&line[..at], rest.strip_prefix(b"**").unwrap_or(rest)))
+}
+
+/// `Fila 1 - 5 3 4 …` or `| 第1行 | 5 | 3 | …`.
+#[inline]
+fn split_after_number(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let start = skip(line, |byte| b" \t-*|#".contains(byte));
+    let word = skip(&line[start..], |byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    // Drawing characters start with this byte, and no letter does.
+    if word == 0 || line[start] == 0xE2 {
+        return None;
     }
+    let number = start + word + usize::from(matches!(line.get(start + word), Some(b' ' | b'_')));
+    let digits = skip(&line[number..], u8::is_ascii_digit);
+    if !matches!(digits, 1 | 2) {
+        return None;
+    }
+    let end = number + digits + skip(&line[number + digits..], |byte| !byte.is_ascii() || b"*.)".contains(byte));
+    Some((&line[..end], line[end..].strip_prefix(b" - ").unwrap_or(&line[end..])))
+}
+
+/// `Column 1: 5 6 1 …` lists no row, and nor does `Step 1: 1 2 3 …`.
+fn names_another_unit(label: &[u8]) -> bool {
+    const UNITS: &[&str] = &[
+        "c", "col", "column", "b", "box", "block", "square", "subgrid", "grid", "region", "step", "attempt", "cell",
+        "digit", "spalte", "columna", "colonne", "colonna", "coluna",
+    ];
+    let has_word = label.split(|byte| !byte.is_ascii_alphabetic()).any(|word| is_among(word, UNITS));
+    has_word || ["宫", "толбец"].iter().any(|unit| memchr::memmem::find(label, unit.as_bytes()).is_some())
+}
+
+/// About how many cells a row has. Above 9x9, a cell may be a number of two digits.
+fn count_cells(row: &[u8], side: usize) -> usize {
+    let is_cell = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-?".contains(byte);
+    let groups = row.split(|byte| !is_cell(byte)).filter(|group| !group.is_empty());
+    groups.map(|group| if side > 9 && group.len() <= 2 { 1 } else { group.len() }).sum()
 }
 
 fn skip(text: &[u8], keep: fn(&u8) -> bool) -> usize {
     text.iter().take_while(|byte| keep(byte)).count()
 }
 
-/// `line` without a label such as `Row 1:`, `**R2**` or `| row 3 |`.
+/// `line` without a label such as `Row 1:`, `**R2**` or `| row 3 |`. Those need no others beside them.
 pub fn without_row_label(line: &[u8]) -> &[u8] {
     let start = skip(line, |byte| b" \t-*|#".contains(byte));
     let word = skip(&line[start..], u8::is_ascii_alphabetic);

@@ -2,9 +2,15 @@
 
 mod chat;
 mod labels;
+mod marks;
+mod pieces;
+mod restated;
 mod runs;
 mod tags;
 
-pub(crate) use chat::{Chat, Speaker, is_chat, is_stop_key, is_token_limit, is_truncated_chat, responses_in_list};
+pub(crate) use chat::{
+    Chat, Message, Speaker, is_chat, is_stop_key, is_token_limit, is_truncated_chat, list_as_json, message_in_choice,
+    says_token_limit,
+};
 pub(crate) use runs::{Run, for_each_run};
 pub(crate) use tags::{AnswerTag, parts_and_tag, parts_outside_reasoning, parts_that_count, without_leading_reasoning};

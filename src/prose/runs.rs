@@ -5,11 +5,13 @@
 
 use smallvec::SmallVec;
 
-use super::labels::{Numbering, without_row_label};
+use super::labels::{Numbering, is_heading, without_row_label};
+use super::marks::{Mark, mark_starting};
+use super::pieces::Pieces;
+use super::restated::is_check_of;
 use crate::bytes::{any_of, has_any};
 use crate::grid::drawn::is_rule;
 use crate::grid::{Blank, BoxShape, STRAY, Spelling, Symbols, is_decimal, whole_number};
-use crate::lines::lines;
 
 /// Cells that follow each other.
 #[derive(Default)]
@@ -104,6 +106,16 @@ impl Run {
         other.clear();
     }
 
+    /// `places` are in order, and count the cells before each row.
+    fn insert_blank_rows(&mut self, places: &[usize], side: usize) {
+        for &place in places.iter().rev() {
+            let place = place.min(self.len());
+            self.cells.splice(place..place, std::iter::repeat_n(b'-', side));
+        }
+        self.line_ends.clear();
+        self.item_ends.clear();
+    }
+
     fn clear(&mut self) {
         self.cells.clear();
         self.line_ends.clear();
@@ -124,18 +136,35 @@ pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)
         stretch: Run::default(),
         after_word: false,
         in_list: false,
-        has_heading: false,
+        has_italics: false,
+        drawing: Drawing::default(),
+        last_grid: SmallVec::new(),
         visit,
     };
     scanner.run.cells.reserve(2 * cells);
     scanner.stretch.cells.reserve(2 * cells);
-    let (mut lines, mut numbering) = (lines(text).map(|line| line.text), Numbering::default());
+    let (mut lines, mut numbering) = (Pieces::new(text), Numbering::default());
     while let Some(line) = lines.next() {
-        let (number, line) = numbering.strip(line, &lines, side).unwrap_or((0, line));
-        if number == 1 {
-            scanner.note_heading();
+        // Markdown's `>` quotes a line.
+        let line = line.strip_prefix(b"> ").unwrap_or(line);
+        let (cells, is_labelled) = match numbering.strip(line, &lines, side) {
+            Some(row) => {
+                if row.is_first {
+                    scanner.begin_labelled_rows();
+                }
+                (row.cells, true)
+            }
+            None => {
+                let cells = without_row_label(line);
+                (cells, cells.len() < line.len())
+            }
+        };
+        // A board with labelled rows may name its columns again under them.
+        if !is_labelled && scanner.drawing.has_labels && scanner.run.len() == scanner.cells && is_heading(line, side) {
+            continue;
         }
-        scanner.line(line);
+        scanner.line(cells);
+        scanner.drawing.has_labels |= is_labelled && scanner.run.len() > 0;
     }
     scanner.end_run();
 }
@@ -153,22 +182,34 @@ struct Scanner<'a> {
     after_word: bool,
     /// The stretch has opened a bracket.
     in_list: bool,
-    /// The run starts with a line that counts the columns, and is set off from the rows.
-    has_heading: bool,
+    /// On this line, `*5*` is one cell in italics, and no box's row with two blanks.
+    has_italics: bool,
+    drawing: Drawing,
+    /// The cells of the last run that was a whole grid.
+    last_grid: SmallVec<[u8; 96]>,
     visit: &'a mut dyn FnMut(&Run),
+}
+
+/// How the current run is drawn.
+#[derive(Default)]
+struct Drawing {
+    /// It starts with a line that counts the columns, and is set off from the rows.
+    has_heading: bool,
+    has_labels: bool,
+    has_ticks: bool,
+    /// How many cells stand before each line such as `- - - - - - - - -`, which is a rule or a row of blanks.
+    dash_rows: Counts,
 }
 
 impl Scanner<'_> {
     fn line(&mut self, line: &[u8]) {
         (self.after_word, self.in_list) = (false, false);
-        let is_drawn = !line.iter().any(u8::is_ascii_alphanumeric)
-            && is_rule(line, self.side, self.run.cells.iter().take(self.cells).any(|&cell| cell == b'-'));
-        if is_drawn {
-            self.note_heading();
+        if !line.iter().any(u8::is_ascii_alphanumeric) && self.take_rule(line) {
+            return self.end_stretch(false);
         }
-        // Markdown's `>` quotes a line.
-        let mut rest = if is_drawn { &[] } else { without_row_label(line.strip_prefix(b"> ").unwrap_or(line)) };
-        let has_commas = rest.contains(&b',');
+        let mut rest = line;
+        let (has_commas, has_bangs) = (line.contains(&b','), line.trim_ascii_start().starts_with(b"! "));
+        self.has_italics = memchr::memchr2(b'*', b'_', line).is_some() && has_a_token_for_each_cell(line, self.side);
         while let Some(&first) = rest.first() {
             let length = match rest {
                 // Most of a drawn grid, which the arms below would read the same way, only more slowly.
@@ -202,10 +243,10 @@ impl Scanner<'_> {
                     self.stretch.cells.push(b'.');
                     1
                 }
-                // No-break space, dashes, box drawing and the full-width comma.
-                [0xC2, 0xA0, ..] => 2,
-                [0xE2, 0x94 | 0x95, _, ..] | [0xE2, 0x80, 0x90..=0x95, ..] | [0xEF, 0xBC, 0x8C, ..] => 3,
-                [b'<' | b'>' | b'%' | b'!' | b'@' | 0x80.., ..] => {
+                // Some frames are drawn with `!`.
+                [b'!', ..] if has_bangs => 1,
+                [0x80..=0xFF, ..] => self.beyond_ascii(rest),
+                [b'<' | b'>' | b'%' | b'!' | b'@', ..] => {
                     self.word();
                     1
                 }
@@ -219,8 +260,47 @@ impl Scanner<'_> {
         self.end_stretch(false);
     }
 
+    /// Returns whether `line`, which has no letter or digit, is a drawn rule or may be one.
+    fn take_rule(&mut self, line: &[u8]) -> bool {
+        let strokes = || line.split(|byte| b" |\t".contains(byte)).filter(|stroke| !stroke.is_empty());
+        let is_spaced_dashes = strokes().all(|stroke| stroke == b"-") && strokes().count() == self.side;
+        if is_spaced_dashes && self.drawing.dash_rows.len() <= self.side {
+            self.drawing.dash_rows.push(self.run.len());
+        }
+        let has_dash_blanks = || self.run.cells.iter().take(self.cells).any(|&cell| cell == b'-');
+        let is_drawn = is_spaced_dashes || is_rule(line, self.side, has_dash_blanks());
+        if is_drawn {
+            self.note_heading();
+        }
+        is_drawn
+    }
+
     fn note_heading(&mut self) {
-        self.has_heading |= self.run.len() == self.side && self.run.values().map(usize::from).eq(1..=self.side);
+        let counts_from = |first: usize| self.run.values().map(usize::from).eq(first..first + self.side);
+        self.drawing.has_heading |= self.run.len() == self.side && (counts_from(1) || counts_from(0));
+    }
+
+    /// The first label starts a grid. What stands above it is a heading, or another grid.
+    fn begin_labelled_rows(&mut self) {
+        self.note_heading();
+        if self.drawing.has_heading && self.run.len() == self.side {
+            self.run.clear();
+        }
+        self.end_run();
+    }
+
+    /// Passes the character that starts `text`, and returns its length.
+    fn beyond_ascii(&mut self, text: &[u8]) -> usize {
+        let Some((mark, length)) = mark_starting(text) else {
+            self.word();
+            return 1;
+        };
+        self.drawing.has_ticks |= mark == Mark::Tick;
+        // After a whole grid it is a verdict, and the next rows are another grid.
+        if mark == Mark::Tick && self.run.len() + self.stretch.len() >= self.cells {
+            self.word();
+        }
+        length
     }
 
     /// Markdown's marks round one cell or a whole grid, where they cannot be its blanks.
@@ -229,7 +309,8 @@ impl Scanner<'_> {
         let [mark @ (b'*' | b'_'), _, _, ..] = token else { return token };
         let marks = token.iter().take_while(|byte| *byte == mark).count();
         let is_one_cell = |inside: &[u8]| {
-            marks == 2 && inside.len() <= 2 && !token.len().is_multiple_of(self.spelling.shape.columns())
+            let is_bold = marks == 2 && !token.len().is_multiple_of(self.spelling.shape.columns());
+            inside.len() <= 2 && (is_bold || self.has_italics)
         };
         let inside = token[marks..].strip_suffix(&token[..marks]).filter(|it| !it.is_empty() && !it.contains(mark));
         inside.filter(|inside| inside.len() == self.cells || is_one_cell(inside)).unwrap_or(token)
@@ -359,7 +440,7 @@ impl Scanner<'_> {
         self.run.take_from(&mut self.stretch);
     }
 
-    /// Takes out Markdown's `**`, a bullet before a row, and a full stop after one.
+    /// Takes out Markdown's `**`, italics or a frame round a row, a bullet before one, and a full stop after one.
     #[inline]
     fn drop_markup(&mut self) {
         let (cells, side) = (&mut self.stretch.cells, self.side);
@@ -374,12 +455,23 @@ impl Scanner<'_> {
         match cells[..] {
             [.., b'.'] if cells.len() == side + 1 => drop(cells.pop()),
             [b'-' | b'*', ..] if cells.len() == side + 1 => drop(cells.remove(0)),
+            [first @ (b'*' | b'_'), .., last] if first == last && cells.len() == side + 2 => {
+                cells.pop();
+                cells.remove(0);
+            }
             _ => {}
         }
     }
 
     #[inline]
     fn end_run(&mut self) {
+        // Most runs in prose are empty.
+        if self.run.cells.is_empty() {
+            (self.drawing.has_heading, self.drawing.has_labels, self.drawing.has_ticks) = (false, false, false);
+            self.drawing.dash_rows.clear();
+            return self.run.clear();
+        }
+        let drawing = std::mem::take(&mut self.drawing);
         let cells = &mut self.run.cells;
         // A last `.` is a blank only among others like it, and then not if it is one cell too many.
         if let Some(&mark @ (b'.' | b'?' | b'-')) = cells.last() {
@@ -391,17 +483,31 @@ impl Scanner<'_> {
             }
         }
         // The same line may be the first row of a table that has no heading.
-        if std::mem::take(&mut self.has_heading) && cells.len() == self.cells + self.side {
+        if drawing.has_heading && cells.len() == self.cells + self.side {
             cells.drain(..self.side);
             for end in self.run.line_ends.iter_mut().chain(&mut self.run.item_ends) {
                 *end = end.saturating_sub(self.side);
             }
         }
-        if cells.iter().any(|cell| matches!(cell, b'0'..=b'9' | b'A'..=b'P' | &OUT_OF_RANGE)) {
+        if !drawing.dash_rows.is_empty() && cells.len() + self.side * drawing.dash_rows.len() == self.cells {
+            self.run.insert_blank_rows(&drawing.dash_rows, self.side);
+        }
+        let cells = &self.run.cells;
+        let has_digit = cells.iter().any(|cell| matches!(cell, b'0'..=b'9' | b'A'..=b'P' | &OUT_OF_RANGE));
+        let is_check =
+            drawing.has_labels && is_check_of(cells, &self.last_grid, drawing.has_ticks, self.spelling.shape);
+        if has_digit && !is_check {
             (self.visit)(&self.run);
+            if cells.len() == self.cells {
+                self.last_grid = SmallVec::from_slice(cells);
+            }
         }
         self.run.clear();
     }
+}
+
+fn has_a_token_for_each_cell(line: &[u8], side: usize) -> bool {
+    line.split(|&byte| !is_in_token(byte)).filter(|token| token.iter().any(u8::is_ascii_digit)).count() >= side
 }
 
 /// The length of what only lays out a LaTeX array: the colour in `\textcolor{red}{5}`, or the gap in `\\[2pt]`.

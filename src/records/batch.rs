@@ -77,7 +77,7 @@ pub(crate) struct Record<'a> {
 }
 
 /// A record that the batch keeps.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct KeptRecord {
     /// What stands before it in the batch.
     pub before: Counts,
@@ -268,6 +268,15 @@ impl Batch {
                 kept.values[slot] = Some((store(value.text), value.notation));
             }
         }
+    }
+
+    /// Keeps `record` again, with one sample from its list of predictions.
+    pub fn keep_sample(&mut self, record: &KeptRecord, sample: Value<'_>, is_truncated: bool) {
+        let (mut kept, start) = (record.clone(), self.store.len() as u32);
+        self.store.extend_from_slice(sample.text);
+        kept.values[Slot::Prediction] = Some((start..self.store.len() as u32, sample.notation));
+        kept.is_truncated |= is_truncated;
+        self.kept.push(kept);
     }
 
     /// Notes a grid that the current line or record has in `column`, or in a comment or a title.

@@ -6,7 +6,7 @@ use super::fields::{Scratch, is_truncated, value_in};
 use super::other_fields::OtherFields;
 use super::{Batch, Fields, Frame, Record, Standing};
 use crate::detect::columns::Name;
-use crate::detect::grids::bare_or_extracted;
+use crate::detect::grids::{bare_or_extracted, extracted_if_worded};
 use crate::detect::{Decision, Expected, Request, Sample};
 use crate::grid::{ByRole, BySlot, Role, Slot, Spelling, Value};
 use crate::prose::{is_token_limit, without_leading_reasoning};
@@ -16,8 +16,17 @@ use crate::prose::{is_token_limit, without_leading_reasoning};
 struct GridColumn {
     fields: Range<usize>,
     spelling: Spelling,
-    /// A value that is no bare grid is read as prose. A score does that later, when it knows the record's size.
-    extracts: bool,
+    extraction: Extraction,
+}
+
+/// What is done with a value that is no bare grid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extraction {
+    /// It is taken as it stands. A score reads prose later, when it knows the record's size.
+    Never,
+    /// It is read as prose if it has an answer among words. The column has a prediction's name.
+    IfWorded,
+    Always,
 }
 
 /// Each reader has a copy, for its scratch space.
@@ -40,8 +49,13 @@ impl Binding {
     pub fn new(decision: &Decision, request: Request<'_>) -> Binding {
         let grid_column = |slot: Slot| {
             let column = decision.roles[slot].as_ref()?;
-            let extracts = column.is_prose && request.scoring.is_none();
-            Some(GridColumn { fields: column.fields.clone(), spelling: column.spelling, extracts })
+            let extraction = match slot {
+                _ if request.scoring.is_some() => Extraction::Never,
+                _ if column.is_prose => Extraction::Always,
+                Slot::Solution if column.name.is_of_predictions() && column.fields.len() == 1 => Extraction::IfWorded,
+                _ => Extraction::Never,
+            };
+            Some(GridColumn { fields: column.fields.clone(), spelling: column.spelling, extraction })
         };
         Binding {
             spelling: decision.spelling,
@@ -142,11 +156,16 @@ fn read_grid<'a>(
     scratch: &'a mut Scratch,
     out: &mut Option<Value<'a>>,
 ) {
-    let Some(GridColumn { fields: place, spelling, extracts }) = column else { return };
+    let Some(GridColumn { fields: place, spelling, extraction }) = column else { return };
     let Scratch { decoded, cells, ends } = scratch;
     *out = value_in(fields, place.clone(), *spelling, decoded, cells, ends);
-    if *extracts && let Some(value) = *out {
-        *out = bare_or_extracted(value, role, *spelling, cells);
+    if *extraction != Extraction::Never
+        && let Some(value) = *out
+    {
+        *out = match extraction {
+            Extraction::IfWorded => Some(extracted_if_worded(value, *spelling, cells)),
+            _ => bare_or_extracted(value, role, *spelling, cells),
+        };
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::finding::Malformation;
 use crate::grid::tokens::trim;
 use crate::grid::{Spelling, Value, join_cells};
-use crate::prose::is_token_limit;
+use crate::prose::{is_token_limit, is_truncated_chat};
 
 pub(crate) trait Fields {
     /// A field's text as it is stored, with any quotes and escapes: empty if the record lacks the
@@ -73,5 +73,6 @@ pub(super) fn is_truncated(
     spelling: Spelling,
     scratch: &mut Vec<u8>,
 ) -> bool {
-    stop_reasons.iter().any(|&field| fields.value(field, spelling, scratch).is_some_and(|it| is_token_limit(it.text)))
+    let says_so = |reason: Value<'_>| is_token_limit(reason.text) || is_truncated_chat(reason.text);
+    stop_reasons.iter().any(|&field| fields.value(field, spelling, scratch).is_some_and(says_so))
 }

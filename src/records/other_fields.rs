@@ -6,7 +6,8 @@ use super::{Batch, Fields, Misfit, OtherField, Standing, Verifier};
 use crate::detect::columns::Name;
 use crate::detect::failure::SHORT;
 use crate::detect::grids::{
-    Placement, extract, has_second_grid, is_lone_row, looks_like_grid, may_hold_grid, search, shortest_grid,
+    Placement, earlier_exchanges, extract, has_second_grid, is_lone_row, looks_like_grid, may_hold_grid, search,
+    shortest_grid,
 };
 use crate::detect::{Decision, Expected, OtherColumn, OtherColumns, Purpose, Request, SearchRule, SecondGrid};
 use crate::finding::Malformation;
@@ -133,6 +134,12 @@ impl OtherFields {
             && let Some(value) = fields.value(column.field, searcher.spelling, decoded)
         {
             searcher.read_second_grid(column, value, own(), cells, batch);
+        }
+        for column in &decided.chats {
+            let Some(chat) = fields.value(column.field, searcher.spelling, decoded) else { continue };
+            for exchange in earlier_exchanges(chat.text, searcher.spelling) {
+                searcher.treat(Some(&column.name), Expected::Words, Value::text(&exchange), own(), batch);
+            }
         }
         if !waiting.is_empty() {
             for field in waiting.drain(..) {

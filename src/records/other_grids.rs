@@ -2,11 +2,13 @@
 
 use crate::detect::Expected;
 use crate::detect::failure::is_null_word;
-use crate::detect::grids::{Context, WholeGrids, find_answer, is_bare, looks_like_grid, read_leniently};
+use crate::detect::grids::{
+    Context, Response, UnclearKeys, WholeGrids, find_answer, looks_like_grid, read_leniently, samples_in,
+};
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{ByRole, Grid, Notation, Reading, Role, STRAY, Spelling, Value};
 use crate::kernel::{Kernel, any_size};
-use crate::prose::{is_truncated_chat, responses_in_list};
+use crate::prose::is_truncated_chat;
 
 /// What became of a grid with no role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +109,7 @@ impl Verifier {
         };
         let is_truncated =
             expected == Expected::CutAnswer || (expected == Expected::Answer && is_truncated_chat(value.text));
-        let context = Context { puzzle: own.puzzle.zip(self.own_spellings.puzzle), is_truncated };
+        let context = Context { puzzle: own.puzzle.zip(self.own_spellings.puzzle), is_truncated, needs_tag: false };
         let record = OwnGrids { verifier: self, grids: ByRole::from_fn(read), context };
         match expected {
             Expected::Answer | Expected::CutAnswer => record.verify_answers(value),
@@ -148,21 +150,25 @@ struct OwnGrids<'a> {
 impl OwnGrids<'_> {
     /// A list of responses, as sampling a model several times gives, has an answer in each.
     fn verify_answers(&self, value: Value<'_>) -> Standing {
-        let whole = self.verify_answer(value);
-        // A list of nine rows is one answer.
-        if !whole.is_failed() && is_bare(value, self.verifier.spelling) {
-            return whole;
-        }
-        let Some(responses) = responses_in_list(value.text) else { return whole };
-        if responses.iter().any(|response| self.verify_answer(Value::text(response)).is_failed()) {
-            return Standing::Failed(Misfit::OneOfList);
-        }
-        Standing::Sound
+        let samples_at = |key: Option<&str>| samples_in(value, key, self.verifier.spelling);
+        let samples: Vec<Response> = match samples_at(None) {
+            None => return self.verify_answer(value, self.context),
+            Some(Ok(samples)) => samples,
+            // Each key that could hold the response must hold a solution.
+            Some(Err(UnclearKeys(keys))) => {
+                keys.iter().filter_map(|key| samples_at(Some(key))?.ok()).flatten().collect()
+            }
+        };
+        let fails = |sample: &Response| {
+            let is_truncated = self.context.is_truncated || sample.is_truncated;
+            self.verify_answer(sample.value(), Context { is_truncated, ..self.context }).is_failed()
+        };
+        if samples.iter().any(fails) { Standing::Failed(Misfit::OneOfList) } else { Standing::Sound }
     }
 
-    fn verify_answer(&self, value: Value<'_>) -> Standing {
+    fn verify_answer(&self, value: Value<'_>, context: Context<'_>) -> Standing {
         let (spelling, mut cells) = (self.verifier.spelling, Vec::new());
-        let Some(answer) = find_answer(value, spelling, self.context, &mut cells) else {
+        let Some(answer) = find_answer(value, spelling, context, &mut cells) else {
             return Standing::Failed(Misfit::NoAnswer);
         };
         match answer.read(spelling) {

@@ -19,7 +19,8 @@ use crate::options::{Column, Options};
 use crate::parallel::Threads;
 use crate::records::{Dataset, Keep, Layout};
 use crate::report::RowFormat;
-use crate::score::{Marked, Marker, Rules, ScoreSummary, ScoreTotals, ScoredInput};
+use crate::score::{BadList, Marked, Marker, Rules, ScoreSummary, ScoreTotals, ScoredInput, spread_samples};
+use crate::setting::Setting;
 use crate::text::quoted;
 
 type Rows<'a> = Option<(RowFormat, &'a mut (dyn Write + Send))>;
@@ -43,6 +44,7 @@ pub struct Scorer<'a> {
     prediction: Option<Column>,
     by: Option<Column>,
     ks: Vec<NonZeroU32>,
+    needs_tag: bool,
     partners: ByRole<Option<Input<'a>>>,
     rows: Rows<'a>,
     listener: Box<Listener<'a>>,
@@ -57,6 +59,7 @@ impl<'a> Scorer<'a> {
             prediction: None,
             by: None,
             ks: Vec::new(),
+            needs_tag: false,
             partners: ByRole::default(),
             rows: None,
             listener: Box::new(|_| {}),
@@ -79,6 +82,12 @@ impl<'a> Scorer<'a> {
     /// Also estimates pass@k. It can be called again for more. The run then needs memory for each puzzle.
     pub fn pass_at(mut self, k: NonZeroU32) -> Self {
         self.ks.push(k);
+        self
+    }
+
+    /// Counts only an answer that stands in an `<answer>` tag.
+    pub fn answer_tag(mut self, is_needed: bool) -> Self {
+        self.needs_tag = is_needed;
         self
     }
 
@@ -120,7 +129,7 @@ impl<'a> Scorer<'a> {
     /// Only if the run is refused before any work: the options contradict each other, or the
     /// inputs cannot be paired.
     pub fn run<'i>(self, inputs: impl IntoIterator<Item = Input<'i>>) -> Result<ScoreSummary, Error> {
-        let Scorer { options, prediction, by, ks, partners, rows, mut listener, cancel } = self;
+        let Scorer { options, prediction, by, ks, needs_tag, partners, rows, mut listener, cancel } = self;
         options.verify()?;
         let request = Request {
             supplied: ByRole::from_fn(|role| partners[role].is_some()),
@@ -142,6 +151,7 @@ impl<'a> Scorer<'a> {
         let mut run = Run {
             request,
             has_samples: !ks.is_empty(),
+            needs_tag,
             totals: ScoreTotals::new(&options, by.is_some()),
             rows,
             inputs: Vec::new(),
@@ -165,6 +175,7 @@ impl std::fmt::Debug for Scorer<'_> {
 struct Run<'a, 'o> {
     request: Request<'a>,
     has_samples: bool,
+    needs_tag: bool,
     totals: ScoreTotals<'a>,
     rows: Rows<'o>,
     inputs: Vec<ScoredInput>,
@@ -177,7 +188,7 @@ impl Run<'_, '_> {
         let options = self.request.options;
         let is_prose = ByRole::from_fn(|role| layout.columns[role].as_ref().is_some_and(|column| column.is_prose));
         Marker {
-            rules: Rules::new(options, is_prose),
+            rules: Rules { needs_tag: self.needs_tag, ..Rules::new(options, is_prose) },
             is_label_guessed: layout.columns[Slot::Solution].as_ref().is_some_and(|labels| labels.must_solve_puzzles),
             has_groups: self.request.scoring.is_some_and(|scoring| scoring.by.is_some()),
             has_samples: self.has_samples,
@@ -190,8 +201,19 @@ impl Run<'_, '_> {
         let Run { request, totals, rows, misreadings, .. } = self;
         let (layout, file, format) = (&dataset.layout, from.name.as_str(), rows.as_ref().map(|(format, _)| *format));
         session.announce(from, layout, *request);
+        let records_before = totals.score().records;
+        let predictions = layout.columns[Slot::Prediction].as_ref();
+        let sample_key = predictions.and_then(|column| column.sample_key.as_deref());
+        let refuse = |bad: BadList| {
+            let column = predictions.map(RoleColumn::report_name).unwrap_or_default();
+            let setting = request.options.word(Setting::Prediction);
+            bad.into_error(&quoted(&column), |key| format!("choose it as in {setting} {column}.{key}"))
+        };
         let steps = Steps {
-            examine: &|batch| marker.examine(batch),
+            examine: &|batch| {
+                spread_samples(batch, sample_key, refuse);
+                marker.examine(batch)
+            },
             commit: &mut |session, batch, mut marked: Marked| {
                 if let Some((index, labels)) = marked.false_label.zip(layout.columns[Slot::Solution].as_ref()) {
                     marked.truncate(index);
@@ -222,7 +244,7 @@ impl Run<'_, '_> {
             puzzle_column: name(Slot::Puzzle),
             label_column: name(Slot::Solution),
             unchecked_columns: session.hints.close_input(file, layout, &outcome, *request),
-            records: outcome.counts.records,
+            records: self.totals.score().records - records_before,
             skipped_lines: outcome.counts.skipped,
             roles: layout.describe_roles(*request),
         });

@@ -64,7 +64,8 @@ impl Marker {
     /// Adds a record of plain 9x9 grids that needs nothing but its mark, or else returns `false`.
     #[inline(always)]
     fn add_verbatim(self, batch: &Batch, kept: &KeptRecord, marked: &mut Marked) -> bool {
-        if !self.rules.takes_shortcuts || self.has_rows || kept.is_truncated || kept.malformation.is_some() {
+        let needs_more = self.has_rows || self.rules.needs_tag || kept.is_truncated || kept.malformation.is_some();
+        if !self.rules.takes_shortcuts || needs_more {
             return false;
         }
         let grids = Mark::plain_grids(|slot| batch.value(kept, slot), &batch.handling.spellings);

@@ -1,9 +1,10 @@
 //! Marks predictions that are already in memory.
 
 use super::Mark;
+use super::lists::{BadList, samples_of};
 use super::record::{Rules, Scratch};
 use crate::detect::size::{Values, own_spellings};
-use crate::grid::{BoxShape, ByRole, BySlot, Notation, Spelling, Value};
+use crate::grid::{BoxShape, ByRole, BySlot, Notation, Slot, Spelling, Value};
 use crate::options::Options;
 
 /// A grid in memory, or what stands in its place. An empty one of either kind is a missing grid.
@@ -59,6 +60,17 @@ impl Judge {
         }
     }
 
+    /// Counts only an answer that stands in an `<answer>` tag.
+    #[must_use]
+    pub fn answer_tag(mut self, is_needed: bool) -> Judge {
+        self.rules.needs_tag = is_needed;
+        self
+    }
+
+    pub(crate) fn needs_tag(&self) -> bool {
+        self.rules.needs_tag
+    }
+
     /// `None` stands for a dataset that has no such grids. A bad grid gives a low mark, never a panic.
     pub fn mark(&mut self, prediction: GridRef<'_>, puzzle: Option<GridRef<'_>>, label: Option<GridRef<'_>>) -> Mark {
         let (mut decoded, mut values) = (std::mem::take(&mut self.decoded), [None; 3]);
@@ -68,15 +80,29 @@ impl Judge {
                 GridRef::Text(text) => Value::text(text),
             });
         }
-        let mark = self.mark_values(BySlot(values));
+        let mark = self.mark_values(BySlot(values), false);
         self.decoded = decoded;
         mark
     }
 
-    pub(crate) fn mark_values(&mut self, values: Values<'_>) -> Mark {
+    /// Adds the mark of a prediction to `marks`, or one for each sample if it is a list of them.
+    pub(crate) fn mark_samples(&mut self, values: Values<'_>, marks: &mut Vec<Mark>) -> Result<(), BadList> {
+        let prediction = values[Slot::Prediction];
+        let Some(samples) = prediction.map_or(Ok(None), |it| samples_of(it, None, self.spelling))? else {
+            marks.push(self.mark_values(values, false));
+            return Ok(());
+        };
+        for sample in &samples {
+            let BySlot([puzzle, label, _]) = values;
+            marks.push(self.mark_values(BySlot([puzzle, label, Some(sample.value())]), sample.is_truncated));
+        }
+        Ok(())
+    }
+
+    fn mark_values(&mut self, values: Values<'_>, is_truncated: bool) -> Mark {
         let usual = BySlot::from_fn(|slot| values[slot].map(|_| self.spelling));
         let spellings = own_spellings(&values, &usual, self.spelling.shape);
-        self.rules.grade(&values, &spellings, false, &mut self.scratch).mark
+        self.rules.grade(&values, &spellings, is_truncated, &mut self.scratch).mark
     }
 }
 

@@ -5,6 +5,7 @@
 mod distinct;
 mod examine;
 mod judge;
+mod lists;
 mod mark;
 pub(crate) mod misread;
 mod record;
@@ -14,6 +15,7 @@ mod totals;
 
 pub(crate) use examine::{Marked, Marker};
 pub use judge::{GridRef, Judge};
+pub(crate) use lists::{BadList, spread_samples};
 pub use mark::Mark;
 pub(crate) use record::Rules;
 pub use summary::{Group, Score, ScoreSummary};

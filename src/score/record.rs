@@ -23,6 +23,8 @@ pub(crate) struct Rules {
     pub is_prose: ByRole<bool>,
     /// The user chose the usual size, so it holds wherever it fits.
     pub is_size_chosen: bool,
+    /// Only what stands in an `<answer>` tag counts.
+    pub needs_tag: bool,
     pub takes_shortcuts: bool,
 }
 
@@ -36,7 +38,13 @@ pub(super) struct Scratch {
 impl Rules {
     pub fn new(options: &Options, is_prose: ByRole<bool>) -> Rules {
         let is_size_chosen = options.box_shape.is_some();
-        Rules { kernel: options.kernel, is_prose, is_size_chosen, takes_shortcuts: !options.no_fast_paths }
+        Rules {
+            kernel: options.kernel,
+            is_prose,
+            is_size_chosen,
+            needs_tag: false,
+            takes_shortcuts: !options.no_fast_paths,
+        }
     }
 
     /// `is_truncated` is what the record says beside its response.
@@ -80,7 +88,7 @@ impl Rules {
             if self.is_prose[role] { bare_or_extracted(value, role, spelling, cells) } else { Some(value) }
         };
         let (puzzle, label) = (reference(Role::Puzzle, puzzle_cells), reference(Role::Solution, label_cells));
-        let context = Context { puzzle: puzzle.zip(spellings[Slot::Puzzle]), is_truncated };
+        let context = Context { puzzle: puzzle.zip(spellings[Slot::Puzzle]), is_truncated, needs_tag: self.needs_tag };
         let response = values[Slot::Prediction].zip(spellings[Slot::Prediction]);
         let answer = response.and_then(|(response, spelling)| find_answer(response, spelling, context, answer_cells));
         let grids = BySlot([puzzle, label, answer]);

@@ -20,6 +20,8 @@ mod explain;
 mod folders;
 mod layers;
 mod layouts;
+#[cfg(feature = "cli")]
+mod logs;
 #[cfg(all(feature = "cli", unix))]
 mod lost_files;
 #[cfg(feature = "cli")]

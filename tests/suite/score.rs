@@ -263,10 +263,11 @@ fn columns_get_their_roles_or_the_run_is_refused() {
         (r#"{"puzzle": "$P", "solution": "$S", "reward": {"ground_truth": "$S"}}"#, "no column holds predictions"),
         (r#"{"puzzle": "$P", "solution": "$S", "prompt": "Solve $P"}"#, "no column holds predictions"),
         (r#"{"puzzle": "$P", "question": "Solve $P", "guess": "It is $W"}"#, "guess puzzle -"),
-        (r#"{"puzzle": "$P", "generations": ["It is $S", "It is $W"]}"#, "give one a row"),
-        (r#"{"puzzle": "$P", "generations": ["$S", "no"]}"#, "give one a row"),
-        (r#"{"puzzle": "$P", "solution": "$S", "tries": [$L, $L]}"#, "give one a row"),
-        (r#"{"puzzle": "$P", "generations": "['It is $S', 'No idea']"}"#, "give one a row"),
+        (r#"{"puzzle": "$P", "generations": ["It is $S", "It is $W"]}"#, "generations puzzle -"),
+        (r#"{"puzzle": "$P", "generations": ["$S", "no"]}"#, "generations puzzle -"),
+        (r#"{"puzzle": "$P", "solution": "$S", "tries": [$L, $L]}"#, "tries puzzle solution"),
+        (r#"{"id": 1, "response": "$S", "solution": ["$S", "$T"]}"#, "give one a row"),
+        (r#"{"puzzle": "$P", "generations": "['It is $S', 'No idea']"}"#, "generations puzzle -"),
     ] {
         let found = roles(scorer(), record);
         assert!(found.contains(expected), "{record}: {found}");
@@ -278,7 +279,7 @@ fn columns_get_their_roles_or_the_run_is_refused() {
     );
     let rarely = r#"{"puzzle": "$P", "generations": ["no", "$S"]}"#.to_owned()
         + &"\n{\"puzzle\": \"$P\", \"generations\": [\"no\"]}".repeat(4);
-    assert!(roles(scorer(), &rarely).contains("give one a row"));
+    assert!(roles(scorer(), &rarely).starts_with("generations"));
 }
 
 #[test]

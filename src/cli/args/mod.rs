@@ -168,6 +168,9 @@ pub struct ScoreArgs {
     /// The column or key with the model's answers: a name, or a position from 1 such as 3 or '#3'
     #[arg(long, value_name = "COL", help_heading = "Input")]
     pub prediction: Option<Column>,
+    /// Count only an answer that stands in an `<answer>` tag
+    #[arg(long, help_heading = "Input")]
+    pub answer_tag: bool,
     #[command(flatten)]
     pub columns: ColumnArgs,
     /// Take each record's label from FILE: by id if both have ids, and otherwise by position

@@ -2,6 +2,7 @@
 
 use crate::grid::Role;
 use crate::grid::tokens::trim;
+use crate::options::Column;
 use crate::prose::is_stop_key;
 use crate::text::{excerpt, is_among};
 
@@ -11,7 +12,7 @@ const LONGEST: usize = 200;
 const PUZZLE: &[&str] =
     &["puzzle", "puzzles", "quiz", "quizzes", "question", "problem", "unsolved", "clues", "givens", "sudoku", "input"];
 const SOLUTION: &[&str] = &["solution", "solutions", "answer", "solved", "output", "target"];
-const PREDICTION: &[&str] = &["prediction", "pred", "response", "completion", "result"];
+const PREDICTION: &[&str] = &["prediction", "pred", "response", "completion", "result", "raw_answer", "model_output"];
 
 /// These often name something else: a `board` may be finished, and a `label` may be a difficulty.
 const LIKELY_PUZZLE: &[&str] = &["inputs", "board", "prompt", "instruction"];
@@ -19,7 +20,29 @@ const LIKELY_SOLUTION: &[&str] =
     &["label", "labels", "ground_truth", "expected_answer", "ideal", "gts", "gt", "gold", "expected", "reference"];
 
 /// The names by which a score knows the column to score.
-const SCORED: &[&str] = &["prediction", "predictions", "pred", "response", "completion", "generation", "generations"];
+const SCORED: &[&str] = &[
+    "prediction",
+    "predictions",
+    "pred",
+    "response",
+    "completion",
+    "generation",
+    "generations",
+    "raw_answer",
+    "model_output",
+];
+
+/// A list with a response for each time that the model was sampled.
+const SAMPLES: &[&str] = &["resps", "completions", "responses", "samples", "outputs"];
+
+/// An API's samples. In a dataset they may be the options of a question.
+const CHOICES: &[&str] = &["choices", "candidates"];
+
+/// The names of solutions that logs also use for what the model said.
+const MODELS_TOO: &[&str] = &["answer", "output"];
+
+/// Beside one of these, an `output` is the model's.
+const GROUND_TRUTH: &[&str] = &["gts", "gt", "gold", "expected", "reference", "ground_truth"];
 
 /// These hold a number for each cell, or another form of the grid, and so would fail as grids of the record.
 const NOT_GRIDS: &[&str] = &["regions", "cages", "mask", "minlex", "canonical", "input_ids"];
@@ -100,7 +123,9 @@ impl Name {
     /// The name of a field inside this one. If its own says nothing, as in `solution.grid`, this one's holds.
     pub fn child(&self, name: &[u8]) -> Name {
         let own = Name::saying(name);
-        let says_nothing = own == Name::default() && self.meaning != Some(Meaning::Id);
+        // What a model calls its `answer` or its `output` is no label.
+        let is_part_of_response = self.is_scored && is_among(name, MODELS_TOO);
+        let says_nothing = is_part_of_response || (own == Name::default() && self.meaning != Some(Meaning::Id));
         let path = format!("{}.{}", self.text.as_deref().unwrap_or_default(), excerpt(name, LONGEST));
         Name { text: Some(path), depth: self.depth + 1, ..if says_nothing { self.clone() } else { own } }
     }
@@ -124,6 +149,43 @@ impl Name {
     /// Whether either a check or a score does.
     pub fn is_of_predictions(&self) -> bool {
         self.is_scored || self.is_prediction()
+    }
+
+    /// Whether it names a list of a model's responses.
+    pub fn is_of_samples(&self) -> bool {
+        is_among(self.own_part(), SAMPLES)
+    }
+
+    pub fn is_of_choices(&self) -> bool {
+        is_among(self.own_part(), CHOICES)
+    }
+
+    pub fn is_ground_truth(&self) -> bool {
+        is_among(self.own_part(), GROUND_TRUTH)
+    }
+
+    /// Whether it is a label's name that logs also use for what the model said.
+    pub fn may_be_a_models(&self) -> bool {
+        is_among(self.own_part(), MODELS_TOO)
+    }
+
+    pub fn is_output(&self) -> bool {
+        self.depth == 0 && is_among(self.own_part(), &["output"])
+    }
+
+    /// Whether it lies directly in a record's `output`, as Inspect's `output.completion` does.
+    pub fn is_in_output(&self) -> bool {
+        self.depth == 1 && self.parts().next().is_some_and(|parent| parent.eq_ignore_ascii_case("output"))
+    }
+
+    /// Whether it is that of a field inside `parent`.
+    pub fn is_inside(&self, parent: &Name) -> bool {
+        self.depth > parent.depth && parent.parts().eq(self.parts().take(parent.parts().count()))
+    }
+
+    /// The rest of `choice`, if that goes on past this name: `text` for `completions.text`.
+    pub fn key_in<'c>(&self, choice: &'c Column) -> Option<&'c str> {
+        choice.name.as_deref()?.strip_prefix(self.text.as_deref()?)?.strip_prefix('.')
     }
 
     pub fn role(&self) -> Option<Role> {
@@ -155,11 +217,20 @@ impl Name {
         let mut parts = self.parts().collect::<Vec<_>>();
         // Some servers write `"finish_reason": {"type": "length"}`.
         parts.pop_if(|last| *last == "type");
-        if !parts.pop().is_some_and(is_stop_key) {
+        if parts.ends_with(&["incomplete_details", "reason"]) {
+            parts.truncate(parts.len() - 2);
+        } else if self.is_of_choices() && self != answer {
+            // Inspect has the reason in the `choices` beside its `completion`.
+            parts.pop();
+        } else if !parts.pop().is_some_and(is_stop_key) {
             return false;
         }
         let shared = parts.iter().zip(answer.parts()).take_while(|(own, other)| *own == other).count();
         parts[shared..].iter().all(|part| is_among(part.as_bytes(), METADATA))
+    }
+
+    fn own_part(&self) -> &[u8] {
+        self.parts().next_back().unwrap_or_default().as_bytes()
     }
 
     /// Its parents' names, and its own.

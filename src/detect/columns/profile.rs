@@ -11,7 +11,7 @@ use crate::detect::grids::{
 use crate::detect::{Request, Sample};
 use crate::grid::tokens::trim;
 use crate::grid::{Blank, BoxShape, ByRole, Grid, Notation, Reading, Role, Spelling, Symbols, Value};
-use crate::prose::is_chat;
+use crate::prose::Chat;
 use crate::text::quoted;
 
 /// Each count is of the column's values in the sample.
@@ -55,6 +55,8 @@ pub(crate) struct Profile {
     pub chats: usize,
     /// Values that are lists of several answers.
     pub lists: usize,
+    /// Values that are lists of strings or objects, with or without a grid.
+    pub lists_of_text: usize,
 
     /// Values such as `timeout`.
     failures: usize,
@@ -101,6 +103,7 @@ impl Profile {
     fn add(&mut self, value: Value<'_>, request: Request<'_>, cells: &mut Vec<u8>) -> bool {
         let (text, spelling) = (value.text, request.spelling());
         self.failures += usize::from(is_failure_word(text));
+        self.lists_of_text += usize::from(text.starts_with(b"[") && text.iter().any(|byte| b"\"'".contains(byte)));
         let is_bare = looks_like_grid(value, spelling);
         let reading = is_bare.then(|| read_leniently(value, spelling));
         let has_right_length = reading.as_ref().is_some_and(|(reading, _)| reading.shaped().is_some());
@@ -147,12 +150,14 @@ impl Profile {
 
     /// Returns whether the value has a grid among words, or in a list with others.
     fn add_prose(&mut self, value: Value<'_>, is_bare: bool, spelling: Spelling, cells: &mut Vec<u8>) -> bool {
-        let is_chat = is_chat(value.text);
+        let chat = Chat::of(value.text);
+        let (is_chat, is_one_text) =
+            (matches!(chat, Chat::Messages(_)), matches!(chat, Chat::Messages(_) | Chat::Blocks(_)));
         let has_words = value.text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic));
-        if !is_chat && is_list_of_answers(value, spelling) && search(value, spelling).is_some() {
+        if !is_one_text && is_list_of_answers(value, spelling) && search(value, spelling).is_some() {
             self.lists += 1;
         }
-        if !is_chat && (!has_words || value.notation == Notation::List) {
+        if !is_one_text && (!has_words || value.notation == Notation::List) {
             let has_grid_inside = !is_bare && search(value, spelling).is_some();
             self.long += usize::from(has_grid_inside);
             return has_grid_inside;
@@ -220,6 +225,11 @@ impl Profile {
     /// Whether most of its values that hold a grid are lists of answers. A weak model's have few grids.
     pub fn holds_lists(&self) -> bool {
         self.lists > 0 && 2 * self.lists >= self.with_grid
+    }
+
+    /// Whether the sample has no value in it, as with Alpaca's `input`.
+    pub fn is_empty(&self) -> bool {
+        self.with_grid + self.short + self.long + self.failures == 0
     }
 
     /// Such a column may have a role's name and mean something else: `clues`, `Solved`.

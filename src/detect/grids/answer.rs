@@ -15,6 +15,8 @@ pub(crate) struct Context<'a> {
     pub puzzle: Option<(Value<'a>, Spelling)>,
     /// The model was stopped by a limit on tokens.
     pub is_truncated: bool,
+    /// The user counts only what stands in an `<answer>` tag.
+    pub needs_tag: bool,
 }
 
 /// The answer in `response`, which is a bare grid, prose or chat messages. One that stood among
@@ -25,12 +27,13 @@ pub(crate) fn find_answer<'a>(
     context: Context<'_>,
     cells: &'a mut Vec<u8>,
 ) -> Option<Value<'a>> {
-    if is_bare_response(response, spelling) {
+    if !context.needs_tag && is_bare_response(response, spelling) {
         return (!is_bare_misshapen(response, spelling)).then_some(response);
     }
     let is_found = match Chat::of(response.text) {
         Chat::Damaged => false,
         Chat::None => answer_among_words(response.text, spelling, context, cells),
+        Chat::Blocks(text) => answer_in_message(&text, spelling, context, cells),
         Chat::Messages(messages) => {
             let at = messages.iter().rposition(|message| message.speaker == Speaker::Assistant)?;
             // Before a puzzle that got no reply, the last answer is that of a worked example.
@@ -38,13 +41,17 @@ pub(crate) fn find_answer<'a>(
             if later.any(|message| extract(&message.text, Role::Puzzle, spelling, cells)) {
                 return None;
             }
-            let last = &messages[at];
-            let is_bare = is_bare_response(Value::text(&last.text), spelling);
-            let context = if is_bare { Context::default() } else { context };
-            answer_among_words(&last.text, spelling, context, cells)
+            answer_in_message(&messages[at].text, spelling, context, cells)
         }
     };
     is_found.then_some(Value { text: cells, notation: Notation::Decoded })
+}
+
+/// A message that is a bare grid counts as a bare response does, even if it is cut off or is the puzzle.
+fn answer_in_message(text: &[u8], spelling: Spelling, context: Context<'_>, cells: &mut Vec<u8>) -> bool {
+    let is_bare = is_bare_response(Value::text(text), spelling);
+    let context = if is_bare { Context { needs_tag: context.needs_tag, ..Context::default() } } else { context };
+    answer_among_words(text, spelling, context, cells)
 }
 
 /// A tag before a short answer must not pass for its missing cells.
@@ -72,6 +79,9 @@ fn answer_among_words(text: &[u8], spelling: Spelling, context: Context<'_>, cel
     let (parts, tag) = parts_and_tag(text);
     // In `A draft: 8431… Now to check row`, the model never said that the grid is its answer.
     if context.is_truncated && tag != AnswerTag::Closed {
+        return false;
+    }
+    if context.needs_tag && tag == AnswerTag::Absent {
         return false;
     }
     for part in parts.into_iter().rev() {

@@ -1,9 +1,10 @@
 //! Picks the puzzle out of a prompt, and the answer out of a response.
 
 use super::likeness::{has_many_words, looks_like_grid};
+use super::search::search;
 use crate::bytes::{between, has_any};
-use crate::grid::{Notation, Role, Spelling, Symbols, Value, is_plain};
-use crate::prose::{Chat, Run, Speaker, for_each_run, parts_that_count};
+use crate::grid::{Grid, Notation, Reading, Role, Spelling, Symbols, Value, is_plain};
+use crate::prose::{Chat, Message, Run, Speaker, for_each_run, parts_that_count};
 
 /// `value` if it is a bare grid, or else the grid that has `role` among its words, by way of `cells`.
 #[inline]
@@ -27,10 +28,38 @@ pub(crate) fn is_bare(value: Value<'_>, spelling: Spelling) -> bool {
         _ if value.plain(spelling).is_some_and(is_plain) => true,
         // Words show within a line or two, which spares a pass over pages of reasoning.
         Notation::Text if has_many_words(value.text) => false,
-        Notation::Text => looks_like_grid(value, spelling) && value.read(spelling).shaped().is_some(),
+        Notation::Text => looks_like_grid(value, spelling) && has_only_cells(value, spelling),
         Notation::List => !value.text.contains(&b'{'),
         Notation::Rows | Notation::Decoded => true,
     }
+}
+
+/// Whether `value` has a grid's cells, right or wrong. Markup is no wrong cell: `5<eos>`, `*5*` or `5✓`.
+fn has_only_cells(value: Value<'_>, spelling: Spelling) -> bool {
+    match value.read(spelling) {
+        Reading::Grid(_) => true,
+        Reading::BadCells { first_stray, .. } => {
+            let is_markup = |byte: &u8| b"*_".contains(byte) || !byte.is_ascii();
+            let is_marked_digit = first_stray.iter().any(u8::is_ascii_digit) && first_stray.iter().any(is_markup);
+            let has_tag = value.text.contains(&b'<') && value.text.contains(&b'>');
+            !is_marked_digit && !has_tag
+        }
+        _ => false,
+    }
+}
+
+/// A prediction in a check: the answer among its words if it has any, or else the value as it stands. A damaged grid
+/// and a `timeout` are then reported as they are written.
+#[inline]
+pub(crate) fn extracted_if_worded<'a>(value: Value<'a>, spelling: Spelling, cells: &'a mut Vec<u8>) -> Value<'a> {
+    if is_bare(value, spelling) {
+        return value;
+    }
+    let has_words = value.text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic));
+    if !extract(value.text, Role::Solution, spelling, cells) || (!has_words && cells.len() != spelling.shape.cells()) {
+        return value;
+    }
+    Value { text: cells, notation: Notation::Decoded }
 }
 
 /// Puts the grid that has `role` in `text` into `cells`, decoded, and says whether there is one.
@@ -39,6 +68,8 @@ pub(crate) fn extract(text: &[u8], role: Role, spelling: Spelling, cells: &mut V
     cells.clear();
     let messages = match (Chat::of(text), role) {
         (Chat::Messages(messages), _) => messages,
+        (Chat::Blocks(text), Role::Puzzle) => return puzzle(&text, spelling, cells),
+        (Chat::Blocks(text), Role::Solution) => return answer(&text, spelling, cells),
         (Chat::None | Chat::Damaged, Role::Puzzle) => return puzzle(text, spelling, cells),
         (Chat::None, Role::Solution) => return answer(text, spelling, cells),
         (Chat::Damaged, Role::Solution) => return false,
@@ -63,9 +94,35 @@ pub(crate) fn has_second_grid(
         |text: &[u8]| extract(text, role, spelling, cells) && taken.is_none_or(|taken| taken.text != *cells);
     match (Chat::of(value.text), role) {
         (Chat::Messages(messages), Role::Puzzle) => messages.iter().any(|message| has_one(&message.text)),
-        (Chat::None | Chat::Damaged, Role::Solution) => false,
+        (Chat::None | Chat::Damaged | Chat::Blocks(_), Role::Solution) => false,
         _ => !is_bare(value, spelling) && has_one(value.text),
     }
+}
+
+/// The text of each exchange of a chat before the last, if it has a grid. Each starts with the last puzzle that was
+/// posed before it, so that a worked example is seen as one.
+pub(crate) fn earlier_exchanges(text: &[u8], spelling: Spelling) -> Vec<Vec<u8>> {
+    /// A word keeps the grids of two messages apart.
+    const THEN: &[u8] = b"\nthen\n";
+    let Chat::Messages(messages) = Chat::of(text) else { return Vec::new() };
+    let is_reply = |message: &&Message| message.speaker == Speaker::Assistant;
+    if messages.iter().filter(is_reply).count() < 2 {
+        return Vec::new();
+    }
+    let last_reply = messages.iter().rposition(|message| is_reply(&message)).unwrap_or(0);
+    let (mut exchanges, mut posed, mut is_unanswered) = (Vec::new(), None, false);
+    for message in &messages[..last_reply] {
+        if !is_reply(&message) {
+            let mut cells = Vec::new();
+            if puzzle(&message.text, spelling, &mut cells) {
+                posed = Value { text: &cells, notation: Notation::Decoded }.read(spelling).grid().map(Grid::to_line);
+                is_unanswered = message.speaker == Speaker::User;
+            }
+        } else if std::mem::take(&mut is_unanswered) || search(Value::text(&message.text), spelling).is_some() {
+            exchanges.push([posed.as_deref().unwrap_or_default().as_bytes(), THEN, &message.text].concat());
+        }
+    }
+    exchanges
 }
 
 /// The last whole grid that has both clues and blanks. A worked example comes before it.

@@ -34,7 +34,11 @@ fn styled(cells: &[String], shape: BoxShape, random: &mut Rng) -> String {
         )
     };
     let counted = (1..=shape.side()).map(|n| n.to_string()).collect::<Vec<_>>().join(" | ");
-    match random.usize(..17) {
+    let in_italics = |row: &[String]| {
+        let cell = |(cell, nth): (&String, usize)| if nth % 3 == 1 { cell.clone() } else { format!("*{cell}*") };
+        row.iter().zip(0..).map(cell).collect::<Vec<_>>().join(" ")
+    };
+    match random.usize(..32) {
         0 if shape.side() <= 9 => cells.concat(),
         1 if shape.side() <= 9 => format!("**{}**", cells.concat()),
         2 if shape.side() <= 9 => format!("\n```\n{}\n```\n", rows("").join("\n")),
@@ -60,6 +64,26 @@ fn styled(cells: &[String], shape: BoxShape, random: &mut Rng) -> String {
                 .map(|row| format!("**{}**", row.join("** & **")).replace("**3**", "\\color{red}{3}"));
             format!("\n{}\n", rows.collect::<Vec<_>>().join(" \\\\[2pt]\n"))
         }
+        16 => format!("\n{}<|im_end|>", rows(" ").join("\n")),
+        17 => format!("\n{} ✓\n", rows(" ").join(" ✔️\n")),
+        18 => format!("<br>{}<br/>", rows(" ").join("<br>")),
+        19 => format!("\n╔═══╗\n║ {} ║\n╚═══╝\n", rows(" ").join(" ║\n║ ")),
+        20 => format!("\n*-------*\n! {} !\n*-------*\n", rows(" ").join(" !\n! ")),
+        21 => format!("\n{}\n", cells.chunks(shape.side()).map(in_italics).collect::<Vec<_>>().join("\n")),
+        22 => format!("\n{}\n", rows(random.choice(["\u{202F}", "\u{3000}", "、", "，"]).unwrap()).join("\n")),
+        23 => format!("\n{}\n", labelled(|n| format!("第{n}行："))),
+        24 => format!("\n{}\n", labelled(|n| format!("**Строка {n}:** "))),
+        25 => format!("\n{}\n", labelled(|n| format!("Fila {n} - "))),
+        26 => format!("\n{}\n", labelled(|n| format!("{} Zeile: ", ["Die", "Eine"][n % 2]))),
+        27 => {
+            let rows: Vec<String> = rows(", ").iter().zip(1..).map(|(row, n)| format!("\"row{n}\": [{row}]")).collect();
+            format!("{{{}}}", rows.join(", "))
+        }
+        28 if shape.side() <= 9 => {
+            let heading = counted.replace(" |", "");
+            format!("\n  {heading}\n{}\n  {heading}\n", labelled(|n| format!("{n} ")))
+        }
+        29 if shape.side() <= 9 => format!("\n{}\n", labelled(|n| format!("{} | ", char::from(b'`' + n as u8)))),
         _ => format!("\n{}\n", rows(" ").join("\n")),
     }
 }
@@ -210,6 +234,10 @@ fn megabytes_from_a_model_that_looped() {
         "0\n---\n",
         "1. No\n\n",
         "\\color{",
+        "<br>",
+        "{\"a\": [1], ",
+        "Zeile: 1 2 3 4 5 6 7 8\nA\n",
+        "- - - - - - - - -\n",
     ] {
         let text = token.repeat((1 << 20) / token.len());
         assert!(answer(&text).is_none_or(|cells| cells.len() != 81) && found(&text).is_none(), "{token}");
@@ -243,4 +271,51 @@ fn a_puzzle_that_got_no_reply_has_no_answer() {
     };
     assert!(has_answer("Thanks"));
     assert!(!has_answer(PUZZLE));
+}
+
+#[test]
+fn a_check_under_the_answer_is_no_second_answer() {
+    let cell = |row: usize, column: usize| &SOLVED[9 * row + column..][..1];
+    let listed = |label: &str, units: usize, cell: &dyn Fn(usize, usize) -> String| -> String {
+        let unit = |unit: usize| (0..9).map(|nth| cell(unit, nth)).collect::<Vec<_>>().join(" ");
+        (0..units).map(|nth| format!("{label} {}: {} ✓\n", nth + 1, unit(nth))).collect()
+    };
+    for check in [
+        listed("Kolom", 9, &|unit, nth| cell(nth, unit).to_owned()),
+        listed("Vak", 9, &|unit, nth| cell(unit / 3 * 3 + nth / 3, unit % 3 * 3 + nth % 3).to_owned()),
+        listed("Row", 9, &|_, nth| (nth + 1).to_string()),
+        listed("Row", 5, &|unit, nth| cell(unit, nth).to_owned()),
+    ] {
+        assert_eq!(answer(&format!("It is $S.\nCheck:\n{check}")).as_deref(), Some(SOLVED), "{check}");
+    }
+    let cut = listed("Zeile", 6, &|unit, nth| cell(8 - unit, nth).to_owned());
+    assert_eq!(answer(&format!("A draft: $S.\nNo:\n{cut}")).map(|cells| cells.len()), Some(54));
+}
+
+#[test]
+fn spaced_dashes_are_a_row_of_blanks_only_where_that_completes_a_grid() {
+    let (dashes, rows) = ("- - - - - - - - -", grouped(&PUZZLE.replace('0', "-"), 9, "\n"));
+    let rows: Vec<String> = rows.lines().map(|row| grouped(row, 1, " ")).collect();
+    let puzzle =
+        |lines: &[String]| extracted(&format!("Solve:\n{}\nGo.", lines.join("\n")), Role::Puzzle, BoxShape::CLASSIC);
+    for row in [0, 4, 8] {
+        let (mut blanked, mut ruled) = (rows.clone(), rows.clone());
+        blanked[row] = dashes.to_owned();
+        ruled.insert(row, dashes.to_owned());
+        assert_eq!(puzzle(&blanked), Some(blanked.concat().replace(' ', "")));
+        assert_eq!(puzzle(&ruled), Some(rows.concat().replace(' ', "")));
+    }
+}
+
+#[test]
+fn a_chat_is_a_chat_however_it_was_saved() {
+    for chat in [
+        "[{'role': 'assistant', 'reasoning_content': '$S', 'content': 'No idea.', 'refusal': None}]",
+        r#"[{"role": "User", "content": "Is it $S"}, {"type": "function_call"}, {"role": "assistant", "content": "No idea"}]"#,
+        r#"[{"type": "reasoning", "text": "$S"}, {"type": "text", "text": "No idea."}]"#,
+        r#"[{"content": {"role": "model", "parts": [{"text": "$S", "thought": true}, {"text": "No idea."}]}}]"#,
+    ] {
+        assert_eq!(answer(chat), None, "{chat}");
+        assert_eq!(answer(&chat.replace("No idea", "It is $S")).as_deref(), Some(SOLVED), "{chat}");
+    }
 }

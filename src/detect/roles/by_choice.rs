@@ -28,6 +28,11 @@ fn chosen_column(chooser: &Chooser<'_>, slot: Slot) -> Result<Option<usize>, Ref
         return Ok(None);
     }
     let found = find(chooser, choice, chooser.request.setting(slot));
+    if slot == Slot::Prediction && found.is_err() {
+        // `completions.text` is a key of each sample in the list `completions`.
+        let lists = chooser.all(|column| column.lists_of_text > 0 && column.name.key_in(choice).is_some());
+        return lists.first().copied().map_or(found, Ok).map(Some);
+    }
     // A reference need not have the inputs' columns.
     if matches!(chooser.request.purpose, Purpose::Reference(_)) {
         return Ok(found.ok().filter(|&column| chooser.columns[column].with_grid > 0));

@@ -16,13 +16,19 @@ pub fn solution_name_without_grids(chooser: &mut Chooser<'_>) -> Result<(), Refu
     name_without_grids(chooser, Role::Solution)
 }
 
-/// `clues` with counts and `Solved` with flags are no doubt.
+/// `clues` with counts and `Solved` with flags are no doubt. Nor is an empty `input`, if another column can take its role.
 fn name_without_grids(chooser: &Chooser<'_>, role: Role) -> Result<(), Refusal> {
     if !chooser.is_unfilled(role) {
         return Ok(());
     }
     let is_named = |column: &Profile| column.name.role() == Some(role) && column.name.depth == 0;
-    let named = chooser.free(|column| is_named(column) && !column.holds_only_short_values());
+    let can_take_role = |column: &Profile| {
+        let has_its_grids = column.holds_grids() && column.holds_puzzles() == (role == Role::Puzzle);
+        column.name.role().is_none() && (has_its_grids || (role == Role::Solution && column.finished_answers > 0))
+    };
+    let has_stand_in = !chooser.free(can_take_role).is_empty();
+    let is_harmless = |column: &Profile| column.holds_only_short_values() || (column.is_empty() && has_stand_in);
+    let named = chooser.free(|column| is_named(column) && !is_harmless(column));
     match named.into_iter().find(|&column| Some(column) != chooser.roles.id) {
         Some(column) => Err(without_grids(role, &chooser.columns[column])),
         None => Ok(()),
@@ -54,9 +60,9 @@ pub fn settle(mut chooser: Chooser<'_>) -> Result<Roles, Refusal> {
     Ok(chooser.roles)
 }
 
-/// `"response": ["8643…", "8643…"]`: a score takes one answer for each record.
+/// `"solution": ["8643…", "8643…"]`: a score takes several predictions for a record, but only one label.
 fn refuse_lists_of_answers(chooser: &Chooser<'_>) -> Result<(), Refusal> {
-    let mut with_role = Slot::ALL.into_iter().filter_map(|slot| Some(&chooser.columns[chooser.roles.column(slot)?]));
+    let mut with_role = Role::BOTH.into_iter().filter_map(|role| Some(&chooser.columns[chooser.roles.column(role)?]));
     match with_role.find(|column| column.holds_lists()) {
         Some(column) if chooser.request.scoring.is_some() => Err(Refusal::SeveralAnswers(column.quoted_name())),
         _ => Ok(()),

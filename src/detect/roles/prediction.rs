@@ -2,16 +2,16 @@
 
 use super::chooser::{Chooser, Rule};
 use crate::detect::Refusal;
-use crate::detect::columns::Profile;
+use crate::detect::columns::{Name, Profile};
 use crate::grid::{Role, Slot};
 
-/// `response`, or else `content`. A model that never gave a grid still has a score, so the name is enough.
+/// `response`, or else `resps`, or else `content`. A model that never gave a grid still has a score, so the name is enough.
 pub fn by_name(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     if !chooser.is_score() {
         return Ok(());
     }
-    let has_reasoning = chooser.columns.iter().any(|column| column.name.is_reasoning());
-    let rank = |column: &Profile| rank_of_name(column, has_reasoning);
+    let beside = Beside::of(chooser.columns);
+    let rank = |column: &Profile| rank_of_name(column, &beside);
     let named = chooser.free(|column| rank(column).is_some());
     let best = named.iter().filter_map(|&column| rank(&chooser.columns[column])).min();
     let named = chooser.free(|column| best.is_some() && rank(column) == best);
@@ -25,15 +25,40 @@ enum Rank {
     NamedWithGrids,
     /// `response.content`, with none.
     ContentOfNamed,
-    /// `response`, with none.
+    /// `response` or `output.completion`, with none.
     Named,
+    /// `resps` or `choices`, with some grids.
+    SamplesWithGrids,
+    /// `output` beside `gts`.
+    Output,
     /// `message.content`, with some grids.
     ContentWithGrids,
+    /// `resps`, with none.
+    Samples,
     /// `content`, with none.
     Content,
 }
 
-fn rank_of_name(column: &Profile, has_reasoning: bool) -> Option<Rank> {
+/// What the other columns show.
+struct Beside<'a> {
+    has_reasoning: bool,
+    has_ground_truth: bool,
+    /// The nested columns that have answers in them.
+    nested_answers: Vec<&'a Name>,
+}
+
+impl<'a> Beside<'a> {
+    fn of(columns: &'a [Profile]) -> Beside<'a> {
+        let has_answers = |it: &&Profile| it.name.depth > 0 && it.with_grid > 0 && !it.name.is_reasoning();
+        Beside {
+            has_reasoning: columns.iter().any(|column| column.name.is_reasoning()),
+            has_ground_truth: columns.iter().any(|column| column.name.is_ground_truth()),
+            nested_answers: columns.iter().filter(has_answers).map(|column| &column.name).collect(),
+        }
+    }
+}
+
+fn rank_of_name(column: &Profile, beside: &Beside<'_>) -> Option<Rank> {
     let (name, has_grids) = (&column.name, column.with_grid > 0);
     if name.is_reasoning() {
         return None;
@@ -41,17 +66,31 @@ fn rank_of_name(column: &Profile, has_reasoning: bool) -> Option<Rank> {
     if name.is_scored && has_grids {
         return Some(Rank::NamedWithGrids);
     }
-    if name.is_scored && name.is_content() {
+    let is_of_samples = name.is_of_samples() || name.is_of_choices();
+    if name.is_scored && (name.is_content() || is_of_samples) {
         return Some(Rank::ContentOfNamed);
     }
-    if name.is_scored && name.depth == 0 {
+    // `response` is only the object round `response.board`.
+    let is_wrapper = || beside.nested_answers.iter().any(|inner| inner.is_inside(name) && !inner.is_label());
+    let is_outermost = name.depth == 0 || name.is_in_output();
+    if name.is_scored && is_outermost && !is_wrapper() {
         return Some(Rank::Named);
+    }
+    if is_of_samples && has_grids && column.is_half_or_more(column.lists_of_text) {
+        return Some(Rank::SamplesWithGrids);
+    }
+    if name.is_output() && beside.has_ground_truth && !is_wrapper() {
+        return Some(Rank::Output);
     }
     if name.is_content() && has_grids {
         return Some(Rank::ContentWithGrids);
     }
+    if is_of_samples && is_outermost && (column.is_half_or_more(column.lists_of_text) || name.is_in_output()) {
+        return Some(Rank::Samples);
+    }
     // Where the model never got past its reasoning, `message.content` has no grid and is still the answer.
-    (name.is_content() && (name.depth == 0 || has_reasoning)).then_some(Rank::Content)
+    let is_reply = name.depth == 0 || beside.has_reasoning || name.is_prediction();
+    (name.is_content() && is_reply).then_some(Rank::Content)
 }
 
 /// `guess` beside `puzzle` and `solution`: with no name for it, the prediction is the one column of answers that the
@@ -98,10 +137,15 @@ fn give_likely_role(chooser: &mut Chooser<'_>, role: Role, left: &mut Vec<usize>
     }
 }
 
-/// A dataset may have its grids twice: a `prompt` beside the `puzzle`, or a `ground_truth` beside the `solution`.
+/// A dataset may have its grids twice: a `prompt` beside the `puzzle`, or a `ground_truth` or a `doc.solution` beside
+/// the `target`.
 fn is_second_copy(column: &Profile) -> bool {
     let is_prompt = column.name.likely == Some(Role::Puzzle) && column.is_prose() && column.chats == 0;
-    is_prompt || column.name.role() == Some(Role::Puzzle) || column.name.likely == Some(Role::Solution)
+    let is_nested_label = column.name.depth > 0 && column.name.is_label() && !column.name.may_be_a_models();
+    is_prompt
+        || is_nested_label
+        || column.name.role() == Some(Role::Puzzle)
+        || column.name.likely == Some(Role::Solution)
 }
 
 /// An `output` or an `answer` may be a model's. A `solution` that is scored against itself would be 100%.

@@ -222,11 +222,12 @@ mod _native {
         labels: Option<PyColumn>,
         offset: i16,
         r#box: Option<&str>,
+        answer_tag: bool,
     ) -> PyResult<(String, Vec<Bound<'py, PyAny>>)> {
         let (columns, options) = ([Some(predictions), puzzles, labels], reading(offset, r#box)?);
         let (total, flags, shares) =
             over(py, columns, options, Length::Instant, |it, [predictions, puzzles, labels]| {
-                let marks = it.score(predictions.unwrap_or_default(), puzzles, labels)?;
+                let marks = it.answer_tag(answer_tag).score(predictions.unwrap_or_default(), puzzles, labels)?;
                 let flags = [
                     each(&marks, |mark| mark.parsed),
                     each(&marks, |mark| mark.solved == Some(true)),

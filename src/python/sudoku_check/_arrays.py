@@ -119,11 +119,18 @@ class Scores:
 
 
 def score(
-    predictions: object, puzzles: object = None, labels: object = None, *, offset: int = 0, box: Box = None
+    predictions: object,
+    puzzles: object = None,
+    labels: object = None,
+    *,
+    offset: int = 0,
+    box: Box = None,
+    answer_tag: bool = False,
 ) -> Scores:
     """Score a model's answers by their puzzles, their labels or both.
 
     A string or a list of chat messages may have its grid among words. Every row stays in every denominator.
+    A row that is a list of answers gives one mark for each. With `answer_tag`, only an `<answer>` tag counts.
     It raises `ValueError` if the puzzle or label fails the check in more than half of 20 or more rows.
 
     >>> scores = score(["<answer>1234 3412 2143 4321</answer>", "I give up."], ["12.4.41.2..3.32."] * 2)
@@ -134,7 +141,8 @@ def score(
     """
     box = box_name(box)
     rows, is_one = column(predictions, box)
-    totals, arrays = _native.score(rows, optional(puzzles, box), optional(labels, box), offset, box)
+    totals, arrays = _native.score(rows, optional(puzzles, box), optional(labels, box), offset, box, answer_tag)
+    is_one = is_one and len(arrays[0]) == 1
     parsed, solved, exact, cells, blanks = [array.item() for array in arrays] if is_one else arrays
     if labels is None:
         return Scores(parsed, solved, None, None, None, totals)

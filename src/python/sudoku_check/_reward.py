@@ -26,6 +26,7 @@ class Reward:
     label: str | None
     offset: int
     box: str | None
+    answer_tag: bool = False
 
     def __post_init__(self) -> None:
         self.__name__ = f"sudoku_{self.metric}"
@@ -41,8 +42,9 @@ class Reward:
         rewards, unsound = [], 0
         # One at a time, since a batch may mix sizes, and a reward must not depend on its neighbours.
         for completion, puzzle, label in zip(completions, puzzles, labels, strict=True):
-            totals, figures = _native.score([with_roles(completion)], puzzle, label, self.offset, self.box)
-            figure = float(figures[METRICS.index(self.metric)].item())
+            response = [with_roles(completion)]
+            totals, figures = _native.score(response, puzzle, label, self.offset, self.box, self.answer_tag)
+            figure = float(figures[METRICS.index(self.metric)].mean())
             rewards.append(0.0 if math.isnan(figure) else figure)
             unsound += json.loads(totals)["bad_references"]
         if unsound:
@@ -58,11 +60,12 @@ def reward(
     label: str | None = None,
     offset: int = 0,
     box: Box = None,
+    answer_tag: bool = False,
 ) -> Reward:
     """A reward function as TRL calls it: `f(completions, **columns) -> list[float]`, each from 0 to 1.
 
     `metric` is a figure of `score`. `puzzle` and `label` name the dataset's columns, and only those
-    that the metric needs are read.
+    that the metric needs are read. With `answer_tag`, only an answer in an `<answer>` tag earns anything.
 
     >>> solved = reward("solved", puzzle="quiz")
     >>> solved(["<answer>1234 3412 2143 4321</answer>", "No idea."], quiz=["12.4.41.2..3.32."] * 2)
@@ -76,7 +79,8 @@ def reward(
     for keyword, name, is_needed in ("puzzle", puzzle, needs_puzzle), ("label", label, needs_label):
         if is_needed and name is None:
             raise ValueError(f"the metric {metric!r} needs {keyword}=, the name of a column")
-    return Reward(metric, puzzle if needs_puzzle else None, label if needs_label else None, offset, box_name(box))
+    puzzle, label = puzzle if needs_puzzle else None, label if needs_label else None
+    return Reward(metric, puzzle, label, offset, box_name(box), answer_tag)
 
 
 def rows_of(name: str | None, columns: Mapping[str, Any], count: int) -> list[list[Any] | None]:
@@ -96,5 +100,8 @@ def with_roles(completion: Any) -> object:
     """A message of a completion is the model's, unless it says otherwise."""
     messages = [completion] if isinstance(completion, Mapping) else completion
     if isinstance(messages, list) and all(isinstance(message, Mapping) for message in messages):
+        # The blocks of one message have a type, and no role.
+        if all("type" in message and "content" not in message for message in messages):
+            return messages
         return [message if "from" in message else {"role": "assistant", **message} for message in messages]
     return completion

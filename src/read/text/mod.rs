@@ -31,7 +31,7 @@ pub fn open(mut text: Text<'_>, is_member: bool, request: Request<'_>, visit: &m
     }
     let nesting = json::nesting(&mut text.stream, request);
     if nesting != Nesting::Flat {
-        return json::open_collections(text, nesting, None, request, visit);
+        return json::open_collections(text, nesting, request, visit);
     }
     match detect(&mut text.stream, request, sample) {
         Ok(detected) => {

@@ -3,14 +3,14 @@
 //! A value may be cut short, since only its start is looked at.
 
 use super::keyed::{Holder, is_keyed};
-use super::likeness::{has_grid_among_words, is_bare_grid, is_series, whole_grid};
+use super::likeness::{has_grid_among_words, is_bare_grid, is_series, is_structure, whole_grid};
 use super::{Container, puzzles};
 use crate::detect::columns::Name;
 use crate::detect::grids::{search, shortest_grid};
 use crate::detect::{Purpose, Request, SAMPLE};
 use crate::grid::{Notation, Spelling, Value};
 use crate::json::framing::{items, leaves, members};
-use crate::prose::is_chat;
+use crate::prose::{Chat, is_chat};
 
 /// How many brackets one survey looks through. The reader goes down, and asks again for what lies deeper.
 const MOST_DEPTH: usize = 8;
@@ -85,6 +85,7 @@ impl<'a> Survey<'a> {
             b'[' | b'{' if depth == MOST_DEPTH && self.finds_grid(value) => Contents::Containers,
             b'[' | b'{' if depth == MOST_DEPTH => Contents::Nothing,
             b'[' => self.of_list(value, name, position, depth),
+            b'{' if position == Position::Member && whole_grid(value, &self.spellings).is_some() => Contents::Grid,
             b'{' => self.of_object(value, position, depth),
             _ => self.of_scalar(value, name, position),
         };
@@ -105,7 +106,7 @@ impl<'a> Survey<'a> {
     }
 
     fn of_list(&self, list: &[u8], name: &Name, position: Position, depth: usize) -> Contents {
-        if is_chat(list) {
+        if !matches!(Chat::of(list), Chat::None | Chat::Damaged) {
             return if self.finds_grid(list) { Contents::Words } else { Contents::Nothing };
         }
         // The rows of a 16x16 grid would pass for 4x4 grids.
@@ -220,7 +221,8 @@ impl<'a> Survey<'a> {
             if !leaf.value.starts_with(b"[") {
                 return name.is_scored;
             }
-            is_chat(leaf.value) || (self.is_score() && name.is_scored && !puzzles::are_in(leaf.value, &name, self))
+            let is_list_of_answers = name.is_scored || (name.is_of_samples() && !is_structure(leaf.value));
+            is_chat(leaf.value) || (self.is_score() && is_list_of_answers && !puzzles::are_in(leaf.value, &name, self))
         })
     }
 }

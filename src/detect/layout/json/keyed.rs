@@ -63,7 +63,7 @@ pub fn is_keyed(object: &[u8], holders: &[Holder<'_>], position: Position, surve
         return false;
     }
     match holders {
-        [only] => is_one_of_a_series(only.key, object),
+        [only] => only.contents != Contents::Words && is_one_of_a_series(only.key, object),
         [one, other] if are_puzzle_and_solution(one, other, survey) => false,
         _ if are_numbered => true,
         _ if are_objects => have_same_fields(holders, survey),

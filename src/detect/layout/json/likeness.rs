@@ -6,7 +6,7 @@ use crate::detect::failure::is_failure_word;
 use crate::detect::grids::{has_few_repeats, has_grid_run, is_varied, looks_like_grid, read_leniently, search};
 use crate::grid::{BoxShape, Grid, Spelling, Value};
 use crate::json::framing::{items, key_and_value};
-use crate::json::{decode, string_end};
+use crate::json::{decode, is_object_of_rows, string_end};
 use crate::prose::is_chat;
 
 /// How far down a search for grids goes.
@@ -38,7 +38,7 @@ pub fn is_structure(raw: &[u8]) -> bool {
 
 /// Whether `test` likes the value. It may be cut short.
 fn is_value(raw: &[u8], mut test: impl FnMut(Value<'_>) -> bool) -> bool {
-    if is_structure(raw) {
+    if is_structure(raw) && !is_object_of_rows(raw) {
         return false;
     }
     let is_cut_string = raw.starts_with(b"\"") && string_end(raw, 0) != Ok(raw.len());

@@ -38,17 +38,11 @@ pub fn nesting(stream: &mut Stream<'_>, request: Request<'_>) -> Nesting {
     }
 }
 
-/// Shows `visit` each collection of `text` that lies within `part`.
-pub fn open(
-    text: Text<'_>,
-    nesting: Nesting,
-    part: Option<&str>,
-    request: Request<'_>,
-    visit: &mut Visitor<'_>,
-) -> Result<(), Refusal> {
-    let encoding = text.encoding;
+/// Shows `visit` each collection of `text` that lies within the part that `request` wants.
+pub fn open(text: Text<'_>, nesting: Nesting, request: Request<'_>, visit: &mut Visitor<'_>) -> Result<(), Refusal> {
+    let (encoding, part) = (text.encoding, request.part);
     let (region, broken) = Content { stream: text.stream, region: text.region, table: None }.into_partial_region()?;
-    let mut outline = walk::outline(Stream::new(region.quiet_reader()), nesting, part, request);
+    let mut outline = walk::outline(Stream::new(region.quiet_reader()), nesting, request);
     let failure = broken.map(|error| error.at_line(outline.lines)).or(outline.failure.take());
     if let Some(refusal) = outline.refusal(&request.options.word(Setting::PuzzlesFrom)) {
         return Err(refusal.into());

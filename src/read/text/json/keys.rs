@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use crate::detect::columns::Meaning;
 use crate::detect::layout::json::RecordShape;
 use crate::grid::{Spelling, Value};
-use crate::json::{Json, SyntaxError, decode, unescape};
+use crate::json::{Json, SyntaxError, decode, is_object_of_rows, unescape};
 use crate::records::Fields;
 
 #[derive(Clone)]
@@ -14,6 +15,8 @@ pub struct Key {
     /// A nested key that only ever had objects is no field.
     pub field: Option<usize>,
     pub children: Vec<Key>,
+    /// Its name is that of a grid, which may be an object with a key for each row.
+    may_be_grid: bool,
     /// The name as JSON, and a mask for its bytes, if it needs no escapes and fits.
     written: Option<(u128, u128)>,
 }
@@ -23,7 +26,8 @@ impl Key {
         let fits = name.len() <= 14 && !name.iter().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\'));
         let bytes = || [b"\"", name, b"\""].concat().into_iter().rfold(0, |word, byte| word << 8 | u128::from(byte));
         let written = fits.then(|| (bytes(), u128::MAX >> (8 * (14 - name.len()))));
-        Key { name: name.to_vec(), field: None, children: Vec::new(), written }
+        let may_be_grid = Meaning::of(name).is_some();
+        Key { name: name.to_vec(), field: None, children: Vec::new(), may_be_grid, written }
     }
 
     /// Whether `text` plainly starts with this key. That spares the search for its end.
@@ -110,7 +114,7 @@ impl Places {
                 };
                 let at = json.value_after(key.end + 1)?;
                 expected += 1;
-                if json.text[at] == b'{' {
+                if json.text[at] == b'{' && !is_grid_at(json.text, at, known) {
                     self.parents.push(key);
                     let end = self.members(json, at, known.map_or(&[], |known| &known.children))?;
                     self.parents.pop();
@@ -167,6 +171,12 @@ impl Places {
             .map(|key| unescape(&text[key.clone()], &mut Vec::new()).to_vec())
             .collect()
     }
+}
+
+/// Whether the object at `at` is a grid, and so one value. Most objects have fields, and are spared the look.
+#[inline]
+fn is_grid_at(text: &[u8], at: usize, key: Option<&Key>) -> bool {
+    key.is_none_or(|key| key.children.is_empty() || key.may_be_grid) && is_object_of_rows(&text[at..])
 }
 
 pub struct JsonRecord<'a> {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use crate::detect::columns::Name;
 use crate::detect::layout::json::Container;
 use crate::error::{Error, ErrorCode};
+use crate::io::inner;
 use crate::text::{excerpt, quoted};
 
 /// A longer key, or a longer path, is cut short in an input's name.
@@ -29,8 +30,7 @@ impl Path {
 
     /// Whether it is `part`, or lies inside it.
     pub fn is_within(&self, part: Option<&str>) -> bool {
-        let Some(part) = part else { return true };
-        self.text.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        part.is_none_or(|part| inner::after(&self.text, part).is_some())
     }
 }
 

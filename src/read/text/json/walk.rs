@@ -27,9 +27,9 @@ const MOST_MEMBERS: u64 = 1_000_000;
 /// The end of a collection that was not read to its end.
 const UNFINISHED: u64 = u64::MAX;
 
-/// Finds the collections of the document in `stream`. Only those within `part` can raise a doubt.
-pub fn outline(stream: Stream<'_>, nesting: Nesting, part: Option<&str>, request: Request<'_>) -> Outline {
-    let (cursor, survey) = (Cursor::new(stream), Survey::new(request));
+/// Finds the collections of the document in `stream`. Only the part that `request` wants can raise a doubt.
+pub fn outline(stream: Stream<'_>, nesting: Nesting, request: Request<'_>) -> Outline {
+    let (cursor, survey, part) = (Cursor::new(stream), Survey::new(request), request.part);
     let mut walk = Walk { cursor, survey, request, part, outline: Outline::default(), members: 0 };
     let failure = walk.document(nesting).err();
     let Walk { cursor, mut outline, .. } = walk;

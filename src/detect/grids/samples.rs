@@ -1,0 +1,145 @@
+//! A list with one answer for each time that a model was sampled: `resps`, `completions`, or an API's `choices`.
+
+use super::likeness::is_grid_of_any_size;
+use super::search::search;
+use crate::detect::columns::Name;
+use crate::grid::{Notation, Role, Spelling, Value};
+use crate::json::{Node, decode};
+use crate::prose::{Chat, list_as_json, message_in_choice, says_token_limit};
+use crate::text::is_among;
+
+/// lm-evaluation-harness has a list of samples for each request, in a list of requests.
+const MOST_DEPTH: usize = 2;
+
+/// One item of such a list.
+pub(crate) struct Response {
+    text: Vec<u8>,
+    notation: Notation,
+    pub is_truncated: bool,
+}
+
+/// An object among the samples has no one member that is surely its response. These keys could be.
+pub(crate) struct UnclearKeys(pub Vec<String>);
+
+impl Response {
+    pub fn value(&self) -> Value<'_> {
+        Value { text: &self.text, notation: self.notation }
+    }
+
+    fn of(node: Option<Node<'_>>) -> Response {
+        let mut scratch = Vec::new();
+        let value = node.and_then(|node| decode(node.raw(), &mut scratch)).unwrap_or(Value::text(b""));
+        Response { text: value.text.to_vec(), notation: value.notation, is_truncated: false }
+    }
+}
+
+/// The samples in `value`, or `None` if it is one response. `key` is the member that the user chose, where the
+/// samples are objects.
+pub(crate) fn samples_in(
+    value: Value<'_>,
+    key: Option<&str>,
+    spelling: Spelling,
+) -> Option<Result<Vec<Response>, UnclearKeys>> {
+    // Most lists are grids, and need no parse.
+    let has_no_text = || !value.text.iter().any(|byte| b"\"'{".contains(byte));
+    if !value.text.starts_with(b"[") || (has_no_text() && value.read(spelling).shaped().is_some()) {
+        return None;
+    }
+    let json = list_as_json(value.text)?;
+    let list = Node::parse(&json).ok()?;
+    if key.is_none() && is_one_response(list, spelling) {
+        return None;
+    }
+    let mut samples = Vec::new();
+    Some(add_samples(list, key, spelling, 1, &mut samples).map(|()| samples))
+}
+
+fn add_samples(
+    list: Node<'_>,
+    key: Option<&str>,
+    spelling: Spelling,
+    depth: usize,
+    samples: &mut Vec<Response>,
+) -> Result<(), UnclearKeys> {
+    for item in list.items() {
+        match item.raw()[0] {
+            b'{' => samples.push(response_in(item, key, spelling)?),
+            b'[' if depth < MOST_DEPTH && !is_one_response(item, spelling) => {
+                add_samples(item, key, spelling, depth + 1, samples)?;
+            }
+            _ => samples.push(Response::of(Some(item))),
+        }
+    }
+    Ok(())
+}
+
+/// A chat, the blocks of a message, and the rows or cells of a grid are one response, however many of them there are.
+fn is_one_response(list: Node<'_>, spelling: Spelling) -> bool {
+    let whole = Value { text: list.raw(), notation: Notation::List };
+    if !matches!(Chat::of(list.raw()), Chat::None)
+        || (!list.raw().contains(&b'{') && whole.read(spelling).grid().is_some())
+    {
+        return true;
+    }
+    let is_part_of_grid = |item: &Node<'_>| {
+        let text = item.string().unwrap_or_else(|| item.raw().to_vec());
+        let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+        let has_words = item.raw()[0] != b'[' && text.iter().any(|byte| byte.is_ascii_lowercase() && *byte != b'x');
+        let is_nested =
+            item.raw()[0] == b'{' || item.items().any(|inner| inner.raw().len() > 4 + 2 * spelling.shape.side());
+        digits > 0 && 2 * digits < spelling.shape.cells() && !has_words && !is_nested && !is_grid_of_any_size(&text)
+    };
+    let (parts, items) = (list.items().filter(is_part_of_grid).count(), list.items().count());
+    // The blanks of a flat list may be nulls.
+    items == 0 || 2 * parts > items || (parts > 0 && 2 * items > spelling.shape.cells() && list.raw().len() < 8 * items)
+}
+
+fn response_in(object: Node<'_>, key: Option<&str>, spelling: Spelling) -> Result<Response, UnclearKeys> {
+    let is_truncated = object.members().any(says_token_limit);
+    if let Some(key) = key {
+        let chosen = key.split('.').try_fold(object, Node::get);
+        return Ok(Response { is_truncated, ..Response::of(chosen) });
+    }
+    if let Some(message) = message_in_choice(object) {
+        return Ok(Response { text: message.text, notation: Notation::Text, is_truncated: message.is_truncated });
+    }
+    let rank = |&(key, value): &(&[u8], Node<'_>)| KeyRank::of(key, value, spelling);
+    let best = object.members().filter_map(|member| rank(&member)).min();
+    let members: Vec<_> = object.members().filter(|member| best.is_some() && rank(member) == best).collect();
+    match members[..] {
+        [] => Ok(Response { is_truncated, ..Response::of(None) }),
+        [(_, value)] if best != Some(KeyRank::MayBeLabel) => Ok(Response { is_truncated, ..Response::of(Some(value)) }),
+        _ => Err(UnclearKeys(members.iter().map(|(key, _)| String::from_utf8_lossy(key).into_owned()).collect())),
+    }
+}
+
+/// How well a member of a sample is known to be its response, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum KeyRank {
+    /// `response`, `raw_answer`.
+    Prediction,
+    /// `text`, `content`.
+    Text,
+    /// Any other name, with a grid.
+    HasGrid,
+    /// `answer` or `solution`, with a grid. It may be the model's, or the label, which would score 100%.
+    MayBeLabel,
+}
+
+impl KeyRank {
+    fn of(key: &[u8], value: Node<'_>, spelling: Spelling) -> Option<KeyRank> {
+        let name = Name::of(key);
+        if name.is_scored {
+            return Some(KeyRank::Prediction);
+        }
+        if is_among(key, &["text", "content", "output", "generated_text", "output_text"]) {
+            return Some(KeyRank::Text);
+        }
+        let is_prompt = name.role().or(name.likely) == Some(Role::Puzzle) && !is_among(key, &["board"]);
+        if is_prompt || name.is_reasoning() || name.says_no_grids {
+            return None;
+        }
+        search(Response::of(Some(value)).value(), spelling)?;
+        Some(if name.is_label() { KeyRank::MayBeLabel } else { KeyRank::HasGrid })
+    }
+}
