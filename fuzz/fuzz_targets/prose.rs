@@ -18,6 +18,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         0xB7 => b"\n1. 4\n2. 8\n3. 3\n4. 9\n",
         0xB8 => b"[{\"role\": \"assistant\", \"content\": \"",
         0xB9 => b"\"}]",
+        0xBA => b"[{'role': 'assistant', 'content': '",
+        0xBB => b"'}]",
+        0xBC => b"<br>",
+        0xBD => "\n第1行：".as_bytes(),
+        0xBE => b"\n- - - - - - - - -\n",
         _ => &[],
     };
     let word = |byte: &u8| if markup(byte).is_empty() { expand(&[*byte]) } else { markup(byte).to_vec() };
