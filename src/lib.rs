@@ -35,6 +35,7 @@ mod canon;
 mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod csv_field;
 mod delimited;
 mod detect;
 mod error;
@@ -48,6 +49,8 @@ mod kernel;
 mod lines;
 mod options;
 mod parallel;
+#[allow(dead_code, reason = "no setting names a property yet")]
+mod property;
 mod prose;
 mod rate;
 mod read;
@@ -73,6 +76,7 @@ pub use in_memory::ArrayChecker;
 pub use io::Input;
 pub use kernel::Kernel;
 pub use options::{Column, Join, Options};
+pub use property::Property;
 pub use rate::{Difficulty, Level, ParseRatingError, Rating, Technique};
 pub use report::{Findings, Needs, Report, ReportFormat, RowFormat, Sink};
 pub use run::{Event, Progress, Scorer, Validator, validate};

@@ -23,8 +23,10 @@ pub enum Setting {
     Prediction,
     /// The column with the right answers, in a score.
     Label,
-    /// The column to group a score by.
+    /// The column or property to group by.
     By,
+    /// The ranges in which its numbers are gathered.
+    Bins,
     /// Checking this kind of grid alone.
     Only(Role),
     /// A second input with the puzzles.
@@ -53,6 +55,16 @@ pub enum Setting {
     Clues,
     /// Counting the clues of all puzzles.
     Stats,
+    /// Rating all puzzles.
+    Rate,
+    /// The range of ratings.
+    Rating,
+    /// The columns that state a property.
+    Verify,
+    /// Where a count of solutions stops.
+    CountTo,
+    /// The columns of an export.
+    Columns,
     /// Comparing this kind of grid.
     MatchOn(Role),
     /// Refusing a run that left grids unchecked.

@@ -48,6 +48,13 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
+/// [`visible`] for text that starts a line. The runner of a CI job obeys a line of its log that starts with `::`.
+#[inline]
+pub(crate) fn starting_line(text: &str) -> Cow<'_, str> {
+    let shown = visible(text);
+    if shown.trim_start().starts_with("::") { Cow::Owned(shown.replacen("::", "\\::", 1)) } else { shown }
+}
+
 /// It has no early exit, so that the loop vectorises.
 fn is_printable_ascii(text: &[u8]) -> bool {
     text.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte))
@@ -93,6 +100,11 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out() {
         assert_eq!(visible("a\x1b[2J\n\u{9b}\u{202e}é"), "a\\u{1b}[2J\\n\\u{9b}\\u{202e}é");
+    }
+
+    #[test]
+    fn no_line_starts_a_workflow_command() {
+        assert_eq!(["::warning::x", " ::a", "a::b"].map(starting_line), ["\\::warning::x", " \\::a", "a::b"]);
     }
 
     #[test]

@@ -1,73 +1,47 @@
-//! The checks that solve puzzles: one solution, and no clue to spare.
+//! The audits that rest on the solver and the rater: one solution, no clue to spare, and a range of ratings.
 
 use crate::error::{Error, ErrorCode};
 use crate::finding::{Code, Problem, ProblemKind};
-use crate::grid::{BoxShape, ClassicGrid, Grid, Role, Spelling};
+use crate::grid::{BoxShape, Cells, ClassicGrid, Grid, Role};
 use crate::kernel::Kernel;
+use crate::property::Facts;
 use crate::solver::{self, Solutions};
 use crate::text::thousands;
 
-/// The sound puzzles of one batch.
-#[derive(Default)]
-pub struct Puzzles {
-    /// For each, the index of its kept record.
-    owners: Vec<usize>,
-    cells: Vec<u8>,
+fn worded(facts: &Facts, code: Code, message: String, cells: Cells) -> Problem {
+    Problem::new(Role::Puzzle, facts.spelling(), ProblemKind::Worded(code, message.into()), cells)
 }
 
-impl Puzzles {
-    #[inline]
-    pub fn push(&mut self, owner: usize, puzzle: &Grid) {
-        self.owners.push(owner);
-        self.cells.extend_from_slice(&puzzle.cells);
+/// What is wrong with a puzzle that was solved, if it does not have exactly one solution.
+#[inline]
+pub fn not_unique(facts: &Facts, record: usize) -> Option<Problem> {
+    match facts.answer(record)? {
+        Solutions::One | Solutions::OverBudget => None,
+        Solutions::None => Some(worded(facts, Code::NoSolution, "the puzzle has no solution".to_owned(), Cells::new())),
+        Solutions::Several(both) => {
+            let both = both.each_ref().map(|cells| facts.grid(cells));
+            let differences = both[0].cells_where(|cell, digit| digit != both[1].cells[cell]);
+            Some(Problem::new(Role::Puzzle, facts.spelling(), ProblemKind::Solutions(Box::new(both)), differences))
+        }
     }
+}
 
-    /// Reports each problem with its record, and fails at the first record whose puzzle is too hard.
-    pub fn solve(
-        &self,
-        kernel: Kernel,
-        spelling: Spelling,
-        minimal: bool,
-        mut report: impl FnMut(usize, Problem),
-    ) -> Result<(), (usize, Error)> {
-        let shape = spelling.shape;
-        let blank = Grid { shape, symbols: spelling.symbols, cells: Default::default() };
-        let mut report = |owner, kind, cells| report(owner, Problem::new(Role::Puzzle, spelling, kind, cells));
-        // A large puzzle may take seconds to give up on, and the run ends with the first that does.
-        let together = if shape.side() > 9 { 1 } else { self.owners.len().max(1) };
-        let answers = self.cells.chunks(together * shape.cells()).flat_map(|cells| solver::count(kernel, shape, cells));
-        let (mut unique_owners, mut unique) = (Vec::new(), Vec::new());
-        for ((answer, &owner), cells) in answers.zip(&self.owners).zip(self.cells.chunks(shape.cells())) {
-            match answer {
-                Solutions::One if minimal => {
-                    unique_owners.push(owner);
-                    unique.extend(cells.try_into().map(ClassicGrid));
-                }
-                Solutions::One => {}
-                Solutions::None => {
-                    report(
-                        owner,
-                        ProblemKind::Worded(Code::NoSolution, "the puzzle has no solution".into()),
-                        Default::default(),
-                    );
-                }
-                Solutions::Several(both) => {
-                    let both = both.map(|cells| blank.with_cells(&cells));
-                    let differences = both[0].cells_where(|cell, digit| digit != both[1].cells[cell]);
-                    report(owner, ProblemKind::Solutions(Box::new(both)), differences);
-                }
-                Solutions::OverBudget => return Err((owner, over_budget(shape))),
-            }
+/// A problem for each 9x9 puzzle with one solution that has a clue to spare, after the index of its record.
+pub fn not_minimal(kernel: Kernel, facts: &Facts) -> Vec<(usize, Problem)> {
+    let unique = (0..facts.records()).filter(|&record| facts.answer(record) == Some(&Solutions::One));
+    let (records, puzzles): (Vec<usize>, Vec<ClassicGrid>) =
+        unique.filter_map(|record| Some((record, ClassicGrid(facts.puzzle(record)?.try_into().ok()?)))).unzip();
+    let mut problems = Vec::new();
+    for (nth, spare) in solver::redundant_clues(kernel, &puzzles).into_iter().enumerate() {
+        if spare == 0 {
+            continue;
         }
-        let spare = solver::redundant_clues(kernel, &unique).into_iter().zip(unique.iter().zip(unique_owners));
-        for (clues, (puzzle, owner)) in spare.filter(|(clues, _)| *clues != 0) {
-            let cells = Grid::from_classic(*puzzle).cells_where(|cell, _| clues >> cell & 1 == 1);
-            let subject = if cells.len() == 1 { "clue could" } else { "clues could each" };
-            let message = format!("{} {subject} be removed, and the solution would stay unique", cells.len());
-            report(owner, ProblemKind::Worded(Code::RedundantClue, message.into()), cells);
-        }
-        Ok(())
+        let cells = Grid::from_classic(puzzles[nth]).cells_where(|cell, _| spare >> cell & 1 == 1);
+        let subject = if cells.len() == 1 { "clue could" } else { "clues could each" };
+        let message = format!("{} {subject} be removed, and the solution would stay unique", cells.len());
+        problems.push((records[nth], worded(facts, Code::RedundantClue, message, cells)));
     }
+    problems
 }
 
 pub(crate) fn over_budget(shape: BoxShape) -> Error {

@@ -2,7 +2,7 @@
 //!
 //! Cells and messages wait until it is known which findings are listed.
 
-use super::audits::Puzzles;
+use super::audits::{not_minimal, not_unique, over_budget};
 use super::explain::{codes, plain_codes};
 use super::hint::{Case, may_have_cause};
 use super::{Digits, HintKind, Key};
@@ -10,8 +10,8 @@ use crate::canon;
 use crate::error::Error;
 use crate::finding::{Code, CodeSet, Problem, ProblemKind};
 use crate::grid::{BoxShape, ByRole, Cells, Grid, Matching, Reading, Role};
-use crate::kernel::any_size;
 use crate::options::Options;
+use crate::property::{Facts, TooHard, Work};
 use crate::records::{Batch, KeptRecord};
 use crate::setting::Setting;
 use crate::solver;
@@ -20,6 +20,8 @@ use crate::solver;
 #[derive(Clone, Copy)]
 pub(crate) struct Examiner<'a> {
     pub options: &'a Options,
+    /// The input's name.
+    pub file: &'a str,
     /// The grid that is compared with those of other records.
     pub compared: Option<Role>,
 }
@@ -38,6 +40,8 @@ pub(crate) struct Examined {
     pub clues: Vec<(usize, u32)>,
     /// The first record to suggest each kind of hint.
     pub hints: Vec<(usize, HintKind)>,
+    /// They have every record and each of the options' properties, if the options ask for any.
+    pub facts: Facts,
 }
 
 impl Examined {
@@ -54,49 +58,80 @@ impl Examined {
         self.clues.retain(|(record, _)| *record < records);
         self.hints.retain(|(record, _)| *record < records);
     }
+
+    /// Ends `batch`, and so the input, just before `record`.
+    pub fn fail_at(&mut self, batch: &mut Batch, record: usize, error: Error) {
+        self.truncate(record);
+        batch.fail_at(record, error);
+    }
 }
 
 impl Examiner<'_> {
     /// Whether valid records have to be looked at too.
     pub fn needs_all(&self) -> bool {
-        self.compared.is_some() || self.options.puzzle_audit().is_some()
+        let options = self.options;
+        self.compared.is_some() || options.puzzle_audit().is_some() || options.takes_either_grid()
     }
 
-    /// Refuses an audit that grids of this size cannot have. Only an input that `has_puzzles` is solved.
+    /// Refuses an audit or a property that these grids cannot have. Only an input that `has_puzzles` is solved.
     pub fn verify(&self, shape: BoxShape, has_puzzles: bool) -> Result<(), Error> {
         let options = self.options;
-        let (audit, sizes) = match shape.side() {
-            9 => return Ok(()),
-            _ if options.minimal && has_puzzles => (options.word(Setting::Minimal), "9x9"),
-            _ if self.compared.is_some() && options.matching == Matching::Equivalent && !canon::has_form(shape) => {
-                ("matching up to symmetry".to_owned(), canon::SIZES)
-            }
-            side if options.unique && has_puzzles && side > solver::LARGEST_SIDE => {
-                (options.word(Setting::Unique), "16x16 and smaller")
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::wrong_size(&shape.size(), &audit, sizes))
+        let refuse = |setting, sizes| Err(Error::wrong_size(&shape.size(), &options.word(setting), sizes));
+        let only_classic = [(options.minimal && has_puzzles, Setting::Minimal)];
+        if shape != BoxShape::CLASSIC
+            && let Some((_, setting)) = only_classic.into_iter().find(|&(is_on, _)| is_on)
+        {
+            return refuse(setting, "9x9");
+        }
+        if self.compared.is_some() {
+            verify_matching(options.matching, shape)?;
+        }
+        options.properties().try_for_each(|(_, property)| property.verify(shape, has_puzzles))?;
+        if options.unique && has_puzzles && shape.side() > solver::LARGEST_SIDE {
+            return refuse(Setting::Unique, "16x16 and smaller");
+        }
+        Ok(())
     }
 
     /// A puzzle that is too hard to solve ends the batch, and the input.
     pub fn examine(&self, batch: &mut Batch) -> Examined {
-        let (options, kernel) = (self.options, batch.handling.kernel);
+        let work = self.options.work();
+        let mut examined = self.read(batch, work);
+        if !self.needs_all() {
+            return examined;
+        }
+        if let Err(TooHard(record)) = examined.facts.work_out(batch.handling.kernel, work) {
+            examined.fail_at(batch, record, over_budget(examined.facts.shape()));
+        }
+        // The problems are added to `examined` while the facts are looked at.
+        let facts = std::mem::take(&mut examined.facts);
+        self.audit(batch, &facts, &mut examined);
+        Examined { facts, ..examined }
+    }
+
+    /// Does all that needs only one record's grids, and gathers those for the `work` on the whole batch.
+    fn read(&self, batch: &Batch, work: Work) -> Examined {
+        let (options, kernel, spellings) = (self.options, batch.handling.kernel, &batch.handling.spellings);
         let mut examined = Examined { codes: vec![CodeSet::default(); batch.kept.len()], ..Examined::default() };
-        let (mut puzzles, mut scratch, mut readings) = (Puzzles::default(), Vec::new(), ByRole::default());
-        let spelling = batch.handling.spellings[Role::Puzzle].unwrap_or_default();
-        let audits_puzzles = options.puzzle_audit().is_some();
-        let is_only_checked = !self.needs_all() && !options.no_fast_paths;
+        let (mut scratch, mut readings) = (Vec::new(), ByRole::default());
+        let spelling = spellings[Role::Puzzle].or(spellings[Role::Solution]).unwrap_or_default();
+        let (needs_all, has_stats) = (self.needs_all(), options.has_stats());
+        let is_only_checked = !needs_all && !options.no_fast_paths;
+        let is_read = ByRole {
+            puzzle: self.compared == Some(Role::Puzzle) || has_stats || options.clues.is_some() || work.reads_puzzles,
+            solution: self.compared == Some(Role::Solution) || work.reads_solutions,
+        };
         examined.keys.reserve(if self.compared.is_some() { batch.kept.len() } else { 0 });
+        if needs_all {
+            examined.facts = Facts::new(self.file, spelling);
+        }
         for (index, kept) in batch.kept.iter().enumerate() {
             if is_only_checked && let Some(codes) = codes_in_place(batch, kept) {
                 examined.codes[index] = codes;
                 continue;
             }
-            let is_needed =
-                |role| !kept.has_passed || self.compared == Some(role) || (audits_puzzles && role == Role::Puzzle);
             for role in Role::BOTH {
-                if is_needed(role) {
+                if !kept.has_passed || is_read[role] {
                     batch.read_into(kept, role, &mut readings[role]);
                 }
             }
@@ -105,20 +140,19 @@ impl Examiner<'_> {
                 examined.codes[index].add_if(Code::MalformedRecord, kept.malformation.is_some());
                 diagnose(batch, kept, &readings, index, &mut examined);
             }
-            if let Some(grid) = self.compared.and_then(|role| readings[role].as_ref()?.grid()) {
+            let grid = |role: Role| if is_read[role] { readings[role].as_ref()?.grid() } else { None };
+            if let Some(grid) = self.compared.and_then(grid) {
                 examined.keys.push((index, key_of(grid, options.matching)));
                 examined.digits.add(grid);
             }
-            if !audits_puzzles {
-                continue;
+            let puzzle = grid(Role::Puzzle);
+            if work.reads_puzzles {
+                // A solution does not stand in for a puzzle that cannot be read.
+                let takes_solution = work.reads_solutions && puzzle.is_some() == spellings[Role::Puzzle].is_some();
+                examined.facts.push(puzzle, if takes_solution { grid(Role::Solution) } else { None });
             }
-            let Some(Reading::Grid(puzzle)) = &readings.puzzle else { continue };
-            if options.solves()
-                && (kept.has_passed || !any_size::broken_rules(kernel, puzzle.shape, Some(&puzzle.cells), None).any())
-            {
-                puzzles.push(index, puzzle);
-            }
-            if options.stats {
+            let Some(puzzle) = puzzle else { continue };
+            if has_stats {
                 examined.clues.push((index, puzzle.clues() as u32));
             }
             if let Some(range) = options.clues.as_ref().filter(|range| !range.contains(&(puzzle.clues() as u32))) {
@@ -126,15 +160,35 @@ impl Examiner<'_> {
                 examined.add_problem(index, Problem::new(Role::Puzzle, spelling, kind, Cells::new()));
             }
         }
-        if options.solves()
-            && let Err((index, error)) =
-                puzzles.solve(kernel, spelling, options.minimal, |index, it| examined.add_problem(index, it))
-        {
-            examined.truncate(index);
-            batch.fail_at(index, error);
-        }
         examined
     }
+
+    fn audit(&self, batch: &mut Batch, facts: &Facts, examined: &mut Examined) {
+        let options = self.options;
+        if options.solves() {
+            for record in 0..facts.records() {
+                // Clues that conflict are the cause of there being no solution, and are reported already.
+                if let Some(problem) = not_unique(facts, record)
+                    && !examined.codes[record].contains(Code::ClueConflict)
+                {
+                    examined.add_problem(record, problem);
+                }
+            }
+        }
+        if options.minimal {
+            for (record, problem) in not_minimal(batch.handling.kernel, facts) {
+                examined.add_problem(record, problem);
+            }
+        }
+    }
+}
+
+/// Refuses a way of comparing grids that this size does not have.
+pub(crate) fn verify_matching(matching: Matching, shape: BoxShape) -> Result<(), Error> {
+    if matching == Matching::Equivalent && !canon::has_form(shape) {
+        return Err(Error::wrong_size(&shape.size(), "matching up to symmetry", canon::SIZES));
+    }
+    Ok(())
 }
 
 /// The codes of a record that needs no reading, and so suggests no hint.

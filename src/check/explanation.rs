@@ -1,12 +1,14 @@
 //! One record of any size, looked at by itself.
 
-use super::audits::Puzzles;
+use super::audits::{not_unique, over_budget};
 use super::explain;
 use super::hint::{Case, HintKind};
 use crate::detect::size::spellings_of_pair;
 use crate::finding::{Code, Problem, Verdict};
-use crate::grid::{ByRole, Grid, Reading, Spelling, Value};
+use crate::grid::{BoxShape, ByRole, Grid, Reading, Spelling, Value};
 use crate::options::Options;
+use crate::property::{Facts, Work};
+use crate::rate::{self, Difficulty, Step};
 use crate::solver;
 
 /// A solution, a puzzle or both, at any size, with all that is wrong with them.
@@ -26,6 +28,7 @@ pub struct Explanation {
     pub(crate) grids: ByRole<Option<Grid>>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) correct: Option<Grid>,
+    difficulty: Option<Difficulty>,
     /// Why it is unknown how many solutions the puzzle has.
     pub(crate) unsolved: Option<String>,
     /// What else is worth knowing, though it is no problem.
@@ -54,7 +57,8 @@ impl Explanation {
         let hints = hints.iter().filter(|hint| matches!(hint, HintKind::Box(_) | HintKind::Offset(_)));
         let notes = hints.map(|hint| hint.message(options)).collect();
         let grids = ByRole::from_fn(|role| readings[role].as_ref()?.shaped().cloned());
-        let mut explanation = Explanation { grids, problems, correct: None, unsolved: None, notes, spellings };
+        let mut explanation =
+            Explanation { grids, problems, correct: None, difficulty: None, unsolved: None, notes, spellings };
         let conflicts = explanation.problems.iter().any(|problem| problem.code() == Code::ClueConflict);
         if let Some(puzzle) = readings.puzzle.as_ref().and_then(Reading::grid)
             && !conflicts
@@ -65,18 +69,18 @@ impl Explanation {
     }
 
     fn solve(&mut self, puzzle: &Grid, is_alone: bool, options: &Options) {
-        let (mut puzzles, mut problem) = (Puzzles::default(), None);
-        puzzles.push(0, puzzle);
+        let mut facts = Facts::new("", self.spellings.puzzle);
+        facts.push(Some(puzzle), None);
         let unsolved = if puzzle.shape.side() > solver::LARGEST_SIDE {
             Some(format!("a {} puzzle is too large to be solved", puzzle.shape.size()))
         } else {
-            let outcome = puzzles.solve(options.kernel, self.spellings.puzzle, false, |_, found| problem = Some(found));
-            outcome.err().map(|(_, error)| error.message)
+            let work = Work { fills_solutions: true, rates: puzzle.shape == BoxShape::CLASSIC, ..Work::default() };
+            facts.work_out(options.kernel, work).err().map(|_| over_budget(puzzle.shape).message)
         };
-        match (problem, unsolved) {
+        match (not_unique(&facts, 0), unsolved) {
             (None, None) => {
-                let cells = solver::only_solution(options.kernel, puzzle.shape, &puzzle.cells);
-                self.correct = cells.map(|cells| puzzle.with_cells(&cells));
+                self.correct = facts.only_solution(0).map(|cells| puzzle.with_cells(cells));
+                self.difficulty = facts.difficulty(0);
             }
             (problem, unsolved) if is_alone => {
                 self.problems.extend(problem);
@@ -95,6 +99,17 @@ impl Explanation {
     /// The puzzle's solution on one line, if it has exactly one and is no larger than 16x16.
     pub fn correct(&self) -> Option<String> {
         self.correct.as_ref().map(Grid::to_line)
+    }
+
+    /// How hard the puzzle is, if it is 9x9 and has exactly one solution.
+    pub fn difficulty(&self) -> Option<Difficulty> {
+        self.difficulty
+    }
+
+    /// The steps that give it that difficulty. For an extreme puzzle they end where no technique applies.
+    pub fn steps(&self) -> Option<Vec<Step>> {
+        self.difficulty?;
+        Some(rate::walk_through(&self.grids.puzzle.as_ref()?.to_classic()?.0).steps)
     }
 
     /// The outcome. It is [`Verdict::Failed`] only for a puzzle alone that is too large or too hard to solve.

@@ -16,7 +16,7 @@ mod zeroed;
 pub(crate) use audits::over_budget;
 pub(crate) use copies::Copies;
 pub(crate) use digits::{Digits, MissingDigit};
-pub(crate) use examine::{Examined, Examiner, key_of};
+pub(crate) use examine::{Examined, Examiner, key_of, verify_matching};
 pub(crate) use explain::explain;
 pub use explanation::Explanation;
 pub(crate) use findings::Verdicts;

@@ -4,9 +4,8 @@ use std::io::{self, Write};
 
 use super::escape::escape_from;
 use super::{Needs, Writer};
-use crate::bytes::{any_of, has_any};
+use crate::csv_field::write_field;
 use crate::finding::{Finding, Summary};
-use crate::grid::is_cell;
 
 pub const HEADER: &[u8] = b"file,line,record,id,codes,message,puzzle,solution\n";
 
@@ -78,21 +77,8 @@ fn write_problems(finding: &Finding, out: &mut Vec<u8>) {
     out.push(b'"');
 }
 
-/// Quotes where needed, and puts a `'` before what a spreadsheet would run as a formula.
 pub fn write_text(text: &str, out: &mut Vec<u8>) {
-    let is_quoted = has_any(text.as_bytes(), |lanes| any_of(lanes, *b"\",\n\r"));
-    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.bytes().all(is_cell);
-    if is_quoted {
-        out.push(b'"');
-    }
-    if is_formula {
-        out.push(b'\'');
-    }
-    out.extend_from_slice(text.as_bytes());
-    if is_quoted {
-        double_quotes(out.len() - text.len(), out);
-        out.push(b'"');
-    }
+    write_field(text.as_bytes(), out);
 }
 
 fn double_quotes(start: usize, out: &mut Vec<u8>) {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::score::{Group, Score, ScoreSummary, Share};
-use crate::text::{counted, thousands, visible};
+use crate::text::{counted, starting_line, thousands};
 
 /// Inputs with the same roles share a line, and there are at most so many lines.
 const MOST_SOURCES: usize = 8;
@@ -78,7 +78,7 @@ impl Markup {
     /// Users' text stays text.
     fn escape(self, text: &str) -> String {
         let is_special = |c: char| matches!(self, Markup::Markdown) && "\\`*_[]<>|&~$#".contains(c);
-        visible(text).chars().flat_map(|c| is_special(c).then_some('\\').into_iter().chain([c])).collect()
+        starting_line(text).chars().flat_map(|c| is_special(c).then_some('\\').into_iter().chain([c])).collect()
     }
 
     /// The first row is the header. All columns but the first are set to the right.

@@ -8,7 +8,7 @@ use super::paint::{Paint, Tone};
 use super::totals::totals;
 use super::{Needs, Writer};
 use crate::finding::{Finding, Problem, Summary};
-use crate::text::visible;
+use crate::text::{starting_line, visible};
 
 pub struct Text(pub Paint);
 
@@ -29,7 +29,7 @@ impl Writer for Text {
 pub fn write_lines(finding: &Finding, problems: &[Problem], paint: Paint, out: &mut Vec<u8>) {
     let (mut number, start) = (itoa::Buffer::new(), out.len());
     let line = finding.line.map(|line| [":", number.format(line)]);
-    paint.append(Tone::Strong, [&*visible(finding.file())].into_iter().chain(line.into_iter().flatten()), out);
+    paint.append(Tone::Strong, [&*starting_line(finding.file())].into_iter().chain(line.into_iter().flatten()), out);
     // `file:line` is written once, and copied for each later problem.
     let place = start..out.len();
     for (nth, problem) in problems.iter().enumerate() {

@@ -86,7 +86,7 @@ impl Checker<'_, '_> {
     fn check(&mut self, session: &mut Session<'_>, from: &Provenance, dataset: &Dataset<'_>) -> Result<(), Error> {
         let (options, layout, file) = (self.request.options, &dataset.layout, from.name.as_str());
         session.announce(from, layout, self.request);
-        let examiner = Examiner { options, compared: self.compared_grid(layout)? };
+        let examiner = Examiner { options, file, compared: self.compared_grid(layout)? };
         examiner.verify(layout.shape, layout.has(Role::Puzzle))?;
         if layout.look_like_puzzles {
             session.hints.give(HintKind::PuzzlesOnly, file, None);

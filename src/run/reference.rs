@@ -5,7 +5,7 @@ use super::offsets;
 use super::pump::Steps;
 use super::queue::Queue;
 use super::session::Session;
-use crate::check::{Case, Digits, Entry, Examiner, HintKind, Key, Register, key_of};
+use crate::check::{Case, Digits, Entry, HintKind, Key, Register, key_of, verify_matching};
 use crate::detect::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Reference;
@@ -32,7 +32,7 @@ pub fn read(
     let request = Request::new(session.options, Purpose::Reference(role));
     session.for_each_dataset(references, request, &mut |session, from, dataset| {
         session.announce(from, &dataset.layout, request);
-        Examiner { options: session.options, compared: Some(role) }.verify(dataset.layout.shape, false)?;
+        verify_matching(session.options.matching, dataset.layout.shape)?;
         register.begin_input(&from.name);
         let (records, failure) = enter(session, &from.name, dataset, role, &mut register, side);
         read.push(Reference { file: from.name.clone(), records });

@@ -113,7 +113,7 @@ mod tests {
         batch.skip_lines(1);
         batch.push(&Record::default(), 1);
         batch.put_after(Counts { records: many, lines: many, skipped: 0 });
-        let mut examined = Examiner { options: &options, compared: None }.examine(&mut batch);
+        let mut examined = Examiner { options: &options, file: "", compared: None }.examine(&mut batch);
         let committed = totals.commit(&mut batch, &mut examined, None);
 
         assert_eq!(batch.place(committed.invalid[0]), Place { line: Some(2 * many + 2), record: 2 * many + 1 });

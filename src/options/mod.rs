@@ -1,16 +1,21 @@
 //! What to check, and how.
 
-use std::convert::Infallible;
-use std::fmt;
+mod column;
+mod wants;
+
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::str::FromStr;
+
+pub use column::{Column, Join};
+pub(crate) use wants::Exported;
 
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, Matching, Role, is_cell};
 use crate::kernel::Kernel;
 use crate::setting::{FILE, Setting};
+use crate::solver::MOST_COUNTED;
+use crate::text::thousands;
 
 /// The settings of a run. Start from the default and change what you need.
 ///
@@ -58,6 +63,8 @@ pub struct Options {
     pub clues: Option<RangeInclusive<u32>>,
     /// Count the puzzles that have each number of clues, for [`Summary::stats`](crate::Summary::stats).
     pub stats: bool,
+    /// Where the count of a puzzle's solutions stops: 1,000 by default, and at most 1,000,000.
+    pub count_to: Option<u32>,
     /// Flag each record that repeats an earlier one, across all inputs.
     pub duplicates: bool,
     /// What counts as the same grid, for duplicates and overlaps.
@@ -81,6 +88,8 @@ pub struct Options {
     /// Sends every record the slow way, past all shortcuts. Nor can this change a report.
     #[doc(hidden)]
     pub no_fast_paths: bool,
+    /// What the run writes out of each record, if it is an export.
+    pub(crate) exported: Option<Exported>,
 }
 
 impl Options {
@@ -117,26 +126,6 @@ impl Options {
         format!("{word} '{}'", value.replace('\'', r"'\''"))
     }
 
-    /// The first of the settings that judge a puzzle by its clues, and so mean nothing for a full grid.
-    pub(crate) fn audit_of_clues(&self) -> Option<Setting> {
-        if self.minimal { Some(Setting::Minimal) } else { self.clues.as_ref().map(|_| Setting::Clues) }
-    }
-
-    pub(crate) fn solves(&self) -> bool {
-        self.unique || self.minimal
-    }
-
-    /// The first of the settings that are about puzzles, and so need some.
-    pub(crate) fn puzzle_audit(&self) -> Option<Setting> {
-        let audits = [
-            (self.minimal, Setting::Minimal),
-            (self.unique, Setting::Unique),
-            (self.clues.is_some(), Setting::Clues),
-            (self.stats, Setting::Stats),
-        ];
-        audits.into_iter().find_map(|(is_on, setting)| is_on.then_some(setting))
-    }
-
     pub(crate) fn contradiction(&self, one: Setting, other: Setting) -> Error {
         Error::new(ErrorCode::Usage, format!("{} cannot be used with {}", self.word(one), self.word(other)))
     }
@@ -162,69 +151,15 @@ impl Options {
         if self.clues.as_ref().is_some_and(RangeInclusive::is_empty) {
             return refuse(format!("the range of {} ends before it starts", self.word(Setting::Clues)));
         }
+        if self.count_to.is_some_and(|limit| !(1..=MOST_COUNTED).contains(&limit)) {
+            let most = thousands(MOST_COUNTED.into());
+            return refuse(format!("{} must be from 1 to {most}", self.word(Setting::CountTo)));
+        }
         match self.delimiter {
             Some(byte) if is_cell(byte) || !byte.is_ascii() || b"\"#\r\n".contains(&byte) => {
                 refuse(format!("'{}' cannot be the delimiter: it has another meaning", byte.escape_ascii()))
             }
             _ => Ok(()),
         }
-    }
-}
-
-/// A column or key, chosen by name (`"prediction"`) or by position from 1 (`"3"` or `"#3"`).
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Column {
-    pub(crate) name: Option<String>,
-    pub(crate) position: Option<usize>,
-}
-
-impl From<&str> for Column {
-    fn from(text: &str) -> Column {
-        match text.strip_prefix('#').and_then(|digits| digits.parse().ok()) {
-            Some(position) => Column { name: None, position: Some(position) },
-            None => Column { name: Some(text.trim().to_owned()), position: text.parse().ok() },
-        }
-    }
-}
-
-impl FromStr for Column {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Column, Infallible> {
-        Ok(text.into())
-    }
-}
-
-impl fmt::Display for Column {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.name, self.position) {
-            (Some(name), _) => f.write_str(name),
-            (None, position) => write!(f, "#{}", position.unwrap_or_default()),
-        }
-    }
-}
-
-/// How the records of two inputs are paired. It parses from `none`, `COL` or `COL=COL`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Join {
-    /// By id if both inputs have a column named `custom_id` or `id`, and otherwise by position.
-    #[default]
-    Detect,
-    /// The first record with the first, and so on.
-    Position,
-    /// By the values in a column of the input, and in one of the input that supplies its puzzles or labels.
-    Columns(Column, Column),
-}
-
-impl FromStr for Join {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Join, Infallible> {
-        if text == "none" {
-            return Ok(Join::Position);
-        }
-        let (inputs, partners) = text.split_once('=').unwrap_or((text, text));
-        Ok(Join::Columns(inputs.into(), partners.into()))
     }
 }
