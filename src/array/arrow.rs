@@ -143,7 +143,10 @@ impl ArrowField {
                 Ok(Array::string_views(first_buffer_cut_to(rows, super::StringView::SIZE)?, texts))
             }
             Storage::Lists(size) => Array::lists(offsets(size)?, items()?),
-            Storage::FixedLists(size) => Array::lists(Offsets::Fixed { rows, size }, items()?),
+            Storage::FixedLists(size) => {
+                verify_unpermuted(&self.field)?;
+                Array::lists(Offsets::Fixed { rows, size }, items()?)
+            }
             Storage::Struct => {
                 let names = self.children.iter().map(|child| child.field.name().clone());
                 Array::structs(rows, names.zip(children).collect())
@@ -177,6 +180,27 @@ impl ArrowField {
             }
         }
     }
+}
+
+/// Fails for a tensor whose axes are stored in another order than they are meant in. Its grids would be read
+/// transposed, and a transposed solution is a valid one.
+pub(crate) fn verify_unpermuted(field: &Field) -> Result<(), Error> {
+    #[derive(serde::Deserialize)]
+    struct Tensor {
+        permutation: Vec<usize>,
+    }
+
+    if field.extension_type_name() != Some("arrow.fixed_shape_tensor") {
+        return Ok(());
+    }
+    let tensor = field.extension_type_metadata().and_then(|text| serde_json::from_str::<Tensor>(text).ok());
+    if tensor.is_none_or(|tensor| tensor.permutation.is_sorted()) {
+        return Ok(());
+    }
+    let name = if field.name().is_empty() { "a column".to_owned() } else { quoted(field.name()) };
+    let message =
+        format!("{name} is a tensor with permuted axes, which is not read; make it of numpy.ascontiguousarray");
+    Err(Error::new(ErrorCode::Unsupported, message))
 }
 
 impl Storage {

@@ -87,7 +87,25 @@ impl Element {
             Element::Bytes(_) => Scalar::Text(unpadded(bytes, 0)),
             Element::Utf32(_) => Scalar::Utf32 { characters: unpadded(bytes.as_chunks().0, [0; 4]), is_big_endian },
             Element::Decimal { size: 1..=16, scale: scale @ ..=38 } => Scalar::Decimal { digits: signed(), scale },
-            Element::Decimal { .. } | Element::Opaque(_) => Scalar::Opaque(bytes),
+            Element::Decimal { scale, .. } => wide_decimal(bytes, scale),
+            Element::Opaque(_) => Scalar::Opaque(bytes),
+        }
+    }
+}
+
+/// A decimal of 256 bits, or with more digits after its point than 128 bits hold. It is a number like any other: in
+/// hexadecimal, its bytes would look like an 8x8 grid.
+#[cold]
+fn wide_decimal(bytes: &[u8], scale: u8) -> Scalar<'_> {
+    let mut from_highest = bytes.iter().rev();
+    let highest = from_highest.next().map_or(0, |byte| byte.cast_signed());
+    let append = |digits: i128, &byte: &u8| digits.checked_mul(256)?.checked_add(byte.into());
+    match from_highest.clone().try_fold(i128::from(highest), append) {
+        Some(digits) if scale <= 38 => Scalar::Decimal { digits, scale },
+        Some(digits) => Scalar::Double(digits as f64 / 10_f64.powi(scale.into())),
+        None => {
+            let digits = from_highest.fold(f64::from(highest), |digits, &byte| digits * 256.0 + f64::from(byte));
+            Scalar::Double(digits / 10_f64.powi(scale.into()))
         }
     }
 }

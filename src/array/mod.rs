@@ -10,6 +10,7 @@ mod cells;
 mod chunks;
 mod element;
 mod narrow;
+mod numbers;
 mod offsets;
 mod spell;
 mod strided;
@@ -20,7 +21,7 @@ use std::ops::Range;
 #[cfg(feature = "arrow")]
 pub use arrow::ArrowField;
 #[cfg(feature = "arrow")]
-pub(crate) use arrow::{OffsetSize, Storage};
+pub(crate) use arrow::{OffsetSize, Storage, verify_unpermuted};
 pub(crate) use cells::{BLOCK, GridBuffer};
 pub(crate) use chunks::{Piece, common_length, pieces};
 pub use element::Element;

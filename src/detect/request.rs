@@ -34,6 +34,8 @@ pub(crate) struct Request<'a> {
     pub file: &'a str,
     /// The one part of it that is wanted: `packs/0/puzzles` for the input `bank.json/packs/0/puzzles`.
     pub part: Option<&'a str>,
+    /// The input is looked at to learn whether it can be split, which takes more than its sample.
+    pub plans_split: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +47,7 @@ pub(crate) struct Scoring<'a> {
 impl<'a> Request<'a> {
     pub fn new(options: &'a Options, purpose: Purpose) -> Request<'a> {
         let (supplied, shape) = (ByRole::default(), options.box_shape);
-        Request { options, purpose, supplied, scoring: None, shape, file: FILE, part: None }
+        Request { options, purpose, supplied, scoring: None, shape, file: FILE, part: None, plans_split: false }
     }
 
     /// The same request of the content at `from`, which is read with `options`.

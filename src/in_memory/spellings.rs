@@ -26,6 +26,12 @@ pub fn of(columns: Columns<'_, '_>, options: &Options) -> Result<BySlot<Option<S
 /// An array of numbers has its size in its dimensions. Other columns vote, except for predictions:
 /// a model does not get to choose its task.
 pub fn shape(columns: Columns<'_, '_>, options: &Options) -> Result<BoxShape, Error> {
+    for chunks in columns.0.into_iter().flatten() {
+        let rows = chunks.iter().map(|chunk| chunk.len() as u64).sum();
+        if let Some(refusal) = chunks.first().and_then(|first| first.refuse_class_scores(0, rows, "an array")) {
+            return Err(Error { code: ErrorCode::Usage, ..refusal });
+        }
+    }
     let mut known = options.box_shape;
     for dimensions in columns.0.into_iter().flatten().flatten().filter_map(Array::dimensions) {
         let fits = |it: &BoxShape| dimensions.clone().eq([it.cells()]) || dimensions.clone().eq([it.side(); 2]);

@@ -17,6 +17,10 @@ impl Encoding {
         self.0.is_some_and(|encoding| encoding != UTF_8)
     }
 
+    pub fn name(self) -> &'static str {
+        self.0.unwrap_or(UTF_8).name()
+    }
+
     /// The byte order mark that the text started with, if any, in UTF-8.
     pub fn mark(self) -> &'static [u8] {
         if self.0.is_some() { BOM } else { b"" }

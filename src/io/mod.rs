@@ -19,6 +19,7 @@ mod mapping;
 mod member;
 mod meter;
 pub(crate) mod name;
+pub(crate) mod partition;
 mod pattern;
 mod region;
 mod replay;

@@ -73,7 +73,22 @@ const BINARY: [Binary; 4] = [
 ];
 
 fn starts_as_arrow(head: &[u8]) -> bool {
-    head.starts_with(b"ARROW1\0\0") || head.starts_with(b"\xFF\xFF\xFF\xFF")
+    head.starts_with(b"ARROW1\0\0") || head.starts_with(b"\xFF\xFF\xFF\xFF") || starts_as_old_arrow(head) == Some(true)
+}
+
+/// Before version 0.15 a stream had no signature. It starts with a length, and a flatbuffer that is a schema.
+fn starts_as_old_arrow(head: &[u8]) -> Option<bool> {
+    const SCHEMA: u8 = 1;
+    /// Where a message's list of fields says the kind of its header lies.
+    const KIND_SLOT: usize = 6;
+    let number = |at: usize| Some(u32::from_le_bytes(*head.get(at..)?.first_chunk()?) as usize);
+    let (length, root) = (number(0)?, number(4)?);
+    if length % 8 != 4 || length >= 64 << 20 || !(8..=64).contains(&root) {
+        return None;
+    }
+    let message = 4 + root;
+    let fields = message.checked_sub(number(message)?)?;
+    Some(head.get(message + (number(fields + KIND_SLOT)? & 0xFFFF)) == Some(&SCHEMA))
 }
 
 /// Whether content that starts with `head` is Parquet or Arrow, whose writers leave parts with no rows.

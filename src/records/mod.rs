@@ -13,6 +13,7 @@ mod layout;
 mod original;
 mod other_fields;
 mod other_grids;
+mod schema;
 mod source;
 
 pub(crate) use batch::{Batch, Counts, Handling, Keep, KeptRecord, OtherGrid, Place, Record};
@@ -22,9 +23,14 @@ pub(crate) use fields::{Fields, Frame};
 pub(crate) use job_size::JobSize;
 pub(crate) use layout::{Dialect, Layout, Opening};
 #[cfg(feature = "arrow")]
-pub(crate) use original::{ArrowRows, ArrowSchema};
-pub(crate) use original::{InParts, NumpyArrayType, NumpyRows, NumpySchema, Original, OtherArray, Schema};
+pub(crate) use original::ArrowRows;
+pub(crate) use original::{InParts, NumpyRows, Original, OtherArray};
 #[cfg(feature = "parquet")]
-pub(crate) use original::{ParquetRows, ParquetSchema};
+pub(crate) use original::{ParquetRows, StoredStrings};
 pub(crate) use other_grids::{Misfit, OtherField, Standing, Verifier};
+#[cfg(feature = "parquet")]
+pub(crate) use schema::ParquetSchema;
+#[cfg(feature = "arrow")]
+pub(crate) use schema::{ArrowColumns, ArrowSchema};
+pub(crate) use schema::{Constant, FormatSchema, NumpyArrayType, NumpySchema, Schema};
 pub(crate) use source::{Dataset, Reader, Source};

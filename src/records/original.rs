@@ -1,9 +1,11 @@
-//! What a split needs from an input: the schema of its columns, and a way back to its rows.
+//! A split's way back to the rows of an input.
 
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
+#[cfg(feature = "arrow")]
+use crate::error::Error;
 use crate::io::Region;
 
 /// What a batch's records were read from. A record's span is its bytes in the text, or its row in the file.
@@ -32,7 +34,10 @@ pub(crate) trait NumpyRows: InParts {
 
 #[cfg(feature = "arrow")]
 pub(crate) trait ArrowRows: InParts {
-    fn record_batch(&self, spans: &[Range<usize>]) -> Result<arrow_array::RecordBatch, crate::error::Error>;
+    fn record_batch(&self, spans: &[Range<usize>]) -> Result<arrow_array::RecordBatch, Error>;
+
+    /// That of the batch that has `row`.
+    fn batch_metadata(&self, row: usize) -> Result<arrow_schema::Metadata, Error>;
 }
 
 #[cfg(feature = "parquet")]
@@ -44,7 +49,27 @@ pub(crate) trait ParquetRows: InParts {
         leaf: usize,
         spans: &[Range<usize>],
         out: &mut parquet::file::writer::SerializedColumnWriter<'_>,
-    ) -> Result<parquet::errors::Result<()>, crate::error::Error>;
+    ) -> Result<parquet::errors::Result<()>, Error>;
+
+    /// The dictionary page of a leaf column of strings, in the row group that has `row`, if there is one.
+    fn dictionary(&self, leaf: usize, row: usize) -> Result<Option<Vec<Vec<u8>>>, Error>;
+
+    /// Shows `visit` some rows of a leaf column of strings, a few at a time.
+    fn show_strings(
+        &self,
+        leaf: usize,
+        spans: &[Range<usize>],
+        visit: &mut dyn FnMut(StoredStrings<'_>),
+    ) -> Result<(), Error>;
+}
+
+/// Whole rows of a leaf column, as Parquet stores them. A column that needs no levels of a kind has none.
+#[cfg(feature = "parquet")]
+pub(crate) struct StoredStrings<'a> {
+    /// Without the nulls.
+    pub values: &'a [&'a [u8]],
+    pub definitions: &'a [i16],
+    pub repetitions: &'a [i16],
 }
 
 /// An array of an `.npz` archive that has no row for each record, such as a version or a vocabulary.
@@ -53,76 +78,4 @@ pub(crate) struct OtherArray {
     pub name: String,
     /// Its whole `.npy` file.
     pub file: Region,
-}
-
-/// The columns of a binary format, and how a file of them is written.
-#[derive(Clone, Debug)]
-pub(crate) enum Schema {
-    Numpy(NumpySchema),
-    #[cfg(feature = "arrow")]
-    Arrow(ArrowSchema),
-    #[cfg(feature = "parquet")]
-    Parquet(ParquetSchema),
-}
-
-/// Schemas are equal if their rows can go into one file. Their codecs and the files' own metadata may differ.
-impl PartialEq for Schema {
-    fn eq(&self, other: &Schema) -> bool {
-        match (self, other) {
-            (Schema::Numpy(one), Schema::Numpy(other)) => one.arrays == other.arrays,
-            #[cfg(feature = "arrow")]
-            (Schema::Arrow(one), Schema::Arrow(other)) => one.has_same_columns(other) && one.is_file == other.is_file,
-            #[cfg(feature = "parquet")]
-            (Schema::Parquet(one), Schema::Parquet(other)) => one.root.get_fields() == other.root.get_fields(),
-            #[cfg(any(feature = "arrow", feature = "parquet"))]
-            _ => false,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct NumpySchema {
-    pub arrays: Vec<NumpyArrayType>,
-    /// How an `.npz` archive stores its members. `None` for an `.npy` file, which has one array.
-    pub archive: Option<zip::CompressionMethod>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct NumpyArrayType {
-    pub name: String,
-    /// The type of its elements as NumPy writes it, such as `<i8`.
-    pub descr: String,
-    pub row_shape: Vec<usize>,
-}
-
-#[cfg(feature = "arrow")]
-#[derive(Clone, Debug)]
-pub(crate) struct ArrowSchema {
-    pub columns: arrow_schema::SchemaRef,
-    /// Whether it is Arrow's file format, with a footer, and not its stream format.
-    pub is_file: bool,
-    pub codec: Option<arrow_ipc::CompressionType>,
-    /// Whether dictionaries grow by deltas. Not every program reads those.
-    pub has_deltas: bool,
-}
-
-#[cfg(feature = "arrow")]
-impl ArrowSchema {
-    fn has_same_columns(&self, other: &ArrowSchema) -> bool {
-        // arrow-rs leaves out of its comparison whether a dictionary's categories are ordered.
-        let orders = |schema: &ArrowSchema| -> Vec<Option<bool>> {
-            schema.columns.flattened_fields().iter().map(|field| field.dict_is_ordered()).collect()
-        };
-        self.columns.fields() == other.columns.fields() && orders(self) == orders(other)
-    }
-}
-
-#[cfg(feature = "parquet")]
-#[derive(Clone, Debug)]
-pub(crate) struct ParquetSchema {
-    pub root: parquet::schema::types::TypePtr,
-    /// Arrow and pandas keep their own types here.
-    pub metadata: Option<Vec<parquet::file::metadata::KeyValue>>,
-    /// The codec of each leaf column.
-    pub codecs: Vec<(parquet::schema::types::ColumnPath, parquet::basic::Compression)>,
 }

@@ -185,7 +185,7 @@ impl<'a> Validator<'a> {
         inputs: impl IntoIterator<Item = Input<'i>>,
         sink: &mut dyn Sink,
     ) -> Result<Summary, Error> {
-        let Validator { options, references, puzzles, splits, mut listener, cancel } = self;
+        let Validator { options, references, puzzles, mut splits, mut listener, cancel } = self;
         options.verify()?;
         let request = Request {
             supplied: ByRole { puzzle: puzzles.is_some(), solution: false },

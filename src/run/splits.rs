@@ -7,9 +7,9 @@ use super::queue::Queue;
 use crate::check::Verdicts;
 use crate::detect::Request;
 use crate::error::{Error, ErrorCode};
-use crate::records::{CollectionPlace, Layout};
+use crate::records::{Layout, Original};
 use crate::setting::Setting;
-use crate::write::{Destination, Splitter};
+use crate::write::{Destination, Encodings, SplitPlan, Splitter};
 
 /// The caller's own test of each input, by its name and layout. An error refuses the whole run.
 pub type Approval<'a> = dyn Fn(&str, &Layout) -> Result<(), Error> + Send + 'a;
@@ -20,6 +20,8 @@ pub struct Splits<'a> {
     pub valid: Split<'a>,
     pub invalid: Split<'a>,
     pub approval: Option<Box<Approval<'a>>>,
+    plan: SplitPlan,
+    encodings: Encodings,
 }
 
 #[derive(Default)]
@@ -46,40 +48,27 @@ impl<'a> Splits<'a> {
             Split::Waiting(out) => Split::Waiting(out),
             Split::Unwanted | Split::Open(_) => Split::Unwanted,
         };
-        Splits { valid: shorten(self.valid), invalid: shorten(self.invalid), approval: None }
+        Splits { valid: shorten(self.valid), invalid: shorten(self.invalid), ..Splits::default() }
     }
 
     /// Refuses, before any work, inputs whose records cannot all go into one file.
-    pub fn verify(&self, inputs: &mut Queue<'_>, request: Request<'_>) -> Result<(), Error> {
+    pub fn verify(&mut self, inputs: &mut Queue<'_>, request: Request<'_>) -> Result<(), Error> {
         let refuse = |cause: String| Error::new(ErrorCode::Usage, format!("cannot split the records: {cause}"));
         if request.options.fail_fast {
             let fail_fast = request.options.word(Setting::FailFast);
             return Err(refuse(format!("{fail_fast} would leave some out of both outputs")));
         }
-        let mut first: Option<(String, Layout)> = None;
-        let refusal = inputs.preview(request, |file, layout| {
+        self.plan = SplitPlan::new(inputs.names());
+        let refusal = inputs.preview(Request { plans_split: true, ..request }, |file, layout| {
             if let Some(approve) = &self.approval
                 && let Err(refusal) = approve(file, layout)
             {
                 return ControlFlow::Break(refusal);
             }
-            let (first_file, first_layout) = first.get_or_insert_with(|| (file.to_owned(), layout.clone()));
-            if let Some(obstacle) = layout.opening.collection.as_ref().and_then(CollectionPlace::obstacle) {
-                return ControlFlow::Break(refuse(obstacle).in_file(file));
+            match self.plan.add(file, layout) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(cause) => ControlFlow::Break(refuse(cause).in_file(file)),
             }
-            let can_share_output = match (&first_layout.opening.collection, &layout.opening.collection) {
-                (None, None) => first_layout.is_like(layout),
-                (Some(first), Some(place)) => {
-                    first.is_in_document_of(place)
-                        || (first_layout.is_like(layout) && first.has_surroundings_of(place) == Ok(true))
-                }
-                _ => false,
-            };
-            if !can_share_output {
-                let cause = format!("its layout differs from that of {first_file}; split them in separate runs");
-                return ControlFlow::Break(refuse(cause).in_file(file));
-            }
-            ControlFlow::Continue(())
         });
         refusal.map_or(Ok(()), Err)
     }
@@ -88,7 +77,7 @@ impl<'a> Splits<'a> {
     pub fn begin(&mut self, layout: &Layout) -> io::Result<()> {
         for split in [&mut self.valid, &mut self.invalid] {
             *split = match std::mem::take(split) {
-                Split::Waiting(out) => Split::Open(Splitter::begin(layout, out)?),
+                Split::Waiting(out) => Split::Open(Splitter::begin(layout, &self.plan, out)?),
                 other => other,
             };
             if let Split::Open(splitter) = split {
@@ -101,6 +90,11 @@ impl<'a> Splits<'a> {
     pub fn write(&mut self, verdicts: &Verdicts) -> io::Result<()> {
         let batch = &verdicts.batch;
         let Some(original) = &batch.original else { return Ok(()) };
+        if let Original::Text(text) = original
+            && self.plan.has_several_inputs()
+        {
+            batch.spans.iter().for_each(|span| self.encodings.note(&verdicts.file, &text[span.clone()]));
+        }
         let invalid: Vec<Range<usize>> = verdicts.invalid.iter().map(|&index| batch.kept[index].span.clone()).collect();
         if let Split::Open(splitter) = &mut self.valid {
             splitter.write(original, &without(&batch.spans, &invalid))?;
@@ -112,6 +106,7 @@ impl<'a> Splits<'a> {
     }
 
     pub fn finish(self) -> io::Result<()> {
+        self.encodings.verify()?;
         for split in [self.valid, self.invalid] {
             if let Split::Open(splitter) = split {
                 splitter.finish()?;

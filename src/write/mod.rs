@@ -3,13 +3,19 @@
 
 #[cfg(feature = "arrow")]
 mod arrow;
+#[cfg(feature = "arrow")]
+mod columnar;
+mod encodings;
 mod json_document;
 mod numpy;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod plan;
 mod split;
 mod text;
 
+pub(crate) use encodings::Encodings;
+pub(crate) use plan::SplitPlan;
 pub(crate) use split::Splitter;
 
 /// Where a writer's bytes go.

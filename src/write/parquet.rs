@@ -6,9 +6,11 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use bytes::Bytes;
+use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
-use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
+use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter, SerializedRowGroupWriter};
 
 use super::Destination;
 use crate::records::ParquetSchema;
@@ -25,26 +27,47 @@ impl<'o> ParquetWriter<'o> {
         writer.map(ParquetWriter).map_err(into_io_error)
     }
 
-    /// Calls `fill` for each leaf column in turn, with its number. Each must get the same number of rows.
+    pub fn begin_row_group(&mut self) -> io::Result<RowGroup<'_, 'o>> {
+        self.0.next_row_group().map(RowGroup).map_err(into_io_error)
+    }
+
+    /// Calls `fill` for each leaf column in turn, with its number.
+    #[allow(dead_code)]
     pub fn write_row_group(
         &mut self,
         mut fill: impl FnMut(usize, &mut SerializedColumnWriter<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut group = self.0.next_row_group().map_err(into_io_error)?;
-        let mut leaf = 0;
-        while let Some(mut column) = group.next_column().map_err(into_io_error)? {
-            fill(leaf, &mut column)?;
-            column.close().map_err(into_io_error)?;
-            leaf += 1;
-        }
-        group.close().map_err(into_io_error)?;
-        Ok(())
+        let leaves = self.0.schema_descr().num_columns();
+        let mut group = self.begin_row_group()?;
+        (0..leaves).try_for_each(|leaf| group.add(|column| fill(leaf, column)))?;
+        group.finish()
     }
 
     /// Ends the output, and flushes it.
     pub fn finish(mut self) -> io::Result<()> {
         self.0.finish().map_err(into_io_error)?;
         self.0.inner_mut().flush()
+    }
+}
+
+/// Takes each leaf column in turn. All must get the same number of rows.
+pub struct RowGroup<'w, 'o>(SerializedRowGroupWriter<'w, Destination<'o>>);
+
+impl RowGroup<'_, '_> {
+    pub fn add(&mut self, fill: impl FnOnce(&mut SerializedColumnWriter<'_>) -> io::Result<()>) -> io::Result<()> {
+        let column = self.0.next_column().map_err(into_io_error)?;
+        let mut column = column.ok_or_else(|| io::Error::other("a row group has more columns than its schema"))?;
+        fill(&mut column)?;
+        column.close().map_err(into_io_error)
+    }
+
+    /// Adds a column whose `pages` have been made already.
+    pub fn add_encoded(&mut self, pages: &Bytes, summary: ColumnCloseResult) -> io::Result<()> {
+        self.0.append_column(pages, summary).map_err(into_io_error)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0.close().map(|_| ()).map_err(into_io_error)
     }
 }
 

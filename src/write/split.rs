@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use super::Destination;
 #[cfg(feature = "arrow")]
-use super::arrow::ArrowWriter;
+use super::columnar::ArrowCopy;
+#[cfg(feature = "parquet")]
+use super::columnar::ParquetCopy;
 use super::json_document::DocumentWriter;
 use super::numpy::NumpyWriter;
-#[cfg(feature = "parquet")]
-use super::parquet::{self, ParquetWriter};
+use super::plan::SplitPlan;
 use super::text::{Encoder, TextWriter};
 #[cfg(feature = "arrow")]
 use crate::records::ArrowRows;
 #[cfg(feature = "parquet")]
 use crate::records::ParquetRows;
-use crate::records::{Dialect, InParts, Layout, NumpyRows, Original, Schema};
+use crate::records::{Dialect, FormatSchema, InParts, Layout, NumpyRows, Original, Schema};
 
 pub(crate) struct Splitter<'o>(Format<'o>);
 
@@ -25,14 +26,15 @@ enum Format<'o> {
     Document(DocumentWriter<'o>),
     Numpy(Box<RowCopier<NumpyWriter<'o>>>),
     #[cfg(feature = "arrow")]
-    Arrow(Box<RowCopier<ArrowWriter<'o>>>),
+    Arrow(Box<RowCopier<ArrowCopy<'o>>>),
     #[cfg(feature = "parquet")]
-    Parquet(Box<RowCopier<ParquetWriter<'o>>>),
+    Parquet(Box<RowCopier<ParquetCopy<'o>>>),
 }
 
 impl<'o> Splitter<'o> {
-    /// Starts an output in the format of `layout`. All inputs that add to it must have a like one.
-    pub fn begin(layout: &Layout, out: Destination<'o>) -> io::Result<Splitter<'o>> {
+    /// Starts an output in the format of `layout`. `plan` must have taken all inputs that add to it.
+    #[cfg_attr(not(feature = "arrow"), expect(unused_variables))]
+    pub fn begin(layout: &Layout, plan: &SplitPlan, out: Destination<'o>) -> io::Result<Splitter<'o>> {
         if layout.dialect == Dialect::Memory {
             let cause = "a table in memory has no format to be split in; select its rows by the findings";
             return Err(io::Error::other(cause));
@@ -42,29 +44,34 @@ impl<'o> Splitter<'o> {
             let out = Encoder::begin(opening.encoding.unwrap_or_default(), out)?;
             return Ok(Splitter(Format::Document(DocumentWriter::new(Arc::clone(&place.document), out))));
         }
-        Ok(Splitter(match &opening.schema {
-            None => {
-                let encoding = opening.encoding.unwrap_or_default();
-                let header = opening.header.as_deref().unwrap_or_default();
-                Format::Text(TextWriter::begin(&layout.dialect, encoding, header, out)?)
-            }
-            Some(Schema::Numpy(schema)) => Format::Numpy(RowCopier::new(NumpyWriter::begin(schema, out))),
+        let Some(schema) = &opening.schema else {
+            let encoding = opening.encoding.unwrap_or_default();
+            let header = opening.header.as_deref().unwrap_or_default();
+            return Ok(Splitter(Format::Text(TextWriter::begin(&layout.dialect, encoding, header, out)?)));
+        };
+        Ok(Splitter(match &schema.format {
+            FormatSchema::Numpy(stored) => Format::Numpy(RowCopier::new(NumpyWriter::begin(stored, out))),
             #[cfg(feature = "arrow")]
-            Some(Schema::Arrow(schema)) => {
-                for field in schema.columns.fields() {
-                    crate::array::ArrowField::new(field).verify_readable().map_err(io::Error::other)?;
-                }
-                Format::Arrow(RowCopier::new(ArrowWriter::begin(schema, out)?))
+            FormatSchema::Arrow(stored) => {
+                Format::Arrow(RowCopier::new(ArrowCopy::begin(schema, stored, &plan.columnar, out)?))
             }
             #[cfg(feature = "parquet")]
-            Some(Schema::Parquet(schema)) => Format::Parquet(RowCopier::new(ParquetWriter::begin(schema, out)?)),
+            FormatSchema::Parquet(stored, arrow) => {
+                let copy = ParquetCopy::begin(schema, stored, arrow.as_ref(), &plan.columnar, out)?;
+                Format::Parquet(RowCopier::new(copy))
+            }
         }))
     }
 
     /// Called before the records of each input, the first included.
     pub fn begin_input(&mut self, layout: &Layout) -> io::Result<()> {
-        match (&mut self.0, &layout.opening.collection) {
-            (Format::Document(writer), Some(place)) => writer.begin_collection(place),
+        match (&mut self.0, &layout.opening.collection, &layout.opening.schema) {
+            (Format::Document(writer), Some(place), _) => writer.begin_collection(place),
+            (Format::Numpy(copier), _, Some(schema)) => copier.begin_input(schema),
+            #[cfg(feature = "arrow")]
+            (Format::Arrow(copier), _, Some(schema)) => copier.begin_input(schema),
+            #[cfg(feature = "parquet")]
+            (Format::Parquet(copier), _, Some(schema)) => copier.begin_input(schema),
             _ => Ok(()),
         }
     }
@@ -107,6 +114,9 @@ impl<'o> Splitter<'o> {
 trait CopyRows {
     type File: InParts + ?Sized;
 
+    /// Called before the rows of each input.
+    fn begin_input(&mut self, _: &Schema) {}
+
     fn copy_rows(&mut self, file: &Self::File, spans: &[Range<usize>]) -> io::Result<()>;
 }
 
@@ -120,23 +130,28 @@ impl CopyRows for NumpyWriter<'_> {
 }
 
 #[cfg(feature = "arrow")]
-impl CopyRows for ArrowWriter<'_> {
+impl CopyRows for ArrowCopy<'_> {
     type File = dyn ArrowRows;
 
+    fn begin_input(&mut self, schema: &Schema) {
+        ArrowCopy::begin_input(self, schema);
+    }
+
     fn copy_rows(&mut self, file: &dyn ArrowRows, spans: &[Range<usize>]) -> io::Result<()> {
-        self.write(&file.record_batch(spans).map_err(io::Error::other)?)
+        self.copy(file, spans)
     }
 }
 
 #[cfg(feature = "parquet")]
-impl CopyRows for ParquetWriter<'_> {
+impl CopyRows for ParquetCopy<'_> {
     type File = dyn ParquetRows;
 
+    fn begin_input(&mut self, schema: &Schema) {
+        ParquetCopy::begin_input(self, schema);
+    }
+
     fn copy_rows(&mut self, file: &dyn ParquetRows, spans: &[Range<usize>]) -> io::Result<()> {
-        self.write_row_group(|leaf, out| {
-            let written = file.copy_column(leaf, spans, out).map_err(io::Error::other)?;
-            written.map_err(parquet::into_io_error)
-        })
+        self.copy(file, spans)
     }
 }
 
@@ -157,6 +172,12 @@ struct Part<F: ?Sized> {
 impl<W: CopyRows> RowCopier<W> {
     fn new(writer: W) -> Box<RowCopier<W>> {
         Box::new(RowCopier { writer, part: None })
+    }
+
+    fn begin_input(&mut self, schema: &Schema) -> io::Result<()> {
+        self.copy_part()?;
+        self.writer.begin_input(schema);
+        Ok(())
     }
 
     fn add(&mut self, file: &Arc<W::File>, spans: &[Range<usize>]) -> io::Result<()> {

@@ -98,7 +98,7 @@ def test_a_dictionary_may_grow_by_deltas(tmp_path):
 @pytest.mark.parametrize(
     ("level", "cause"),
     [
-        (pa.DictionaryArray.from_arrays([0], ["hard"]), b"different dictionaries"),
+        (pa.DictionaryArray.from_arrays([0], ["hard"]), b"one dictionary for a column"),
         (pa.DictionaryArray.from_arrays([0], ["easy"], ordered=True), b"its layout differs"),
         (pa.array(["easy"]), b"its layout differs"),
     ],

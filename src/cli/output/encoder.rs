@@ -36,7 +36,7 @@ impl Encoder {
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Encoder::Plain(file) => file.write(bytes),
+            Encoder::Plain(file) => write_waiting(file, bytes),
             Encoder::Gzip(encoder) => encoder.write(bytes),
             Encoder::Zstd(encoder) => encoder.write(bytes),
         }
@@ -50,4 +50,21 @@ impl Encoder {
             Encoder::Zstd(encoder) => encoder.finish(),
         }
     }
+}
+
+/// Standard output may be a pipe that another program has made non-blocking.
+fn write_waiting(file: &mut File, bytes: &[u8]) -> io::Result<usize> {
+    #[cfg(unix)]
+    loop {
+        use rustix::event::{PollFd, PollFlags, poll};
+
+        match file.write(bytes) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                poll(&mut [PollFd::new(&*file, PollFlags::OUT)], None)?;
+            }
+            outcome => return outcome,
+        }
+    }
+    #[cfg(not(unix))]
+    file.write(bytes)
 }

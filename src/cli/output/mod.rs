@@ -3,6 +3,7 @@
 //! A regular file is written under a temporary name beside its destination, and renamed at the end.
 //! FIFOs, devices and standard output cannot be replaced, so they are written in place.
 
+mod access;
 mod encoder;
 mod identity;
 mod name;
@@ -209,5 +210,10 @@ pub fn commit(outputs: &[Written]) -> io::Result<()> {
     let rename = |Written { staged, destination }: &Written| {
         staged.iter().try_for_each(Staged::rename).map_err(|error| named(&destination.name, &error))
     };
-    staging::uninterrupted(|| outputs.iter().try_for_each(rename))
+    staging::uninterrupted(|| outputs.iter().try_for_each(rename))?;
+    // A new name outlasts a power cut only once its folder is synced.
+    outputs.iter().try_for_each(|Written { staged, destination }| {
+        let folder = staged.as_ref().and_then(Staged::folder);
+        folder.iter().try_for_each(sync).map_err(|error| named(&destination.name, &error))
+    })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use super::signals;
+use super::{access, signals};
 
 /// The temporary files that exist. A fatal signal takes this lock and keeps it, so that no more are made.
 static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -79,11 +79,11 @@ impl Staged {
         // A rename would get past the permissions of a file that was made read-only.
         let earlier = match OpenOptions::new().write(true).open(destination) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            file => Some(file?.metadata()?),
+            file => Some(file?),
         };
         let (file, scratch) = Scratch::create(destination.parent().unwrap_or(destination))?;
         if let Some(earlier) = earlier {
-            inherit(&file, &earlier);
+            access::inherit(&file, &earlier)?;
         }
         Ok((file, Staged { scratch, destination: destination.to_owned() }))
     }
@@ -95,19 +95,11 @@ impl Staged {
     pub fn rename(&self) -> io::Result<()> {
         fs::rename(self.scratch.path(), &self.destination)
     }
-}
 
-/// Gives `file` the owner and mode of the one that it replaces, as far as that is allowed. Only root
-/// can give a file away, and some file systems have no permissions.
-fn inherit(file: &File, earlier: &fs::Metadata) {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let group = Some(earlier.gid());
-        let _ = fchown(file, Some(earlier.uid()), group).or_else(|_| fchown(file, None, group));
+    /// Its folder, if that can be opened: not on Windows, and not if it may only be written to.
+    pub fn folder(&self) -> Option<File> {
+        File::open(self.destination.parent()?).ok()
     }
-    // Last, since a change of owner clears some bits of the mode.
-    let _ = file.set_permissions(earlier.permissions());
 }
 
 fn remove_temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {

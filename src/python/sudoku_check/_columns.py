@@ -35,6 +35,10 @@ def grids(value: Any, box: str | None) -> tuple[object, bool]:
         if not isinstance(value, np.ndarray):
             return value, False
     shape, kind = value.shape, value.dtype.kind
+    if kind in "biuf" and shape[1:] not in ROW_SHAPES and has_class_axis(shape):
+        raise ValueError(
+            f"an array of the shape {shape} holds logits or one-hot cells; make digits of them first, with argmax"
+        )
     if kind not in "iufSUTO":
         raise TypeError(f"grids are numbers or strings, not {value.dtype}")
     if len(shape) == 1 and (kind not in "iuf" or shape == (0,)):
@@ -44,6 +48,13 @@ def grids(value: Any, box: str | None) -> tuple[object, bool]:
     if shape[1:] not in ROW_SHAPES:
         raise wrong_shape(shape)
     return readable(value), False
+
+
+def has_class_axis(shape: tuple[int, ...]) -> bool:
+    """Whether each cell has a score for each digit, on the last axis, on the one before the cells, or flattened."""
+    if len(shape) == 2:
+        return any(shape[1] in (side**3, side * side * (side + 1)) for side in SIDES if side >= 9)
+    return len(shape) > 2 and (shape[1:-1] in ROW_SHAPES or shape[2:] in ROW_SHAPES)
 
 
 def is_one(shape: tuple[int, ...], box: str | None) -> bool:
@@ -138,7 +149,8 @@ def arrow_export(value: Any) -> object:
 
 
 def importable(polars: Any, series: Any) -> Any:
-    """polars exports its Null type with a buffer too many, which arrow-rs refuses. Null booleans read the same."""
+    """arrow-rs has no 128-bit integers, and refuses polars' Null type, which comes with a buffer too many."""
+    stand_ins = {"Null": polars.Boolean, "Int128": polars.String, "UInt128": polars.String}
 
     def replaced(dtype: Any) -> Any:
         if isinstance(dtype, polars.List):
@@ -147,7 +159,7 @@ def importable(polars: Any, series: Any) -> Any:
             return polars.Array(replaced(dtype.inner), dtype.size)
         if isinstance(dtype, polars.Struct):
             return polars.Struct({field.name: replaced(field.dtype) for field in dtype.fields})
-        return polars.Boolean if dtype == polars.Null else dtype
+        return stand_ins.get(dtype.base_type().__name__, dtype)
 
     dtype = replaced(series.dtype)
     return series if dtype == series.dtype else series.cast(dtype)

@@ -8,6 +8,7 @@ mod source;
 
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
+use sample::Taken;
 pub use sample::has_grids;
 
 use crate::array::{Array, ValueKind};
@@ -83,15 +84,30 @@ pub fn open<'a>(
     if contents.rows == 0 || contents.fields.is_empty() {
         return Err(store.verify_end().map_or_else(Refusal::Failed, |()| Refusal::Empty));
     }
-    let (sample, obstacle) = sample::take(&store, &contents, request)?;
+    let Taken { sample, obstacle, class_scores } = sample::take(&store, &contents, request)?;
     let decision = match (decide_on(&sample, request), obstacle) {
         (Ok(decision), _) => decision,
         (Err(Refusal::NoGrids | Refusal::Lacks { .. }), Some(obstacle)) => return Err(obstacle.into()),
-        (Err(Refusal::NoGrids), None) if is_member && has_grids(&store, &contents, request)? => {
-            return Err(Refusal::NoGrids.into_error(request).into());
+        (Err(Refusal::NoGrids), None) if is_member && !has_grids(&store, &contents, request)? => {
+            return Err(Refusal::NoGrids);
         }
-        (Err(refusal), _) => return Err(refusal),
+        (Err(refusal), _) => {
+            let lacks_grids = matches!(
+                refusal,
+                Refusal::NoGrids | Refusal::Lacks { .. } | Refusal::NamedWithoutGrids { .. } | Refusal::NoPrediction
+            );
+            return Err(match class_scores.into_iter().next() {
+                Some((_, cause)) if lacks_grids => cause.into(),
+                // It may not be skipped, since a later row has a grid.
+                _ if is_member && matches!(refusal, Refusal::NoGrids) => refusal.into_error(request).into(),
+                _ => refusal,
+            });
+        }
     };
+    let has_role = |field: &usize| decision.roles.0.iter().flatten().any(|column| column.fields.contains(field));
+    if let Some((_, cause)) = class_scores.into_iter().find(|(field, _)| has_role(field)) {
+        return Err(cause.into());
+    }
     let binding = Binding::new(&decision, request);
     let mut layout = Layout::new(&decision, contents.dialect.clone(), request);
     layout.opening.schema = contents.schema.clone();

@@ -4,10 +4,12 @@ use std::ops::ControlFlow;
 
 use super::{Contents, Store, ValueKind, walk};
 use crate::array::TooLong;
+use crate::detect::columns::Name;
 use crate::detect::grids::{holds_grid, may_hold_grid};
 use crate::detect::{Request, SAMPLE, Sample};
 use crate::error::Error;
 use crate::grid::{BoxShape, Spelling, Value};
+use crate::text::quoted;
 
 /// Of a longer value, the sample keeps this much of each end, where puzzles and answers stand.
 const KEPT_END: usize = 128 << 10;
@@ -15,17 +17,33 @@ const KEPT_END: usize = 128 << 10;
 /// Stands for a value that is not decoded. It is no null, no flag and no grid.
 const UNSEEN: &[u8] = b"(a value that was not read)";
 
-/// The sample, and why a field could not be seen, if that is so of any.
-pub fn take(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Result<(Sample, Option<Error>), Error> {
+pub struct Taken {
+    pub sample: Sample,
+    /// Why a field could not be seen, if that is so of any.
+    pub obstacle: Option<Error>,
+    /// The fields that hold logits or one-hot cells, each with its refusal.
+    pub class_scores: Vec<(usize, Error)>,
+}
+
+pub fn take(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Result<Taken, Error> {
     let Contents { fields, rows, .. } = contents;
     let wanted: Vec<bool> = fields.iter().map(|field| field.holds != ValueKind::Nothing).collect();
+    // A list of booleans is no grid, but one that stands where a grid should may be one-hot.
+    let is_meant_as_grid = |name: &Name| fields.len() == 1 || name.meaning.is_some() || name.is_scored;
+    let shown: Vec<bool> =
+        fields.iter().zip(&wanted).map(|(it, &wanted)| wanted || is_meant_as_grid(&it.name)).collect();
+    let mut class_scores = Vec::new();
     let mut sample = Sample::new(fields.iter().map(|field| field.name.clone()).collect());
-    let (mut cursor, mut scratch, mut obstacles) = (store.cursor(&wanted), Vec::new(), vec![None; fields.len()]);
+    let (mut cursor, mut scratch, mut obstacles) = (store.cursor(&shown), Vec::new(), vec![None; fields.len()]);
     walk(&mut *cursor, &mut (0..(SAMPLE as u64).min(*rows)), &mut |_, slice, rows| {
         for row in rows {
             let record = sample.len();
             sample.add_record(None);
             for (field, array) in slice.iter().enumerate() {
+                if let (0, Ok(array)) = (record, array) {
+                    let subject = fields[field].name.text.as_ref().map_or("the array".to_owned(), quoted);
+                    class_scores.extend(array.refuse_class_scores(row, contents.rows, &subject).map(|it| (field, it)));
+                }
                 let value = match array {
                     Ok(array) if wanted[field] => array.try_value(row, &mut scratch),
                     _ => Ok(Some(Value::text(UNSEEN))),
@@ -51,7 +69,7 @@ pub fn take(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Res
     let mut obstacles = fields.iter().zip(obstacles).filter_map(|(field, error)| Some((&field.name, error?)));
     match obstacles.clone().find(|(name, _)| name.role().is_some_and(|role| request.wants(role) && name.depth == 0)) {
         Some((_, error)) => Err(error),
-        None => Ok((sample, obstacles.next().map(|(_, error)| error))),
+        None => Ok(Taken { sample, obstacle: obstacles.next().map(|(_, error)| error), class_scores }),
     }
 }
 
@@ -63,6 +81,9 @@ pub fn has_grids(store: &dyn Store, contents: &Contents, request: Request<'_>) -
     walk(&mut *cursor, &mut (0..if wanted.contains(&true) { contents.rows } else { 0 }), &mut |_, slice, rows| {
         is_found = slice.iter().zip(&wanted).filter(|(_, wanted)| **wanted).any(|(array, _)| {
             let Ok(array) = array else { return true };
+            if rows.clone().any(|row| array.is_grid_at_some_offset(row)) {
+                return true;
+            }
             rows.clone().filter(|&row| !spellings.iter().all(|&it| array.lacks_digits(row, it))).any(|row| {
                 let value = match array.try_value(row, &mut scratch) {
                     Ok(Some(value)) => value,

@@ -8,6 +8,7 @@ use arrow_array::{ArrayRef, RecordBatch, make_array};
 use arrow_buffer::Buffer;
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::body::Body;
 use super::dictionary::DictionaryPart;
@@ -16,6 +17,8 @@ use super::gather::gather;
 use super::index::Index;
 use crate::array::{Array, ArrowField, Storage};
 use crate::error::Error;
+use crate::records::Constant;
+use crate::text::quoted;
 
 pub struct OpenBatch {
     pub number: usize,
@@ -90,6 +93,28 @@ impl OpenBatch {
         }
         let parts: Vec<_> = parts.iter().map(ArrayRef::as_ref).collect();
         Ok(vec![arrow_select::concat::concat(&parts).map_err(corrupt)?.to_data()])
+    }
+
+    /// Adds the dictionary of each of `fields`, and of those inside them, to `constants`.
+    pub fn hash_dictionaries(&self, fields: &[ArrowField], constants: &mut Vec<Constant>) -> Result<(), Error> {
+        for field in fields {
+            self.hash_dictionaries(&field.children, constants)?;
+            if dictionary_of(field).is_none() {
+                continue;
+            }
+            let (mut hasher, mut scratch) = (Xxh3::new(), Vec::new());
+            for part in self.view_dictionary(field)? {
+                for row in 0..part.len() {
+                    let text = part.value(row, &mut scratch).map(|value| value.text);
+                    hasher.update(&text.map_or(usize::MAX, <[u8]>::len).to_le_bytes());
+                    hasher.update(text.unwrap_or_default());
+                }
+            }
+            let name =
+                format!("an Arrow file takes one dictionary for a column, and that of {}", quoted(field.field.name()));
+            constants.push(Constant { name, hash: hasher.digest128() });
+        }
+        Ok(())
     }
 
     /// Copies the rows in `spans`, which count from the start of the batch.

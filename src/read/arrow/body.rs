@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::sync::OnceLock;
 
-use arrow_ipc::CompressionType;
+use arrow_ipc::{CompressionType, MetadataVersion};
 
 use super::error::{buffer_too_short, corrupt, length};
 use super::node::{BufferPlace, Node};
@@ -47,9 +47,14 @@ enum Decompressed {
 }
 
 impl Body {
-    pub fn new(header: arrow_ipc::RecordBatch<'_>, region: Region, fields: &[ArrowField]) -> Result<Body, Error> {
+    pub fn new(
+        header: arrow_ipc::RecordBatch<'_>,
+        version: MetadataVersion,
+        region: Region,
+        fields: &[ArrowField],
+    ) -> Result<Body, Error> {
         let rows = length(header.length())?;
-        let columns = Node::of_batch(header, fields, region.len())?;
+        let columns = Node::of_batch(header, version, fields, region.len())?;
         let mut compressed = Vec::new();
         if let Some(compression) = header.compression() {
             // `Node::of_batch` has shown that each buffer lies within the body.

@@ -1,6 +1,7 @@
 //! Copies some rows of a column out of a batch. A large or compressed batch is read in such
 //! parts, which keeps memory flat, and a split is made of them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use arrow_buffer::BooleanBufferBuilder;
@@ -37,6 +38,8 @@ struct Gatherer<'g> {
 struct TextRun {
     buffer: usize,
     bytes: Range<usize>,
+    /// Where its copy starts.
+    place: usize,
 }
 
 impl Gatherer<'_> {
@@ -155,6 +158,8 @@ impl Gatherer<'_> {
         let (before, rest) = self.out.split_at_mut(views.bytes.start);
         let validity = validity.map(|place| &before[place.bytes.clone()]);
         let mut runs: Vec<TextRun> = Vec::new();
+        // The number of each run, by its buffer and its start.
+        let mut starts: BTreeMap<(usize, usize), usize> = BTreeMap::new();
         let mut text_length = 0;
         for (row, bytes) in rest[..views.bytes.len()].as_chunks_mut().0.iter_mut().enumerate() {
             // A null's view may hold anything.
@@ -162,12 +167,23 @@ impl Gatherer<'_> {
                 *bytes = [0; StringView::SIZE];
             }
             let StringView::Long { buffer, bytes: text } = StringView::parse(bytes) else { continue };
-            StringView::point_at_first_buffer(bytes, text_length as u32);
-            text_length += text.len();
-            match runs.last_mut() {
-                Some(run) if run.buffer == buffer && run.bytes.end == text.start => run.bytes.end = text.end,
-                _ => runs.push(TextRun { buffer, bytes: text }),
+            if let Some(run) = runs.last_mut().filter(|run| run.buffer == buffer && run.bytes.end == text.start) {
+                StringView::point_at_first_buffer(bytes, text_length as u32);
+                text_length += text.len();
+                run.bytes.end = text.end;
+                continue;
             }
+            // Views may share their bytes, as those of one long prompt in every row do. So do their copies.
+            let nearest = starts.range(..=(buffer, text.start)).next_back().map(|(_, &run)| &runs[run]);
+            if let Some(run) = nearest.filter(|run| run.buffer == buffer && text.end <= run.bytes.end) {
+                StringView::point_at_first_buffer(bytes, (run.place + text.start - run.bytes.start) as u32);
+                continue;
+            }
+            StringView::point_at_first_buffer(bytes, text_length as u32);
+            starts.insert((buffer, text.start), runs.len());
+            let place = text_length;
+            text_length += text.len();
+            runs.push(TextRun { buffer, bytes: text, place });
         }
         let start = self.out.len();
         for run in runs {

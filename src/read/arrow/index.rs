@@ -5,17 +5,16 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, Weak};
 
 use arrow_ipc::{DictionaryBatch, MessageHeader, RecordBatch};
-use arrow_schema::Schema;
 
 use super::body::Body;
 use super::dictionary::DictionaryPart;
 use super::error::{corrupt, joined, length, truncated};
-use super::metadata::{Metadata, bytes_at, schema_of};
+use super::metadata::{Metadata, bytes_at, custom};
 use crate::array::ArrowField;
 use crate::error::{Error, ErrorCode};
 use crate::io::Region;
 use crate::parallel::lock;
-use crate::records::ArrowSchema;
+use crate::records::{ArrowColumns, ArrowSchema};
 
 /// A file starts and ends with this. A stream has neither it nor a footer.
 const MAGIC: &[u8] = b"ARROW1";
@@ -30,6 +29,7 @@ pub struct Index {
     pub region: Region,
     pub schema: ArrowSchema,
     pub fields: Vec<ArrowField>,
+    pub has_wide_integers: bool,
     /// The batches that have rows.
     pub batches: Vec<BatchMessage>,
     /// The messages of each dictionary, in order, by its id.
@@ -89,11 +89,13 @@ impl Index {
         }
     }
 
-    fn new(region: Region, schema: Schema, is_file: bool) -> Index {
+    fn new(region: Region, columns: ArrowColumns, is_file: bool) -> Index {
+        let (ArrowColumns { schema, has_wide_integers }, footer_metadata) = (columns, Default::default());
         Index {
             region,
             fields: schema.fields().iter().map(ArrowField::new).collect(),
-            schema: ArrowSchema { columns: Arc::new(schema), is_file, codec: None, has_deltas: false },
+            schema: ArrowSchema { columns: schema, is_file, codec: None, has_deltas: false, footer_metadata },
+            has_wide_integers,
             batches: Vec::new(),
             dictionaries: BTreeMap::new(),
             failure: None,
@@ -103,7 +105,7 @@ impl Index {
     /// The whole batches before any damage are kept, to be checked.
     fn of_stream(region: Region, read_failure: Option<Error>) -> Result<Index, Error> {
         let first = Metadata::of_message(&region, 0).map_err(|error| read_failure.clone().unwrap_or(error))?;
-        let mut index = Index::new(region, schema_of(first.message()?.header_as_schema())?, false);
+        let mut index = Index::new(region, first.columns_in_message()?, false);
         let damage = index.add_messages_from(first.end).err();
         index.failure = read_failure.or(damage);
         Ok(index)
@@ -124,8 +126,9 @@ impl Index {
     fn of_file(region: Region) -> Result<Index, Error> {
         let footer_place = find_footer(&region)?;
         let footer = Metadata::of_footer(&region, footer_place.clone())?;
+        let mut index = Index::new(region, footer.columns_in_footer()?, true);
         let footer = footer.footer()?;
-        let mut index = Index::new(region, schema_of(footer.schema())?, true);
+        index.schema.footer_metadata = custom(footer.custom_metadata());
 
         let mut places = vec![footer_place];
         for block in [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten() {
@@ -215,6 +218,11 @@ impl Index {
         opened.get_or_open(|| self.read_body(place, &self.fields))
     }
 
+    pub fn batch_metadata(&self, batch: usize) -> Result<arrow_schema::Metadata, Error> {
+        let metadata = Metadata::of_message(&self.region, self.batches[batch].place.start)?;
+        Ok(custom(metadata.message()?.custom_metadata()))
+    }
+
     /// The parts that the dictionary `id` has when `batch` is read. `values` is their one column.
     pub fn open_dictionary(
         &self,
@@ -236,7 +244,7 @@ impl Index {
         let message = metadata.message()?;
         let header = message.header_as_record_batch().or_else(|| message.header_as_dictionary_batch()?.data());
         let header = header.ok_or_else(|| corrupt("a message has no rows"))?;
-        Body::new(header, self.region.part(place.body.clone()), fields)
+        Body::new(header, message.version(), self.region.part(place.body.clone()), fields)
     }
 }
 

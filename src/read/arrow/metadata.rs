@@ -2,14 +2,16 @@
 
 use std::io::{BufReader, Read};
 use std::ops::Range;
+use std::sync::Arc;
 
-use arrow_ipc::{Endianness, Footer, Message};
-use arrow_schema::Schema;
+use arrow_ipc::{Endianness, Footer, KeyValue, Message};
 use flatbuffers::{InvalidFlatbuffer, VerifierOptions};
 
 use super::error::{corrupt, truncated};
+use super::wide_integers;
 use crate::error::{Error, ErrorCode};
 use crate::io::Region;
+use crate::records::ArrowColumns;
 
 /// Stands before the length of each message's metadata, since Arrow 0.15.
 const CONTINUATION: [u8; 4] = [0xFF; 4];
@@ -70,15 +72,43 @@ impl Metadata {
     pub fn footer(&self) -> Result<Footer<'_>, Error> {
         arrow_ipc::root_as_footer_with_opts(&LIMITS, &self.bytes).map_err(|error| unparsed(&error))
     }
+
+    pub fn columns_in_message(&self) -> Result<ArrowColumns, Error> {
+        self.columns(|metadata| Ok(metadata.message()?.header_as_schema()))
+    }
+
+    pub fn columns_in_footer(&self) -> Result<ArrowColumns, Error> {
+        self.columns(|metadata| Ok(metadata.footer()?.schema()))
+    }
+
+    fn columns(
+        &self,
+        find: fn(&Metadata) -> Result<Option<arrow_ipc::Schema<'_>>, Error>,
+    ) -> Result<ArrowColumns, Error> {
+        let no_schema = || corrupt("it has no schema");
+        let stored = find(self)?.ok_or_else(no_schema)?;
+        if stored.endianness() != Endianness::Little {
+            return Err(Error::new(ErrorCode::Unsupported, "this Arrow data is big-endian, which is not read"));
+        }
+        let places = wide_integers::find(stored);
+        let replaced = Metadata { bytes: wide_integers::replace(&self.bytes, &places), end: self.end };
+        let readable = if places.is_empty() { stored } else { find(&replaced)?.ok_or_else(no_schema)? };
+        let schema = arrow_ipc::convert::try_fb_to_schema(readable)
+            .map_err(|error| corrupt(format!("a column has no valid type ({error})")))?;
+        Ok(ArrowColumns { schema: Arc::new(schema), has_wide_integers: !places.is_empty() })
+    }
 }
 
-pub fn schema_of(stored: Option<arrow_ipc::Schema<'_>>) -> Result<Schema, Error> {
-    let stored = stored.ok_or_else(|| corrupt("it has no schema"))?;
-    if stored.endianness() != Endianness::Little {
-        return Err(Error::new(ErrorCode::Unsupported, "this Arrow data is big-endian, which is not read"));
-    }
-    arrow_ipc::convert::try_fb_to_schema(stored)
-        .map_err(|error| corrupt(format!("a column has no valid type ({error})")))
+/// The schema in `message`, which is how a Parquet file keeps one.
+#[cfg(feature = "parquet")]
+pub fn embedded_columns(message: &[u8]) -> Option<ArrowColumns> {
+    let after_length = message.strip_prefix(&CONTINUATION).unwrap_or(message).get(4..)?;
+    Metadata { bytes: after_length.to_vec(), end: 0 }.columns_in_message().ok()
+}
+
+/// The writer's own keys and values, in a footer or a message.
+pub fn custom<'m>(entries: Option<impl IntoIterator<Item = KeyValue<'m>>>) -> arrow_schema::Metadata {
+    entries.into_iter().flatten().filter_map(|entry| Some((entry.key()?, entry.value()?))).collect()
 }
 
 pub fn bytes_at(region: &Region, place: Range<u64>) -> Result<Vec<u8>, Error> {

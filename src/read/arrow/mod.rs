@@ -12,22 +12,25 @@ mod gather;
 mod index;
 mod metadata;
 mod node;
+mod wide_integers;
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
 
-use super::array::{self, Contents, Cursor, Field, Store};
+use super::array::{self, Contents, Cursor, Field, Store, is_unreadable_field};
 use crate::detect::columns::Name;
 use crate::detect::{Refusal, Request};
 use crate::error::Error;
 use crate::io::Content;
 use crate::parallel::lock;
-use crate::records::{ArrowRows, Dataset, Dialect, InParts, Original, Schema};
+use crate::records::{ArrowRows, Dataset, Dialect, FormatSchema, InParts, Original, Schema};
 use batch::OpenBatch;
 use cursor::ArrowCursor;
 use index::Index;
+#[cfg(feature = "parquet")]
+pub use metadata::embedded_columns;
 
 /// The bounds on the rows in a job.
 const SMALLEST_JOB: usize = 64;
@@ -52,11 +55,32 @@ pub fn open<'a>(content: Content<'a>, is_member: bool, request: Request<'_>) -> 
     let contents = Contents {
         dialect: Dialect::Arrow,
         fields,
-        schema: Some(Schema::Arrow(index.schema.clone())),
+        schema: Some(schema(&index, request)),
         rows: index.rows(),
         job_sizes: job_sizes(&index),
     };
     array::open(Arc::new(ArrowFile { index, split_batch: Mutex::new(None) }), contents, is_member, request)
+}
+
+fn schema(index: &Index, request: Request<'_>) -> Schema {
+    let mut schema = Schema::new(FormatSchema::Arrow(index.schema.clone()), index.rows(), request);
+    if !request.plans_split {
+        return schema;
+    }
+    // A stream can replace its dictionaries for each input, and a file cannot.
+    let mut hash_dictionaries = || match index.batches.len().checked_sub(1) {
+        Some(last) if index.schema.is_file => {
+            OpenBatch::move_to(&mut None, index, last)?.hash_dictionaries(&index.fields, &mut schema.constants)
+        }
+        _ => Ok(()),
+    };
+    let outcome = index.fields.iter().try_for_each(|field| field.verify_readable()).and_then(|()| hash_dictionaries());
+    // Damage is left for the run to report.
+    schema.obstacle = outcome.err().filter(is_unreadable_field).map(|error| error.message);
+    if index.has_wide_integers {
+        schema.obstacle = Some("a column has 128-bit integers, which cannot be written; cast it".to_owned());
+    }
+    schema
 }
 
 fn job_sizes(index: &Index) -> RangeInclusive<usize> {
@@ -114,5 +138,9 @@ impl ArrowRows for ArrowFile {
         let in_batch: Vec<_> = spans.iter().map(|span| span.start - first_row..span.end - first_row).collect();
         let mut current = lock(&self.split_batch);
         OpenBatch::move_to(&mut current, &self.index, number)?.copy_rows(&self.index.fields, &in_batch)
+    }
+
+    fn batch_metadata(&self, row: usize) -> Result<arrow_schema::Metadata, Error> {
+        self.index.batch_metadata(self.index.batch_of(row as u64))
     }
 }

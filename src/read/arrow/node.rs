@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use arrow_buffer::Buffer;
 use arrow_data::ArrayData;
+use arrow_ipc::MetadataVersion;
+use arrow_schema::DataType;
 use flatbuffers::VectorIter;
 
 use super::error::{corrupt, length};
 use crate::array::{Array, ArrowField, Storage};
-use crate::error::Error;
+use crate::error::{Error, ErrorCode};
 
 /// A column of one batch, or a column nested in one. Arrow calls it a field node.
 #[derive(Default)]
@@ -35,6 +37,7 @@ impl Node {
     /// A node for each of `fields`, from a batch whose body has `body_length` bytes.
     pub fn of_batch(
         header: arrow_ipc::RecordBatch<'_>,
+        version: MetadataVersion,
         fields: &[ArrowField],
         body_length: u64,
     ) -> Result<Vec<Node>, Error> {
@@ -44,6 +47,7 @@ impl Node {
             buffers: header.buffers().unwrap_or_default().iter().enumerate(),
             view_buffer_counts: header.variadicBufferCounts().unwrap_or_default().iter(),
             body_length,
+            unions_have_bitmap: version < MetadataVersion::V5,
         };
         let nodes: Vec<Node> =
             fields.iter().map(|field| unused.take_node(field)).collect::<Option<_>>().ok_or_else(misfit)?;
@@ -75,7 +79,7 @@ impl Node {
         if let Some(validity) = &self.validity {
             array = array.and_then(|array| array.with_validity(bytes_of(validity)));
         }
-        array.map_err(|error| corrupt(error.message))
+        array.map_err(|error| if error.code == ErrorCode::Unsupported { error } else { corrupt(error.message) })
     }
 
     /// The column as arrow-rs has it. This validates every value, so it is slower than a view.
@@ -111,13 +115,15 @@ struct UnusedEntries<'h> {
     /// For each column of string views, how many buffers hold its long strings.
     view_buffer_counts: VectorIter<'h, i64>,
     body_length: u64,
+    unions_have_bitmap: bool,
 }
 
 impl UnusedEntries<'_> {
     fn take_node(&mut self, field: &ArrowField) -> Option<Node> {
         let entry = self.nodes.next()?;
         let mut node = Node { rows: length(entry.length()).ok()?, ..Node::default() };
-        if !matches!(field.storage, Storage::Null | Storage::Unread { .. }) {
+        let is_old_union = self.unions_have_bitmap && matches!(field.field.data_type(), DataType::Union(..));
+        if is_old_union || !matches!(field.storage, Storage::Null | Storage::Unread { .. }) {
             // The bitmap has an entry even where it is not needed.
             let validity = self.take_buffer()?;
             if entry.null_count() != 0 {

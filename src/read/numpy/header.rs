@@ -12,6 +12,9 @@ const MAGIC: &[u8] = b"\x93NUMPY";
 const LONGEST_HEADER: usize = 10_000;
 const MOST_DIMENSIONS: usize = 64;
 
+/// Stands for the list that is the type of a structured array.
+const NAMED_FIELDS: &str = "named fields";
+
 #[derive(Clone)]
 pub struct Header {
     /// The type as NumPy writes it, such as `<i8`.
@@ -19,6 +22,8 @@ pub struct Header {
     pub element: Element,
     pub is_fortran: bool,
     pub shape: Vec<usize>,
+    /// Why its elements are not read, if they are of such a type. `element` then means nothing.
+    pub unread: Option<Error>,
 }
 
 impl Header {
@@ -43,18 +48,21 @@ impl Header {
     }
 
     fn parse(text: &str) -> Result<Header, Error> {
-        let text: String =
+        let mut text: String =
             text.chars().filter(|c| !c.is_whitespace()).map(|c| if c == '"' { '\'' } else { c }).collect();
-        if text.contains("'descr':[") {
-            let message = "this NumPy array has named fields; save each field as an array with numpy.savez";
-            return Err(Error::new(ErrorCode::Unsupported, message));
+        if let (Some(start), Some(end)) = (text.find("'descr':["), text.rfind(']')) {
+            text.replace_range(start..=end.max(start), &format!("'descr':'{NAMED_FIELDS}'"));
         }
         let Entries { descr: Some(descr), is_fortran: Some(is_fortran), shape: Some(shape) } =
             Entries::parse(&text).unwrap_or_default()
         else {
             return Err(corrupt("corrupt: its header cannot be parsed"));
         };
-        Ok(Header { descr: descr.to_owned(), element: element(descr)?, is_fortran, shape })
+        let (element, unread) = match element(descr) {
+            Ok(element) => (element, None),
+            Err(error) => (Element::Opaque(0), Some(error)),
+        };
+        Ok(Header { descr: descr.to_owned(), element, is_fortran, shape, unread })
     }
 
     /// The bytes of the elements in some dimensions, or `u64::MAX` if that is more than any file has.
@@ -109,6 +117,10 @@ fn parse_shape(lengths: &str) -> Option<Vec<usize>> {
 }
 
 fn element(descr: &str) -> Result<Element, Error> {
+    if descr == NAMED_FIELDS {
+        let message = "this NumPy array has named fields; save each field as an array with numpy.savez";
+        return Err(Error::new(ErrorCode::Unsupported, message));
+    }
     let code = descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr);
     let (kind, size) = code.split_at_checked(1).unwrap_or_default();
     // Dates and durations end with their unit, as in `M8[ns]`.

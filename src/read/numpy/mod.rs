@@ -3,10 +3,11 @@
 mod header;
 mod npy;
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::Xxh3;
 use zip::CompressionMethod;
 
 use super::array::{self, Contents, Cursor, Field, Slice, Store, has_grids, is_unreadable_field};
@@ -16,9 +17,12 @@ use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::grid::BoxShape;
 use crate::io::{Content, Region, open_zip, zip_error, zip_member};
-use crate::records::{Dataset, Dialect, InParts, NumpyArrayType, NumpyRows, NumpySchema, Original, OtherArray, Schema};
+use crate::records::{
+    Constant, Dataset, Dialect, FormatSchema, InParts, NumpyArrayType, NumpyRows, NumpySchema, Original, OtherArray,
+    Schema,
+};
 use crate::text::{counted, quoted};
-use npy::{NpyArray, RowBuffer};
+use npy::{NpyArray, RowBuffer, in_array};
 
 /// The fewest rows in a job, if that many fit a view.
 const SMALLEST_JOB: usize = 64;
@@ -40,6 +44,7 @@ struct Archive {
 pub fn open_array<'a>(content: Content<'a>, is_member: bool, request: Request<'_>) -> Result<Dataset<'a>, Refusal> {
     let region = content.into_region()?;
     let mut columns = vec![NpyArray::open(String::new(), &region)?];
+    columns[0].verify_readable()?;
     find_lone_grids(&mut columns, request)?;
     NumpyFile { region, columns, archive: None }.open(is_member, request)
 }
@@ -66,8 +71,7 @@ pub fn open_archive<'a>(content: Content<'a>, is_member: bool, request: Request<
                 zip_member(&mut zip, index).and_then(Content::into_region)
             }
         };
-        let named = |error: Error| Error { message: format!("{}: {}", quoted(&name), error.message), ..error };
-        arrays.push(file.and_then(|file| NpyArray::open(name.clone(), &file)).map_err(named)?);
+        arrays.push(file.and_then(|file| NpyArray::open(name.clone(), &file)).map_err(|it| in_array(&name, it))?);
     }
     if let (Some(part), []) = (request.part, &arrays[..]) {
         return Err(Error::new(ErrorCode::Unreadable, format!("the archive has no array {}", quoted(part))).into());
@@ -108,16 +112,27 @@ fn count_records(arrays: &[NpyArray], region: &Region, request: Request<'_>) -> 
     let mut with_grids: Vec<&NpyArray> = Vec::new();
     for array in arrays.iter().filter(|array| array.holds() == ValueKind::Anything) {
         let alone = Arc::new(NumpyFile { region: region.clone(), columns: vec![array.clone()], archive: None });
-        let contents = alone.contents();
-        if contents.fields[0].name.role().is_some() || has_grids(&alone, &contents, request)? {
+        let contents = alone.contents(request);
+        let name = &contents.fields[0].name;
+        // `savez(..., seed=None)` stores a pickle, which stands in the way only under the name of grids.
+        if array.verify_readable().is_err() && name.role().is_none() && !name.is_scored {
+            continue;
+        }
+        array.verify_readable()?;
+        if name.role().is_some() || has_grids(&alone, &contents, request)? {
             with_grids.push(array);
         }
     }
-    let Some(first) = with_grids.first() else { return Ok(first_length) };
+    let Some(first) = with_grids.first() else {
+        return arrays.iter().try_for_each(NpyArray::verify_readable).map(|()| first_length);
+    };
     let Some(other) = with_grids.iter().find(|array| array.rows() != first.rows()) else { return Ok(first.rows()) };
     let describe = |array: &NpyArray| format!("{} has {}", quoted(&array.name), counted(array.rows() as u64, "row"));
+    let alone = format!("{}/{}", request.file, first.name);
     let (first, other) = (describe(first), describe(other));
-    let message = format!("the arrays of grids differ in length: {first}, and {other}; save each set by itself");
+    let message = format!(
+        "the arrays of grids differ in length: {first}, and {other}; save each set by itself, or name one array as {alone}"
+    );
     Err(Error::new(ErrorCode::Ambiguous, message))
 }
 
@@ -126,18 +141,32 @@ impl NumpyFile {
         if self.columns.iter().all(|column| column.data.len() == 0) {
             return Err(Refusal::Empty);
         }
-        let contents = self.contents();
-        array::open(Arc::new(self), contents, is_member, request)
+        let mut contents = self.contents(request);
+        if let (true, Some(schema)) = (request.plans_split, &mut contents.schema) {
+            schema.constants = self.others().map(constant).collect::<Result<_, _>>()?;
+        }
+        let unread = self.others().filter(|array| array.verify_readable().is_err());
+        let skipped_parts = unread.map(|array| array.name.clone()).collect();
+        let mut dataset = array::open(Arc::new(self), contents, is_member, request)?;
+        dataset.layout.skipped_parts = skipped_parts;
+        Ok(dataset)
     }
 
-    fn contents(&self) -> Contents {
+    /// The arrays that have no row for each record.
+    fn others(&self) -> impl Iterator<Item = &NpyArray> {
+        self.archive.iter().flat_map(|archive| &archive.other_arrays)
+    }
+
+    fn contents(&self, request: Request<'_>) -> Contents {
+        let rows = self.columns[0].rows() as u64;
+        let obstacle = self.columns.iter().find_map(|column| column.verify_readable().err()).map(|it| it.message);
         let field = |column: &NpyArray| Field { name: Name::of(column.name.as_bytes()), holds: column.holds() };
         let most = self.rows_in_view();
         Contents {
             dialect: if self.archive.is_some() { Dialect::Npz } else { Dialect::Npy },
             fields: self.columns.iter().map(field).collect(),
-            schema: Some(Schema::Numpy(self.schema())),
-            rows: self.columns[0].rows() as u64,
+            schema: Some(Schema { obstacle, ..Schema::new(FormatSchema::Numpy(self.schema()), rows, request) }),
+            rows,
             job_sizes: most.min(SMALLEST_JOB)..=most,
         }
     }
@@ -165,6 +194,15 @@ impl NumpyFile {
         };
         self.columns.iter().map(fitting).min().unwrap_or(0).max(1) as usize
     }
+}
+
+/// An output can have only one array of each name.
+fn constant(array: &NpyArray) -> Result<Constant, Error> {
+    let (mut hasher, mut file, mut block) = (Xxh3::new(), array.file.quiet_reader(), vec![0; 64 << 10]);
+    while let count @ 1.. = file.read(&mut block).map_err(Error::reading)? {
+        hasher.update(&block[..count]);
+    }
+    Ok(Constant { name: format!("its array {}", quoted(&array.name)), hash: hasher.digest128() })
 }
 
 impl Store for Arc<NumpyFile> {
@@ -211,8 +249,7 @@ impl NumpyRows for NumpyFile {
     }
 
     fn other_arrays(&self) -> Vec<OtherArray> {
-        let arrays = self.archive.iter().flat_map(|archive| &archive.other_arrays);
-        arrays.map(|array| OtherArray { name: array.name.clone(), file: array.file.clone() }).collect()
+        self.others().map(|array| OtherArray { name: array.name.clone(), file: array.file.clone() }).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use crate::array::{Array, ValueKind};
 use crate::error::{Error, RECORD_LIMIT};
 use crate::grid::BoxShape;
 use crate::io::{Region, Window};
-use crate::text::thousands;
+use crate::text::{quoted, thousands};
 
 #[derive(Clone)]
 pub struct NpyArray {
@@ -35,7 +35,7 @@ impl NpyArray {
     pub fn open(name: String, region: &Region) -> Result<NpyArray, Error> {
         let (mut header, start) = Header::read(region.quiet_reader())?;
         let data = region.after(start);
-        let size = header.size_of(&header.shape);
+        let size = if header.unread.is_some() { data.len() } else { header.size_of(&header.shape) };
         if data.len() < size {
             let (shape, length) = (&header.shape, thousands(data.len()));
             return Err(corrupt(&format!(
@@ -51,9 +51,13 @@ impl NpyArray {
         Ok(NpyArray { name, is_one_row: header.shape.is_empty(), header, file: region.clone(), data })
     }
 
+    pub fn verify_readable(&self) -> Result<(), Error> {
+        self.header.unread.clone().map_or(Ok(()), |error| Err(in_array(&self.name, error)))
+    }
+
     /// The size of the one grid that the whole array could be.
     pub fn as_one_grid(&self) -> Option<BoxShape> {
-        let Header { element, shape, .. } = &self.header;
+        let Header { element, shape, unread: None, .. } = &self.header else { return None };
         // A cell is a number, or a string of one character. Longer strings are grids themselves.
         if ValueKind::of(*element, false) != ValueKind::Scalar && element.size() > 4 {
             return None;
@@ -75,7 +79,9 @@ impl NpyArray {
     }
 
     pub fn holds(&self) -> ValueKind {
-        if self.row_size() == 0 {
+        if self.header.unread.is_some() {
+            ValueKind::Anything
+        } else if self.row_size() == 0 {
             ValueKind::Nothing
         } else {
             ValueKind::of(self.header.element, !self.row_shape().is_empty())
@@ -119,6 +125,7 @@ impl NpyArray {
     }
 
     pub fn array<'r>(&self, rows: Range<usize>, buffer: &'r mut RowBuffer) -> Result<Array<'r>, Error> {
+        self.verify_readable()?;
         if self.row_size() > RECORD_LIMIT as u64 {
             return Err(Error::value_too_long());
         }
@@ -126,4 +133,9 @@ impl NpyArray {
         let array = Array::contiguous(self.bytes(rows, buffer)?, self.header.element, &shape)?;
         Ok(if self.header.descr.starts_with('>') { array.big_endian() } else { array })
     }
+}
+
+/// `error`, as one of the array `name` of an archive.
+pub fn in_array(name: &str, error: Error) -> Error {
+    if name.is_empty() { error } else { Error { message: format!("{}: {}", quoted(name), error.message), ..error } }
 }

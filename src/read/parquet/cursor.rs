@@ -42,7 +42,11 @@ impl<'s> ParquetCursor<'s> {
                 self.fields.push(FieldReader::Unwanted);
                 continue;
             }
-            let readers: Result<_, _> = leaves.clone().map(|leaf| self.file.open_leaf(group, leaf)).collect();
+            let open = |leaf: usize| match &self.file.leaves[leaf].unread {
+                Some(cause) => Err(cause.clone()),
+                None => self.file.open_leaf(group, leaf),
+            };
+            let readers: Result<_, _> = leaves.clone().map(open).collect();
             self.fields.push(readers.map_or_else(FieldReader::Failed, FieldReader::Open));
         }
         let first_row = self.file.rows_of(group).start;

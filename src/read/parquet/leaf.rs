@@ -13,6 +13,7 @@ use super::schema::Leaf;
 use crate::array::{Array, Element, Offsets};
 use crate::error::{Error, ErrorCode, RECORD_LIMIT};
 use crate::io::Region;
+use crate::records::StoredStrings;
 
 /// A dictionary can repeat one long value in every row, so the strings that are loaded at once have a limit too.
 const MOST_TEXT: usize = 256 << 20;
@@ -35,6 +36,9 @@ pub trait LeafReader: Send {
 
     /// Writes the loaded rows to a column of the same type.
     fn write(&self, out: &mut SerializedColumnWriter<'_>) -> Result<()>;
+
+    /// Shows `visit` the loaded rows of a column of strings.
+    fn show_strings(&self, visit: &mut dyn FnMut(StoredStrings<'_>));
 }
 
 /// Opens `leaf`, which is column `number` of `group`.
@@ -169,6 +173,12 @@ impl<T: DataType<T: StoredValue>> LeafReader for TypedReader<T> {
         let Levels { definitions, repetitions, .. } = &self.levels;
         out.typed::<T>().write_batch(&self.values, if_any(definitions), if_any(repetitions))?;
         Ok(())
+    }
+
+    fn show_strings(&self, visit: &mut dyn FnMut(StoredStrings<'_>)) {
+        let values: Vec<&[u8]> = self.values.iter().map(StoredValue::text).collect();
+        let Levels { definitions, repetitions, .. } = &self.levels;
+        visit(StoredStrings { values: &values, definitions, repetitions });
     }
 }
 

@@ -8,6 +8,7 @@ use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
 use crate::array::{Element, ValueKind};
 use crate::detect::Request;
 use crate::detect::columns::Name;
+use crate::error::Error;
 use crate::read::array::Field;
 
 /// One step from the root towards a leaf.
@@ -25,12 +26,18 @@ pub struct Leaf {
     pub steps: Vec<Step>,
     /// `None` for strings.
     pub element: Option<Element>,
+    /// Why it is not read, though it can be copied.
+    pub unread: Option<Error>,
 }
 
 pub fn leaves(schema: &SchemaDescriptor) -> Vec<Leaf> {
     let mut paths = Vec::new();
     walk(schema.root_schema(), false, 0, &[], &mut paths);
-    paths.into_iter().zip(schema.columns()).map(|(steps, column)| Leaf { steps, element: element(column) }).collect()
+    paths
+        .into_iter()
+        .zip(schema.columns())
+        .map(|(steps, column)| Leaf { steps, element: element(column), unread: None })
+        .collect()
 }
 
 /// Adds to `paths` the steps to each leaf under `group`. `steps` and the definition `level` lead to
@@ -73,7 +80,7 @@ fn element(column: &ColumnDescriptor) -> Option<Element> {
         (Physical::FLOAT, ..) => Element::F32,
         (Physical::DOUBLE, ..) => Element::F64,
         (Physical::INT96, ..) | (_, ConvertedType::INTERVAL, _) => Element::Opaque(12),
-        (_, ConvertedType::DECIMAL, _) if column.type_precision() <= 38 => decimal(16),
+        (_, ConvertedType::DECIMAL, _) => decimal(if column.type_precision() <= 38 { 16 } else { 32 }),
         (_, _, Some(LogicalType::Uuid)) => Element::Opaque(16),
         (_, _, Some(LogicalType::Float16)) => Element::F16,
         _ => return None,
