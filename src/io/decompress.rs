@@ -174,6 +174,10 @@ pub fn blame(error: io::Error, container: &str) -> Error {
     error.downcast().unwrap_or_else(|error| {
         let (code, state) = match error.kind() {
             io::ErrorKind::Unsupported => (ErrorCode::Unsupported, format!("cannot be read: {error}")),
+            // The zstd library tells so only in words.
+            kind if kind == io::ErrorKind::OutOfMemory || error.to_string().contains("memory") => {
+                (ErrorCode::Limit, "needs a larger window than the limit, or than there is memory for".to_owned())
+            }
             io::ErrorKind::UnexpectedEof => (ErrorCode::Corrupt, "is truncated: it ends unexpectedly".to_owned()),
             _ => (ErrorCode::Corrupt, format!("is corrupt or truncated: {error}")),
         };

@@ -11,7 +11,7 @@ use tar::EntryType;
 use super::decompress::{Blamed, blame};
 use super::listing::{Link, Listing};
 use super::{Content, Provenance, Stream, Visitor};
-use crate::error::Error;
+use crate::error::{Error, ErrorCode};
 
 const BLOCK: usize = 512;
 
@@ -78,7 +78,17 @@ fn header(stream: &mut Stream<'_>) -> io::Result<Header> {
         stream.consume(BLOCK);
         return Ok(Header { path: String::new(), kind: Kind::Other, size: 0 });
     }
-    let mut archive = tar::Archive::new(stream.take(HEADER_LIMIT));
+    let mut limited = stream.take(HEADER_LIMIT);
+    let header = parse_header(&mut limited);
+    if header.is_err() && limited.limit() == 0 {
+        let message = format!("a header in the tar data is longer than the limit of {} MiB", HEADER_LIMIT >> 20);
+        return Err(io::Error::other(Error::new(ErrorCode::Limit, message)));
+    }
+    header
+}
+
+fn parse_header(reader: impl Read) -> io::Result<Header> {
+    let mut archive = tar::Archive::new(reader);
     let mut entry = archive.entries()?.next().ok_or(io::ErrorKind::UnexpectedEof)??;
     let (kind, size) = (entry.header().entry_type(), entry.size());
     let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();

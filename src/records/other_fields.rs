@@ -1,5 +1,8 @@
 //! Searches the text that has no role, so that no grid is passed over in silence.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
 use super::fields::{Scratch, is_truncated, value_in};
 use super::other_grids::is_copy_of_solution;
 use super::{Batch, Fields, Misfit, OtherField, Standing, Verifier};
@@ -21,6 +24,9 @@ type OwnValues<'a> = ByRole<Option<Value<'a>>>;
 #[derive(Clone)]
 pub(crate) struct OtherFields {
     decided: OtherColumns,
+    /// The number of each field's column, and the fields that say why an answer stopped. A file may have thousands.
+    column_numbers: Arc<HashMap<usize, usize>>,
+    stop_reasons: Arc<HashSet<usize>>,
     searcher: Searcher,
     /// Titles and late keys with grids, which belong to the record that is read next.
     waiting: Vec<OtherField>,
@@ -72,11 +78,24 @@ impl OtherFields {
         };
         let takes_shortcuts = !request.options.no_fast_paths;
         let searcher = Searcher { spelling, treatment, shortest_grid: shortest_grid(spelling.shape), takes_shortcuts };
-        OtherFields { decided, searcher, waiting: Vec::new(), scratch: Scratch::default() }
+        let mut column_numbers = HashMap::new();
+        for (number, column) in decided.columns.iter().enumerate().rev() {
+            column_numbers.extend(column.fields.clone().map(|field| (field, number)));
+        }
+        let stop_reasons = decided.columns.iter().flat_map(|column| column.stop_reasons.iter().copied()).collect();
+        let (column_numbers, stop_reasons) = (Arc::new(column_numbers), Arc::new(stop_reasons));
+        OtherFields {
+            decided,
+            column_numbers,
+            stop_reasons,
+            searcher,
+            waiting: Vec::new(),
+            scratch: Scratch::default(),
+        }
     }
 
     fn column_of(&self, field: usize) -> Option<&OtherColumn> {
-        self.decided.columns.iter().find(|column| column.fields.contains(&field))
+        self.column_numbers.get(&field).map(|&number| &self.decided.columns[number])
     }
 
     /// The longest that `field` can be and need no look inside it.
@@ -95,7 +114,7 @@ impl OtherFields {
     }
 
     pub(super) fn is_stop_reason(&self, field: usize) -> bool {
-        self.decided.columns.iter().any(|column| column.stop_reasons.contains(&field))
+        self.stop_reasons.contains(&field)
     }
 
     /// What `field` should hold, if the sample showed a grid by itself in it.
@@ -114,7 +133,7 @@ impl OtherFields {
         is_too_wide: bool,
         batch: &mut Batch,
     ) -> Option<Malformation> {
-        let OtherFields { decided, searcher, waiting, scratch } = self;
+        let OtherFields { decided, searcher, waiting, scratch, .. } = self;
         let Scratch { decoded, cells, ends } = scratch;
         let own = || ByRole::from_fn(|role| values[role]);
         let mut malformation = None;

@@ -46,7 +46,7 @@ impl SplitPlan {
         }
         #[cfg(feature = "arrow")]
         if let Some(schema) = &opening.schema {
-            self.columnar.add(schema, differs)?;
+            self.columnar.add(schema).map_err(differs)?;
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 import json
 
+import datasets
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -64,6 +65,21 @@ def test_each_shard_keeps_its_own_ids(tmp_path, kind):
     pd.testing.assert_frame_equal(load(valid_of(tmp_path / f"out.{kind}", *shards)), data[RIGHT])
     named = save(data.rename_axis("id"), tmp_path / f"named.{kind}")
     assert_refused(tmp_path / f"mixed.{kind}", "pandas index", shards[0], named)
+
+
+def test_the_attributes_of_a_frame_are_kept(tmp_path):
+    data = frame().rename_axis("id")
+    data.attrs = {"seed": 3, "limit": float("inf")}
+    written = load(valid_of(tmp_path / "out.feather", save(data, tmp_path / "in.feather")))
+    assert (written.attrs, written.index.tolist()) == (data.attrs, data.index[RIGHT].tolist())
+
+
+def test_datasets_reads_back_its_features(tmp_path):
+    features = datasets.Features(solution=datasets.Value("string"), level=datasets.ClassLabel(names=LEVELS))
+    data = datasets.Dataset.from_dict({"solution": SOLUTIONS, "level": [3, 0] * 50}, features)
+    data.save_to_disk(tmp_path / "set", num_shards=3)
+    written = datasets.Dataset.from_file(str(valid_of(tmp_path / "out.arrow", tmp_path / "set")))
+    assert (written.features, written[:]) == (features, data[np.flatnonzero(RIGHT)])
 
 
 def test_rows_that_are_only_counted_get_no_column(tmp_path):

@@ -2,7 +2,7 @@
 
 use sudoku_check::Options;
 
-use crate::support::columnar::{fixture, split, survives_damage};
+use crate::support::columnar::{fixture, split, survives_damage, try_split};
 use crate::support::containers::Container;
 use crate::support::{divided, gist, json, one_answer, options};
 
@@ -64,7 +64,7 @@ fn a_column_of_a_type_that_is_not_read_is_named() {
     );
     let chosen = json(&file, &options(|options| options.solution = "runs".parse().ok()));
     assert_eq!(gist(&chosen), "0 records; unsupported");
-    assert!(split(&[&file], &Options::default()).2.errors[0].message.contains("run-end"));
+    assert!(try_split(&[&file], &Options::default()).unwrap_err().message.contains("run-end"));
 }
 
 #[test]

@@ -250,7 +250,7 @@ fn a_reference_that_seems_to_hold_other_grids_names_its_offset() {
     write(&folder, "y", bare(tokens("", records.iter().map(|pair| &pair.solution), -1)));
     for (file, role) in [("x", "puzzle"), ("y", "solution")] {
         let args = format!("all.csv --against {file} --match-on {role}");
-        let settled = format!("{args} {}", advice(&folder.run(&args), "--offset").replace("FILE", file));
+        let settled = format!("{args} {}", advice(&folder.run(&args), "--offset"));
         assert_eq!(summary(&folder, &settled, 1)["codes"], json!({"overlap": 30}), "{settled}");
     }
 }

@@ -207,7 +207,10 @@ fn bad_arrays_are_refused_with_their_cause() {
         (npy("<i8", "C", "(18446744073709551615, 81)", &[1; 648]), "truncated"),
         (file.repeat(2), "joined"),
         (npy("|O", "C", "(3,)", b"\x80\x04"), "pickle"),
-        (zip(&[("y.npy", &file), ("notes.npy", &npy("|O", "C", "()", b"\x80\x04"))]), "\"notes\": this NumPy array"),
+        (
+            zip(&[("y.npy", &file), ("puzzles.npy", &npy("|O", "C", "()", b"\x80\x04"))]),
+            "\"puzzles\": this NumPy array",
+        ),
         (npy("<f16", "C", "(81,)", &[0; 81 * 16]), "astype"),
         (npy("<i8", "C", "(-1, 81)", &[]), "header"),
         (npy("<i8", "C", "(999999999999, 0)", &[]), "empty"),

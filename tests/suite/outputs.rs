@@ -156,6 +156,71 @@ fn a_replaced_file_keeps_its_owner_group_and_mode() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_replaced_file_keeps_its_acl_or_its_lack_of_one() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+    // After a version, each entry has a kind, its permissions and an id. One more user may read; the group may not.
+    let entries = [(1_u16, 6_u16, u32::MAX), (2, 4, 1234), (4, 0, u32::MAX), (16, 4, u32::MAX), (32, 0, u32::MAX)];
+    let mut acl = 2_u32.to_le_bytes().to_vec();
+    for (kind, permissions, id) in entries {
+        acl.extend([&kind.to_le_bytes()[..], &permissions.to_le_bytes(), &id.to_le_bytes()].concat());
+    }
+    let folder = Folder::with(&[("in.txt", "$S\n"), ("shared", ""), ("private", "")]);
+    if setxattr(folder.path("shared"), "system.posix_acl_access", &acl, XattrFlags::empty()).is_err() {
+        return eprintln!("not tried: this file system has no ACLs");
+    }
+    setxattr(folder.path("."), "system.posix_acl_default", &acl, XattrFlags::empty()).unwrap();
+    assert_eq!(folder.run("in.txt --valid-out shared --summary private").status, 0);
+    let acl_of = |name: &str| {
+        let mut value = [0; 64];
+        let length = getxattr(folder.path(name), "system.posix_acl_access", &mut value[..]).ok()?;
+        Some(value[..length].to_vec())
+    };
+    assert_eq!([acl_of("shared"), acl_of("private")], [Some(acl), None]);
+}
+
+#[test]
+fn standard_output_by_its_name_is_added_to() {
+    let folder = Folder::with(&[("in.txt", "$S\n"), ("log", "earlier\n")]);
+    assert_eq!(folder.shell("check in.txt -o /dev/null --valid-out /dev/stdout >> log").status, 0);
+    assert_eq!(folder.read("log"), fill("earlier\n$S\n"));
+}
+
+#[test]
+fn non_blocking_pipes_are_waited_for() {
+    use std::io::{Read, Write};
+    use std::os::fd::OwnedFd;
+    use std::os::unix::net::UnixStream;
+    use std::time::Duration;
+
+    let [(mut to_input, input), (mut from_output, output)] = [(); 2].map(|()| UnixStream::pair().unwrap());
+    let [input, output] = [input, output].map(|end| end.set_nonblocking(true).map(|()| OwnedFd::from(end)).unwrap());
+    let (folder, grids) = (Folder::with(&[]), fill("$S\n").repeat(10_000));
+    let mut child = folder.command("-o /dev/null --valid-out -").stdin(input).stdout(output).spawn().unwrap();
+    let mut written = String::new();
+    // The command finds its input empty at first, and then its output full.
+    std::thread::sleep(Duration::from_millis(200));
+    std::thread::scope(|scope| {
+        let grids = &grids;
+        scope.spawn(move || to_input.write_all(grids.as_bytes()).unwrap());
+        std::thread::sleep(Duration::from_millis(300));
+        from_output.read_to_string(&mut written).unwrap();
+    });
+    assert!(child.wait().unwrap().success() && written == grids);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs strace"]
+fn a_folder_is_synced_after_its_rename() {
+    let (folder, program) = (folder(), crate::support::command::PROGRAM);
+    folder.shell(&format!("mkdir out; strace -f -y -o calls -e 'trace=/rename|fsync' '{program}' in.txt -o out/new"));
+    let calls = folder.read("calls");
+    assert!(calls.split_once("rename").is_some_and(|(_, later)| later.contains("/out>)")), "{calls}");
+}
+
+#[test]
 fn a_closed_pipe_is_quiet_and_no_success() {
     let outcome = folder().shell("(check in.txt -q; echo $? >&2) | head -n 1");
     assert_eq!((outcome.stdout.lines().count(), outcome.stderr.as_str()), (1, "2\n"));

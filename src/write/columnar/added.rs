@@ -61,8 +61,8 @@ impl AddedColumn {
 
 impl InputValues {
     pub fn of(schema: &Schema) -> InputValues {
-        let pandas = pandas::parse(&super::metadata(schema)).unwrap_or_default();
-        let index = pandas.and_then(|pandas| RangeIndex::of(&pandas, schema.rows)).unwrap_or(RangeIndex::POSITIONS);
+        let pandas = pandas::parse(&super::metadata(schema));
+        let index = RangeIndex::of(&pandas, schema.rows).unwrap_or(RangeIndex::POSITIONS);
         InputValues { index, partitions: schema.partitions.clone() }
     }
 
@@ -85,7 +85,7 @@ pub fn new_description(metadata: &Metadata, added: &[AddedColumn]) -> Option<Str
         Kind::Index(name) => Some((column.name.as_str(), name)),
         _ => None,
     });
-    pandas::of_split(pandas::parse(metadata).unwrap_or_default(), index)
+    pandas::of_split(metadata, index)
 }
 
 /// `schema` with the `added` columns, and with pandas' new `description`.

@@ -12,7 +12,7 @@ mod types;
 
 use arrow_schema::Metadata;
 
-use crate::io::partition::{Partition, partitions};
+use crate::io::partition::{Partition, partitions, value_of};
 use crate::records::{FormatSchema, Schema};
 use crate::text::quoted;
 use added::AddedColumn;
@@ -39,23 +39,23 @@ impl ColumnarPlan {
         ColumnarPlan { named_partitions, ..ColumnarPlan::default() }
     }
 
-    /// `differs` words the refusal of something in which the input differs from the first.
-    pub fn add(&mut self, schema: &Schema, differs: impl Fn(String) -> String) -> Result<(), String> {
+    /// The error is that in which the input differs from the first.
+    pub fn add(&mut self, schema: &Schema) -> Result<(), String> {
         if matches!(schema.format, FormatSchema::Numpy(_)) {
             return Ok(());
         }
-        let pandas = pandas::parse(&metadata(schema))?;
-        let types = Types::of(schema, pandas.as_ref());
+        let pandas = pandas::parse(&metadata(schema));
+        let types = Types::of(schema, &pandas);
         if let Some(column) = self.types.as_ref().and_then(|first| first.difference(&types)) {
-            return Err(differs(format!("the type of {}", quoted(column))));
+            return Err(format!("the type of {}", quoted(column)));
         }
-        let index = pandas.and_then(|pandas| RangeIndex::of(&pandas, schema.rows));
+        let index = RangeIndex::of(&pandas, schema.rows);
         if self
             .indexes
             .first()
             .is_some_and(|first| RangeIndex::name(first.as_ref()) != RangeIndex::name(index.as_ref()))
         {
-            return Err(differs("the name of its pandas index".to_owned()));
+            return Err("the name of its pandas index".to_owned());
         }
         self.types.get_or_insert(types);
         self.indexes.push(index);
@@ -83,7 +83,7 @@ impl ColumnarPlan {
     /// A folder such as `run=3` above all the inputs is no part of their data.
     fn is_partitioned_by(&self, column: &str) -> bool {
         let is_named = self.named_partitions.iter().any(|partition| partition.column == column);
-        let value_in = |partitions| crate::io::partition::value_of(partitions, column);
+        let value_in = |partitions| value_of(partitions, column);
         !is_named || self.partitions.windows(2).any(|pair| value_in(&pair[0]) != value_in(&pair[1]))
     }
 }

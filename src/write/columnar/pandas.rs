@@ -3,11 +3,23 @@
 use arrow_schema::Metadata;
 use serde_json::{Value, json};
 
+use crate::json::Node;
+
 pub const KEY: &str = "pandas";
 
-pub fn parse(metadata: &Metadata) -> Result<Option<Value>, String> {
-    let parsed = metadata.get(KEY).map(|text| serde_json::from_str(text)).transpose();
-    parsed.map_err(|error| format!("its pandas metadata, which may hold its index, is no valid JSON ({error})"))
+/// The two members that describe the index and the columns. The user's own `attrs` stand beside them, and may have a
+/// `NaN` that serde_json refuses.
+const DESCRIBING: [&str; 2] = ["index_columns", "columns"];
+
+/// An object with the describing members. It is null if pandas has left none.
+pub fn parse(metadata: &Metadata) -> Value {
+    let Some(all) = node(metadata) else { return Value::Null };
+    let member = |key: &'static str| Some((key, serde_json::from_slice::<Value>(all.get(key)?.raw()).ok()?));
+    DESCRIBING.into_iter().filter_map(member).collect()
+}
+
+fn node(metadata: &Metadata) -> Option<Node<'_>> {
+    Node::parse(metadata.get(KEY)?.as_bytes()).ok()
 }
 
 #[derive(Clone)]
@@ -54,20 +66,25 @@ impl RangeIndex {
     }
 }
 
-/// The description of a split of the frame, if it differs from the frame's. `index` is the column that now holds
-/// the ids, and the index's name.
-pub fn of_split(pandas: Option<Value>, index: Option<(&str, &Value)>) -> Option<String> {
-    let Some((column, name)) = index else {
-        // A range that does not fit the input might happen to fit the output.
-        let mut pandas = pandas.filter(|pandas| RangeIndex::stated_in(pandas).is_some_and(|it| it.has_ids()))?;
-        pandas["index_columns"] = json!([]);
-        return Some(pandas.to_string());
-    };
-    let mut pandas =
-        pandas.filter(|it| it["columns"].is_array()).unwrap_or(json!({"columns": [], "column_indexes": []}));
-    pandas["index_columns"] = json!([column]);
-    let entry =
-        json!({"name": name, "field_name": column, "pandas_type": "int64", "numpy_type": "int64", "metadata": null});
-    pandas["columns"].as_array_mut()?.push(entry);
-    Some(pandas.to_string())
+/// The description of a split of the frame, if it differs from that in `metadata`. `index` is the column that now
+/// holds the ids, and the index's name.
+pub fn of_split(metadata: &Metadata, index: Option<(&str, &Value)>) -> Option<String> {
+    let pandas = parse(metadata);
+    // A range that does not fit the input might happen to fit the output, so it goes even if no column replaces it.
+    if index.is_none() && !RangeIndex::stated_in(&pandas).is_some_and(|it| it.has_ids()) {
+        return None;
+    }
+    let mut columns = pandas["columns"].as_array().cloned().unwrap_or_default();
+    columns.extend(index.map(|(column, name)| {
+        json!({"name": name, "field_name": column, "pandas_type": "int64", "numpy_type": "int64", "metadata": null})
+    }));
+    let index_columns: Vec<&str> = index.iter().map(|&(column, _)| column).collect();
+    let mut text = format!(r#"{{"index_columns": {}, "columns": {}"#, json!(index_columns), json!(columns));
+    for (key, value) in node(metadata).into_iter().flat_map(Node::members) {
+        let [key, value] = [key, value.raw()].map(String::from_utf8_lossy);
+        if !DESCRIBING.contains(&&*key) {
+            text += &format!(r#", "{key}": {value}"#);
+        }
+    }
+    Some(text + "}")
 }

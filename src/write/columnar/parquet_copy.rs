@@ -108,7 +108,7 @@ fn write_added(
 /// pyarrow marks categories in its Arrow schema, and fastparquet only in pandas' metadata.
 fn find_categories(first: &Schema, arrow: Option<&ArrowColumns>, leaves: &[ColumnDescPtr]) -> Vec<bool> {
     let arrow_leaves = arrow.map(ArrowColumns::leaves).unwrap_or_default();
-    let pandas = pandas::parse(&metadata(first)).unwrap_or_default().unwrap_or_default();
+    let pandas = pandas::parse(&metadata(first));
     let described = pandas["columns"].as_array().into_iter().flatten();
     let categorical: Vec<_> =
         described.filter(|it| it["pandas_type"] == "categorical").map(|it| &it["field_name"]).collect();

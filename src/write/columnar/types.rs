@@ -33,7 +33,7 @@ enum Detail {
 }
 
 impl Types {
-    pub fn of(schema: &Schema, pandas: Option<&Value>) -> Types {
+    pub fn of(schema: &Schema, pandas: &Value) -> Types {
         let mut types = Types { details: BTreeMap::new(), integers: BTreeMap::new() };
         #[cfg(feature = "parquet")]
         if let crate::records::FormatSchema::Parquet(_, Some(arrow)) = &schema.format {
@@ -52,7 +52,7 @@ impl Types {
                 }
             }
         }
-        let list = |key: &str| pandas.and_then(|pandas| pandas[key].as_array()).into_iter().flatten();
+        let list = |key: &str| pandas[key].as_array().into_iter().flatten();
         for column in list("index_columns").filter_map(Value::as_str) {
             types.add(column, Detail::Index);
         }

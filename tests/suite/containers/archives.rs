@@ -153,3 +153,10 @@ fn a_zip_that_claims_too_much_is_refused_at_once() {
     overlapping[compressed_size + 2] = 1;
     assert!(says(&check(&overlapping[..]), "claim more bytes"));
 }
+
+#[test]
+fn a_huge_header_or_window_is_past_a_limit() {
+    assert!(says(&check(&tar(&[(&"a".repeat(1 << 20), "$S\n")])[..]), "limit of 1 MiB"));
+    let zstd_with_window_of_a_terabyte = b"\x28\xB5\x2F\xFD\0\xF0\x01\0\0";
+    assert!(says(&check(&zstd_with_window_of_a_terabyte[..]), "larger window"));
+}

@@ -1,6 +1,6 @@
 //! Files that store columns: those in `tests/data`, and NumPy arrays.
 
-use sudoku_check::{Input, Options, Summary, Validator, Verdict};
+use sudoku_check::{Error, Input, Options, Summary, Validator, Verdict};
 
 /// A file that `tests/data/make.py` wrote.
 pub fn fixture(name: &str) -> Vec<u8> {
@@ -15,10 +15,14 @@ pub fn npy(descr: &str, order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
 
 /// The valid records of `inputs`, the invalid ones, and the summary.
 pub fn split(inputs: &[&[u8]], options: &Options) -> (Vec<u8>, Vec<u8>, Summary) {
+    try_split(inputs, options).unwrap()
+}
+
+pub fn try_split(inputs: &[&[u8]], options: &Options) -> Result<(Vec<u8>, Vec<u8>, Summary), Error> {
     let (mut valid, mut invalid) = (Vec::new(), Vec::new());
     let inputs = inputs.iter().map(|&bytes| Input::reader("in", bytes));
-    let summary = Validator::new(options).valid_out(&mut valid).invalid_out(&mut invalid).run(inputs, &mut ()).unwrap();
-    (valid, invalid, summary)
+    let summary = Validator::new(options).valid_out(&mut valid).invalid_out(&mut invalid).run(inputs, &mut ())?;
+    Ok((valid, invalid, summary))
 }
 
 /// No cut of `file` passes, and no changed byte loses one of its `records`. Nothing panics.
@@ -29,7 +33,7 @@ pub fn survives_damage(file: &[u8], records: u64, step: usize) {
         assert_eq!(summary.verdict(), Verdict::Failed, "cut to {at}");
         let mut changed = file.to_vec();
         changed[at] ^= [0xFF, 0x01, 0x40][at / step % 3];
-        let (.., summary) = split(&[&changed], &options);
+        let Ok((.., summary)) = try_split(&[&changed], &options) else { continue };
         assert!(summary.verdict() == Verdict::Failed || summary.records == records, "at {at}: {summary:?}");
     }
 }
