@@ -8,7 +8,7 @@ use sudoku_check::{Finding, Input, Matching, Options, ReportFormat, Role, valida
 use crate::pipeline::Case;
 use crate::support::grids::{disguised, pairs, with_cell};
 
-const GRIDS: usize = 5000;
+pub const GRIDS: usize = 5000;
 
 fn on_puzzles(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
@@ -22,8 +22,8 @@ fn easy() -> Vec<String> {
     pairs(GRIDS, 1).into_iter().map(|pair| pair.puzzle).collect()
 }
 
-/// Puzzles from which no clue can go. Many need search.
-fn minimal() -> Vec<String> {
+/// Puzzles from which no clue can go, with the solutions of `pairs(GRIDS, 1)`. Many need search.
+pub fn minimal() -> Vec<String> {
     (0..81).map(|nth| nth * 37 % 81).fold(easy(), |puzzles, cell| {
         let mut fewer: Vec<String> = puzzles.iter().map(|puzzle| with_cell(puzzle, cell, '0')).collect();
         let (text, mut ambiguous) = (fewer.join("\n"), Vec::<Finding>::new());

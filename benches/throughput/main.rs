@@ -3,6 +3,7 @@
 mod audits;
 mod kernels;
 mod pipeline;
+mod rating;
 
 /// The tests' own ways of making inputs.
 #[path = "../../tests/suite/support"]
@@ -21,6 +22,7 @@ criterion::criterion_group!(
     pipeline::containers,
     pipeline::all_invalid,
     audits::solver,
-    audits::comparison
+    audits::comparison,
+    rating::rater
 );
 criterion::criterion_main!(all);

@@ -2,6 +2,8 @@
 
 pub(crate) mod copies;
 pub(crate) mod grids;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) mod minimal;
 pub(crate) mod random;
 
 use std::io::{self, Write};

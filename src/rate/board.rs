@@ -24,6 +24,23 @@ impl Board {
         board
     }
 
+    /// The board with these `places` for each digit.
+    #[inline(always)]
+    pub fn with_places(places: [CellSet; 9]) -> Board {
+        // Sixteen cells at a time, with no branch, so that the compiler uses vectors.
+        let mut digits = [[0; 16]; CELLS.div_ceil(16)];
+        for (nth, chunk) in digits.iter_mut().enumerate() {
+            for (digit, cells) in places.iter().enumerate() {
+                let cells = (cells.0 >> (16 * nth)) as u16;
+                for (lane, digits) in chunk.iter_mut().enumerate() {
+                    *digits |= u16::from(cells & 1 << lane != 0) << digit;
+                }
+            }
+        }
+        let digits = std::array::from_fn(|cell| SmallSet(digits.as_flattened()[cell]));
+        Board { places, digits, empty: places.into_iter().collect() }
+    }
+
     /// The cells that have `digit` as a candidate.
     #[inline(always)]
     pub fn places(&self, digit: usize) -> CellSet {
@@ -48,8 +65,16 @@ impl Board {
     }
 
     /// The cells that have exactly `count` candidates.
+    #[inline(always)]
     pub fn cells_with(&self, count: usize) -> CellSet {
-        self.empty.iter().filter(|&cell| self.digits[cell].len() == count).collect()
+        let mut more_than = [CellSet::EMPTY; 10];
+        for places in self.places {
+            for fewer in (0..count).rev() {
+                more_than[fewer + 1] |= more_than[fewer] & places;
+            }
+            more_than[0] |= places;
+        }
+        more_than[count - 1] - more_than[count]
     }
 
     pub fn apply(&mut self, action: &Action) {
@@ -90,11 +115,13 @@ impl Board {
     pub fn removing_each(&self, technique: Technique, cells_of: impl Fn(usize) -> CellSet) -> Option<Step> {
         let mut removed = Vec::new();
         for digit in 0..9 {
-            removed.extend((cells_of(digit) & self.places[digit]).iter().map(|cell| Candidate::new(cell, digit)));
+            for cell in (cells_of(digit) & self.places[digit]).iter() {
+                removed.push(Candidate::new(cell, digit));
+            }
         }
         if removed.is_empty() {
             return None;
         }
-        Some(Step { technique, value: technique.base(), action: Action::Remove(removed) })
+        Some(Step::new(technique, Action::Remove(removed)))
     }
 }

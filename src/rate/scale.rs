@@ -67,7 +67,7 @@ impl FromStr for Rating {
     }
 }
 
-/// A way to place a digit or to remove candidates. It displays as `x-wing`.
+/// A way to place a digit or to remove candidates. It displays as `x-wing`, and sorts in the order of the scale.
 #[derive(
     Clone,
     Copy,

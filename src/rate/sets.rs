@@ -57,7 +57,7 @@ macro_rules! bit_set {
             /// The member, if there is exactly one.
             #[inline(always)]
             pub const fn single(self) -> Option<usize> {
-                if self.len() == 1 { self.first() } else { None }
+                if self.0 & self.0.wrapping_sub(1) == 0 { self.first() } else { None }
             }
 
             /// The members, lowest first.
@@ -123,6 +123,12 @@ impl SmallSet {
 }
 
 impl CellSet {
+    /// Its members that come after `cell`.
+    #[inline(always)]
+    pub fn after(self, cell: usize) -> CellSet {
+        CellSet(self.0 & !1 << cell)
+    }
+
     /// The cells that see every one of these.
     #[inline]
     pub fn common_peers(self) -> CellSet {
@@ -161,7 +167,22 @@ pub const COLUMNS: [CellSet; 9] = units(1);
 pub const BOXES: [CellSet; 9] = units(2);
 
 /// The 27 units, in the order in which most techniques search them.
-pub static UNITS: &[CellSet] = [BOXES, COLUMNS, ROWS].as_flattened();
+pub const UNITS: &[CellSet] = [BOXES, COLUMNS, ROWS].as_flattened();
+
+/// A bit for each of [`UNITS`] that has `cell`.
+#[inline(always)]
+pub fn unit_bits(cell: usize) -> u32 {
+    static BITS: [u32; CELLS] = {
+        let (mut bits, mut cell) = ([0; CELLS], 0);
+        while cell < CELLS {
+            let [row, column, in_box] = units_of(cell);
+            bits[cell] = 1 << in_box | 1 << (9 + column) | 1 << (18 + row);
+            cell += 1;
+        }
+        bits
+    };
+    BITS[cell]
+}
 
 /// The box, the row and the column of a cell, which is the order in which the other techniques search them.
 #[inline(always)]

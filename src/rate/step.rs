@@ -63,8 +63,13 @@ pub struct Step {
 }
 
 impl Step {
+    /// A step of the technique's simplest form.
+    pub(super) fn new(technique: Technique, action: Action) -> Step {
+        Step { technique, value: technique.base(), action }
+    }
+
     pub(super) fn placing(technique: Technique, cell: usize, digit: usize) -> Step {
-        Step { technique, value: technique.base(), action: Action::Place(Candidate::new(cell, digit)) }
+        Step::new(technique, Action::Place(Candidate::new(cell, digit)))
     }
 
     /// The same step, for a form of the technique that is not its simplest.

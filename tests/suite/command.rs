@@ -151,6 +151,7 @@ fn bench_measures_every_kernel_and_thread_count() {
     assert_eq!(results["kernels"].as_array().unwrap().len(), 1 + Kernel::available().len());
     assert_eq!([0, 1, 2].map(|row| results["pipeline"][row]["threads"].as_u64()), [1, 2, 3].map(Some));
     assert_eq!(results["dataset"]["invalid"], 1000);
+    assert_eq!([0, 1].map(|row| results["rater"][row]["puzzles"].as_str()), ["easy", "minimal"].map(Some));
     folder.run("bench absent").fails_saying("cannot open");
 }
 

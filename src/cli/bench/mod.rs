@@ -3,6 +3,7 @@
 mod ceiling;
 mod kernels;
 mod pipeline;
+mod rater;
 mod timing;
 
 use std::time::Duration;
@@ -25,6 +26,7 @@ struct Results {
     threads: usize,
     kernel: &'static str,
     kernels: Vec<kernels::KernelFigures>,
+    rater: Vec<rater::RaterFigures>,
     dataset: pipeline::Dataset,
     pipeline: Vec<pipeline::PipelineFigures>,
     serial_share: Spread,
@@ -65,7 +67,8 @@ pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         cpu: cpu_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
         threads,
         kernel: options.kernel.name(),
-        kernels: kernels::measure(budget / 3)?,
+        kernels: kernels::measure(budget / 4)?,
+        rater: rater::measure(options.kernel, budget / 12)?,
         caveats: caveats(&benchmark.dataset, &pipeline),
         pipeline,
         serial_share: benchmark.serial_share()?,
@@ -112,6 +115,12 @@ fn table(results: &Results) -> String {
     for kernels::KernelFigures { name, grids_per_second, ns_per_grid } in &results.kernels {
         let rate = abbreviated(grids_per_second.median);
         lines.push(format!("  {name:10}{rate:>10}{:>10.2}{:>9}", ns_per_grid.median, spread(*ns_per_grid)));
+    }
+    lines.push(String::new());
+    lines.push(format!("Solving and rating, with the {kernel} kernel on one thread"));
+    lines.push(format!("  {:10}{:>10}{:>9}", "puzzles", "puzzles/s", "spread"));
+    for &rater::RaterFigures { puzzles, puzzles_per_second: rate } in &results.rater {
+        lines.push(format!("  {puzzles:10}{:>10}{:>9}", abbreviated(rate.median), spread(rate)));
     }
     lines.push(String::new());
     lines.push(format!(

@@ -4,11 +4,14 @@
 //! that conflict with it. A node that is off turns on the only alternative, where there is just one. A *cycle* leads
 //! from a node back to itself, and a *forcing chain* to its opposite.
 
+use std::iter::successors;
+use std::mem::replace;
+
 use crate::grid::CELLS;
 use crate::rate::board::Board;
 use crate::rate::scale::{Rating, Technique};
 use crate::rate::sets::{CellSet, PEERS, SmallSet, units_around};
-use crate::rate::step::Step;
+use crate::rate::step::{Action, Candidate, Step};
 
 /// Which links a chain may use. Of two chains with one value and length, that of the earlier mode is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,15 +23,31 @@ pub enum Mode {
     Mixed,
 }
 
-/// What decides between two chains, in this order. Of equal ones, the first that is found is taken.
+impl Mode {
+    pub fn cycle(self) -> Technique {
+        match self {
+            Mode::X => Technique::XCycle,
+            Mode::Y => Technique::YCycle,
+            Mode::Mixed => Technique::MixedCycle,
+        }
+    }
+
+    /// The scale counts a forcing chain of Y links as a mixed one.
+    pub fn chain(self) -> Technique {
+        if self == Mode::X { Technique::XChain } else { Technique::MixedChain }
+    }
+}
+
+/// What decides between two chains, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     pub value: Rating,
-    pub nodes: usize,
-    pub mode: Mode,
+    nodes: usize,
+    mode: Mode,
 }
 
 impl Rank {
+    #[inline]
     pub fn of(technique: Technique, nodes: usize) -> Rank {
         /// A chain is worth a tenth more for each of these that its nodes, less two, exceed.
         const LENGTHS: [usize; 17] = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
@@ -42,158 +61,193 @@ impl Rank {
     }
 }
 
-/// The step of the best rank among all cycles and forcing chains.
+/// The step of the best rank so far. Of equal ones it keeps that with the earliest start, then a cycle
+/// rather than a forcing chain, and then the first.
+#[derive(Default)]
+pub struct Best(Option<(Rank, Candidate, Step)>);
+
+impl Best {
+    /// Whether a chain of this rank could be taken, from some start.
+    #[inline]
+    pub fn is_open_to(&self, rank: Rank) -> bool {
+        self.0.as_ref().is_none_or(|(best, ..)| rank <= *best)
+    }
+
+    #[inline]
+    pub fn would_take(&self, rank: Rank, start: Candidate, technique: Technique) -> bool {
+        let Some((best_rank, best_start, step)) = &self.0 else { return true };
+        (rank, start, technique) < (*best_rank, *best_start, step.technique)
+    }
+
+    pub fn offer(&mut self, rank: Rank, start: Candidate, step: Step) {
+        if self.would_take(rank, start, step.technique) {
+            self.0 = Some((rank, start, step.valued(rank.value)));
+        }
+    }
+
+    pub fn into_step(self) -> Option<Step> {
+        self.0.map(|(.., step)| step)
+    }
+}
+
+/// The best step among all cycles and forcing chains.
 pub fn easiest(board: &Board) -> Option<Step> {
-    let mut best = Best(None);
-    // There is no forcing chain in Y mode: the scale counts one with only such links as mixed.
-    for (mode, cycle, chain) in [
-        (Mode::X, Technique::XCycle, Some(Technique::XChain)),
-        (Mode::Y, Technique::YCycle, None),
-        (Mode::Mixed, Technique::MixedCycle, Some(Technique::MixedChain)),
-    ] {
-        let links = Links::of(board, mode);
-        for cell in board.empty().iter() {
-            for digit in board.digits(cell).iter() {
-                let on = Node { cell, digit, is_on: true };
-                if mode != Mode::Y || board.digits(cell).len() == 2 {
-                    find_cycles(board, &links, on, cycle, &mut best);
-                }
-                if let Some(chain) = chain {
-                    find_chain(board, &links, on, chain, &mut best);
-                    find_chain(board, &links, on.opposite(), chain, &mut best);
-                }
+    let mut best = Best::default();
+    for mode in [Mode::X, Mode::Y, Mode::Mixed] {
+        let graph = Graph::of(board, mode, &std::array::from_fn(|digit| board.places(digit)));
+        for (index, &candidate) in graph.candidates.iter().enumerate() {
+            graph.offer_cycles(candidate, usize::MAX, &mut best);
+            if mode != Mode::Y {
+                graph.offer_chain(Node::new(index, true), &mut best);
+                graph.offer_chain(Node::new(index, false), &mut best);
             }
         }
     }
-    best.0.map(|(_, step)| step)
+    best.into_step()
 }
 
-struct Best(Option<(Rank, Step)>);
-
-impl Best {
-    fn would_take(&self, rank: Rank) -> bool {
-        self.0.as_ref().is_none_or(|(best, _)| rank < *best)
-    }
-
-    fn offer(&mut self, rank: Rank, step: Option<Step>) {
-        if let Some(step) = step
-            && self.would_take(rank)
-        {
-            self.0 = Some((rank, step.valued(rank.value)));
-        }
-    }
-}
-
+/// A candidate that is on or off. It is twice the candidate's index in the graph, plus one if it is off.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Node {
-    cell: usize,
-    digit: usize,
-    is_on: bool,
-}
+struct Node(usize);
 
 impl Node {
-    const COUNT: usize = CELLS * 9 * 2;
+    fn new(candidate: usize, is_on: bool) -> Node {
+        Node(2 * candidate + usize::from(!is_on))
+    }
 
-    fn index(self) -> usize {
-        (self.cell * 9 + self.digit) * 2 + usize::from(self.is_on)
+    fn candidate(self) -> usize {
+        self.0 / 2
+    }
+
+    fn is_on(self) -> bool {
+        self.0.is_multiple_of(2)
     }
 
     fn opposite(self) -> Node {
-        Node { is_on: !self.is_on, ..self }
+        Node(self.0 ^ 1)
     }
 }
 
-/// For each node, those that follow from it, in the order of the search.
-struct Links(Vec<Vec<Node>>);
+/// Some candidates of a board, and the links of one mode between them.
+pub struct Graph<'a> {
+    board: &'a Board,
+    mode: Mode,
+    /// In reading order.
+    candidates: Vec<Candidate>,
+    /// For each node in turn, those that follow from it, in the order of the search.
+    links: Vec<Node>,
+    /// Where each node's part of `links` starts, and last where they end.
+    bounds: Vec<usize>,
+}
 
-impl Links {
-    fn of(board: &Board, mode: Mode) -> Links {
-        let mut links = vec![Vec::new(); Node::COUNT];
-        for cell in board.empty().iter() {
-            for digit in board.digits(cell).iter() {
-                for is_on in [true, false] {
-                    let node = Node { cell, digit, is_on };
-                    links[node.index()] = consequences(board, mode, node);
+impl<'a> Graph<'a> {
+    /// `chosen` has the cells of each digit that the graph includes.
+    pub fn of(board: &'a Board, mode: Mode, chosen: &[CellSet; 9]) -> Graph<'a> {
+        let count = chosen.iter().map(|cells| cells.len()).sum();
+        let (mut candidates, mut indexes) = (Vec::with_capacity(count), [[0_u16; 9]; CELLS]);
+        for cell in chosen.iter().copied().collect::<CellSet>().iter() {
+            for digit in board.digits(cell).iter().filter(|&digit| chosen[digit].has(cell)) {
+                indexes[cell][digit] = candidates.len() as u16;
+                candidates.push(Candidate::new(cell, digit));
+            }
+        }
+        let (mut links, mut bounds) = (Vec::with_capacity(8 * count), Vec::with_capacity(2 * count + 1));
+        for (cell, digit) in candidates.iter().map(|candidate| candidate.indexes()) {
+            for is_on in [true, false] {
+                bounds.push(links.len());
+                let mut link = |cell: usize, digit: usize| links.push(Node::new(indexes[cell][digit].into(), !is_on));
+                let others = board.digits(cell) - SmallSet::only(digit);
+                if mode != Mode::X && (is_on || others.single().is_some()) {
+                    others.iter().filter(|&other| chosen[other].has(cell)).for_each(|other| link(cell, other));
+                }
+                let mut unlinked = chosen[digit];
+                for unit in units_around(cell) {
+                    let others = (unit & board.places(digit)) - CellSet::only(cell);
+                    if is_on || (mode != Mode::Y && others.single().is_some()) {
+                        (others & unlinked).iter().for_each(|other| link(other, digit));
+                        unlinked -= others;
+                    }
                 }
             }
         }
-        Links(links)
+        bounds.push(links.len());
+        Graph { board, mode, candidates, links, bounds }
     }
 
-    fn from(&self, node: Node) -> &[Node] {
-        &self.0[node.index()]
+    fn links_from(&self, node: Node) -> &[Node] {
+        &self.links[self.bounds[node.0]..self.bounds[node.0 + 1]]
     }
-}
 
-fn consequences(board: &Board, mode: Mode, Node { cell, digit, is_on }: Node) -> Vec<Node> {
-    let mut nodes = Vec::new();
-    let other_digits = board.digits(cell) - SmallSet::only(digit);
-    if mode != Mode::X && (is_on || other_digits.len() == 1) {
-        nodes.extend(other_digits.iter().map(|digit| Node { cell, digit, is_on: !is_on }));
-    }
-    let mut linked = CellSet::EMPTY;
-    for unit in units_around(cell) {
-        let other_places = (unit & board.places(digit)) - CellSet::only(cell);
-        if is_on || (mode != Mode::Y && other_places.len() == 1) {
-            nodes.extend((other_places - linked).iter().map(|cell| Node { cell, digit, is_on: !is_on }));
-            linked |= other_places;
+    /// Offers the shortest chain from `start` to its opposite, which shows that `start` is wrong.
+    fn offer_chain(&self, start: Node, best: &mut Best) {
+        let (technique, candidate) = (self.mode.chain(), self.candidates[start.candidate()]);
+        let mut is_reached = vec![false; 2 * self.candidates.len()];
+        is_reached[start.0] = true;
+        let (mut frontier, mut nodes) = (vec![start], 1);
+        while !is_reached[start.opposite().0] {
+            nodes += 1;
+            if frontier.is_empty() || !best.would_take(Rank::of(technique, nodes), candidate, technique) {
+                return;
+            }
+            let next = frontier.iter().flat_map(|&node| self.links_from(node));
+            frontier = next.copied().filter(|node| !replace(&mut is_reached[node.0], true)).collect();
         }
+        let action = if start.is_on() { Action::Remove(vec![candidate]) } else { Action::Place(candidate) };
+        best.offer(Rank::of(technique, nodes), candidate, Step::new(technique, action));
     }
-    nodes
-}
 
-/// Offers the shortest chain from `start` to its opposite, which shows that `start` is wrong.
-fn find_chain(board: &Board, links: &Links, start: Node, technique: Technique, best: &mut Best) {
-    let mut is_reached = [false; Node::COUNT];
-    is_reached[start.index()] = true;
-    let (mut frontier, mut nodes) = (vec![start], 1);
-    while !is_reached[start.opposite().index()] {
-        nodes += 1;
-        if frontier.is_empty() || !best.would_take(Rank::of(technique, nodes)) {
-            return;
-        }
-        let next = frontier.iter().flat_map(|&node| links.from(node));
-        frontier = next.copied().filter(|node| !std::mem::replace(&mut is_reached[node.index()], true)).collect();
-    }
-    let step = if start.is_on {
-        board.removing(technique, SmallSet::only(start.digit), CellSet::only(start.cell))
-    } else {
-        Some(Step::placing(technique, start.cell, start.digit))
-    };
-    best.offer(Rank::of(technique, nodes), step);
-}
-
-/// Offers the cycles through `start` that a breadth-first search finds.
-///
-/// The search keeps only the first path to each node that is on, so it misses some cycles. So does the scale.
-fn find_cycles(board: &Board, links: &Links, start: Node, technique: Technique, best: &mut Best) {
-    let mut is_reached = [false; Node::COUNT];
-    is_reached[start.index()] = true;
-    let mut paths = std::collections::VecDeque::from([vec![start]]);
-    while let Some(path) = paths.pop_front() {
-        let rank = Rank::of(technique, path.len() + 1);
-        if !best.would_take(rank) {
-            return;
-        }
-        for &off in links.from(path[path.len() - 1]).iter().filter(|off| !path.contains(off)) {
-            for &on in links.from(off) {
-                if on == start && rank.nodes >= 4 {
-                    best.offer(rank, cycle_step(board, &[&path[..], &[off]].concat(), technique));
-                }
-                if !std::mem::replace(&mut is_reached[on.index()], true) {
-                    paths.push_back([&path[..], &[off, on]].concat());
+    /// Offers the cycles of up to `most_nodes` that a breadth-first search from `candidate` finds.
+    ///
+    /// The search keeps only the first path to each node that is on, so it misses some cycles. So does the scale.
+    pub fn offer_cycles(&self, candidate: Candidate, most_nodes: usize, best: &mut Best) {
+        let Ok(index) = self.candidates.binary_search(&candidate) else { return };
+        let (technique, start) = (self.mode.cycle(), Node::new(index, true));
+        // For each candidate whose on node was reached, the off node before it and the on node before that.
+        let mut came_by: Vec<Option<[Node; 2]>> = vec![None; self.candidates.len()];
+        let mut reached = Vec::with_capacity(self.candidates.len());
+        reached.push(start);
+        let mut frontier = 0..1;
+        for nodes in (2..=most_nodes).step_by(2) {
+            let rank = Rank::of(technique, nodes);
+            if frontier.is_empty() || !best.would_take(rank, candidate, technique) {
+                return;
+            }
+            for nth in frontier.clone() {
+                let last = reached[nth];
+                for &off in self.links_from(last) {
+                    for &on in self.links_from(off) {
+                        if on == start {
+                            if let Some(step) = self.cycle_step([off, last], &came_by) {
+                                best.offer(rank, candidate, step);
+                            }
+                        } else if came_by[on.candidate()].is_none() {
+                            came_by[on.candidate()] = Some([off, last]);
+                            reached.push(on);
+                        }
+                    }
                 }
             }
+            frontier = frontier.end..reached.len();
         }
     }
-}
 
-/// Either the cycle's on nodes are all true or its off nodes are, so a candidate that sees one of each is false.
-fn cycle_step(board: &Board, cycle: &[Node], technique: Technique) -> Option<Step> {
-    let cells: CellSet = cycle.iter().map(|node| node.cell).collect();
-    let seen = |digit: usize, is_on: bool| {
-        let nodes = cycle.iter().filter(|node| node.digit == digit && node.is_on == is_on);
-        nodes.map(|node| PEERS[node.cell]).collect::<CellSet>()
-    };
-    board.removing_each(technique, |digit| (seen(digit, true) & seen(digit, false)) - cells)
+    /// The step of the cycle that ends with an off node and the on node before it.
+    ///
+    /// Either the cycle's on nodes are all true or its off nodes are, so a candidate that sees one of each is false.
+    fn cycle_step(&self, end: [Node; 2], came_by: &[Option<[Node; 2]>]) -> Option<Step> {
+        let before = |[_, on]: &[Node; 2]| came_by[on.candidate()];
+        let mut earlier = successors(Some(before(&end)?), before);
+        if earlier.any(|[off, _]| off == end[0]) {
+            return None;
+        }
+        let (mut cells, mut sees_on, mut sees_off) = (CellSet::EMPTY, [CellSet::EMPTY; 9], [CellSet::EMPTY; 9]);
+        for [off, on] in successors(Some(end), before) {
+            for (node, sees) in [(off, &mut sees_off), (on, &mut sees_on)] {
+                let (cell, digit) = self.candidates[node.candidate()].indexes();
+                sees[digit] |= PEERS[cell];
+                cells |= CellSet::only(cell);
+            }
+        }
+        self.board.removing_each(self.mode.cycle(), |digit| (sees_on[digit] & sees_off[digit]) - cells)
+    }
 }

@@ -4,10 +4,10 @@
 //! unit that it touches holds one of each. If they held only a and b, the two could be swapped, and the puzzle
 //! would have two solutions. So one of the *extra* cells, those with more candidates, holds another digit.
 
-use super::subsets::{closed_sets, digits_by_place, places_by_digit};
+use super::subsets::{closed_sets, digits_by_place};
 use crate::rate::board::Board;
 use crate::rate::scale::{Rating, Technique};
-use crate::rate::sets::{CellSet, PEERS, SmallSet, units_around};
+use crate::rate::sets::{CellSet, PEERS, SmallSet, UNITS, unit_bits, units_around};
 use crate::rate::step::Step;
 
 /// The ways to use a loop, by their usual numbers. Of two steps with one value, the lower type is taken.
@@ -25,8 +25,13 @@ enum Type {
 
 /// The step of the lowest value and then the lowest type, among those of all loops.
 pub fn easiest(board: &Board) -> Option<Step> {
+    easiest_from(board, board.cells_with(2))
+}
+
+/// The same, among the loops through any of `starts`, which have two candidates each.
+pub fn easiest_from(board: &Board, starts: CellSet) -> Option<Step> {
     let mut easiest: Option<(Type, Step)> = None;
-    for found in all_loops(board) {
+    for found in all_loops(board, starts) {
         for (kind, step) in found.steps(board) {
             if easiest.as_ref().is_none_or(|(best_kind, best)| (step.value, kind) < (best.value, *best_kind)) {
                 easiest = Some((kind, step));
@@ -36,73 +41,72 @@ pub fn easiest(board: &Board) -> Option<Step> {
     easiest.map(|(_, step)| step)
 }
 
-fn all_loops(board: &Board) -> Vec<Loop> {
-    let (mut loops, mut started) = (Vec::new(), CellSet::EMPTY);
-    for start in board.cells_with(2).iter() {
+fn all_loops(board: &Board, starts: CellSet) -> Vec<Loop> {
+    let (pairs, triples) = (board.cells_with(2), board.cells_with(3));
+    let mut search = Search { board, pairs, triples, loops: Vec::new() };
+    let mut started = CellSet::EMPTY;
+    for start in starts.iter() {
         let digits = board.digits(start);
         // A loop through an earlier start was found from there.
         let allowed = digits.iter().fold(CellSet::ALL - started, |cells, digit| cells & board.places(digit));
-        let begun = Loop { digits, sides: [CellSet::only(start), CellSet::EMPTY], extra: CellSet::EMPTY };
-        begun.complete(board, allowed, &mut loops);
+        search.extend(Loop { digits, ..Loop::default() }, start, 0, allowed);
         started |= CellSet::only(start);
     }
-    loops
+    search.loops
 }
 
-#[derive(Clone, Copy)]
-struct Loop {
-    /// a and b.
-    digits: SmallSet,
-    /// The odd cells and the even ones.
-    sides: [CellSet; 2],
-    extra: CellSet,
+struct Search<'a> {
+    board: &'a Board,
+    /// The cells with two candidates, and those with three.
+    pairs: CellSet,
+    triples: CellSet,
+    loops: Vec<Loop>,
 }
 
-impl Loop {
-    fn cells(&self) -> CellSet {
-        self.sides[0] | self.sides[1]
-    }
-
-    fn extra_digits(&self, board: &Board) -> SmallSet {
-        board.digits_in(self.extra) - self.digits
-    }
-
-    /// Adds to `loops` each way to finish this one with `allowed` cells.
+impl Search<'_> {
+    /// Adds `cell` to one side of an unfinished loop, and finds each way to finish it with `allowed` cells.
     ///
     /// The search is small: a unit has at most two cells that are only ab and three with the same extra digit,
     /// and a loop has at most two other cells.
-    fn complete(self, board: &Board, allowed: CellSet, loops: &mut Vec<Loop>) {
-        let Some((side, unit)) = self.open_unit() else {
-            return loops.push(self);
-        };
-        for cell in ((unit & allowed) - self.cells()).iter() {
-            if !(PEERS[cell] & self.sides[side]).is_empty() {
-                continue;
-            }
-            let mut longer = self;
-            longer.sides[side] |= CellSet::only(cell);
-            if board.digits(cell) != self.digits {
-                longer.extra |= CellSet::only(cell);
-            }
-            if longer.extra.len() <= 2 || longer.extra_digits(board).len() == 1 {
-                longer.complete(board, allowed, loops);
+    fn extend(&mut self, mut so_far: Loop, cell: usize, side: usize, mut allowed: CellSet) {
+        so_far.sides[side] |= unit_bits(cell);
+        so_far.cells |= CellSet::only(cell);
+        if !self.pairs.has(cell) {
+            // Only loops that some type can use: one with two extra cells in a unit, or with one extra digit.
+            let as_second = if so_far.extra.is_empty() { PEERS[cell] } else { CellSet::EMPTY };
+            so_far.extra |= CellSet::only(cell);
+            so_far.extra_digits |= self.board.digits(cell) - so_far.digits;
+            let alike = so_far.extra_digits.single().map_or(CellSet::EMPTY, |digit| self.board.places(digit));
+            allowed &= self.pairs | as_second | (alike & self.triples);
+        }
+        let unbalanced = so_far.sides[0] ^ so_far.sides[1];
+        if unbalanced == 0 {
+            return self.loops.push(so_far);
+        }
+        let unit = unbalanced.trailing_zeros();
+        let side = usize::from(so_far.sides[0] >> unit & 1 == 1);
+        for next in ((UNITS[unit as usize] & allowed) - so_far.cells).iter() {
+            if so_far.sides[side] & unit_bits(next) == 0 {
+                self.extend(so_far, next, side, allowed);
             }
         }
     }
+}
 
-    /// A unit that has a cell of one side only, with the side that it lacks.
-    fn open_unit(&self) -> Option<(usize, CellSet)> {
-        for (has, lacks) in [(0, 1), (1, 0)] {
-            let mut units = self.sides[has].iter().flat_map(units_around);
-            if let Some(unit) = units.find(|&unit| (unit & self.sides[lacks]).is_empty()) {
-                return Some((lacks, unit));
-            }
-        }
-        None
-    }
+#[derive(Clone, Copy, Default)]
+struct Loop {
+    /// a and b.
+    digits: SmallSet,
+    cells: CellSet,
+    /// The units that have an odd cell and those that have an even one, with a bit for each of [`UNITS`].
+    sides: [u32; 2],
+    extra: CellSet,
+    extra_digits: SmallSet,
+}
 
+impl Loop {
     fn base(&self) -> Rating {
-        match self.cells().len() {
+        match self.cells.len() {
             4 => Technique::UniqueRectangle.base(),
             6 => Technique::UniqueLoop.base(),
             8 => Technique::UniqueLoop.base().plus_tenths(1),
@@ -111,13 +115,13 @@ impl Loop {
     }
 
     fn steps(&self, board: &Board) -> Vec<(Type, Step)> {
-        let technique = if self.cells().len() == 4 { Technique::UniqueRectangle } else { Technique::UniqueLoop };
+        let technique = if self.cells.len() == 4 { Technique::UniqueRectangle } else { Technique::UniqueLoop };
         let mut steps = Vec::new();
         let mut add = |kind: Type, tenths: usize, digits: SmallSet, cells: CellSet| {
             let step = board.removing(technique, digits, cells);
             steps.extend(step.map(|step| (kind, step.valued(self.base().plus_tenths(tenths)))));
         };
-        let extra_digits = self.extra_digits(board);
+        let extra_digits = self.extra_digits;
         if self.extra.len() == 1 {
             add(Type::One, 0, self.digits, self.extra);
         } else if extra_digits.len() == 1 {
@@ -140,26 +144,29 @@ impl Loop {
         around.filter(|&unit| self.extra.len() == 2 && self.extra.is_within(unit))
     }
 
-    /// Type 3. The first extra cell stands for both, and the second is left out.
+    /// Type 3. In a naked set, the first extra cell stands for both.
     fn with_sets(&self, board: &Board, unit: CellSet, add: &mut impl FnMut(Type, usize, SmallSet, CellSet)) {
+        let (extra_digits, empty_cells) = (self.extra_digits, (unit & board.empty()).len());
+        if 2 * extra_digits.len() > empty_cells {
+            return;
+        }
         let mut places = unit.places_of(self.extra).iter();
         let (Some(first), Some(second)) = (places.next(), places.next()) else { return };
-        let (extra_digits, empty_cells) = (self.extra_digits(board), (unit & board.empty()).len());
+        let mut digits_of = digits_by_place(board, unit);
+        (digits_of[first], digits_of[second]) = (extra_digits, SmallSet::EMPTY);
+        let others = (unit & board.empty()) - self.extra;
+        let free_digits = board.digits_in(others) - self.digits - extra_digits;
         for size in extra_digits.len()..=empty_cells / 2 {
-            let mut digits_of = digits_by_place(board, unit);
-            (digits_of[first], digits_of[second]) = (extra_digits, SmallSet::EMPTY);
             for (places, digits) in closed_sets(digits_of, size).filter(|(places, _)| places.has(first)) {
-                add(Type::Three, size - 1, digits, unit - unit.at(places) - self.extra);
+                add(Type::Three, size - 1, digits, others - unit.at(places));
             }
             if empty_cells == 2 * size {
                 continue;
             }
-            let places_of = places_by_digit(board, unit).map(|places| places - SmallSet::only(second));
-            for others in (SmallSet::ALL - self.digits - extra_digits).subsets(size - 2) {
-                let digits = self.digits | others;
-                let places: SmallSet = digits.iter().map(|digit| places_of[digit]).collect();
-                if places.len() == size && digits.iter().all(|digit| !places_of[digit].is_empty()) {
-                    add(Type::Three, size - 2, SmallSet::ALL - digits, unit.at(places) - self.extra);
+            for digits in free_digits.subsets(size - 2).map(|more| self.digits | more) {
+                let cells = others & digits.iter().map(|digit| board.places(digit)).collect();
+                if cells.len() + 1 == size {
+                    add(Type::Three, size - 2, SmallSet::ALL - digits, cells);
                 }
             }
         }

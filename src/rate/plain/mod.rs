@@ -5,7 +5,7 @@
 pub mod aligned;
 pub mod bug;
 pub mod chains;
-mod locked;
+pub mod locked;
 pub mod loops;
 mod singles;
 pub mod subsets;
@@ -17,7 +17,7 @@ use super::step::{Step, Walkthrough};
 use crate::grid::CELLS;
 
 /// The techniques, in the order in which the scale tries them. Each gives its first step.
-const TECHNIQUES: [fn(&Board) -> Option<Step>; 26] = [
+const TECHNIQUES: [fn(&Board) -> Option<Step>; 24] = [
     singles::last_cell,
     singles::hidden_in_box,
     singles::hidden_in_line,
@@ -37,9 +37,7 @@ const TECHNIQUES: [fn(&Board) -> Option<Step>; 26] = [
     wings::xy,
     wings::xyz,
     loops::easiest,
-    |board| subsets::naked(board, 4, Technique::NakedQuad),
-    |board| subsets::fish(board, 4, Technique::Jellyfish),
-    |board| subsets::hidden(board, 4, Technique::HiddenQuad),
+    subsets::of_four,
     bug::first,
     aligned::pair,
     chains::easiest,
@@ -60,6 +58,6 @@ pub fn walk_through(puzzle: &[u8; CELLS]) -> Walkthrough {
     Walkthrough { steps, difficulty }
 }
 
-pub fn next_step(board: &Board) -> Option<Step> {
+fn next_step(board: &Board) -> Option<Step> {
     TECHNIQUES.iter().find_map(|technique| technique(board))
 }

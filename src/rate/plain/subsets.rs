@@ -36,12 +36,19 @@ pub fn digits_by_place(board: &Board, unit: CellSet) -> Options {
 }
 
 /// The places of each digit in `unit`.
-pub fn places_by_digit(board: &Board, unit: CellSet) -> Options {
+fn places_by_digit(board: &Board, unit: CellSet) -> Options {
     std::array::from_fn(|digit| unit.places_of(board.places(digit)))
 }
 
 fn units_with_at_least(board: &Board, empty_cells: usize) -> impl Iterator<Item = CellSet> {
     UNITS.iter().copied().filter(move |&unit| (unit & board.empty()).len() >= empty_cells)
+}
+
+/// The first naked quad, jellyfish or hidden quad.
+pub fn of_four(board: &Board) -> Option<Step> {
+    naked(board, 4, Technique::NakedQuad)
+        .or_else(|| fish(board, 4, Technique::Jellyfish))
+        .or_else(|| hidden(board, 4, Technique::HiddenQuad))
 }
 
 pub fn naked(board: &Board, size: usize, technique: Technique) -> Option<Step> {
