@@ -71,7 +71,14 @@ fn split_odd_start<'a>(bytes: &'a [u8], delimiter: Delimiter, fields: &mut Vec<R
         return scan(record, b'"').map(|row| Row { length: boms + row.length, ..row });
     }
     let line = line_at(record, 0);
-    let row = scan(line.text, b'"').or_else(|| scan(line.text, b'\n')).unwrap_or_default();
+    let row = match scan(line.text, b'"') {
+        Some(row) => row,
+        // `# 1 pick,"two⏎lines",0043…` is a row, whose quote opens directly after a delimiter.
+        None if !matches!(delimiter, Delimiter::Spaces | Delimiter::Byte(b':')) => {
+            return scan(record, b'"').map(|row| Row { length: boms + row.length, ..row });
+        }
+        None => scan(line.text, b'\n').unwrap_or_default(),
+    };
     Some(Row { length: boms + line.next, ..row })
 }
 

@@ -97,7 +97,7 @@ fn verify_split_name(path: &Path, input: &str, layout: &Layout) -> Result<(), Er
         (InputFormat::Arrow, _) => (Promise::Arrow, "Arrow"),
         (InputFormat::Npy, Dialect::Npz) => (Promise::Npz, "npz"),
         (InputFormat::Npy, _) => (Promise::Npy, "npy"),
-        (InputFormat::Memory, _) => return Ok(()),
+        (InputFormat::Memory | InputFormat::Labelled, _) => return Ok(()),
     };
     let extension = output::format_extension(path);
     let is_false_tsv =

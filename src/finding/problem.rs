@@ -43,6 +43,8 @@ pub(crate) enum Malformation {
     LateGrid(String),
     GluedGrid(String),
     GluedToComment,
+    /// The name that it stands under.
+    Piece(String),
     /// The record that supplies its puzzle or label is damaged.
     InPartner,
     Nuls,

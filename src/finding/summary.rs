@@ -153,6 +153,8 @@ pub enum InputFormat {
     Arrow,
     /// A [`Table`](crate::Table) in memory.
     Memory,
+    /// Grids with names before them: YAML, XML, source code, links or a log.
+    Labelled,
 }
 
 /// Something that a run proves of each valid record.
@@ -179,7 +181,7 @@ pub enum Check {
 
 impl InputFormat {
     pub(crate) fn has_lines(self) -> bool {
-        self.is_line_based() || self == InputFormat::Json
+        self.is_line_based() || matches!(self, InputFormat::Json | InputFormat::Labelled)
     }
 
     /// Whether each record has lines of its own, so that a line identifies it.

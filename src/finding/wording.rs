@@ -197,6 +197,7 @@ impl fmt::Display for Malformation {
                 write!(f, "a grid is stuck to the value of {name}; a newline may have been lost")
             }
             Malformation::GluedToComment => f.write_str("a grid is stuck to a comment; a newline may have been lost"),
+            Malformation::Piece(name) => write!(f, "{name} holds a piece of a grid"),
             Malformation::InPartner => f.write_str("the record that it is paired with is malformed"),
             Malformation::LateGrid(name) => write!(f, "{name} holds a grid here, but had none in the first records"),
             Malformation::RepeatedKey(key) => write!(f, "the key {key} occurs twice"),

@@ -10,7 +10,7 @@ pub enum FileType {
     Compressed(Codec),
     Zip,
     Tar,
-    /// Something for people to look at, which an archive may carry beside its data.
+    /// Something for people to look at or to run, which an archive may carry beside its data.
     Picture(&'static str),
     /// Data in a form that cannot be read, and what to tell the user.
     Unsupported(&'static str),
@@ -18,13 +18,15 @@ pub enum FileType {
     Other,
 }
 
+pub const SQLITE: &[u8] = b"SQLite format 3\0";
+
 /// Signatures of what cannot be read, each with its message.
-const UNSUPPORTED: [(&[u8], &str); 11] = [
+const UNSUPPORTED: [(&[u8], &str); 10] = [
     (b"version https://git-lfs", "this is a Git LFS pointer, not the data; fetch it with `git lfs pull`"),
     (b"\xD0\xCF\x11\xE0", "this is a binary Excel workbook (xls); save it as CSV, with the grids as text"),
     (b"FEA1\0", "this is a binary Feather file of version 1; save it as version 2, or as Parquet"),
     (
-        b"SQLite format 3\0",
+        SQLITE,
         "this is a binary SQLite database; export a table with \
          `sqlite3 -header -csv FILE 'select * from TABLE' > grids.csv`",
     ),
@@ -32,7 +34,6 @@ const UNSUPPORTED: [(&[u8], &str); 11] = [
     (b"7z\xBC\xAF\x27\x1C", "this is a binary 7z archive; unpack it first"),
     (b"Rar!\x1A\x07", "this is a binary RAR archive; unpack it first"),
     (b"\x04\x22\x4D\x18", "this is binary LZ4 data; pipe it through `lz4 -dc`"),
-    (b"\x7FELF", "this is a binary program, not a dataset"),
     (b"\xFF\xFE\0\0", "this is UTF-32 text; save it as UTF-8"),
     (b"\0\0\xFE\xFF", "this is UTF-32 text; save it as UTF-8"),
 ];
@@ -75,6 +76,7 @@ pub fn recognise(head: &[u8]) -> FileType {
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
         | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
         | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => FileType::Picture("this is a binary picture, not a dataset"),
+        [0x7F, b'E', b'L', b'F', ..] => FileType::Picture("this is a binary program, not a dataset"),
         [b'%', b'P', b'D', b'F', b'-', ..] => FileType::Picture("this is a binary PDF document, not a dataset"),
         // A binary length follows, which a header such as `PARENT,solution` lacks.
         [b'P', b'A', b'R', b'E', rest @ ..] if rest.iter().any(|byte| matches!(byte, 0..=8 | 14..=31)) => {

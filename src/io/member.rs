@@ -12,8 +12,12 @@ const LITTER: [&str; 3] = ["__MACOSX", ".DS_Store", ".git"];
 
 /// Documents and code may quote a grid, but are no datasets.
 const DOCUMENT_STEMS: [&str; 6] = ["readme", "license", "licence", "copying", "changelog", "citation"];
-const CODE_EXTENSIONS: [&str; 13] =
-    ["py", "ipynb", "r", "js", "c", "cpp", "h", "rs", "java", "sh", "html", "svg", "docx"];
+const CODE_EXTENSIONS: &[&str] = &[
+    "c", "cc", "cjs", "clj", "cpp", "cs", "css", "cxx", "dart", "docx", "elm", "erl", "ex", "exs", "fs", "go",
+    "gradle", "groovy", "h", "hpp", "hs", "htm", "html", "ipynb", "java", "jl", "js", "jsx", "kt", "kts", "lua", "m",
+    "mjs", "ml", "mm", "php", "pl", "py", "r", "rb", "rs", "scala", "scss", "sh", "svelte", "svg", "swift", "ts",
+    "tsx", "vue", "zig",
+];
 
 /// What becomes of a member, by its name alone.
 pub enum Choice {

@@ -29,7 +29,6 @@ mod stream;
 mod table_log;
 mod tar;
 mod window;
-mod xml;
 
 use std::ops::ControlFlow;
 
@@ -61,16 +60,6 @@ pub(crate) struct Text<'a> {
     /// The same bytes in a file, where each worker can read its own part.
     pub region: Option<Region>,
     pub encoding: Encoding,
-}
-
-impl Text<'_> {
-    /// Fails on XML, which could pass for a table with most of its grids unseen.
-    pub fn refuse_xml(&mut self) -> Result<(), Error> {
-        if xml::is_xml(magic::head(&mut self.stream)) {
-            return Err(Error::new(ErrorCode::Unsupported, xml::REFUSAL));
-        }
-        Ok(())
-    }
 }
 
 /// Where some content came from.
@@ -141,6 +130,17 @@ fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Resu
 }
 
 impl<'a> Content<'a> {
+    /// The error for a database. Its strings can be seen from outside, so one with no grids can be skipped.
+    pub fn database_refusal(&mut self) -> Option<Error> {
+        let head = magic::head(&mut self.stream);
+        match magic::recognise(head) {
+            FileType::Unsupported(cause) if head.starts_with(magic::SQLITE) => {
+                Some(Error::new(ErrorCode::Unsupported, cause))
+            }
+            _ => None,
+        }
+    }
+
     /// Reads content that is in none of the binary formats as text. What is known to be no text
     /// either, such as a picture, is refused by name.
     pub fn into_text(mut self) -> Result<Text<'a>, Error> {

@@ -133,6 +133,9 @@ fn open_all(
     }
     let head = content.stream.peek_fully(8);
     let Some(format) = BINARY.iter().find(|format| (format.starts)(head)) else {
+        if is_member && let Some(error) = content.database_refusal() {
+            return Err(text::refuse_if_it_has_grids(content.stream, error));
+        }
         return text::open(content.into_text()?, is_member, request, visit);
     };
     let Some(open) = format.open else {

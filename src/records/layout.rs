@@ -16,6 +16,12 @@ pub(crate) enum Dialect {
     Blocks {
         has_titles: bool,
     },
+    /// Each puzzle is followed by its solution.
+    LinesInTurn,
+    BlocksInTurn,
+    Labelled {
+        is_in_turn: bool,
+    },
     JsonLines,
     JsonArray,
     /// An object with a member for each record.
@@ -35,8 +41,9 @@ pub(crate) enum Dialect {
 impl Dialect {
     pub fn format(&self) -> InputFormat {
         match self {
-            Dialect::Lines | Dialect::Separated(_) => InputFormat::Table,
-            Dialect::Blocks { .. } => InputFormat::Blocks,
+            Dialect::Lines | Dialect::LinesInTurn | Dialect::Separated(_) => InputFormat::Table,
+            Dialect::Blocks { .. } | Dialect::BlocksInTurn => InputFormat::Blocks,
+            Dialect::Labelled { .. } => InputFormat::Labelled,
             Dialect::JsonLines => InputFormat::Jsonl,
             Dialect::JsonArray | Dialect::JsonKeyed | Dialect::JsonSequence => InputFormat::Json,
             Dialect::Parquet => InputFormat::Parquet,
@@ -57,6 +64,10 @@ impl Dialect {
             Dialect::Separated(other) => format!("separated by '{}'", other.escape_ascii()),
             Dialect::Blocks { has_titles: false } => format!("{lines} lines a grid"),
             Dialect::Blocks { has_titles: true } => format!("{lines} lines a grid, with titles"),
+            Dialect::LinesInTurn => "one grid a line, each puzzle followed by its solution".to_owned(),
+            Dialect::BlocksInTurn => format!("{lines} lines a grid, each puzzle followed by its solution"),
+            Dialect::Labelled { is_in_turn: false } => "labelled text".to_owned(),
+            Dialect::Labelled { is_in_turn: true } => "labelled text, each puzzle followed by its solution".to_owned(),
             Dialect::JsonLines => "JSON Lines".to_owned(),
             Dialect::JsonArray => "a JSON array".to_owned(),
             Dialect::JsonKeyed => "a JSON object with a key for each record".to_owned(),

@@ -4,7 +4,7 @@
 use super::columnar::ColumnarPlan;
 use crate::finding::InputFormat;
 use crate::io::partition::{Partition, partitions, value_of};
-use crate::records::{CollectionPlace, Layout, Schema};
+use crate::records::{CollectionPlace, Dialect, Layout, Schema};
 use crate::text::quoted;
 
 #[derive(Default)]
@@ -33,6 +33,11 @@ impl SplitPlan {
 
     /// The error is the cause for which the input cannot be split, or not with the earlier ones.
     pub fn add(&mut self, file: &str, layout: &Layout) -> Result<(), String> {
+        if matches!(layout.dialect, Dialect::Labelled { .. }) {
+            return Err(
+                "of labelled text only the grids are read, so all around them would be lost or broken".to_owned()
+            );
+        }
         let opening = &layout.opening;
         let of_document = opening.collection.as_ref().and_then(CollectionPlace::obstacle);
         if let Some(obstacle) = of_document.or_else(|| opening.schema.as_ref()?.obstacle.clone()) {

@@ -6,7 +6,7 @@ mod inner_paths;
 
 use std::io::{self, Read};
 
-use sudoku_check::{Event, Input, Options, Summary, Validator, Verdict, validate};
+use sudoku_check::{Event, Input, InputFormat, Options, Summary, Validator, Verdict, validate};
 
 use crate::support::containers::{Container, utf16, zip};
 use crate::support::grids::fill;
@@ -72,7 +72,8 @@ fn xml_is_told_from_text_that_starts_with_a_tag() {
         let xml = fill(xml);
         let marked = format!("\u{FEFF} \r\n{xml}");
         for bytes in [xml.as_bytes(), marked.as_bytes(), &utf16(&xml, u16::to_le_bytes)] {
-            assert!(says(&check(bytes), "XML"), "{xml}");
+            let summary = check(bytes);
+            assert_eq!((summary.verdict(), summary.inputs[0].format), (Verdict::Valid, InputFormat::Labelled), "{xml}");
         }
     }
     for text in [
@@ -81,15 +82,15 @@ fn xml_is_told_from_text_that_starts_with_a_tag() {
         "<output><answer>$S</answer></output>\n",
         "<puzzle> <solution>\n$P $S\n",
     ] {
-        assert!(!says(&check(fill(text).as_bytes()), "XML"), "{text}");
+        assert_eq!(check(fill(text).as_bytes()).inputs[0].format, InputFormat::Table, "{text}");
     }
 }
 
 #[test]
-fn an_xml_member_is_refused_only_if_it_has_grids() {
+fn an_xml_member_is_checked_only_if_it_has_grids() {
     let with = |xml: &str| check(&zip(&[("a.txt", fill("$S").as_bytes()), ("b.xml", fill(xml).as_bytes())])[..]);
     assert_eq!(with("<?xml version=\"1.0\"?><about year=\"2024\"/>").skipped_members, ["in/b.xml"]);
-    assert!(says(&with("<?xml version=\"1.0\"?><game data=\"$W\"/>"), "XML"));
+    assert_eq!(with("<?xml version=\"1.0\"?><game data=\"$W\"/>").invalid, 1);
 }
 
 #[test]
@@ -126,21 +127,14 @@ fn an_archive_that_changes_size_is_no_proof() {
 fn the_advice_to_convert_a_file_works() {
     use crate::support::command::Folder;
 
-    let folder = Folder::with(&[
-        ("attributes.xml", "<bank><game puzzle='$P' solution='$S'/><game puzzle='$P' solution='$W'/></bank>"),
-        (
-            "children.xml",
-            "<bank xmlns='urn:a'><game><solution>$S</solution></game><game><solution>$W</solution></game></bank>",
-        ),
-        ("text.xml", "<bank><easy><game>$S</game></easy><hard><game>$W</game></hard></bank>"),
-    ]);
+    let folder = Folder::with(&[]);
     folder.shell(&fill("sqlite3 bank.db \"create table game(solution text); insert into game values ('$S'), ('$W')\""));
     std::fs::write(folder.path("bank.xlsx"), workbook(&["solution", &fill("$S"), &fill("$W")])).unwrap();
-    for file in ["attributes.xml", "children.xml", "text.xml", "bank.db", "bank.xlsx"] {
+    for file in ["bank.db", "bank.xlsx"] {
         let refusal = folder.run(file);
         refusal.fails_saying("`");
         let advice = refusal.stderr.split('`').nth(1).unwrap();
-        let advice = advice.replace("FILE", file).replace("TABLE", "game").replace("TAG", "game");
+        let advice = advice.replace("FILE", file).replace("TABLE", "game");
         let outcome = folder.shell(&format!("{advice} && check {}", advice.rsplit(' ').next().unwrap()));
         assert!(outcome.stdout.contains("2 records: 1 valid, 1 invalid"), "{file}: {}", outcome.stderr);
     }

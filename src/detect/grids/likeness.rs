@@ -154,9 +154,16 @@ pub(crate) fn has_grid_run(text: &[u8], shape: BoxShape) -> bool {
     // Over half of a 4x4 grid, which a date such as `20240131` is not.
     let is_small_grid = |run: &[u8]| 2 * run.len() > shape.cells() && run.iter().all(|&byte| byte <= b'0' + side as u8);
     let is_symbol = |byte: u8| is_digit_or_dot(byte) || (side > 9 && (b'A'..=b'P').contains(&byte));
-    text.split(|&byte| !is_symbol(byte)).any(|run| run.len() >= least || is_small_grid(run))
+    text.split(|&byte| !is_symbol(byte)).any(|run| (run.len() >= least || is_small_grid(run)) && !is_figure(run, shape))
         || longest_spelled_run(text, shape) >= least
         || tokens(text, Quotes::Separate).any(has_unknown_blanks)
+}
+
+/// Whether `word` is a number with a decimal point, as a time of `0.0123456789012345678` seconds is. A grid, a row or
+/// half a grid with one dot for a blank is none.
+pub(crate) fn is_figure(word: &[u8], shape: BoxShape) -> bool {
+    let number = word.strip_suffix(b".").unwrap_or(word);
+    is_decimal(number) && word.len() < SHORTEST && word.len() != shape.cells() && word.len() != shape.side()
 }
 
 /// Whether `text` is just the cells of a grid of some size. `2024-01-01 12:00:00` has the digits and

@@ -25,8 +25,9 @@ pub(crate) use extract::{
     bare_or_extracted, earlier_exchanges, extract, extracted_if_worded, has_second_grid, is_bare, prose_symbols,
 };
 pub(crate) use likeness::{
-    FEWEST_CLUES, count_blanks, has_few_repeats, has_grid_run, is_digit_or_dot, is_grid_of_any_size, is_lone_row,
-    is_scientific, is_varied, is_zero_based, longest_spelled_run, looks_like_grid, read_leniently, shows_its_blank,
+    FEWEST_CLUES, count_blanks, has_few_repeats, has_grid_run, has_unknown_blanks, is_digit_or_dot, is_figure,
+    is_grid_of_any_size, is_lone_row, is_scientific, is_varied, is_zero_based, longest_spelled_run, looks_like_grid,
+    read_leniently, shows_its_blank,
 };
 pub(crate) use samples::{Response, UnclearKeys, samples_in};
 pub(crate) use search::{Placement, holds_grid, may_hold_grid, search, shortest_grid};

@@ -3,18 +3,26 @@
 pub(crate) mod blocks;
 mod head;
 pub(crate) mod json;
+pub(crate) mod labelled;
+mod remarks;
 mod skipped_lines;
 mod table;
+pub(crate) mod turns;
 
 pub(crate) use head::{Extent, Head};
+pub(crate) use remarks::{Seen, is_closing_line};
 pub(crate) use skipped_lines::{
-    has_nul_run, has_swallowed_record, is_comment, is_filler, is_skipped_in_json, without_comment,
+    ends_with_small_grid, has_nul_run, has_swallowed_record, is_comment, is_filler, is_skipped_in_json,
+    leading_comments, without_comment,
 };
 pub(crate) use table::{TableHead, TableLayout};
+
+use std::cell::LazyCell;
 
 use super::{Refusal, Request};
 use blocks::BlockLayout;
 use json::Container;
+use labelled::{LabelledLayout, Signs};
 use table::SplitHead;
 
 pub(crate) struct TextLayout<'h> {
@@ -30,6 +38,8 @@ pub(crate) enum RecordLayout<'h> {
     Table(Box<TableHead<'h>>),
     /// A line for each row of a grid.
     Blocks(BlockLayout),
+    /// Grids with names before them, in any language.
+    Labelled(Box<LabelledLayout>),
     JsonLines,
     JsonDocument(Container),
 }
@@ -39,17 +49,29 @@ pub(crate) fn of_text<'h>(head: Head<'h>, request: Request<'_>) -> Result<TextLa
     if head.text.is_empty() {
         return Err(Refusal::Empty);
     }
-    // JSON has commas and colons too, so it is asked first.
+    let signs = LazyCell::new(|| Signs::of(head, request));
+    // Source code may have JSON in it, but does not start with it.
+    let opens_bracket = matches!(head.text.trim_ascii_start(), [b'[' | b'{', ..]);
+    if !opens_bracket && let Some(signs) = signs.as_ref().filter(|signs| signs.is_code) {
+        return labelled::detect(head, signs, request);
+    }
+    // JSON has commas and colons too, so it is asked before a table.
     if let Some(layout) = json::detect(head, request)? {
         return Ok(layout);
     }
     let table = SplitHead::by_best_delimiter(head, request)?;
     // `5,3,0,0,7,0,0,0,0` on each line is a table too, but none whose fields are grids.
     let is_plainly_a_table = request.delimiter(head.text).is_some() || table.is_mostly_grids();
-    if !is_plainly_a_table && let Some(layout) = blocks::detect(head, table.grids(), request) {
-        return Ok(layout);
+    let blocks = if is_plainly_a_table { None } else { blocks::detect(head, table.grids(), request) };
+    let is_labelled = |signs: &&Signs| match blocks {
+        Some(_) => signs.is_code || signs.outweigh_blocks(),
+        None => signs.is_code || signs.outweigh_table(&table),
+    };
+    match (signs.as_ref().filter(is_labelled), blocks) {
+        (Some(signs), _) => labelled::detect(head, signs, request),
+        (None, Some(blocks)) => Ok(blocks),
+        (None, None) => table::detect(table, request),
     }
-    table::detect(table, request)
 }
 
 /// Whether a text in which no grids were found is no text at all. Beside grids, control characters are fine.

@@ -1,10 +1,12 @@
 //! Lines that every text format skips, and the damage that none may skip.
 
+use super::head::Head;
+use crate::detect::Request;
 use crate::detect::failure::is_null_word;
-use crate::detect::grids::{has_grid_run, holds_grid, looks_like_grid, search};
+use crate::detect::grids::{has_grid_run, holds_grid, longest_spelled_run, looks_like_grid, search};
 use crate::grid::tokens::trim;
-use crate::grid::{Spelling, Value, is_cell};
-use crate::lines::is_remark;
+use crate::grid::{BoxShape, Spelling, Value, is_cell};
+use crate::lines::{is_remark, lines};
 
 /// Whether `text` has what a crashed writer leaves: a page that was never filled.
 pub fn has_nul_run(text: &[u8]) -> bool {
@@ -56,11 +58,32 @@ pub fn has_swallowed_record(line: &[u8], spelling: Spelling) -> bool {
         || (1..line.len()).find(|&at| opens_stuck_record(at)).is_some_and(|at| has_grid(&line[at..]))
 }
 
+/// Whether `field` ends in the cells of a grid up to 6x6, as `3` + `2144432132141432` does. Such a grid is too short to
+/// be found by its length, and a wrong one cannot be found by its rules.
+pub fn ends_with_small_grid(field: &[u8], spelling: Spelling) -> bool {
+    let cells = trim(field).strip_suffix(b"\"").unwrap_or(trim(field));
+    let start = cells.len().checked_sub(spelling.shape.cells()).filter(|_| spelling.shape.side() <= 6);
+    start.is_some_and(|start| looks_like_grid(Value::text(&cells[start..]), spelling))
+}
+
 /// Whether `line` is blank, bare separators or a code fence.
 #[inline]
 pub fn is_filler(line: &[u8]) -> bool {
     !line.first().is_some_and(u8::is_ascii_alphanumeric)
         && (trim(line).iter().all(|byte| matches!(byte, b',' | b';' | b'|' | b':' | b' ' | b'\t')) || is_fence(line))
+}
+
+/// How many bytes at the start of `head` are comments and blank lines that can be passed over unseen. The last comment
+/// is not among them, since it may be a header, and nor is one with a piece of a grid.
+pub fn leading_comments(head: Head<'_>, request: Request<'_>) -> usize {
+    let has_cells =
+        |line: &[u8]| request.spellings().into_iter().any(|spelling| holds_grid(Value::text(line), spelling));
+    let is_plain = |line: &[u8]| {
+        let may_be_row = longest_spelled_run(line, BoxShape::CLASSIC) >= 4;
+        line.is_empty() || (is_comment(line, request.spelling()) && !may_be_row && !has_cells(line))
+    };
+    let plain = lines(head.whole_lines()).take_while(|line| is_plain(line.text.trim_ascii()));
+    plain.filter(|line| !line.text.trim_ascii().is_empty()).last().map_or(0, |last| last.start)
 }
 
 /// Whether a line among JSON records is blank, a comment or a code fence.

@@ -1,23 +1,69 @@
 //! Proves that a member of an archive or folder can be skipped.
 
-use crate::detect::grids::{holds_grid, longest_spelled_run, looks_like_grid};
+use crate::detect::failure::{SHORT, is_failure_word};
+use crate::detect::grids::{FEWEST_CLUES, holds_grid, is_varied, longest_spelled_run, looks_like_grid};
 use crate::grid::drawn::row_cells;
-use crate::grid::tokens::{Quotes, tokens};
-use crate::grid::{BoxShape, CELLS, Spelling, Value};
+use crate::grid::tokens::{Quotes, tokens, unguard};
+use crate::grid::{BoxShape, CELLS, Spelling, Unit, Value};
+use crate::text::is_among;
 
 /// Looks at a text line by line, for anything like a grid.
 #[derive(Default)]
 pub(crate) struct GridSigns {
     /// How many lines like a grid's row came last.
     rows: usize,
+    /// The first line was a table's header with a role's name. `None` before that line.
+    has_header: Option<bool>,
 }
 
 impl GridSigns {
     /// Two lines together with nine cells each are a grid or what is left of one, whatever stands around them.
     pub fn are_in(&mut self, line: &[u8]) -> bool {
         self.rows = if is_row(line) { self.rows + 1 } else { 0 };
-        self.rows == 2 || has_grid(line)
+        let has_header = *self.has_header.get_or_insert_with(|| fields(line).any(is_role_name));
+        let has_failed_row = has_header && fields(line).any(|field| is_failure_word(field) && !is_role_name(field));
+        self.rows == 2 || has_grid(line) || has_failed_row || has_failed_key(line) || has_cells_as_bytes(line)
     }
+}
+
+fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|byte| b",;\t|".contains(byte)).map(unguard)
+}
+
+/// Only the plainest names count, since a `target` or an `output` is often `null` in a file of settings.
+fn is_role_name(name: &[u8]) -> bool {
+    is_among(name, &["puzzle", "puzzles", "quizzes", "solution", "solutions"])
+}
+
+/// `{"solution": "timeout"}` is a record whose grid was never made.
+fn has_failed_key(line: &[u8]) -> bool {
+    memchr::memmem::find_iter(line, b"\":").any(|colon| {
+        let key = line[colon.saturating_sub(SHORT)..colon].rsplit(|&byte| byte == b'"').next().unwrap_or_default();
+        let value = line[colon + 2..].iter().take(2 * SHORT).position(|byte| b",}".contains(byte));
+        let value =
+            || line[colon + 2..].get(..value.unwrap_or(line.len() - colon - 2)).unwrap_or_default().trim_ascii();
+        is_role_name(key) && (value() == b"\"\"" || is_failure_word(value()))
+    })
+}
+
+/// A binary bank may have a byte from 0 to 9 for each cell.
+fn has_cells_as_bytes(line: &[u8]) -> bool {
+    let is_grid = |cells: &[u8]| {
+        cells.iter().filter(|&&cell| cell != 0).count() >= FEWEST_CLUES && is_varied(cells, 9) && is_sudoku(cells)
+    };
+    line.split(|&byte| byte > 9).any(|run| run.windows(CELLS).take(CELLS).any(is_grid))
+}
+
+/// Whether no row, column or box of `cells` has a digit twice.
+fn is_sudoku(cells: &[u8]) -> bool {
+    let mut seen = [0_u16; 27];
+    let mut clues = cells.iter().enumerate().filter(|&(_, &digit)| digit != 0);
+    clues.all(|(cell, &digit)| {
+        let units = Unit::indexes_of(cell);
+        let is_new = units.iter().all(|&unit| seen[unit] >> digit & 1 == 0);
+        units.iter().for_each(|&unit| seen[unit] |= 1 << digit);
+        is_new
+    })
 }
 
 /// The blank may be any one character.

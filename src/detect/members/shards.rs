@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use crate::detect::failure::mentions_failure;
+use crate::detect::layout::is_binary;
 use crate::error::{Error, ErrorCode};
 use crate::io::Provenance;
-use crate::io::name::{extension, file_name, plain_name, without_digits};
+use crate::io::name::{extension, file_name, is_named_as_archive, plain_name, without_digits};
 use crate::options::Options;
 use crate::setting::Setting;
 use crate::text::quoted;
@@ -52,6 +53,7 @@ enum Content {
     /// The first line, quoted.
     Failure(String),
     WebPage,
+    Binary,
     /// Nothing went wrong: it is a part with no rows, or a report of ours.
     Expected,
     Other,
@@ -67,8 +69,11 @@ impl Gridless {
             MemberFormat::Columnar if emptiness.is_some() => Content::Expected,
             MemberFormat::Columnar => Content::Other,
             MemberFormat::OwnOutput => Content::Expected,
-            _ if starts_with_tag(first_line) && extension(&name) != "xml" => Content::WebPage,
-            _ if mentions_failure(first_line.as_bytes()) => Content::Failure(quoted(first_line)),
+            _ if is_binary(text.as_bytes()) => Content::Binary,
+            _ if starts_with_tag(first_line) && !is_markup(&name) => Content::WebPage,
+            _ if mentions_failure(first_line.as_bytes()) && !is_header(first_line, &text) => {
+                Content::Failure(quoted(first_line))
+            }
             _ => Content::Other,
         };
         Gridless { name, content, emptiness }
@@ -81,6 +86,7 @@ impl Gridless {
             (Content::Expected, _) => return None,
             (Content::Failure(line), _) if has_data_extension => format!("no grids: it starts with {line}"),
             (Content::WebPage, _) if has_data_extension => "no grids: it is a web page".to_owned(),
+            (Content::Binary, _) if self.is_named_as_data(data) => "no grids: it is binary data".to_owned(),
             (_, Some(error)) if self.was_never_written(data) => error.message.clone(),
             _ if self.is_numbered_like(data) => "no grids, though it is named like the files that have them".to_owned(),
             _ => return None,
@@ -100,9 +106,20 @@ impl Gridless {
         DATASET_EXTENSIONS.contains(&extension.as_str()) || (data.extensions.contains(&extension) && !is_marker)
     }
 
+    /// A `b.csv` or a `b.zip` that a crashed writer filled with NULs.
+    fn is_named_as_data(&self, data: &DataNames) -> bool {
+        let extension = extension(&self.name);
+        DATASET_EXTENSIONS.contains(&extension.as_str())
+            || is_named_as_archive(&self.name)
+            || (!extension.is_empty() && data.extensions.contains(&extension))
+    }
+
     /// `train-01.csv` beside data in `train-00.csv`, or `run-2/out.txt` beside data in `run-1/out.txt`.
     fn is_numbered_like(&self, data: &DataNames) -> bool {
-        data.without_digits.contains(&without_digits(&plain_name(&self.name)))
+        // Android has a `strings.xml` for each language, and only one of them has the bank.
+        let name = plain_name(&self.name);
+        let is_translation = is_markup(&name) && without_digits(&name) == name;
+        !is_translation && data.without_digits.contains(&without_digits(&name))
     }
 }
 
@@ -110,4 +127,19 @@ impl Gridless {
 fn starts_with_tag(line: &str) -> bool {
     let Some(tag) = line.strip_prefix('<') else { return false };
     tag.starts_with(|letter: char| letter.is_ascii_alphabetic() || matches!(letter, '!' | '?'))
+}
+
+/// Whether a file of this name should start with a tag.
+fn is_markup(name: &str) -> bool {
+    ["xml", "plist", "html", "htm"].contains(&extension(name).as_str())
+}
+
+/// Whether `line`, the first of `text`, names columns, as `name,count,errors` does. `Error: no file, no grids` does not.
+fn is_header(line: &str, text: &str) -> bool {
+    let Some(delimiter) = line.chars().find(|letter| ",;\t|".contains(*letter)) else { return false };
+    let is_word =
+        |name: &str| name.trim().trim_matches('"').chars().all(|it| it.is_alphanumeric() || "_-.".contains(it));
+    let next_line = text.lines().skip_while(|other| other.trim() != line).nth(1);
+    let has_row = next_line.is_some_and(|row| row.split(delimiter).count() == line.split(delimiter).count());
+    !line.contains(':') && (has_row || line.split(delimiter).all(is_word))
 }

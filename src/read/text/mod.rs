@@ -4,9 +4,13 @@
 //! [`format::TextFormat`] that finds fields in a chunk of it. [`source`] divides the text into chunks for all of them.
 
 mod blocks;
+mod entries;
 mod format;
 mod head;
 mod json;
+mod labelled;
+mod member;
+mod preamble;
 mod sampled;
 mod source;
 mod table;
@@ -15,20 +19,31 @@ mod template;
 use super::Visitor;
 use crate::detect::layout::json::Nesting;
 use crate::detect::layout::{self, Extent, Head, RecordLayout, TextLayout};
-use crate::detect::members::GridSigns;
 use crate::detect::{Refusal, Request, decide};
 use crate::error::{Error, ErrorCode, RECORD_LIMIT};
-use crate::io::{Buffer, Ending, Stream, Text};
-use crate::lines::{count_line_ends, lines, whole_lines};
+use crate::io::{Stream, Text};
+use crate::lines::{count_line_ends, whole_lines};
 use crate::records::Dataset;
+pub use member::refuse_if_it_has_grids;
+use preamble::Preamble;
 use sampled::{DetectedText, SampledText};
 use source::TextSource;
 
 pub fn open(mut text: Text<'_>, is_member: bool, request: Request<'_>, visit: &mut Visitor<'_>) -> Result<(), Refusal> {
-    match text.refuse_xml() {
-        Err(xml) if is_member => return Err(refuse_member(text.stream, xml)),
-        outcome => outcome?,
-    }
+    let preamble = Preamble::skip(&mut text, request);
+    let opened = open_records(text, is_member, request, &mut |part, mut dataset| {
+        preamble.add_to(&mut dataset.layout);
+        visit(part, dataset)
+    });
+    opened.map_err(|refusal| preamble.place(refusal))
+}
+
+fn open_records(
+    mut text: Text<'_>,
+    is_member: bool,
+    request: Request<'_>,
+    visit: &mut Visitor<'_>,
+) -> Result<(), Refusal> {
     let nesting = json::nesting(&mut text.stream, request);
     if nesting != Nesting::Flat {
         return json::open_collections(text, nesting, request, visit);
@@ -39,27 +54,8 @@ pub fn open(mut text: Text<'_>, is_member: bool, request: Request<'_>, visit: &m
             let _ = visit(None, dataset(text, detected, request));
             Ok(())
         }
-        Err(Refusal::NoGrids) if is_member => Err(refuse_member(text.stream, Refusal::NoGrids.into_error(request))),
+        Err(refusal) if is_member => Err(member::excuse(text.stream, refusal, request)),
         Err(refusal) => Err(refusal),
-    }
-}
-
-/// A member of a folder or archive is skipped if it has nothing like a grid. Detection saw only its start, and to
-/// skip the rest unseen would prove nothing. `error` is why it cannot be read.
-fn refuse_member(mut stream: Stream<'_>, error: Error) -> Refusal {
-    const CHUNK: usize = 256 << 10;
-    let (mut chunk, mut signs) = (Buffer::default(), GridSigns::default());
-    loop {
-        let ending = stream.next_chunk(&mut chunk, CHUNK, &mut |text| whole_lines(text).len());
-        if lines(&chunk).any(|line| signs.are_in(line.text)) {
-            return error.into();
-        }
-        match ending {
-            Ending::More => {}
-            Ending::Last => return Refusal::NoGrids,
-            Ending::Overflow => return Error::record_too_long().into(),
-            Ending::Broken(cause) => return cause.into(),
-        }
     }
 }
 
@@ -94,7 +90,8 @@ fn sample<'h>(head: Head<'h>, request: Request<'_>) -> Result<SampledText<'h>, R
     let TextLayout { records, body, titles } = layout::of_text(head, request)?;
     let text = match records {
         RecordLayout::Table(table) => table::sample(head, body, *table, request),
-        RecordLayout::Blocks(layout) => blocks::sample(head, layout),
+        RecordLayout::Blocks(layout) => blocks::sample(head, layout, request),
+        RecordLayout::Labelled(layout) => labelled::sample(head, body, *layout),
         RecordLayout::JsonLines => json::sample_lines(head, body, request)?,
         RecordLayout::JsonDocument(container) => {
             json::sample_document(head, container, body, &json::Surroundings::default(), request)?

@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::bytes::{any_of, has_any};
 use crate::detect::failure::is_failure_word;
 use crate::detect::grids::{FEWEST_CLUES, has_grid_run, is_digit_or_dot};
+use crate::detect::layout::remarks::is_closing_line;
 use crate::detect::layout::skipped_lines::{has_nul_run, has_swallowed_record, is_comment, is_fence};
 use crate::grid::drawn::{is_rule, row_cells};
 use crate::grid::tokens::trim;
@@ -115,7 +116,7 @@ impl LineStyle {
             return LineKind::Failure;
         }
         let is_dated_comment = is_comment(line, spelling) && has_date(line);
-        if is_remark(line) || is_fence(line) || is_dated_comment {
+        if is_remark(line) || is_fence(line) || is_dated_comment || is_closing_line(line) {
             return LineKind::Comment;
         }
         let (mut cells, mut strays, mut first_stray, mut are_strays_alike) = (0, 0, None, true);
@@ -162,7 +163,7 @@ fn is_any_cell(cell: &[u8], side: usize) -> bool {
 }
 
 /// `2025-06-01` has nearly as many digits as a row.
-fn has_date(line: &[u8]) -> bool {
+pub fn has_date(line: &[u8]) -> bool {
     let is_date = |text: &[u8]| {
         matches!(text, [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _])
             && text.iter().filter(|byte| byte.is_ascii_digit()).count() == 8

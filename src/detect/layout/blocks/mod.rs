@@ -2,19 +2,23 @@
 
 mod line;
 
+pub(super) use line::has_date;
 pub(crate) use line::{LineKind, LineStyle};
 
 use super::head::{Extent, Head};
+use super::remarks::{Remarks, Sighting};
+use super::turns::Turn;
 use super::{RecordLayout, TextLayout};
 use crate::detect::failure::reports_failure;
-use crate::detect::{Request, SAMPLE};
+use crate::detect::{Purpose, Request, SAMPLE};
 use crate::grid::drawn::has_dash_blanks;
 use crate::grid::tokens::{trim, without_digits};
+use crate::grid::{Notation, Spelling, Value};
 use crate::lines::lines;
 use line::{Numbering, Spreadsheet};
 
 /// How one input lays out its grids.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct BlockLayout {
     pub style: LineStyle,
     /// Blank lines stand between grids, not between the bands or rows of one.
@@ -23,13 +27,15 @@ pub struct BlockLayout {
     pub grids_stand_apart: bool,
     /// How many lines of prose may stand before a grid: as many as stood before the first.
     pub titles: usize,
+    pub remarks: Remarks,
 }
 
 /// `None` unless the head is made of rows. `line_grids` is how many grids it has when it is read as a table.
 pub(super) fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>) -> Option<TextLayout<'h>> {
     let (spelling, side) = (request.spelling(), request.spelling().shape.side());
     // A boxed grid has a rule under each row at most, and a title and a blank line.
-    let sample: Vec<&[u8]> = lines(head.whole_lines()).take(SAMPLE * (2 * side + 3)).map(|line| line.text).collect();
+    let most_lines = SAMPLE * (2 * side + 3);
+    let sample: Vec<&[u8]> = lines(head.whole_lines()).take(most_lines).map(|line| line.text).collect();
     let takes_shortcuts = !request.options.no_fast_paths;
     let mut style = LineStyle { spelling, dash_blanks: false, spreadsheet: None, numbering: None, takes_shortcuts };
     style.spreadsheet = spreadsheet(&sample, style);
@@ -59,9 +65,41 @@ pub(super) fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>
     // `Grid 0` straight above `Grid 1` is a grid that was lost, and no second kind of title.
     titles.dedup_by(|a, b| without_digits(a) == without_digits(b) && !without_digits(a).is_empty());
     let grids_stand_apart = 2 * groups.iter().filter(|&&rows| rows < 2 * side).count() > groups.len();
-    let layout = BlockLayout { style, blank_ends_grid, grids_stand_apart, titles: titles.len() };
+    let is_whole = head.extent == Extent::Whole && sample.len() < most_lines;
+    // In a score, a line of words is an answer that failed.
+    let has_remarks = request.purpose != Purpose::Score && has_more_words_than_titles(&kinds, titles.len());
+    let remarks = if has_remarks { remarks(&sample, &kinds, is_whole, spelling) } else { Remarks::default() };
+    let layout = BlockLayout { style, blank_ends_grid, grids_stand_apart, titles: titles.len(), remarks };
+    titles.extend(layout.remarks.examples(head.text, spelling));
     // The first title stays with its grid, like every later one.
     Some(TextLayout { records: RecordLayout::Blocks(layout), body: 0, titles })
+}
+
+fn has_more_words_than_titles(kinds: &[LineKind], titles: usize) -> bool {
+    let words = |gap: &[LineKind]| gap.iter().filter(|&&kind| kind == LineKind::Prose).count();
+    kinds.split(|kind| matches!(kind, LineKind::Row { .. })).skip(1).any(|gap| words(gap) > titles)
+}
+
+/// The lines of words that follow every grid, or every pair.
+fn remarks(lines: &[&[u8]], kinds: &[LineKind], is_whole: bool, spelling: Spelling) -> Remarks {
+    let (mut sample, mut rows) = (Vec::new(), Vec::new());
+    for (&line, kind) in lines.iter().zip(kinds) {
+        match kind {
+            LineKind::Row { .. } => rows.push(line),
+            LineKind::Prose | LineKind::Failure => {
+                sample.extend((!rows.is_empty()).then_some(Sighting::Grid(Turn::Other)));
+                sample.push(Sighting::Words(line));
+                rows.clear();
+            }
+            _ => {}
+        }
+        if rows.len() == spelling.shape.side() {
+            let grid = Value { text: &rows.join(&b'\n'), notation: Notation::Rows };
+            sample.push(Sighting::Grid(Turn::of(grid, spelling)));
+            rows.clear();
+        }
+    }
+    Remarks::of(&sample, is_whole, spelling).without_leading()
 }
 
 /// Most lines have a field for each cell, and leave some empty. One empty last field is only a trailing separator.

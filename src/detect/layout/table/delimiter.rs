@@ -1,15 +1,18 @@
 //! Finds a table's delimiter: the one that cuts the most grids out of its first lines.
 
+use std::ops::Range;
+
 use csv::ByteRecord;
 
 use super::line::Line;
-use crate::delimited::{Delimiter, split, unclosed_quote, unquote};
+use crate::delimited::{Delimiter, Row, split, unclosed_quote, unquote};
 use crate::detect::columns::{Name, cells};
 use crate::detect::failure::is_null_word;
 use crate::detect::grids::{
     Placement, has_grid_run, holds_grid, is_grid_of_any_size, looks_like_grid, read_leniently, search,
 };
 use crate::detect::layout::head::{Extent, Head};
+use crate::detect::layout::remarks::{Remarks, is_closing_line};
 use crate::detect::layout::skipped_lines::{has_nul_run, is_comment, is_filler};
 use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::Error;
@@ -46,13 +49,15 @@ pub struct SplitHead<'a> {
     /// What ended the lines early.
     pub obstacle: Option<Error>,
     pub(super) fit: Fit,
+    pub(super) remarks: Remarks,
 }
 
 impl<'a> SplitHead<'a> {
     pub fn by_best_delimiter(head: Head<'a>, request: Request<'_>) -> Result<SplitHead<'a>, Refusal> {
         let text = head.whole_lines();
         let chosen = request.delimiter(text).or_else(|| declared_delimiter(text));
-        let split_by = |byte| SplitHead::split(head, Delimiter::from_byte(byte), request);
+        let remarks = super::remarks::find(head, request);
+        let split_by = |byte| SplitHead::split(head, Delimiter::from_byte(byte), &remarks, request);
         let mut best = split_by(chosen.unwrap_or(DELIMITERS[0]));
         if chosen.is_none() && !best.is_mostly_quoted_prose() {
             for rival in best.rival_delimiters().into_iter().map(split_by) {
@@ -61,7 +66,7 @@ impl<'a> SplitHead<'a> {
                 }
             }
         }
-        if best.first_record.is_some() || best.lines.len() < MOST_LINES_ABOVE {
+        if best.first_record.is_some() || best.lines.iter().filter(|line| !line.is_comment).count() < MOST_LINES_ABOVE {
             head.require_sample(best.records())?;
         }
         Ok(best)
@@ -83,7 +88,7 @@ impl<'a> SplitHead<'a> {
         rivals
     }
 
-    fn is_mostly_quoted_prose(&self) -> bool {
+    pub fn is_mostly_quoted_prose(&self) -> bool {
         2 * self.fit.quoted_prose > self.records()
     }
 
@@ -92,10 +97,17 @@ impl<'a> SplitHead<'a> {
         Fit { quoted_prose: usize::from(self.is_mostly_quoted_prose()), ..self.fit }
     }
 
-    fn split(head: Head<'a>, delimiter: Delimiter, request: Request<'_>) -> SplitHead<'a> {
+    fn split(head: Head<'a>, delimiter: Delimiter, remarks: &Remarks, request: Request<'_>) -> SplitHead<'a> {
         let text = head.whole_lines();
-        let mut so_far =
-            SplitHead { head, delimiter, lines: Vec::new(), first_record: None, fit: Fit::default(), obstacle: None };
+        let mut so_far = SplitHead {
+            head,
+            delimiter,
+            lines: Vec::new(),
+            first_record: None,
+            fit: Fit::default(),
+            obstacle: None,
+            remarks: remarks.clone(),
+        };
         let (mut places, mut scratch) = (Vec::new(), Vec::new());
         let (mut start, mut records, mut comments) = (0, 0, 0);
         while start < text.len()
@@ -109,16 +121,26 @@ impl<'a> SplitHead<'a> {
             };
             let line = &text[start..start + row.length];
             start += row.length;
-            let is_comment = row.lines == 1 && is_comment(row.text.trim_ascii_start(), request.spelling());
-            if is_filler(row.text) || (is_comment && (records > 0 || comments >= MOST_LINES_ABOVE)) {
+            let is_remark = records > 0 && (is_closing_line(row.text) || remarks.has(row.text, request.spelling()));
+            if is_filler(row.text) || is_remark {
                 continue;
+            }
+            let is_comment = row.lines == 1
+                && is_comment(row.text.trim_ascii_start(), request.spelling())
+                && !so_far.is_row_under_header(row.text, &places, request);
+            if is_comment && records > 0 {
+                continue;
+            }
+            // Of many comments only the last can be a header.
+            if is_comment && comments >= MOST_LINES_ABOVE && so_far.lines.pop_if(|line| line.is_comment).is_some() {
+                comments -= 1;
             }
             let mut fields = ByteRecord::with_capacity(line.len(), places.len());
             places.iter().for_each(|place| fields.push_field(unquote(&row.text[place.clone()], &mut scratch)));
             if !is_comment && so_far.has_only_titles_above(&fields, request) {
                 (so_far.first_record, records) = (None, 0);
             }
-            if !is_comment && (so_far.judge(row.text, &fields, row.is_quoted, request) || records > 0) {
+            if !is_comment && (so_far.judge(&row, &fields, request) || records > 0) {
                 so_far.first_record.get_or_insert(so_far.lines.len());
                 records += 1;
             }
@@ -126,6 +148,42 @@ impl<'a> SplitHead<'a> {
             so_far.lines.push(Line { start: start - line.len(), text: line, fields, is_comment });
         }
         so_far
+    }
+
+    /// Whether a line that starts with `#` has the header's columns, and a grid in a later one: `# 1 pick,0043…`.
+    fn is_row_under_header(&self, line: &[u8], places: &[Range<usize>], request: Request<'_>) -> bool {
+        let is_grid = |place: &Range<usize>| looks_like_grid(Value::text(&line[place.clone()]), request.spelling());
+        let has_columns = |header: &Line<'_>| header.fields.len() == places.len() && !header.is_comment;
+        self.delimiter != Delimiter::Spaces
+            && places.iter().position(is_grid).is_some_and(|field| field > 0)
+            && self
+                .above()
+                .iter()
+                .any(|header| has_columns(header) && header.names().iter().any(|it| request.knows(it)))
+    }
+
+    /// The lines above the first record.
+    fn above(&self) -> &[Line<'a>] {
+        &self.lines[..self.first_record.unwrap_or(self.lines.len())]
+    }
+
+    /// Whether a line such as `id,puzzle` stands above the records. `INSERT INTO games (id, puzzle)` is no such line.
+    pub fn has_plain_header(&self) -> bool {
+        let is_plain = |name: &[u8]| {
+            let count = |bytes: &[u8]| name.iter().filter(|byte| bytes.contains(byte)).count();
+            count(b"=<{:") == 0 && count(b"([") == count(b")]")
+        };
+        let is_header = |line: &Line<'_>| {
+            let names = line.names();
+            names.len() > 1 && names.iter().any(|name| Name::of(name).role().is_some()) && names.iter().all(is_plain)
+        };
+        matches!(self.delimiter.byte(), b',' | b';' | b'\t' | b'|') && self.above().iter().any(is_header)
+    }
+
+    /// Whether every line has a sound grid as a field of its own, or all but a few that are damaged.
+    pub fn has_only_grids(&self) -> bool {
+        let lines = self.lines.iter().filter(|line| !line.is_comment).count();
+        self.records() == lines && self.fit.grids >= lines && self.is_mostly_grids() && self.remarks.is_empty()
     }
 
     /// Whether `fields` are a header, and the few lines that were taken for records only quote a
@@ -147,8 +205,10 @@ impl<'a> SplitHead<'a> {
     }
 
     /// Adds a line to the fit, and says whether it must be a record.
-    fn judge(&mut self, line: &[u8], fields: &ByteRecord, is_quoted: bool, request: Request<'_>) -> bool {
-        let (spelling, before) = (request.spelling(), self.fit);
+    fn judge(&mut self, row: &Row<'_>, fields: &ByteRecord, request: Request<'_>) -> bool {
+        let (line, spelling, before) = (row.text, request.spelling(), self.fit);
+        // Split at spaces, `"0043…","8643…"` is one field with text after its quote, and no prose.
+        let is_quoted = row.is_quoted && !row.has_text_after_quote;
         // A line under a title is long, and dashes are blanks.
         if line.iter().all(|byte| b"-|: ".contains(byte)) && trim(line).len() != spelling.shape.cells() {
             return false;

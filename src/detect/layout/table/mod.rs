@@ -3,20 +3,24 @@
 mod delimiter;
 mod header;
 mod line;
+mod remarks;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use csv::ByteRecord;
 
 pub(super) use delimiter::SplitHead;
 
+use super::remarks::Remarks;
 use super::{RecordLayout, TextLayout};
 use crate::delimited::{Delimiter, MOST_COLUMNS};
 use crate::detect::columns::Name;
+use crate::detect::grids::looks_like_grid;
 use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
-use crate::grid::Slot;
 use crate::grid::tokens::trim;
+use crate::grid::{Slot, Value};
 use crate::lines::count_line_ends;
 use crate::text::thousands;
 use line::{Line, usual_width};
@@ -31,6 +35,7 @@ pub struct TableLayout {
     pub units: Option<Vec<u8>>,
     /// Some of the first records have line ends inside quotes.
     pub has_tall_records: bool,
+    pub remarks: Remarks,
 }
 
 /// What the head shows of a table.
@@ -47,7 +52,7 @@ pub struct TableHead<'h> {
 }
 
 pub(super) fn detect<'h>(split: SplitHead<'h>, request: Request<'_>) -> Result<TextLayout<'h>, Refusal> {
-    let SplitHead { head, delimiter, lines, first_record, obstacle, .. } = split;
+    let SplitHead { head, delimiter, lines, first_record, obstacle, remarks, .. } = split;
     let top = header::find(&lines, first_record.unwrap_or(lines.len()), delimiter, request);
     let (above, below) = lines.split_at(top.body);
     let header = top.header.map(|line| &lines[line]);
@@ -71,6 +76,7 @@ pub(super) fn detect<'h>(split: SplitHead<'h>, request: Request<'_>) -> Result<T
             titles.push(trim(line.text));
         }
     }
+    titles.extend(remarks.examples(head.text, request.spelling()));
     let name = |field: usize| Name::of(top.names.as_ref().and_then(|names| names.get(field)).unwrap_or_default());
     let table = TableHead {
         layout: TableLayout {
@@ -79,6 +85,7 @@ pub(super) fn detect<'h>(split: SplitHead<'h>, request: Request<'_>) -> Result<T
             header: header.map(|header| header.fields.clone()),
             units: units.map(<[u8]>::to_vec),
             has_tall_records: records.iter().any(|line| count_line_ends(line.text) > 1),
+            remarks,
         },
         names: (0..width).map(name).collect(),
         header: header.map(|header| header.text),
@@ -111,6 +118,10 @@ fn width(names: Option<&ByteRecord>, records: &[&Line<'_>], request: Request<'_>
         width -= 1;
     }
 
+    if names.is_none() {
+        width = width.max(width_of_a_quarter(&rows, width, request));
+    }
+
     // A field that the user chose is a column if any record reaches it: `puzzle:1:solution` among many `puzzle:0`.
     let choices = Slot::ALL.map(|slot| request.choice(slot)).into_iter().chain([request.options.id.as_ref()]);
     for position in choices.flatten().filter_map(|choice| choice.position) {
@@ -119,4 +130,18 @@ fn width(names: Option<&ByteRecord>, records: &[&Line<'_>], request: Request<'_>
         }
     }
     width
+}
+
+/// How many fields a quarter of the rows have, as in `puzzle:count[:solution]`. One longer row is only damaged.
+fn width_of_a_quarter(rows: &[&ByteRecord], width: usize, request: Request<'_>) -> usize {
+    // The commas of `5,3,0,…` are no further fields, and nor are the words of a comment.
+    let is_grid = |field: &[u8]| looks_like_grid(Value::text(field), request.spelling());
+    let with_grid = rows.iter().filter(|row| row.len() > width && row.iter().take(width).any(is_grid));
+    let filled = |row: &&ByteRecord| {
+        let fields: Vec<&[u8]> = row.iter().map(trim).take_while(|field| !field.starts_with(b"#")).collect();
+        fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+    };
+    let mut widths: Vec<usize> = with_grid.map(filled).collect();
+    widths.sort_unstable_by_key(|&width| Reverse(width));
+    widths.get(rows.len().div_ceil(4).max(2) - 1).copied().unwrap_or(0)
 }

@@ -1,6 +1,9 @@
 //! Groups lines into grids.
 
+use std::cell::Cell;
+
 use crate::detect::failure::reports_failure;
+use crate::detect::layout::Seen;
 use crate::detect::layout::blocks::{BlockLayout, LineKind};
 use crate::lines::{Line, line_at};
 use crate::read::text::format::next_line_start;
@@ -13,6 +16,8 @@ pub struct Block<'a> {
     pub lines: u64,
     pub start: usize,
     pub end: usize,
+    /// Where the lines start that go with it into a split. Remarks on the grid before it do not.
+    pub copied_from: usize,
     pub content: Content<'a>,
 }
 
@@ -48,7 +53,9 @@ impl BlockLayout {
         let enough = if self.grids_stand_apart { 2 * side } else { side };
         let (mut at, mut number, mut titles) = (start, 0, 0);
         let mut last_title: Option<(Line<'a>, u64)> = None;
+        let (mut seen, copied_from) = (Seen::default(), Cell::new(start));
         let prose = |line: Line<'a>, skipped| Block {
+            copied_from: copied_from.get().min(line.start),
             skipped,
             lines: 1,
             start: line.start,
@@ -78,6 +85,9 @@ impl BlockLayout {
                 LineKind::Blank if !self.blank_ends_grid => {}
                 _ if !rows.is_empty() => break,
                 LineKind::Blank | LineKind::Comment => {}
+                LineKind::Prose if self.remarks.skips(line.text, self.style.spelling, &mut seen) => {
+                    copied_from.set(last_title.map_or(line.next, |_| copied_from.get()));
+                }
                 LineKind::FewCells | LineKind::Prose if titles < self.titles => {
                     (titles, last_title) = (titles + 1, Some((line, number)))
                 }
@@ -94,7 +104,8 @@ impl BlockLayout {
         let taken = if rows.len() == enough { side } else { rows.len() };
         let Some(last) = rows[..taken].last() else {
             // A title with no grid under it is what a run that was cut short leaves.
-            let nothing = Block { skipped: number, lines: 0, start: at, end: at, content: Content::Nothing };
+            let nothing =
+                Block { skipped: number, lines: 0, start: at, end: at, copied_from: at, content: Content::Nothing };
             return Some(last_title.map_or(nothing, |(line, number)| prose(line, number)));
         };
         let (skipped, mut end) = (rows[0].number, last.line.next);
@@ -107,7 +118,8 @@ impl BlockLayout {
         if end < text.len() && self.style.classify(below.text) == LineKind::Rule {
             (end, lines) = (below.next, lines + 1);
         }
-        Some(Block { skipped, lines, start: rows[0].line.start, end, content: Content::Rows(taken) })
+        let (start, copied_from) = (rows[0].line.start, copied_from.get());
+        Some(Block { skipped, lines, start, end, copied_from, content: Content::Rows(taken) })
     }
 
     /// A place in `text` where a block ends whatever came before: between a row and a line that

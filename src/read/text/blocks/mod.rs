@@ -2,23 +2,24 @@
 
 mod framing;
 
+use super::entries::{Entries, Entry, EntryReader, Next, Values, sample_in_turn, skip_lines};
 use super::format::{ChunkEnd, TextFormat};
 use super::sampled::SampledText;
 use crate::detect::columns::Name;
 use crate::detect::layout::blocks::{BlockLayout, LineKind, LineStyle};
 use crate::detect::layout::{Head, has_nul_run};
-use crate::detect::{SAMPLE, Sample};
+use crate::detect::{Request, SAMPLE, Sample};
 use crate::finding::Malformation;
 use crate::grid::drawn::row_cells;
 use crate::grid::tokens::trim;
-use crate::grid::{Notation, Spelling, Value};
+use crate::grid::{Notation, Value};
 use crate::kernel::prefetch_past;
 use crate::lines::{lines, whole_lines};
-use crate::records::{Batch, Binding, Dialect, Fields, Frame, Standing};
+use crate::records::{Batch, Binding, Dialect, Frame};
 use crate::text::quoted;
 use framing::{Content, Row};
 
-pub fn sample(head: Head<'_>, layout: BlockLayout) -> SampledText<'_> {
+pub fn sample<'h>(head: Head<'h>, layout: BlockLayout, request: Request<'_>) -> SampledText<'h> {
     let (text, mut line_of) = (head.whole_lines(), head.line_counter());
     let (mut sample, mut rows, mut joined, mut at) = (Sample::new(vec![Name::default()]), Vec::new(), Vec::new(), 0);
     while at < text.len()
@@ -31,14 +32,19 @@ pub fn sample(head: Head<'_>, layout: BlockLayout) -> SampledText<'_> {
             sample.set(sample.len() - 1, 0, join_rows(&rows[..count], &layout.style, &mut joined));
         }
     }
+    let in_turn = sample_in_turn(&sample, request);
+    let (is_in_turn, spelling) = (in_turn.is_some(), request.spelling());
     SampledText {
-        dialect: Dialect::Blocks { has_titles: layout.titles > 0 },
-        sample,
+        dialect: if is_in_turn { Dialect::BlocksInTurn } else { Dialect::Blocks { has_titles: layout.titles > 0 } },
+        sample: in_turn.unwrap_or(sample),
         body: 0,
         header: None,
         titles: Vec::new(),
         obstacle: None,
-        make_format: Box::new(move |binding, _| Box::new(Blocks { layout, binding })),
+        make_format: Box::new(move |binding, _| {
+            let entries = Blocks { layout, binding };
+            if is_in_turn { Box::new(EntryReader { entries, spelling, is_in_turn }) } else { Box::new(entries) }
+        }),
     }
 }
 
@@ -74,17 +80,9 @@ fn join_rows<'a>(rows: &[Row<'_>], style: &LineStyle, out: &'a mut Vec<u8>) -> V
     Value { text: out, notation: Notation::Rows }
 }
 
-/// A block's one field.
-struct Joined<'a>(Option<Value<'a>>);
-
-impl Fields for Joined<'_> {
-    fn stored(&self, _: usize) -> Option<&[u8]> {
-        None
-    }
-
-    fn value<'a>(&'a self, _: usize, _: Spelling, _: &'a mut Vec<u8>) -> Option<Value<'a>> {
-        self.0
-    }
+/// What is wrong with a line of words that stands where a grid should.
+fn malformation_of(line: &[u8]) -> Malformation {
+    if has_nul_run(line) { Malformation::Nuls } else { Malformation::Prose(quoted(trim(line))) }
 }
 
 #[derive(Clone)]
@@ -93,22 +91,38 @@ struct Blocks {
     binding: Binding,
 }
 
-impl Blocks {
-    /// Counts the lines before a record. A grid among them may be on one line, or commented out row by row.
-    fn skip(&mut self, text: &[u8], count: u64, batch: &mut Batch) {
-        let mut before = 0;
-        if self.binding.others.finds_grid(text) {
-            let is_title = |line: &&[u8]| self.layout.style.classify(line) != LineKind::Comment;
-            let titles = lines(text).map(|line| line.text).filter(is_title).collect::<Vec<_>>().join(&b'\n');
-            if self.binding.others.finds_grid(&titles) {
-                self.binding.others.read_title(&titles);
-            } else {
-                before = lines(text).position(|line| self.binding.others.finds_grid(line.text)).unwrap_or(0) as u64;
-                batch.skip_lines(before);
-                batch.note_other_grid(None, Standing::Named, false);
+impl Entries for Blocks {
+    fn next(&mut self, text: &[u8], start: usize, complete: bool) -> Next {
+        let (mut rows, mut joined) = (Vec::new(), Vec::new());
+        let Some(block) = self.layout.block(text, start, complete, &mut rows) else { return Next::Nothing };
+        let (value, malformation) = match block.content {
+            Content::Nothing => return Next::Nothing,
+            Content::Prose(line) => (None, Some(malformation_of(line))),
+            Content::Rows(count) => {
+                let notation = join_rows(&rows[..count], &self.layout.style, &mut joined).notation;
+                (Some((joined, notation)), None)
             }
+        };
+        Next::Entry(Entry { start: block.start, end: block.end, copied_from: block.copied_from, value, malformation })
+    }
+
+    /// A grid among the lines may be on one line, or commented out row by row.
+    #[inline]
+    fn search_skipped(&mut self, text: &[u8]) -> Option<u64> {
+        if !self.binding.others.finds_grid(text) {
+            return None;
         }
-        batch.skip_lines(count - before);
+        let is_title = |line: &&[u8]| self.layout.style.classify(line) != LineKind::Comment;
+        let titles = lines(text).map(|line| line.text).filter(is_title).collect::<Vec<_>>().join(&b'\n');
+        if self.binding.others.finds_grid(&titles) {
+            self.binding.others.read_title(&titles);
+            return None;
+        }
+        Some(lines(text).position(|line| self.binding.others.finds_grid(line.text)).unwrap_or(0) as u64)
+    }
+
+    fn binding(&mut self) -> &mut Binding {
+        &mut self.binding
     }
 }
 
@@ -139,22 +153,18 @@ impl TextFormat for Blocks {
             && let Some(block) = self.layout.block(chunk, at, true, &mut rows)
         {
             prefetch_past(chunk, at..block.end);
-            self.skip(&chunk[at..block.start], block.skipped, batch);
-            let mut frame = Frame { span: at..block.end, lines: block.lines, ..Frame::default() };
+            skip_lines(block.skipped, self.search_skipped(&chunk[at..block.start]), batch);
+            let mut frame = Frame { span: block.copied_from..block.end, lines: block.lines, ..Frame::default() };
             at = block.end;
             let value = match block.content {
                 Content::Nothing => continue,
                 Content::Prose(line) => {
-                    frame.malformation = Some(if has_nul_run(line) {
-                        Malformation::Nuls
-                    } else {
-                        Malformation::Prose(quoted(trim(line)))
-                    });
+                    frame.malformation = Some(malformation_of(line));
                     None
                 }
                 Content::Rows(count) => Some(join_rows(&rows[..count], &self.layout.style, &mut joined)),
             };
-            self.binding.read(&Joined(value), &frame, batch);
+            self.binding.read(&Values(&[value]), &frame, batch);
         }
         at
     }

@@ -6,16 +6,20 @@ use super::record::TableRecord;
 use super::template::template_of;
 use crate::delimited::{Delimiter, Row, split, unclosed_quote, unquote};
 use crate::detect::grids::looks_like_grid;
-use crate::detect::layout::{TableLayout, has_nul_run, has_swallowed_record, is_comment, is_filler};
+use crate::detect::layout::{
+    Seen, TableLayout, ends_with_small_grid, has_nul_run, has_swallowed_record, is_closing_line, is_comment, is_filler,
+};
 use crate::finding::Malformation;
 use crate::grid::tokens::trim;
 use crate::grid::{Slot, Value, is_cell};
 use crate::kernel::prefetch_past;
-use crate::lines::{is_remark, line_at, whole_lines};
+use crate::lines::{is_remark, line_at, lines, whole_lines};
 use crate::options::Options;
+use crate::read::text::entries::{Entries, Entry, Next};
 use crate::read::text::format::{ChunkEnd, TextFormat, next_line_start};
 use crate::read::text::template::Template;
-use crate::records::{Batch, Binding, Frame, Record};
+use crate::records::{Batch, Binding, Fields, Frame, Record};
+use crate::text::quoted;
 
 #[derive(Clone)]
 pub struct Table {
@@ -28,6 +32,19 @@ pub struct Table {
     scratch: Vec<u8>,
 }
 
+/// What a row of the text is.
+enum RowKind {
+    Record,
+    /// A blank line, bare separators, a code fence or a solver's closing line.
+    Skipped,
+    /// With the length of the row of units under it, or 0.
+    Header {
+        units: usize,
+    },
+    Comment,
+    GluedToComment,
+}
+
 impl Table {
     /// Takes its template from `sample`: records with their line ends.
     pub fn new(layout: TableLayout, binding: Binding, sample: &[&[u8]], options: &Options) -> Table {
@@ -35,7 +52,7 @@ impl Table {
         if options.no_fast_paths {
             return Table { layout, binding, template: None, starts_only_records: [false; 256], places, scratch };
         }
-        let template = Template::choose(sample, |line| template_of(line, layout.delimiter, layout.width, &binding));
+        let template = Template::choose(sample, |line| template_of(line, &layout, &binding));
         let initial = layout.header.as_ref().and_then(|header| trim(header.get(0)?).first());
         let starts_only_records = std::array::from_fn(|byte| {
             let byte = byte as u8;
@@ -49,47 +66,62 @@ impl Table {
     /// `row` has just been split.
     #[inline(always)]
     fn read(&mut self, row: &Row<'_>, span: Range<usize>, batch: &mut Batch) {
-        let spelling = self.binding.spelling();
-        let record = TableRecord::new(row, &self.places, self.layout.width, spelling);
+        let record = TableRecord::new(row, &self.places, &self.layout, self.binding.spelling());
         let mut frame = Frame { span, lines: row.lines, ..Frame::default() };
+        self.find_damage(row, &record, &mut frame);
+        self.binding.read(&record, &frame, batch);
+    }
+
+    #[inline(always)]
+    fn find_damage(&self, row: &Row<'_>, record: &TableRecord<'_>, frame: &mut Frame) {
         if let Some(surplus) = record.surplus() {
             frame.is_too_wide = true;
-            let is_grid =
-                |&field: &usize| looks_like_grid(Value::text(&row.text[self.places[field].clone()]), spelling);
-            let grid = (self.layout.width..self.places.len()).find(is_grid).or(self
-                .binding
-                .others
-                .finds_grid(surplus)
-                .then_some(self.layout.width));
-            frame.malformation = grid.map(|field| Malformation::SurplusGrid(field + 1));
+            frame.malformation = self.grid_in_surplus(row, surplus);
         }
         if row.has_text_after_quote {
             frame.malformation = Some(Malformation::TextAfterQuote);
         } else if row.has_nul && has_nul_run(row.text) {
             frame.malformation = Some(Malformation::Nuls);
         }
-        self.binding.read(&record, &frame, batch);
     }
 
-    /// Deals with `row` if it is a filler, a header or a comment. It ends at `at` in `chunk`.
-    #[inline(never)]
-    fn skip_if_no_record(&mut self, row: &Row<'_>, chunk: &[u8], at: &mut usize, batch: &mut Batch) -> bool {
-        if is_filler(row.text) {
-            batch.skip_lines(row.lines);
-        } else if self.is_header(row) {
-            let units = self.units_length(&chunk[*at..]);
-            batch.skip_lines(row.lines + u64::from(units > 0));
-            *at += units;
-        } else if self.is_comment(row) {
-            self.binding.others.read_comment(row.text, batch);
-            batch.skip_lines(1);
-        } else if has_swallowed_record(row.text.trim_ascii_start(), self.binding.spelling()) {
-            let (span, malformation) = (*at - row.length..*at, Some(&Malformation::GluedToComment));
-            batch.push(&Record { span, malformation, ..Record::default() }, row.lines);
-        } else {
-            return false;
+    /// What is wrong with a row that has more fields than the table, if a grid hides in it.
+    fn grid_in_surplus(&self, row: &Row<'_>, surplus: &[u8]) -> Option<Malformation> {
+        let (spelling, width) = (self.binding.spelling(), self.layout.width);
+        let field = |field: usize| &row.text[self.places[field].clone()];
+        let grid = (width..self.places.len()).find(|&surplus| looks_like_grid(Value::text(field(surplus)), spelling));
+        if let Some(grid) = grid.or_else(|| self.binding.others.finds_grid(surplus).then_some(width)) {
+            return Some(Malformation::SurplusGrid(grid + 1));
         }
-        true
+        // A lost newline sticks the next row's first field to the last one. A small grid shows there only by its digits.
+        let is_glued = !self.binding.has_role(width - 1) && ends_with_small_grid(field(width - 1), spelling);
+        let name = self.layout.header.as_ref().and_then(|header| header.get(width - 1));
+        is_glued.then(|| Malformation::GluedGrid(name.map_or_else(|| format!("column {width}"), quoted)))
+    }
+
+    /// What `row` is. It has just been split, and `rest` follows it.
+    #[inline(never)]
+    fn classify(&mut self, row: &Row<'_>, rest: &[u8]) -> RowKind {
+        if is_filler(row.text) || is_closing_line(row.text) {
+            RowKind::Skipped
+        } else if self.is_header(row) {
+            RowKind::Header { units: self.units_length(rest) }
+        } else if self.is_comment(row) {
+            RowKind::Comment
+        } else if has_swallowed_record(row.text.trim_ascii_start(), self.binding.spelling()) {
+            RowKind::GluedToComment
+        } else {
+            RowKind::Record
+        }
+    }
+
+    /// `row` has just been split, and starts at `start`.
+    fn entry(&mut self, row: &Row<'_>, start: usize) -> Entry {
+        let (spelling, mut frame) = (self.binding.spelling(), Frame::default());
+        let record = TableRecord::new(row, &self.places, &self.layout, spelling);
+        self.find_damage(row, &record, &mut frame);
+        let value = record.value(0, spelling, &mut self.scratch).map(|value| (value.text.to_vec(), value.notation));
+        Entry { start, end: start + row.length, copied_from: start, value, malformation: frame.malformation }
     }
 
     /// A line is a comment only if it would not be a record: the `#` may be the start of an id.
@@ -197,11 +229,69 @@ impl TextFormat for Table {
             let start = at;
             at += row.length;
             prefetch_past(chunk, start..at);
-            if self.starts_only_records[usize::from(chunk[start])]
-                || !self.skip_if_no_record(row, chunk, &mut at, batch)
-            {
-                self.read(row, start..at, batch);
+            // A solver's closing line starts with a number, as a record may.
+            let is_plainly_record = self.starts_only_records[usize::from(chunk[start])] && !row.text.ends_with(b"s.");
+            match if is_plainly_record { RowKind::Record } else { self.classify(row, &chunk[at..]) } {
+                RowKind::Record => self.read(row, start..at, batch),
+                RowKind::Skipped => batch.skip_lines(row.lines),
+                RowKind::Header { units } => {
+                    batch.skip_lines(row.lines + u64::from(units > 0));
+                    at += units;
+                }
+                RowKind::Comment => {
+                    self.binding.others.read_comment(row.text, batch);
+                    batch.skip_lines(1);
+                }
+                RowKind::GluedToComment => push_glued_comment(start..at, row.lines, batch),
             }
+        }
+    }
+}
+
+fn push_glued_comment(span: Range<usize>, lines: u64, batch: &mut Batch) {
+    batch.push(&Record { span, malformation: Some(&Malformation::GluedToComment), ..Record::default() }, lines);
+}
+
+impl Entries for Table {
+    fn next(&mut self, text: &[u8], mut at: usize, complete: bool) -> Next {
+        let (spelling, mut seen, mut leading_remark) = (self.binding.spelling(), Seen::default(), None);
+        while at < text.len() {
+            let Some(row) = &split(&text[at..], self.layout.delimiter, &mut self.places) else {
+                return Next::UnclosedQuote;
+            };
+            let start = at;
+            at += row.length;
+            match self.classify(row, &text[at..]) {
+                RowKind::Record if self.layout.remarks.skips(row.text, spelling, &mut seen) => {
+                    if complete && leading_remark.is_none() && self.layout.remarks.leads(row.text, spelling) {
+                        leading_remark = Some(self.entry(row, start));
+                    }
+                }
+                RowKind::Record => return Next::Entry(self.entry(row, start)),
+                RowKind::GluedToComment => {
+                    let malformation = Some(Malformation::GluedToComment);
+                    return Next::Entry(Entry { start, end: at, copied_from: start, value: None, malformation });
+                }
+                RowKind::Header { units } => at += units,
+                RowKind::Skipped | RowKind::Comment => {}
+            }
+        }
+        leading_remark.map_or(Next::Nothing, Next::Entry)
+    }
+
+    fn search_skipped(&mut self, text: &[u8]) -> Option<u64> {
+        lines(text).position(|line| self.binding.others.finds_grid(line.text)).map(|line| line as u64)
+    }
+
+    fn binding(&mut self) -> &mut Binding {
+        &mut self.binding
+    }
+
+    fn read_alone(&mut self, text: &[u8], entry: &Entry, batch: &mut Batch) {
+        let span = entry.start..entry.end;
+        match split(&text[span.clone()], self.layout.delimiter, &mut self.places) {
+            Some(row) if entry.malformation != Some(Malformation::GluedToComment) => self.read(&row, span, batch),
+            _ => push_glued_comment(span, 1, batch),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::delimited::{Row, unquote};
-use crate::detect::layout::without_comment;
+use crate::delimited::{Delimiter, Row, unquote};
+use crate::detect::layout::{TableLayout, without_comment};
 use crate::grid::tokens::trim;
 use crate::grid::{Spelling, Value};
 use crate::records::Fields;
@@ -11,18 +11,22 @@ use crate::records::Fields;
 pub struct TableRecord<'a> {
     pub text: &'a [u8],
     pub places: &'a [Range<usize>],
-    /// The number of columns. Fields from here on are surplus.
-    width: usize,
+    layout: &'a TableLayout,
     /// The table has one column, and this line's delimiters stand between the cells of its grid.
     pub is_one_value: bool,
 }
 
 impl<'a> TableRecord<'a> {
     #[inline(always)]
-    pub fn new(row: &Row<'a>, places: &'a [Range<usize>], width: usize, spelling: Spelling) -> TableRecord<'a> {
+    pub fn new(
+        row: &Row<'a>,
+        places: &'a [Range<usize>],
+        layout: &'a TableLayout,
+        spelling: Spelling,
+    ) -> TableRecord<'a> {
         let is_one_value =
-            width == 1 && places.len() > 1 && !row.is_quoted && !is_grid(&row.text[places[0].clone()], spelling);
-        TableRecord { text: row.text, places, width, is_one_value }
+            layout.width == 1 && places.len() > 1 && !row.is_quoted && !is_grid(&row.text[places[0].clone()], spelling);
+        TableRecord { text: row.text, places, layout, is_one_value }
     }
 
     #[inline]
@@ -34,13 +38,20 @@ impl<'a> TableRecord<'a> {
         }
     }
 
+    /// Under a header, only the last column may be followed by a comment, unless spaces separate the columns.
+    fn may_have_comment(&self, field: usize) -> bool {
+        let TableLayout { header, delimiter, width, .. } = self.layout;
+        let is_last = field + 1 >= self.places.len().min(*width);
+        !self.is_one_value && (is_last || header.is_none() || *delimiter == Delimiter::Spaces)
+    }
+
     /// The fields that have no column, as one text.
     #[inline]
     pub fn surplus(&self) -> Option<&'a [u8]> {
         if self.is_one_value {
             return None;
         }
-        Some(&self.text[self.places.get(self.width)?.start..])
+        Some(&self.text[self.places.get(self.layout.width)?.start..])
     }
 }
 
@@ -54,16 +65,21 @@ impl Fields for TableRecord<'_> {
     fn value<'a>(&'a self, field: usize, spelling: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
         Some(Value::text(match self.raw(field)? {
             quoted @ [b'"', ..] => unquote(quoted, scratch),
-            bare if bare.len() > spelling.shape.cells() && !self.is_one_value => without_comment(bare, spelling),
+            bare if bare.len() > spelling.shape.cells() && self.may_have_comment(field) => {
+                without_comment(bare, spelling)
+            }
             bare => bare,
         }))
     }
 
     /// A cell too many at the end of the line belongs to the grid, which is never cut to fit.
     fn end_of_cells(&self, fields: Range<usize>) -> usize {
-        let is_filled =
-            |&field: &usize| fields.end == self.width && !trim(&self.text[self.places[field].clone()]).is_empty();
-        (self.width..self.places.len()).rfind(is_filled).map_or(fields.end.min(self.places.len()), |field| field + 1)
+        let is_filled = |&field: &usize| {
+            fields.end == self.layout.width && !trim(&self.text[self.places[field].clone()]).is_empty()
+        };
+        (self.layout.width..self.places.len())
+            .rfind(is_filled)
+            .map_or(fields.end.min(self.places.len()), |field| field + 1)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::record::TableRecord;
 use crate::delimited::{Delimiter, split};
+use crate::detect::layout::TableLayout;
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{CELLS, ClassicGrid, Role, Value, join_cells};
 use crate::lines::is_remark;
@@ -11,7 +12,8 @@ use crate::read::text::template::{Blanks, CellPattern, Piece, Template, Use, Var
 use crate::records::{Binding, Fields};
 
 /// `line` is a record with its line end.
-pub fn template_of(line: &[u8], delimiter: Delimiter, width: usize, binding: &Binding) -> Option<Template> {
+pub fn template_of(line: &[u8], layout: &TableLayout, binding: &Binding) -> Option<Template> {
+    let TableLayout { delimiter, width, .. } = *layout;
     let (mut places, mut scratch, spelling) = (Vec::new(), Vec::new(), binding.spelling());
     let row = split(line, delimiter, &mut places)?;
     if !binding.is_simple()
@@ -22,7 +24,7 @@ pub fn template_of(line: &[u8], delimiter: Delimiter, width: usize, binding: &Bi
     {
         return None;
     }
-    let record = TableRecord::new(&row, &places, width, spelling);
+    let record = TableRecord::new(&row, &places, layout, spelling);
     let places: Vec<Range<usize>> =
         if record.is_one_value { std::iter::once(0..row.text.len()).collect() } else { places.clone() };
     let variable = match delimiter {

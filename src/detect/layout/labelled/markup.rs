@@ -1,14 +1,13 @@
 //! Tells XML from text that merely starts with a tag.
 
-pub const REFUSAL: &str = "this is XML; with TAG as the element of a record, convert it with `python3 -c \"\
-    import json, xml.etree.ElementTree as x; [print(json.dumps({'text': e.text, **e.attrib, \
-    **{c.tag: c.text for c in e}})) for e in x.parse('FILE').iterfind('.//{*}TAG')]\" > grids.jsonl`";
+/// Enough for the first two tags.
+const START: usize = 512;
 
 /// What language models put round their own text, as in `<think><step>…`.
-const MODEL_TAGS: [&str; 6] = ["answer", "reasoning", "response", "think", "thinking", "thought"];
+pub const MODEL_TAGS: [&str; 6] = ["answer", "reasoning", "response", "think", "thinking", "thought"];
 
 pub fn is_xml(head: &[u8]) -> bool {
-    let head = String::from_utf8_lossy(head).to_ascii_lowercase();
+    let head = String::from_utf8_lossy(&head[..head.len().min(START)]).to_ascii_lowercase();
     let head = head.trim_start();
     if ["<?xml", "<!doctype", "<!--"].iter().any(|start| head.starts_with(start)) {
         return true;

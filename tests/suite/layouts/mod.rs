@@ -1,5 +1,9 @@
 //! What is a record, what is skipped, and what is a finding, in each layout.
 
+mod labelled;
+mod members;
+mod solvers;
+
 use sudoku_check::Options;
 
 use crate::support::grids::{fill, grouped};
@@ -228,4 +232,76 @@ fn headers_over_a_column_for_each_cell() {
         (&format!("{}\n$C\n$C\n", names(|n| format!("{}_{}", n / 9, n % 9))), "2 records"),
         ("solution\n$C\n$C\nsolution\n$C\n", "3 records"),
     ]);
+}
+
+#[test]
+fn quoted_text_does_not_sway_the_delimiter() {
+    assert_all(&[
+        ("task,puzzle,solution\n\"Fill it in, please\",$P,$S\n\"Fill it in, please\",$P,$W\n", "2 records; 3:repeats"),
+        ("\"solution\";\"source\"\n\"$S\";\"by hand, mostly\"\n\"$W\";\"a|b: c\"\n", "2 records; 3:repeats"),
+        ("note,solution\n\"1234341221434321\",$S\n\"1234341221434321\",$S\n", "2 records"),
+    ]);
+}
+
+#[test]
+fn comments_of_any_length_may_come_first() {
+    for (comments, records) in
+        [(2500, "solution\n$S\n$W\n"), (9000, "[\n\"$S\",\n\"$W\"]"), (9000, "# a,solution\n1,$S\n2,$W")]
+    {
+        let text = "# These are the terms of use.\n".repeat(comments) + &fill(records);
+        let report = one_answer(text.as_bytes(), &Options::default(), &[5000]);
+        assert_eq!(gist(&report), format!("2 records; {}:repeats", comments + 3));
+    }
+    let text = "# These are the terms of use.\n".repeat(9000) + &fill("# $W\n$S\n");
+    assert_eq!(json(text, &Options::default())["summary"]["hints"][0]["line"], 9001);
+}
+
+#[test]
+fn a_field_that_a_quarter_of_the_rows_have_is_a_column() {
+    let unique = crate::support::options(|options| options.unique = true);
+    let read = |text: &str| gist(&json(fill(text), &unique));
+    assert_eq!(read("$P:1:$S\n$P:1\n$P:1\n$P:1\n$P:1:$S\n$P:1\n"), "6 records");
+    assert_eq!(read("$P:1:$S\n$P:1\n$P:1\n$P:1\n$P:1:$W\n$P:1\n"), "6 records; unchecked@5");
+    assert_eq!(read("$P:1\n$P:1\n$P:1\n$P:1\n$P:1:$S\n$P:1\n"), "6 records; 5:malformed-record");
+}
+
+#[test]
+fn a_row_that_starts_with_a_hash_may_be_a_record() {
+    assert_all(&[
+        ("title,text,solution\na,b,$S\n# 1 pick,\"two\nlines\",$W\nc,d,$S\n", "3 records; 3:repeats"),
+        ("title,solution\n# 1,$S\n# 2,$W\n", "2 records; 3:repeats"),
+        ("solution,level\n$S,1\n# He said \"no\n$W,2\n", "2 records; 4:repeats"),
+        ("puzzle,solution\n$P,$S # fine, really\n$P # not here,$S\n", "2 records; 3:bad-length,bad-character"),
+    ]);
+}
+
+#[test]
+fn a_time_is_no_piece_of_a_grid() {
+    let time = "Solved in 0.08684060613194042390 s";
+    assert_all(&[
+        (&format!("{time}\n$R\n\n{time}\n$R\n"), "2 records"),
+        (&format!("{time}\n$S\n$S\n"), "2 records"),
+        ("28517934671946358264.8259173245187698576394219617428\n$S\n$S\n", "3 records; 1:bad-length"),
+    ]);
+}
+
+#[test]
+fn none_in_a_list_is_a_blank() {
+    let list = crate::support::grids::nested(&fill("$P")).replace('0', "None");
+    assert_all(&[(&format!("board,solution\n\"{list}\",$S\n\"{list}\",$T\n"), "2 records; 3:clue-mismatch")]);
+}
+
+#[test]
+fn a_lost_newline_shows_among_small_grids() {
+    let text = "solution,level\n2143432132141432,3\n3124243143121243,32144432132141432,3\n";
+    assert_all(&[(text, "2 records; 3:malformed-record")]);
+}
+
+#[test]
+fn a_late_puzzle_is_seen_whatever_letter_its_blank_is() {
+    for blank in ["o", "z", "Q"] {
+        let other = crate::support::grids::pairs(1, 99)[0].puzzle.replace('0', blank);
+        let text = fill(&format!("solution,note\n{}$S,from {other}\n", "$S,fine\n".repeat(300)));
+        assert_eq!(gist(&json(text, &Options::default())), "301 records; unchecked@302", "{blank}");
+    }
 }
