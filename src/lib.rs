@@ -49,7 +49,6 @@ mod kernel;
 mod lines;
 mod options;
 mod parallel;
-#[allow(dead_code, reason = "no setting names a property yet")]
 mod property;
 mod prose;
 mod rate;
@@ -69,13 +68,14 @@ pub use array::{Array, Element, Offsets, Table};
 pub use check::{Explanation, check_batch, check_grid, check_pair};
 pub use error::{Error, ErrorCode};
 pub use finding::{
-    Check, Code, Finding, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Stats, Summary, Verdict,
+    Check, Code, Finding, GroupStats, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Stats, Summary,
+    Verdict,
 };
 pub use grid::{BoxShape, Cell, Matching, Role};
 pub use in_memory::ArrayChecker;
 pub use io::Input;
 pub use kernel::Kernel;
-pub use options::{Column, Join, Options};
+pub use options::{Bins, Claim, Column, Join, Options, RatingRange};
 pub use property::Property;
 pub use rate::{Difficulty, Level, ParseRatingError, Rating, Technique};
 pub use report::{Findings, Needs, Report, ReportFormat, RowFormat, Sink};
@@ -97,6 +97,9 @@ pub mod unstable {
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+
+    #[doc = include_str!("../docs/rating.md")]
+    struct Ratings;
 
     #[doc = include_str!("../docs/score.md")]
     struct Scoring;

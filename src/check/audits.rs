@@ -4,7 +4,9 @@ use crate::error::{Error, ErrorCode};
 use crate::finding::{Code, Problem, ProblemKind};
 use crate::grid::{BoxShape, Cells, ClassicGrid, Grid, Role};
 use crate::kernel::Kernel;
+use crate::options::RatingRange;
 use crate::property::Facts;
+use crate::rate::Difficulty;
 use crate::solver::{self, Solutions};
 use crate::text::thousands;
 
@@ -42,6 +44,26 @@ pub fn not_minimal(kernel: Kernel, facts: &Facts) -> Vec<(usize, Problem)> {
         problems.push((records[nth], worded(facts, Code::RedundantClue, message, cells)));
     }
     problems
+}
+
+/// What is wrong with a puzzle whose rating is not in `range`. One with no difficulty has another problem.
+pub fn out_of_range(facts: &Facts, record: usize, range: RatingRange) -> Option<Problem> {
+    let difficulty = facts.difficulty(record)?;
+    let (side, end) = match (difficulty.rating(), range.least, range.most) {
+        (Some(rating), Some(least), _) if rating < least => ("below", least),
+        (rating, _, Some(most)) if rating.is_none_or(|rating| rating > most) => ("above", most),
+        _ => return None,
+    };
+    let message = format!("the puzzle is {}, {side} {end}", describe(difficulty));
+    Some(worded(facts, Code::Rating, message, Cells::new()))
+}
+
+/// What follows "the puzzle is": `rated 3.2 (x-wing)`.
+pub fn describe(difficulty: Difficulty) -> String {
+    match difficulty {
+        Difficulty::Rated { rating, technique } => format!("rated {rating} ({technique})"),
+        Difficulty::Extreme => "extreme (no technique of the scale finishes it)".to_owned(),
+    }
 }
 
 pub(crate) fn over_budget(shape: BoxShape) -> Error {

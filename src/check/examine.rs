@@ -2,10 +2,11 @@
 //!
 //! Cells and messages wait until it is known which findings are listed.
 
-use super::audits::{not_minimal, not_unique, over_budget};
+use super::audits::{not_minimal, not_unique, out_of_range, over_budget};
+use super::claims::ClaimJudge;
 use super::explain::{codes, plain_codes};
 use super::hint::{Case, may_have_cause};
-use super::{Digits, HintKind, Key};
+use super::{Digits, HintKind, Key, Memberships};
 use crate::canon;
 use crate::error::Error;
 use crate::finding::{Code, CodeSet, Problem, ProblemKind};
@@ -42,6 +43,8 @@ pub(crate) struct Examined {
     pub hints: Vec<(usize, HintKind)>,
     /// They have every record and each of the options' properties, if the options ask for any.
     pub facts: Facts,
+    /// Empty unless the options ask for groups.
+    pub groups: Memberships,
 }
 
 impl Examined {
@@ -70,14 +73,21 @@ impl Examiner<'_> {
     /// Whether valid records have to be looked at too.
     pub fn needs_all(&self) -> bool {
         let options = self.options;
-        self.compared.is_some() || options.puzzle_audit().is_some() || options.takes_either_grid()
+        self.compared.is_some()
+            || options.puzzle_audit().is_some()
+            || options.takes_either_grid()
+            || !options.claims.is_empty()
     }
 
     /// Refuses an audit or a property that these grids cannot have. Only an input that `has_puzzles` is solved.
     pub fn verify(&self, shape: BoxShape, has_puzzles: bool) -> Result<(), Error> {
         let options = self.options;
         let refuse = |setting, sizes| Err(Error::wrong_size(&shape.size(), &options.word(setting), sizes));
-        let only_classic = [(options.minimal && has_puzzles, Setting::Minimal)];
+        let only_classic = [
+            (options.minimal && has_puzzles, Setting::Minimal),
+            (options.rate, Setting::Rate),
+            (options.rating.is_some(), Setting::Rating),
+        ];
         if shape != BoxShape::CLASSIC
             && let Some((_, setting)) = only_classic.into_iter().find(|&(is_on, _)| is_on)
         {
@@ -106,6 +116,7 @@ impl Examiner<'_> {
         // The problems are added to `examined` while the facts are looked at.
         let facts = std::mem::take(&mut examined.facts);
         self.audit(batch, &facts, &mut examined);
+        self.group(batch, &facts, &mut examined);
         Examined { facts, ..examined }
     }
 
@@ -178,6 +189,29 @@ impl Examiner<'_> {
         if options.minimal {
             for (record, problem) in not_minimal(batch.handling.kernel, facts) {
                 examined.add_problem(record, problem);
+            }
+        }
+        if let Some(range) = options.rating {
+            for record in 0..facts.records() {
+                if let Some(problem) = out_of_range(facts, record, range) {
+                    examined.add_problem(record, problem);
+                }
+            }
+        }
+        for claim in &options.claims {
+            let judge = ClaimJudge { claim, options, batch, facts, most_counted: solver::MOST_COUNTED };
+            if let Err((record, error)) = judge.judge(|record, problem| examined.add_problem(record, problem)) {
+                examined.fail_at(batch, record, error);
+            }
+        }
+    }
+
+    fn group(&self, batch: &mut Batch, facts: &Facts, examined: &mut Examined) {
+        let Some(by) = &self.options.by else { return };
+        let lookup = self.options.lookup(by);
+        for record in 0..batch.kept.len() {
+            if let Err(error) = examined.groups.add(self.options, lookup, batch, facts, record) {
+                return examined.fail_at(batch, record, error);
             }
         }
     }

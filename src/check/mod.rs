@@ -2,15 +2,18 @@
 //! than a kernel.
 
 mod audits;
+mod claims;
 mod copies;
 mod digits;
 mod examine;
 mod explain;
 mod explanation;
 mod findings;
+mod groups;
 mod hint;
 mod repeats;
 mod single;
+mod stated;
 mod zeroed;
 
 pub(crate) use audits::over_budget;
@@ -20,6 +23,7 @@ pub(crate) use examine::{Examined, Examiner, key_of, verify_matching};
 pub(crate) use explain::explain;
 pub use explanation::Explanation;
 pub(crate) use findings::Verdicts;
+pub(crate) use groups::{Groups, MOST_GROUPS, Memberships};
 pub(crate) use hint::{Case, HintKind};
 pub(crate) use repeats::{Entry, Key, Register};
 pub use single::{check_batch, check_grid, check_pair};

@@ -12,7 +12,7 @@ use crate::{
 use clap::CommandFactory;
 
 use super::args::{CheckArgs, Cli, MachineArgs, ReportArgs};
-use super::console::{BesideBar, Console, Shown, print_error, screen, stdout_paint};
+use super::console::{BesideBar, Console, Painted, Shown, print_error, screen, stdout_paint};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
 use super::output::{self, Output, Plan, Promise, Wanted, Written};
 use super::status::{Failure, Status};
@@ -117,12 +117,12 @@ fn report<'a>(
     out: &'a mut Output,
     console: &'a Console,
     options: &Options,
-) -> Report<impl Write + Send + use<'a>> {
+) -> Report<Box<dyn Write + Send + 'a>> {
     let (paint, watching) = (if out.is_stdout() { stdout_paint() } else { Paint::Plain }, out.is_terminal());
     let out = BesideBar { out, console: watching.then_some(console) };
     match format {
-        ReportFormat::Text => Report::for_screen(out, screen(paint, watching), options),
-        format => Report::new(format, out),
+        ReportFormat::Text => Report::for_screen(Box::new(Painted(out)), screen(paint, watching), options),
+        format => Report::new(format, Box::new(out)),
     }
 }
 

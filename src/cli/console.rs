@@ -10,7 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{DecimalBytes, ProgressBar, ProgressState, ProgressStyle};
 
 use crate::report::{Paint, Screen, Tone, hint_line, totals};
-use crate::text::{counted, thousands, visible};
+use crate::text::{counted, starting_line, thousands, visible};
 use crate::{Error, ErrorCode, Event, Hint, Kernel, Progress, ScoreSummary, Summary};
 
 const BAR: &str = "{wide_bar} {percent:>3}% {decimal_bytes}/{decimal_total_bytes} {counters}, {eta} left";
@@ -151,7 +151,7 @@ impl Console {
 
     fn note(&self, text: &str) {
         if !self.quiet {
-            self.around_bar(|| print(&(Paint::Colour.apply(Tone::Faint, &visible(text)) + "\n")));
+            self.around_bar(|| print(&(Paint::Colour.apply(Tone::Faint, &starting_line(text)) + "\n")));
         }
     }
 
@@ -222,21 +222,42 @@ impl Drop for Console {
     }
 }
 
-/// A writer that may share the terminal with the progress bar.
+/// A writer of data, which may share the terminal with the progress bar. It has a `console` only if it goes to a
+/// terminal, and then it spells out the characters that could control one.
 pub struct BesideBar<'a, W> {
     pub out: W,
     pub console: Option<&'a Console>,
 }
 
+/// The same for text that has its own colours, and in which users' text is spelled out already.
+pub struct Painted<'a, W>(pub BesideBar<'a, W>);
+
 impl<W: Write> Write for BesideBar<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.console {
-            Some(console) => console.around_bar(|| self.out.write_all(bytes)).map(|()| bytes.len()),
-            None => self.out.write(bytes),
+        let Some(console) = self.console else { return self.out.write(bytes) };
+        let mut shown = String::with_capacity(bytes.len());
+        for piece in String::from_utf8_lossy(bytes).split_inclusive(['\n', '\t']) {
+            let text = piece.trim_end_matches(['\n', '\t']);
+            shown.extend([&visible(text), &piece[text.len()..]]);
         }
+        console.around_bar(|| self.out.write_all(shown.as_bytes())).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+impl<W: Write> Write for Painted<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let BesideBar { out, console } = &mut self.0;
+        match console {
+            Some(console) => console.around_bar(|| out.write_all(bytes)).map(|()| bytes.len()),
+            None => out.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }

@@ -52,13 +52,21 @@ pub(super) fn input() -> Vec<Flag> {
 pub(super) fn audit() -> Vec<Flag> {
     const MATCHINGS: [(&str, Matching); 2] = [("exact", Matching::Exact), ("equivalent", Matching::Equivalent)];
     const GRIDS: [(&str, Role); 2] = [("puzzle", Role::Puzzle), ("solution", Role::Solution)];
-    vec![
+    let puzzles = vec![
         Flag::switch("unique", |options| options.unique = true).help("Prove that each puzzle has exactly one solution"),
         Flag::switch("minimal", |options| options.minimal = true)
             .help("Prove that too, and that no clue could be removed"),
         Flag::value("clues", "MIN..MAX", |options, text| set(&mut options.clues, Some(clue_range(text)?)))
             .help("Flag a puzzle with fewer or more clues, as in 22..30, 17.. or ..40"),
+        Flag::value("rating", "MIN..MAX", |options, text| set(&mut options.rating, Some(text.parse()?)))
+            .help("Flag a puzzle with a lower or higher rating, as in 2.5..4.9, 5.. or ..2.3"),
+        Flag::repeated("verify", "COL=@PROPERTY", |options, text| push(&mut options.claims, text.parse()?))
+            .help("Flag a record in which COL misstates a property, such as @level, @rating or @clues (repeatable)"),
         Flag::switch("stats", |options| options.stats = true).help("Count the puzzles that have each number of clues"),
+        Flag::switch("rate", |options| options.rate = true)
+            .help("Rate each puzzle, and count the ratings and levels too; implies --unique"),
+    ];
+    let comparison = vec![
         Flag::switch("duplicates", |options| options.duplicates = true)
             .with(|arg| arg.group(COMPARISON))
             .help("Flag a record that repeats an earlier one, across all inputs"),
@@ -68,6 +76,22 @@ pub(super) fn audit() -> Vec<Flag> {
         Flag::value("match-on", "GRID", |options, text| set(&mut options.match_on, Some(one_of(&GRIDS, text)?)))
             .with(|arg| arg.value_parser(names(&GRIDS)).requires(COMPARISON))
             .help("The grid to compare [default: the puzzle, if the first input has one]"),
+    ];
+    [puzzles, grouping(), comparison].concat()
+}
+
+/// How records are grouped, in a check and in a score.
+pub(super) fn grouping() -> Vec<Flag> {
+    vec![
+        Flag::value("by", "COL", |options, text| set(&mut options.by, Some(text.into())))
+            .help("Also give the figures for each value of this column, or of a property such as @level or @file"),
+        Flag::value("bins", "N,N", |options, text| set(&mut options.bins, Some(text.parse()?)))
+            .with(|arg| arg.allow_hyphen_values(true))
+            .help("Gather the numbers of --by in ranges: 10,50 gives <10, 10-50 and 50+"),
+        Flag::value("count-to", "N", |options, text| {
+            set(&mut options.count_to, Some(count(text)?.try_into().unwrap_or(u32::MAX)))
+        })
+        .help("Where @solution_count stops counting, up to 1M [default: 1000]"),
     ]
 }
 

@@ -34,7 +34,6 @@ pub fn run(args: &ScoreArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let mut beside_bar = rows.as_mut().map(|out| BesideBar { console: out.is_terminal().then_some(&console), out });
     let mut scorer = Scorer::new(&options).answer_tag(args.answer_tag).on_event(|event| console.show(event));
     scorer = args.prediction.iter().cloned().fold(scorer, Scorer::prediction);
-    scorer = args.by.iter().cloned().fold(scorer, Scorer::by);
     scorer = args.pass_at.iter().copied().fold(scorer, Scorer::pass_at);
     scorer = args.columns.puzzles_from.iter().map(|path| opener.input(path)).fold(scorer, Scorer::puzzles_from);
     scorer = args.labels_from.iter().map(|path| opener.input(path)).fold(scorer, Scorer::labels_from);

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::time::Duration;
 
 use crate::generate::Recipe;
-use crate::{Explanation, Verdict};
+use crate::{BoxShape, Error, Explanation, Verdict};
 use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
@@ -35,7 +35,14 @@ pub fn explain(args: &ExplainArgs, machine: &MachineArgs) -> Result<Status, Fail
     };
     let [solution, puzzle] = [&args.grid, &args.puzzle].map(|text| text.as_deref().map(read).transpose());
     let explanation = Explanation::new(solution?.as_deref(), puzzle?.as_deref(), &args.options(machine)?);
-    print(explanation.to_text(screen(stdout_paint(), io::stdout().is_terminal())).as_bytes())?;
+    if args.steps
+        && let Some(puzzle) = &explanation.grids.puzzle
+        && puzzle.shape != BoxShape::CLASSIC
+    {
+        return Err(Error::wrong_size(&puzzle.shape.size(), "--steps", "9x9").into());
+    }
+    let steps = if args.steps { explanation.steps().unwrap_or_default() } else { Vec::new() };
+    print(explanation.to_text(screen(stdout_paint(), io::stdout().is_terminal()), &steps).as_bytes())?;
     match explanation.verdict() {
         Verdict::Failed => Err(Failure::Message("the puzzle was not solved".to_owned())),
         verdict => Ok(verdict.into()),

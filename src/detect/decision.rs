@@ -16,8 +16,8 @@ pub(crate) struct Decision {
     pub spelling: Spelling,
     pub roles: BySlot<Option<RoleColumn>>,
     pub id: Option<usize>,
-    /// The field that a score is grouped by.
-    pub group: Option<usize>,
+    /// The fields of each of the options' value columns. A paired input may lack one, and a reference has none.
+    pub value_columns: Vec<Option<Range<usize>>>,
     pub join: Option<JoinColumn>,
     /// The fields that say why a model stopped writing its prediction.
     pub stop_reasons: Vec<usize>,
@@ -86,7 +86,7 @@ impl Decision {
             spelling,
             roles: BySlot::from_fn(|slot| role_column(slot, columns, &roles, spelling, request)),
             id: roles.id.map(field_of),
-            group: roles.group.map(field_of),
+            value_columns: roles.value_columns.iter().map(|&it| Some(columns[it?].fields.clone())).collect(),
             join,
             stop_reasons: predictions.map(|column| stop_reasons(&columns[column], columns)).unwrap_or_default(),
             others: OtherColumns::new(sample, columns, &roles, request),

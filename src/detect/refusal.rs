@@ -4,6 +4,7 @@ use super::{Purpose, Request};
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, Role, Slot};
 use crate::options::Column;
+use crate::property::Property;
 use crate::setting::Setting;
 
 /// Columns are named as messages mention them.
@@ -111,7 +112,11 @@ impl Refusal {
                 ),
             ),
             Refusal::NoSuchColumn { setting, choice, columns } => {
-                (Usage, format!("{} {choice}: no such column; there are {}", word(setting), list(&columns)))
+                let mut message = format!("{} {choice}: no such column; there are {}", word(setting), list(&columns));
+                if setting == Setting::By {
+                    message += &format!(", and the properties are {}", Property::list());
+                }
+                (Usage, message)
             }
             Refusal::TwoColumns { setting, choice, positions: [one, other] } => {
                 (Ambiguous, format!("{} {choice}: that fits two columns; say '#{one}' or '#{other}'", word(setting)))

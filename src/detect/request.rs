@@ -41,7 +41,6 @@ pub(crate) struct Request<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Scoring<'a> {
     pub prediction: Option<&'a Column>,
-    pub by: Option<&'a Column>,
 }
 
 impl<'a> Request<'a> {
@@ -55,8 +54,8 @@ impl<'a> Request<'a> {
         Request { options, file: &from.name, part: from.inner.as_deref(), ..self }
     }
 
-    pub fn scoring(self, prediction: Option<&'a Column>, by: Option<&'a Column>) -> Request<'a> {
-        Request { scoring: Some(Scoring { prediction, by }), ..self }
+    pub fn scoring(self, prediction: Option<&'a Column>) -> Request<'a> {
+        Request { scoring: Some(Scoring { prediction }), ..self }
     }
 
     /// How cells are written, as far as the options tell.
@@ -110,11 +109,24 @@ impl<'a> Request<'a> {
 
     /// Whether the user chose the column with this name and these fields for a role.
     pub fn chooses(&self, name: &Name, fields: &Range<usize>) -> bool {
-        let name = name.or_position(fields.start);
-        Slot::ALL.into_iter().filter_map(|slot| self.choice(slot)).any(|choice| {
-            let has_name = choice.name.as_ref().is_some_and(|chosen| chosen.eq_ignore_ascii_case(&name));
-            has_name || choice.position.is_some_and(|position| fields.contains(&position.wrapping_sub(1)))
-        })
+        Slot::ALL.into_iter().filter_map(|slot| self.choice(slot)).any(|choice| fits(choice, name, fields))
+    }
+
+    /// Whether that column states a property. A position counts in the input alone, and not in its partner too.
+    pub fn is_claim(&self, name: &Name, fields: &Range<usize>) -> bool {
+        let mut claims = self.options.claims.iter().map(|claim| &claim.column);
+        claims.any(|column| (self.is_main() || column.position.is_none()) && fits(column, name, fields))
+    }
+
+    /// The columns whose values this input's records carry, each after the setting that names it.
+    pub fn value_columns(&self) -> impl Iterator<Item = (Setting, &'a Column)> + use<'a> {
+        let is_reference = matches!(self.purpose, Purpose::Reference(_));
+        self.options.value_columns().take(if is_reference { 0 } else { usize::MAX })
+    }
+
+    /// Whether puzzles with no solutions will do, though no setting asks for puzzles.
+    pub fn takes_puzzles_alone(&self) -> bool {
+        self.purpose == Purpose::Check && self.options.takes_either_grid() && self.wants(Role::Puzzle)
     }
 
     /// Whether grids with no role must fit their record. A user who says what to check has left them out.
@@ -155,8 +167,8 @@ impl<'a> Request<'a> {
     pub fn chosen_names(&self) -> impl Iterator<Item = &'a str> {
         let (options, scoring) = (self.options, self.scoring);
         let own = [&options.solution, &options.puzzle, &options.id].into_iter().flatten();
-        let chosen = own.chain(scoring.into_iter().flat_map(|scoring| [scoring.prediction, scoring.by]).flatten());
-        let chosen = chosen.chain(self.join_choice());
+        let chosen = own.chain(scoring.and_then(|scoring| scoring.prediction)).chain(self.join_choice());
+        let chosen = chosen.chain(self.value_columns().map(|(_, column)| column));
         chosen.filter(|column| column.position.is_none()).filter_map(|column| column.name.as_deref())
     }
 
@@ -164,4 +176,11 @@ impl<'a> Request<'a> {
     pub fn knows(&self, name: &[u8]) -> bool {
         Meaning::of(name).is_some() || self.chosen_names().any(|chosen| chosen.as_bytes().eq_ignore_ascii_case(name))
     }
+}
+
+/// Whether `choice` could mean the column with this name and these fields.
+fn fits(choice: &Column, name: &Name, fields: &Range<usize>) -> bool {
+    let name = name.or_position(fields.start);
+    let has_name = choice.name.as_ref().is_some_and(|chosen| chosen.eq_ignore_ascii_case(&name));
+    has_name || choice.position.is_some_and(|position| fields.contains(&position.wrapping_sub(1)))
 }

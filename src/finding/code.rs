@@ -41,6 +41,10 @@ pub enum Code {
     RedundantClue,
     /// The puzzle has fewer or more clues than it should.
     ClueCount,
+    /// The puzzle is easier or harder than it should be.
+    Rating,
+    /// A column states something else than the property that it was compared with.
+    WrongClaim,
 }
 
 impl Code {

@@ -3,6 +3,7 @@
 mod code;
 mod hint;
 mod problem;
+mod stats;
 mod summary;
 mod wording;
 
@@ -13,7 +14,8 @@ pub(crate) use code::CodeSet;
 pub use hint::{Hint, HintCode};
 pub(crate) use problem::{Malformation, ProblemKind};
 pub use problem::{Origin, Problem};
-pub use summary::{Check, InputFormat, InputSummary, Stats, Summary, Verdict};
+pub use stats::{GroupStats, Stats};
+pub use summary::{Check, InputFormat, InputSummary, Summary, Verdict};
 pub(crate) use summary::{Comparison, Reference};
 
 use crate::grid::{ByRole, Grid};

@@ -106,6 +106,11 @@ impl Problem {
         Problem { field: None, cells: Cells::new(), kind, spelling: Spelling::default() }
     }
 
+    pub(crate) fn wrong_claim(message: String) -> Problem {
+        let kind = ProblemKind::Worded(Code::WrongClaim, message.into());
+        Problem { field: None, cells: Cells::new(), kind, spelling: Spelling::default() }
+    }
+
     /// The kind of problem.
     pub fn code(&self) -> Code {
         match self.kind {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Code, Hint, REPORT_VERSION};
+use super::{Code, Hint, REPORT_VERSION, Stats};
 use crate::error::Error;
 use crate::grid::{BoxShape, Matching, Role};
 
@@ -50,14 +50,6 @@ pub struct Summary {
     /// What the inputs hold, if [`Options::stats`](crate::Options::stats) asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
-}
-
-/// What a run's puzzles are like.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Stats {
-    /// For each number of clues, how many of the readable puzzles have it.
-    pub clues: BTreeMap<u32, u64>,
 }
 
 /// What a search for duplicates or overlap compared.
@@ -177,6 +169,10 @@ pub enum Check {
     /// The number of clues is in the range that was asked for.
     #[serde(rename = "clue-count")]
     ClueCount,
+    /// The puzzle's rating is in the range that was asked for.
+    Rating,
+    /// The columns that state a property state the right one.
+    Claims,
 }
 
 impl InputFormat {

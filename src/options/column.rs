@@ -4,11 +4,27 @@ use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
+use crate::error::{Error, ErrorCode};
+use crate::property::Property;
+
 /// A column or key, chosen by name (`"prediction"`) or by position from 1 (`"3"` or `"#3"`).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {
     pub(crate) name: Option<String>,
     pub(crate) position: Option<usize>,
+}
+
+impl Column {
+    /// The property that it names, where one can stand for a column. Any other name with an `@` is a column's.
+    pub(crate) fn property(&self) -> Option<Property> {
+        Property::named(self.name.as_deref()?)
+    }
+}
+
+impl From<Property> for Column {
+    fn from(property: Property) -> Column {
+        Column { name: Some(property.to_string()), position: None }
+    }
 }
 
 impl From<&str> for Column {
@@ -59,5 +75,33 @@ impl FromStr for Join {
         }
         let (inputs, partners) = text.split_once('=').unwrap_or((text, text));
         Ok(Join::Columns(inputs.into(), partners.into()))
+    }
+}
+
+/// A column that states a property of each record. It parses from `COL=@PROPERTY`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// Where the records state it.
+    pub column: Column,
+    /// What they state.
+    pub property: Property,
+}
+
+impl Claim {
+    /// The claim that `column` has each record's `property`.
+    pub fn new(column: impl Into<Column>, property: Property) -> Claim {
+        Claim { column: column.into(), property }
+    }
+}
+
+impl FromStr for Claim {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Claim, Error> {
+        match text.rsplit_once('=') {
+            Some((column, property)) if !column.trim().is_empty() => Ok(Claim::new(column, property.parse()?)),
+            _ => Err(Error::new(ErrorCode::Usage, "give a column and a property, such as difficulty=@level")),
+        }
     }
 }

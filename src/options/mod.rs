@@ -1,14 +1,18 @@
 //! What to check, and how.
 
+mod bins;
 mod column;
+mod rating_range;
 mod wants;
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-pub use column::{Column, Join};
-pub(crate) use wants::Exported;
+pub use bins::Bins;
+pub use column::{Claim, Column, Join};
+pub use rating_range::RatingRange;
+pub(crate) use wants::{Exported, Lookup};
 
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, Matching, Role, is_cell};
@@ -63,6 +67,17 @@ pub struct Options {
     pub clues: Option<RangeInclusive<u32>>,
     /// Count the puzzles that have each number of clues, for [`Summary::stats`](crate::Summary::stats).
     pub stats: bool,
+    /// Rate each puzzle, and count the ratings and levels too. It implies `unique` and `stats`.
+    pub rate: bool,
+    /// Flag each puzzle whose rating is outside this range. It implies `unique`.
+    pub rating: Option<RatingRange>,
+    /// Flag each record in which one of these columns states something else than its property.
+    pub claims: Vec<Claim>,
+    /// Also give the figures for each value of this column, or of a [`Property`](crate::Property) such as
+    /// `"@level"`. There may be 1,000 values. In a check it implies `stats`.
+    pub by: Option<Column>,
+    /// Gather the numbers of `by` in these ranges.
+    pub bins: Option<Bins>,
     /// Where the count of a puzzle's solutions stops: 1,000 by default, and at most 1,000,000.
     pub count_to: Option<u32>,
     /// Flag each record that repeats an earlier one, across all inputs.
@@ -154,6 +169,15 @@ impl Options {
         if self.count_to.is_some_and(|limit| !(1..=MOST_COUNTED).contains(&limit)) {
             let most = thousands(MOST_COUNTED.into());
             return refuse(format!("{} must be from 1 to {most}", self.word(Setting::CountTo)));
+        }
+        if self.bins.is_some() {
+            let (bins, by) = (self.word(Setting::Bins), self.word(Setting::By));
+            let Some(column) = &self.by else {
+                return refuse(format!("{bins} gathers the numbers of {by}, so it needs that"));
+            };
+            if column.property().is_some_and(|property| !property.value_type().is_number()) {
+                return refuse(format!("{bins} gathers numbers, and {column} is no number"));
+            }
         }
         match self.delimiter {
             Some(byte) if is_cell(byte) || !byte.is_ascii() || b"\"#\r\n".contains(&byte) => {

@@ -6,7 +6,7 @@ use crate::kernel::Kernel;
 
 const PUZZLE: &str = "000020380500084097000000005040900103600000070000361000905007002002000000381000000";
 const SOLUTION: &str = "197526384536184297824793615248975163613842579759361428965417832472638951381259746";
-const SEVEN_SOLUTIONS: &str = "604102030009004201010003609038700125000039008006001970070000006060407000002008050";
+const SIX_SOLUTIONS: &str = "420010008050407901710006000000700000090004000630859000071000340900042080004570200";
 const EXTREME: &str = "200600004000000080075030900300780000000020000000003540060200008702040091800001005";
 
 fn grid(text: &str) -> Grid {
@@ -33,14 +33,14 @@ fn each_property_has_the_same_values_alone_and_beside_the_others() {
     let records = [
         (None, None),
         (Some(PUZZLE), None),
-        (Some(SEVEN_SOLUTIONS), None),
+        (Some(SIX_SOLUTIONS), None),
         (Some(&*conflict), None),
         (Some(EXTREME), Some(SOLUTION)),
         (None, Some(SOLUTION)),
     ];
     let all = facts_of(&records, Property::VARIANTS, 5);
     assert_eq!(column(&all, Property::File), ["bank.csv"; 6]);
-    assert_eq!(column(&all, Property::Clues), ["", "26", "34", "2", "26", ""]);
+    assert_eq!(column(&all, Property::Clues), ["", "26", "32", "2", "26", ""]);
     assert_eq!(column(&all, Property::Solution), ["", SOLUTION, "", "", SOLUTION, SOLUTION]);
     assert_eq!(column(&all, Property::SolutionCount), ["", "1", "5", "0", "1", ""]);
     assert_eq!(column(&all, Property::Rating), ["", "1.2", "", "", "", ""]);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Original, OtherField, Standing};
+use super::{ColumnValues, Original, OtherField, Standing};
 use crate::error::Error;
 use crate::finding::{Malformation, Origin};
 use crate::grid::{ByRole, BySlot, CellValues, Notation, Reading, Role, Slot, Spelling, Value};
@@ -67,7 +67,7 @@ pub(crate) struct Record<'a> {
     /// Its bytes with their line end, or its row, in the batch's `original`.
     pub span: Range<usize>,
     pub id: Option<&'a [u8]>,
-    pub group: Option<&'a [u8]>,
+    pub column_values: ColumnValues<'a>,
     /// What it is paired by, where that is not its id.
     pub key: Option<&'a [u8]>,
     pub values: BySlot<Option<Value<'a>>>,
@@ -87,7 +87,7 @@ pub(crate) struct KeptRecord {
     pub is_truncated: bool,
     pub malformation: Option<Box<Malformation>>,
     id: Option<Range<u32>>,
-    group: Option<Range<u32>>,
+    column_values: Range<u32>,
     key: Option<Range<u32>>,
     values: BySlot<Option<(Range<u32>, Notation)>>,
 }
@@ -261,8 +261,10 @@ impl Batch {
         if let Some(malformation) = record.malformation {
             kept.malformation = Some(Box::new(malformation.clone()));
         }
-        (kept.id, kept.group) = (record.id.map(&mut store), record.group.map(&mut store));
-        kept.key = record.key.map(&mut store);
+        (kept.id, kept.key) = (record.id.map(&mut store), record.key.map(&mut store));
+        if !record.column_values.0.is_empty() {
+            kept.column_values = store(record.column_values.0);
+        }
         for slot in Slot::ALL {
             if let Some(value) = &record.values[slot] {
                 kept.values[slot] = Some((store(value.text), value.notation));
@@ -357,7 +359,7 @@ impl Batch {
         Record {
             span,
             id: self.id(kept),
-            group: self.group(kept),
+            column_values: self.column_values(kept),
             key: None,
             values,
             malformation,
@@ -371,8 +373,8 @@ impl Batch {
     }
 
     #[inline]
-    pub fn group(&self, kept: &KeptRecord) -> Option<&[u8]> {
-        kept.group.as_ref().map(|place| self.stored(place))
+    pub fn column_values(&self, kept: &KeptRecord) -> ColumnValues<'_> {
+        ColumnValues(self.stored(&kept.column_values))
     }
 
     #[inline]

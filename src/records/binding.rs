@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fields::{Scratch, is_truncated, value_in};
 use super::other_fields::OtherFields;
-use super::{Batch, Fields, Frame, Record, Standing};
+use super::{Batch, ColumnValues, Fields, Frame, Record, Standing};
 use crate::detect::columns::Name;
 use crate::detect::grids::{bare_or_extracted, extracted_if_worded};
 use crate::detect::{Decision, Expected, Request, Sample};
@@ -35,7 +35,10 @@ pub(crate) struct Binding {
     spelling: Spelling,
     grids: BySlot<Option<GridColumn>>,
     id: Option<usize>,
-    group: Option<usize>,
+    /// As in the [`Decision`].
+    value_columns: Vec<Option<Range<usize>>>,
+    /// Scratch space for a record's values in them.
+    packed: Vec<u8>,
     /// The field that records are paired by, where that is not their id.
     key: Option<usize>,
     stop_reasons: Vec<usize>,
@@ -61,7 +64,8 @@ impl Binding {
             spelling: decision.spelling,
             grids: BySlot::from_fn(grid_column),
             id: decision.id,
-            group: decision.group,
+            value_columns: decision.value_columns.clone(),
+            packed: Vec::new(),
             key: decision.join.as_ref().filter(|column| !column.is_id).map(|column| column.field),
             stop_reasons: decision.stop_reasons.clone(),
             predictions: decision.roles[Slot::Prediction].as_ref().map(|column| column.name.clone()),
@@ -89,7 +93,8 @@ impl Binding {
 
     /// Whether any part of a record comes from `field`.
     pub fn uses(&self, field: usize) -> bool {
-        let names_record = [self.id, self.group, self.key].contains(&Some(field));
+        let has_value = self.value_columns.iter().flatten().any(|fields| fields.contains(&field));
+        let names_record = has_value || [self.id, self.key].contains(&Some(field));
         self.has_role(field) || names_record || self.stop_reasons.contains(&field) || self.others.is_stop_reason(field)
     }
 
@@ -105,14 +110,14 @@ impl Binding {
 
     /// Whether records have no more to them than a puzzle, a solution and an id.
     pub fn has_only_pairs(&self) -> bool {
-        self.group.is_none() && self.key.is_none() && self.grids[Slot::Prediction].is_none()
+        self.value_columns.is_empty() && self.key.is_none() && self.grids[Slot::Prediction].is_none()
     }
 
     /// Adds a record to `batch`.
     #[inline]
     pub fn read(&mut self, fields: &impl Fields, frame: &Frame, batch: &mut Batch) {
-        let Binding { spelling, grids, id, group, key, stop_reasons, others, scratch, .. } = self;
-        let [puzzle, solution, prediction, id_text, group_text, key_text] = scratch;
+        let Binding { spelling, grids, id, value_columns, packed, key, stop_reasons, others, scratch, .. } = self;
+        let [puzzle, solution, prediction, id_text, column_text, key_text] = scratch;
         // The record is filled in place. Moving values that were just written stalls the CPU.
         let mut record = Record { span: frame.span.clone(), ..Record::default() };
         let BySlot([puzzle_value, solution_value, prediction_value]) = &mut record.values;
@@ -126,7 +131,9 @@ impl Binding {
         let in_other_fields = others.read(fields, &record.values, frame.is_too_wide, batch);
         record.malformation = frame.malformation.as_ref().or(in_other_fields.as_ref());
         record.id = read_text(fields, *id, *spelling, id_text);
-        record.group = read_text(fields, *group, *spelling, group_text);
+        if !value_columns.is_empty() {
+            record.column_values = read_values(fields, value_columns, *spelling, column_text, packed);
+        }
         record.key = read_text(fields, *key, *spelling, key_text);
         batch.push(&record, frame.lines);
     }
@@ -177,6 +184,21 @@ fn read_text<'a>(
     scratch: &'a mut Scratch,
 ) -> Option<&'a [u8]> {
     Some(fields.value(field?, spelling, &mut scratch.decoded)?.text)
+}
+
+fn read_values<'a>(
+    fields: &impl Fields,
+    columns: &[Option<Range<usize>>],
+    spelling: Spelling,
+    Scratch { decoded, cells, ends }: &mut Scratch,
+    packed: &'a mut Vec<u8>,
+) -> ColumnValues<'a> {
+    packed.clear();
+    for column in columns {
+        let value = column.clone().and_then(|place| value_in(fields, place, spelling, decoded, cells, ends));
+        ColumnValues::pack(value, packed);
+    }
+    ColumnValues(packed)
 }
 
 /// The first record of a sample, as fields.

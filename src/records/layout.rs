@@ -114,6 +114,8 @@ pub(crate) struct Layout {
     pub look_like_puzzles: bool,
     /// The names of the columns that a setting can choose. A key that first comes after the sample is none.
     pub column_names: Vec<String>,
+    /// Which of the options' value columns it has. Only a paired input may lack one.
+    pub has_value_column: Vec<bool>,
     /// The column by which its records can be paired with those of another input.
     pub join_column: Option<JoinColumn>,
     /// The parts of its document that hold no grids, such as a list of authors.
@@ -141,6 +143,7 @@ impl Layout {
             lone: decision.lone,
             look_like_puzzles: decision.look_like_puzzles,
             column_names: decision.column_names.clone(),
+            has_value_column: decision.value_columns.iter().map(Option::is_some).collect(),
             join_column: decision.join.clone(),
             skipped_parts: Vec::new(),
         }

@@ -7,6 +7,7 @@
 mod batch;
 mod binding;
 mod collection;
+mod column_values;
 mod fields;
 mod job_size;
 mod layout;
@@ -19,6 +20,7 @@ mod source;
 pub(crate) use batch::{Batch, Counts, Handling, Keep, KeptRecord, OtherGrid, Place, Record};
 pub(crate) use binding::Binding;
 pub(crate) use collection::{CollectionPlace, JsonDocument};
+pub(crate) use column_values::ColumnValues;
 pub(crate) use fields::{Fields, Frame};
 pub(crate) use job_size::JobSize;
 pub(crate) use layout::{Dialect, Layout, Opening};

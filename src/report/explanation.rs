@@ -7,6 +7,7 @@ use super::screen::Screen;
 use super::text::write_problem;
 use crate::check::Explanation;
 use crate::finding::Verdict;
+use crate::rate::{Difficulty, Step};
 
 impl Explanation {
     /// The same drawing and problems as a piece of HTML, as a notebook shows. It brings its own
@@ -15,7 +16,8 @@ impl Explanation {
         super::html::snippet(self)
     }
 
-    pub(crate) fn to_text(&self, screen: Screen) -> String {
+    /// `steps` are those to list, which may be none.
+    pub(crate) fn to_text(&self, screen: Screen, steps: &[Step]) -> String {
         let mut lines = Vec::new();
         for problem in &self.problems {
             write_problem(problem, screen.paint, &mut lines);
@@ -26,9 +28,41 @@ impl Explanation {
             text += &format!("{}: {reason}\n", screen.paint.apply(Tone::Good, "valid"));
         }
         text.extend(self.remarks().map(|note| format!("{}: {note}\n", screen.paint.apply(Tone::Warning, "note"))));
+        text += &self.step_lines(steps, screen.paint);
+        text.extend(self.rating().map(|rating| format!("rating: {rating}\n")));
         // This line is there to be copied, so it is never wrapped.
         let answer = self.answer().map(|line| format!("correct: {line}\n")).unwrap_or_default();
         screen.draw(&self.panels(), Vec::new()) + &screen.wrap(&text) + &answer
+    }
+
+    /// The first step with the highest value sets the rating, and stands out.
+    fn step_lines(&self, steps: &[Step], paint: Paint) -> String {
+        let rating = self.difficulty().and_then(Difficulty::rating);
+        let hardest = steps.iter().position(|step| Some(step.value) == rating);
+        let number_width = steps.len().to_string().len();
+        let name_width = steps.iter().map(|step| step.technique.name().len()).max().unwrap_or(0);
+        let mut text = String::new();
+        for (nth, Step { technique, value, action }) in steps.iter().enumerate() {
+            let line = format!("{:>number_width$}  {value}  {:name_width$}  {action}", nth + 1, technique.name());
+            text += &if hardest == Some(nth) {
+                paint.apply(Tone::Strong, &format!("> {line}"))
+            } else {
+                format!("  {line}")
+            };
+            text.push('\n');
+        }
+        text
+    }
+
+    /// `3.2 (x-wing), which is hard`.
+    pub(super) fn rating(&self) -> Option<String> {
+        let difficulty = self.difficulty()?;
+        Some(match difficulty {
+            Difficulty::Rated { rating, technique } => {
+                format!("{rating} ({technique}), which is {}", difficulty.level())
+            }
+            Difficulty::Extreme => "extreme, since the techniques of the scale do not finish the puzzle".to_owned(),
+        })
     }
 
     /// What the check showed, if the record is valid.
@@ -54,6 +88,6 @@ impl Explanation {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.to_text(Screen { paint: Paint::Plain, width: None }).trim_end())
+        f.write_str(self.to_text(Screen { paint: Paint::Plain, width: None }, &[]).trim_end())
     }
 }

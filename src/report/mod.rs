@@ -4,10 +4,13 @@ mod csv;
 mod drawing;
 mod escape;
 mod explanation;
+mod figures;
 mod github;
 mod histogram;
 mod html;
 mod json;
+mod markdown;
+mod markup;
 mod paint;
 mod recognise;
 mod rows;
@@ -17,6 +20,7 @@ mod sink;
 #[cfg(feature = "cli")]
 mod terminal;
 mod text;
+mod text_charts;
 mod totals;
 
 use std::io::{self, BufWriter, Write};
@@ -57,6 +61,9 @@ pub enum ReportFormat {
     Html,
     /// A workflow command for each finding, hint and error, which GitHub Actions shows as an annotation.
     Github,
+    /// The totals and statistics as tables, for a dataset card. It lists no findings.
+    #[strum(to_string = "markdown", serialize = "md")]
+    Markdown,
 }
 
 impl ReportFormat {
@@ -140,6 +147,7 @@ impl<W: Write + Send> Report<W> {
             ReportFormat::Json => Box::new(json::Json::default()),
             ReportFormat::Html => Box::new(html::Html::default()),
             ReportFormat::Github => Box::new(github::Github),
+            ReportFormat::Markdown => Box::new(markdown::Markdown),
         };
         Report { out: BufWriter::with_capacity(32 << 10, out), writer, scratch: Vec::new() }
     }

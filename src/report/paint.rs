@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::escape::append;
+use crate::rate::Level;
 
 /// Whether text may carry ANSI colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,8 @@ pub enum Tone {
     Warning,
     /// A cell of a solution for which the puzzle has no clue.
     Solved,
+    /// Puzzles of this level, in a chart.
+    Level(Level),
 }
 
 impl Tone {
@@ -33,6 +36,11 @@ impl Tone {
             Tone::Good => AnsiColor::Green.on_default().bold(),
             Tone::Bad => AnsiColor::Red.on_default().bold(),
             Tone::Solved => AnsiColor::Cyan.on_default(),
+            Tone::Level(Level::Easy) => AnsiColor::Green.on_default(),
+            Tone::Level(Level::Medium) => AnsiColor::Cyan.on_default(),
+            Tone::Level(Level::Hard) => AnsiColor::Yellow.on_default(),
+            Tone::Level(Level::Diabolical) => AnsiColor::Red.on_default(),
+            Tone::Level(Level::Extreme) => AnsiColor::Magenta.on_default(),
             Tone::Warning => AnsiColor::Yellow.on_default().bold(),
         }
     }

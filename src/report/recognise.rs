@@ -1,6 +1,7 @@
 //! Tells our own reports, summaries and rows from datasets. They quote grids, but can be made again.
 
 use super::csv::HEADER;
+use super::markdown::TOTALS;
 use crate::finding::{Code, REPORT_VERSION};
 
 /// Whether a file that starts with `head` is one that a check or a score wrote.
@@ -17,6 +18,7 @@ pub fn is_own_output(head: &[u8]) -> bool {
         || is_finding(first_line)
         || is_totals(first_line)
         || is_score_header(first_line)
+        || first_line.trim_matches('|').split('|').map(str::trim).eq(TOTALS)
 }
 
 fn is_json_report(text: &str) -> bool {

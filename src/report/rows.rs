@@ -47,13 +47,14 @@ impl RowFormat {
         let mut out = Vec::new();
         for (index, (kept, mark)) in batch.kept.iter().zip(&marked.marks).enumerate() {
             let Place { line, record } = batch.place(index);
-            let [id, group] = [batch.id(kept), batch.group(kept)].map(|text| text.map(String::from_utf8_lossy));
+            let [id, group] =
+                [batch.id(kept), marked.groups.value(index)].map(|text| text.map(String::from_utf8_lossy));
             let row = Row {
                 file,
                 line,
                 record,
                 id: id.as_deref(),
-                group: group.as_deref().map(str::trim_ascii),
+                group: group.as_deref(),
                 parsed: mark.parsed,
                 solved: mark.solved,
                 exact: mark.exact,

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::markup::{Markup, group_name};
 use crate::score::{Group, Score, ScoreSummary, Share};
-use crate::text::{counted, starting_line, thousands};
+use crate::text::{counted, thousands};
 
 /// Inputs with the same roles share a line, and there are at most so many lines.
 const MOST_SOURCES: usize = 8;
@@ -68,42 +69,6 @@ impl Figure {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Markup {
-    Text,
-    Markdown,
-}
-
-impl Markup {
-    /// Users' text stays text.
-    fn escape(self, text: &str) -> String {
-        let is_special = |c: char| matches!(self, Markup::Markdown) && "\\`*_[]<>|&~$#".contains(c);
-        starting_line(text).chars().flat_map(|c| is_special(c).then_some('\\').into_iter().chain([c])).collect()
-    }
-
-    /// The first row is the header. All columns but the first are set to the right.
-    fn table(self, mut rows: Vec<Vec<String>>) -> String {
-        rows.iter_mut().for_each(|row| row[0] = self.escape(&row[0]));
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(3, usize::max);
-        let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-        if let Markup::Markdown = self {
-            let rule = |(column, width): (usize, &usize)| "-".repeat(width - 1) + if column == 0 { "-" } else { ":" };
-            rows.insert(1, widths.iter().enumerate().map(rule).collect());
-        }
-        let line = |row: &Vec<String>| {
-            let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
-                if column == 0 { format!("{cell:width$}") } else { format!("{cell:>width$}") }
-            };
-            let cells: Vec<String> = row.iter().zip(&widths).enumerate().map(pad).collect();
-            match self {
-                Markup::Text => format!("{}\n", cells.join("  ").trim_end()),
-                Markup::Markdown => format!("| {} |\n", cells.join(" | ")),
-            }
-        };
-        rows.iter().map(line).collect()
-    }
-}
-
 impl ScoreSummary {
     /// The report as a Markdown table with its notes, for a model card.
     pub fn to_markdown(&self) -> String {
@@ -147,7 +112,7 @@ impl ScoreSummary {
         let header = row([self.by.clone().unwrap_or_default(), "records".to_owned()], &self.score, |figure| {
             [Some(figure.name), figure.interval.map(|_| "95% interval".to_owned())]
         });
-        let groups = groups.iter().map(|it| values(if it.value.is_empty() { "(none)" } else { &it.value }, &it.score));
+        let groups = groups.iter().map(|it| values(group_name(&it.value), &it.score));
         [header].into_iter().chain(groups).chain([values("(all)", &self.score)]).collect()
     }
 

@@ -39,7 +39,9 @@ pub fn write_lines(finding: &Finding, problems: &[Problem], paint: Paint, out: &
         out.extend_from_slice(b": ");
         write_problem(problem, paint, out);
         if !finding.format.is_line_based() || finding.line.is_none() {
-            append([" (record ", number.format(finding.record), ")"], out);
+            // The message of a repeat has the other record's number in brackets.
+            let (before, after) = if problem.twin().is_some() { ("; this is record ", "") } else { (" (record ", ")") };
+            append([before, number.format(finding.record), after], out);
         }
         out.push(b'\n');
     }

@@ -1,7 +1,7 @@
 //! The counts of a run, to be read at a glance.
 
-use super::histogram::Histogram;
 use super::paint::{Paint, Tone};
+use super::text_charts::charts;
 use crate::detect::list;
 use crate::finding::{Summary, Verdict};
 use crate::text::{counted, percent, quoted, thousands, visible};
@@ -39,9 +39,7 @@ pub fn totals(summary: &Summary, paint: Paint) -> String {
     if !unchecked.is_empty() {
         out += &format!("grids with no role: in {}\n", visible(&list(&unchecked)));
     }
-    if let Some(histogram) = summary.stats.as_ref().and_then(Histogram::of_clues) {
-        out += &chart(&histogram, paint);
-    }
+    out.extend(summary.stats.as_ref().map(|stats| charts(stats, paint)));
     if listed < invalid {
         out += &format!("{} not listed", counted(invalid - listed, "more finding"));
         out.push('\n');
@@ -53,21 +51,6 @@ pub fn totals(summary: &Summary, paint: Paint) -> String {
         };
         paint.write(Tone::Bad, "incomplete", &mut out);
         out += &format!(" ({cause})\n");
-    }
-    out
-}
-
-/// A bar for each number of clues, in 80 columns.
-fn chart(histogram: &Histogram, paint: Paint) -> String {
-    const LONGEST_BAR: u64 = 40;
-    let mut out = paint.apply(Tone::Strong, &histogram.caption) + "\n";
-    let label_width = histogram.bars.iter().map(|bar| bar.label.len()).max().unwrap_or(0);
-    let count_width = thousands(histogram.most).len();
-    for bar in &histogram.bars {
-        let length = histogram.length(bar, LONGEST_BAR) as usize;
-        let line =
-            format!("  {:>label_width$}  {:>count_width$}  {}", bar.label, thousands(bar.count), "█".repeat(length));
-        out.extend([line.trim_end(), "\n"]);
     }
     out
 }

@@ -114,6 +114,7 @@ impl Checker<'_, '_> {
                 }
                 (session.progress.records, session.progress.invalid) = (totals.summary.records, totals.summary.invalid);
                 session.has_stopped |= options.fail_fast && totals.summary.invalid > 0;
+                session.has_stopped |= totals.has_too_many_groups;
                 committed
             },
             render: &|batch, Committed { invalid, mut audited, listed }| {
@@ -164,6 +165,8 @@ impl Checker<'_, '_> {
             (Check::Unique, options.solves() && layout.has(Role::Puzzle)),
             (Check::Minimal, options.minimal),
             (Check::ClueCount, options.clues.is_some()),
+            (Check::Rating, options.rating.is_some()),
+            (Check::Claims, !options.claims.is_empty()),
             (Check::Duplicates, self.totals.seen.is_some()),
             (Check::Overlap, self.totals.references.is_some()),
         ];

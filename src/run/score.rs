@@ -19,7 +19,7 @@ use crate::options::{Column, Options};
 use crate::parallel::Threads;
 use crate::records::{Dataset, Keep, Layout};
 use crate::report::RowFormat;
-use crate::score::{BadList, Marked, Marker, Rules, ScoreSummary, ScoreTotals, ScoredInput, spread_samples};
+use crate::score::{BadList, Grouper, Marked, Marker, Rules, ScoreSummary, ScoreTotals, ScoredInput, spread_samples};
 use crate::setting::Setting;
 use crate::text::quoted;
 
@@ -42,7 +42,6 @@ type Rows<'a> = Option<(RowFormat, &'a mut (dyn Write + Send))>;
 pub struct Scorer<'a> {
     options: Options,
     prediction: Option<Column>,
-    by: Option<Column>,
     ks: Vec<NonZeroU32>,
     needs_tag: bool,
     partners: ByRole<Option<Input<'a>>>,
@@ -57,7 +56,6 @@ impl<'a> Scorer<'a> {
         Scorer {
             options: options.clone(),
             prediction: None,
-            by: None,
             ks: Vec::new(),
             needs_tag: false,
             partners: ByRole::default(),
@@ -73,9 +71,9 @@ impl<'a> Scorer<'a> {
         self
     }
 
-    /// Also gives the figures for each value of this column, of which there may be 1,000.
+    /// Also gives the figures for each value of this column or property. It sets [`Options::by`].
     pub fn by(mut self, column: impl Into<Column>) -> Self {
-        self.by = Some(column.into());
+        self.options.by = Some(column.into());
         self
     }
 
@@ -129,11 +127,13 @@ impl<'a> Scorer<'a> {
     /// Only if the run is refused before any work: the options contradict each other, or the
     /// inputs cannot be paired.
     pub fn run<'i>(self, inputs: impl IntoIterator<Item = Input<'i>>) -> Result<ScoreSummary, Error> {
-        let Scorer { options, prediction, by, ks, needs_tag, partners, rows, mut listener, cancel } = self;
+        let Scorer { options, prediction, ks, needs_tag, partners, rows, mut listener, cancel } = self;
+        // Audits do not apply, and these would have their columns read and their puzzles rated.
+        let options = Options { rate: false, rating: None, claims: Vec::new(), ..options };
         options.verify()?;
         let request = Request {
             supplied: ByRole::from_fn(|role| partners[role].is_some()),
-            ..Request::new(&options, Purpose::Score).scoring(prediction.as_ref(), by.as_ref())
+            ..Request::new(&options, Purpose::Score).scoring(prediction.as_ref())
         };
         let selection = Selection::new(&options)?;
         // The last is opened first, and sets the size of the grids.
@@ -152,7 +152,7 @@ impl<'a> Scorer<'a> {
             request,
             has_samples: !ks.is_empty(),
             needs_tag,
-            totals: ScoreTotals::new(&options, by.is_some()),
+            totals: ScoreTotals::new(&options),
             rows,
             inputs: Vec::new(),
             misreadings: Misreadings::default(),
@@ -162,7 +162,7 @@ impl<'a> Scorer<'a> {
             Some(Err(error)) => run.output_failure = Some(Error::writing(&error)),
             _ => session.for_each_paired(inputs, request, false, &mut |session, from, it| run.score(session, from, it)),
         }
-        Ok(run.finish(session, &ks, by.as_ref()))
+        Ok(run.finish(session, &ks))
     }
 }
 
@@ -183,24 +183,30 @@ struct Run<'a, 'o> {
     output_failure: Option<Error>,
 }
 
-impl Run<'_, '_> {
-    fn marker(&self, layout: &Layout) -> Marker {
+impl<'a> Run<'a, '_> {
+    fn marker<'f>(&self, file: &'f str, layout: &Layout) -> Marker<'f>
+    where
+        'a: 'f,
+    {
         let options = self.request.options;
         let is_prose = ByRole::from_fn(|role| layout.columns[role].as_ref().is_some_and(|column| column.is_prose));
         Marker {
             rules: Rules { needs_tag: self.needs_tag, ..Rules::new(options, is_prose) },
             is_label_guessed: layout.columns[Slot::Solution].as_ref().is_some_and(|labels| labels.must_solve_puzzles),
-            has_groups: self.request.scoring.is_some_and(|scoring| scoring.by.is_some()),
+            grouper: Grouper::new(options, file),
             has_samples: self.has_samples,
             has_rows: self.rows.is_some(),
         }
     }
 
     fn score(&mut self, session: &mut Session<'_>, from: &Provenance, dataset: &Dataset<'_>) -> Result<(), Error> {
-        let marker = self.marker(&dataset.layout);
+        let marker = self.marker(&from.name, &dataset.layout);
         let Run { request, totals, rows, misreadings, .. } = self;
         let (layout, file, format) = (&dataset.layout, from.name.as_str(), rows.as_ref().map(|(format, _)| *format));
         session.announce(from, layout, *request);
+        for (_, property) in request.options.properties() {
+            property.verify(layout.shape, layout.has(Role::Puzzle))?;
+        }
         let records_before = totals.score().records;
         let predictions = layout.columns[Slot::Prediction].as_ref();
         let sample_key = predictions.and_then(|column| column.sample_key.as_deref());
@@ -252,7 +258,7 @@ impl Run<'_, '_> {
         outcome.failure.map_or(Ok(()), Err)
     }
 
-    fn finish(self, mut session: Session<'_>, ks: &[NonZeroU32], by: Option<&Column>) -> ScoreSummary {
+    fn finish(self, mut session: Session<'_>, ks: &[NonZeroU32]) -> ScoreSummary {
         let Run { request, totals, rows, inputs, misreadings, output_failure, .. } = self;
         let output_failure = output_failure.or_else(|| rows?.1.flush().err().map(|error| Error::writing(&error)));
         if let Some(error) = output_failure {
@@ -276,7 +282,7 @@ impl Run<'_, '_> {
             hints,
             inputs,
             skipped_members: session.skipped_members,
-            by: by.map(Column::to_string),
+            by: request.options.by.as_ref().map(Column::to_string),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The commit of a check: the one place that sees verdicts in input order. It decides the checks
 //! that span records, and keeps the totals.
 
-use crate::check::{Copies, Entry, Examined, Register};
-use crate::finding::{Code, Problem, ProblemKind, Stats, Summary};
+use crate::check::{Copies, Entry, Examined, Groups, Register};
+use crate::finding::{Code, GroupStats, Problem, ProblemKind, Stats, Summary};
 use crate::grid::{Cells, Role};
-use crate::options::Options;
+use crate::options::{Column, Options};
 use crate::records::{Batch, Place};
 
 pub struct CheckTotals<'a> {
@@ -15,6 +15,9 @@ pub struct CheckTotals<'a> {
     limit: u64,
     pub seen: Option<Copies>,
     pub references: Option<Register>,
+    groups: Option<Groups<'a, GroupStats>>,
+    /// The batch that had one group too many has failed, and no later input should be read.
+    pub has_too_many_groups: bool,
 }
 
 /// The invalid records of one batch.
@@ -28,9 +31,10 @@ pub struct Committed {
 
 impl<'a> CheckTotals<'a> {
     pub fn new(options: &'a Options, limit: Option<u64>, references: Option<Register>) -> CheckTotals<'a> {
-        let summary = Summary::new(options.stats.then(Stats::default));
+        let summary = Summary::new(options.has_stats().then(|| Stats::new(options.rate)));
         let (limit, seen) = (limit.unwrap_or(u64::MAX), options.duplicates.then(Copies::default));
-        CheckTotals { options, summary, codes: [0; Code::ALL.len()], limit, seen, references }
+        let (codes, groups) = ([0; Code::ALL.len()], Groups::new(options));
+        CheckTotals { options, summary, codes, limit, seen, references, groups, has_too_many_groups: false }
     }
 
     /// Under `fail_fast`, it ends the batch with its first invalid record.
@@ -44,19 +48,40 @@ impl<'a> CheckTotals<'a> {
             examined.truncate(first + 1);
             batch.end_with(first);
         }
+        self.add_to_groups(batch, examined);
         let mut invalid = Vec::new();
         for (index, codes) in examined.codes.iter().enumerate().filter(|(_, codes)| !codes.is_empty()) {
             codes.iter().for_each(|code| self.codes[code as usize] += 1);
             invalid.push(index);
         }
         if let Some(stats) = &mut self.summary.stats {
-            examined.clues.iter().for_each(|&(_, clues)| *stats.clues.entry(clues).or_default() += 1);
+            examined.clues.iter().for_each(|&(index, clues)| stats.add(clues, examined.facts.difficulty(index)));
         }
         let listed = (invalid.len() as u64).min(self.limit - self.summary.listed);
         self.summary.records += batch.counts.records;
         self.summary.invalid += invalid.len() as u64;
         self.summary.listed += listed;
         Committed { invalid, audited: std::mem::take(&mut examined.audited), listed: listed as usize }
+    }
+
+    fn add_to_groups(&mut self, batch: &mut Batch, examined: &mut Examined) {
+        let Some(groups) = &mut self.groups else { return };
+        let new = || GroupStats { stats: Stats::new(self.options.rate), ..GroupStats::default() };
+        let mut clues = examined.clues.iter().peekable();
+        for (index, codes) in examined.codes.iter().enumerate() {
+            let group = match groups.of(&examined.groups, index, new) {
+                Ok(group) => group,
+                Err(error) => {
+                    (self.groups, self.has_too_many_groups) = (None, true);
+                    return examined.fail_at(batch, index, error);
+                }
+            };
+            group.records += 1;
+            group.invalid += u64::from(!codes.is_empty());
+            if let Some(&(_, clues)) = clues.next_if(|(record, _)| *record == index) {
+                group.stats.add(clues, examined.facts.difficulty(index));
+            }
+        }
     }
 
     fn compare(&mut self, batch: &Batch, examined: &mut Examined, role: Role) {
@@ -84,6 +109,11 @@ impl<'a> CheckTotals<'a> {
         let mut summary = self.summary;
         summary.valid = summary.records - summary.invalid;
         summary.codes = Code::ALL.into_iter().zip(self.codes).filter(|&(_, records)| records > 0).collect();
+        if let Some((stats, groups)) = summary.stats.as_mut().zip(self.groups) {
+            stats.by = self.options.by.as_ref().map(Column::to_string);
+            let named = |(value, group)| GroupStats { value, ..group };
+            stats.groups = Some(groups.into_sorted().into_iter().map(named).collect());
+        }
         summary
     }
 }

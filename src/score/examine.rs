@@ -2,20 +2,21 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use super::Mark;
+use super::grouper::References;
 use super::record::{Graded, Rules, Scratch};
-use crate::check::{Case, HintKind, Key};
+use super::{Grouper, Mark};
+use crate::check::{Case, HintKind, Memberships};
 use crate::detect::failure::stands_for_a_grid;
 use crate::grid::{ByRole, BySlot, Grid, Plain, Reading, Role, Slot, Value};
 use crate::records::{Batch, KeptRecord};
 
 /// What the workers do with each record of one input.
 #[derive(Clone, Copy)]
-pub(crate) struct Marker {
+pub(crate) struct Marker<'a> {
     pub rules: Rules,
     /// The labels are such only for as long as each solves its puzzle.
     pub is_label_guessed: bool,
-    pub has_groups: bool,
+    pub grouper: Option<Grouper<'a>>,
     pub has_samples: bool,
     pub has_rows: bool,
 }
@@ -28,7 +29,7 @@ pub(crate) struct Marked {
     pub predictions: Vec<Option<String>>,
     /// A hash of the puzzle, or else of the label.
     pub(super) puzzles: Vec<Option<u64>>,
-    pub(super) groups: Vec<Key>,
+    pub groups: Memberships,
     /// What the samples of one puzzle share.
     pub(super) samples: Vec<Option<u128>>,
     /// The first record to suggest each cause of bad references.
@@ -39,19 +40,32 @@ pub(crate) struct Marked {
     pub false_label: Option<usize>,
 }
 
-impl Marker {
-    pub fn examine(self, batch: &Batch) -> Marked {
+impl Marker<'_> {
+    /// A record that can have no group ends the batch, and the input.
+    pub fn examine(self, batch: &mut Batch) -> Marked {
         let (records, usual, mut scratch) = (batch.kept.len(), &batch.handling.spellings, Scratch::default());
         let mut marked =
             Marked { marks: Vec::with_capacity(records), puzzles: Vec::with_capacity(records), ..Marked::default() };
+        let (by_grids, mut references) = (self.grouper.filter(|it| it.needs_grids()), References::default());
         for kept in &batch.kept {
-            if !self.add_verbatim(batch, kept, &mut marked) {
-                let values = BySlot::from_fn(|slot| batch.value(kept, slot));
-                self.add(self.rules.grade(&values, usual, kept.is_truncated, &mut scratch), kept, &mut marked);
+            if by_grids.is_none() && self.add_verbatim(batch, kept, &mut marked) {
+                continue;
             }
+            let values = BySlot::from_fn(|slot| batch.value(kept, slot));
+            let graded = self.rules.grade(&values, usual, kept.is_truncated, &mut scratch);
+            if let Some(grouper) = by_grids {
+                let readings = ByRole::from_fn(|role| read(&graded, role.into()));
+                let grids = ByRole::from_fn(|role| readings[role].as_ref()?.grid());
+                let spelling = graded.spellings[Role::Puzzle].or(graded.spellings[Role::Solution]);
+                grouper.add(spelling.unwrap_or_default(), grids, &mut references);
+            }
+            self.add(graded, kept, &mut marked);
         }
-        if self.has_groups {
-            marked.groups.extend(batch.kept.iter().map(|kept| Key::of(group_of(batch, kept))));
+        if let Some(grouper) = self.grouper
+            && let Err((record, error)) = grouper.group(batch, references, &mut marked.groups)
+        {
+            marked.truncate(record);
+            batch.fail_at(record, error);
         }
         if self.has_samples {
             let samples =
@@ -126,11 +140,8 @@ impl Marked {
         self.marks.truncate(records);
         self.reference_hints.retain(|(record, _)| *record < records);
         self.misread.retain(|(record, _)| *record < records);
+        self.false_label.take_if(|record| *record >= records);
     }
-}
-
-pub(super) fn group_of<'a>(batch: &'a Batch, kept: &KeptRecord) -> &'a [u8] {
-    batch.group(kept).unwrap_or_default().trim_ascii()
 }
 
 fn read(graded: &Graded<'_>, slot: Slot) -> Option<Reading> {

@@ -4,6 +4,7 @@
 
 mod distinct;
 mod examine;
+mod grouper;
 mod judge;
 mod lists;
 mod mark;
@@ -14,6 +15,7 @@ mod summary;
 mod totals;
 
 pub(crate) use examine::{Marked, Marker};
+pub(crate) use grouper::Grouper;
 pub use judge::{GridRef, Judge};
 pub(crate) use lists::{BadList, spread_samples};
 pub use mark::Mark;

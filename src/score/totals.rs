@@ -1,22 +1,16 @@
 //! Adds up the marks of a run, in input order.
 
-use std::collections::HashMap;
 use std::num::NonZeroU32;
 
 use super::distinct::Distinct;
-use super::examine::group_of;
 use super::samples::{Samples, TooFew};
 use super::{Group, Marked, PuzzleCount, Score, ScoredInput};
-use crate::check::Key;
+use crate::check::{Groups, MOST_GROUPS};
 use crate::error::{Error, ErrorCode};
 use crate::options::Options;
 use crate::records::Batch;
 use crate::setting::Setting;
-use crate::text::{counted, excerpt, quoted, thousands};
-
-/// More than this is no table, and would let memory grow with the input.
-const MOST_GROUPS: usize = 1000;
-const LONGEST_VALUE: usize = 200;
+use crate::text::{counted, quoted, thousands};
 
 /// Once all groups together have kept this many hashes of puzzles, each keeps only its share.
 const MOST_GROUP_HASHES: usize = 512 * MOST_GROUPS;
@@ -65,7 +59,7 @@ impl Part {
 pub(crate) struct ScoreTotals<'a> {
     options: &'a Options,
     all: Part,
-    groups: Option<HashMap<Key, (String, Part)>>,
+    groups: Option<Groups<'a, Part>>,
     /// How many hashes of puzzles the groups have kept.
     group_hashes: usize,
     /// How many predictions are not right.
@@ -73,8 +67,8 @@ pub(crate) struct ScoreTotals<'a> {
 }
 
 impl<'a> ScoreTotals<'a> {
-    pub fn new(options: &'a Options, has_groups: bool) -> ScoreTotals<'a> {
-        ScoreTotals { options, all: Part::default(), groups: has_groups.then(HashMap::new), group_hashes: 0, wrong: 0 }
+    pub fn new(options: &'a Options) -> ScoreTotals<'a> {
+        ScoreTotals { options, all: Part::default(), groups: Groups::new(options), group_hashes: 0, wrong: 0 }
     }
 
     pub fn score(&self) -> &Score {
@@ -86,10 +80,12 @@ impl<'a> ScoreTotals<'a> {
         let mut goes_on = true;
         for index in 0..marked.marks.len() {
             let before = self.all.score.records;
-            if self.groups.is_some() && !self.add_to_group(batch, marked, index) {
+            if self.groups.is_some()
+                && let Err(error) = self.add_to_group(marked, index)
+            {
                 self.groups = None;
                 marked.truncate(index);
-                batch.fail_at(index, self.too_many_groups());
+                batch.fail_at(index, error);
                 goes_on = false;
                 break;
             }
@@ -103,41 +99,32 @@ impl<'a> ScoreTotals<'a> {
         goes_on
     }
 
-    /// Returns `false` if the record's group would be one too many.
-    fn add_to_group(&mut self, batch: &Batch, marked: &Marked, index: usize) -> bool {
+    /// Fails if the record's group would be one too many.
+    fn add_to_group(&mut self, marked: &Marked, index: usize) -> Result<(), Error> {
         const SHARE: usize = MOST_GROUP_HASHES / MOST_GROUPS;
-        let (Some(groups), key) = (&mut self.groups, marked.groups[index]) else { return true };
-        if groups.len() == MOST_GROUPS && !groups.contains_key(&key) {
-            return false;
-        }
+        let Some(groups) = &mut self.groups else { return Ok(()) };
         let new = || {
             let mut part = Part::default();
             if self.group_hashes >= MOST_GROUP_HASHES {
                 part.distinct.keep_at_most(SHARE);
             }
-            (excerpt(group_of(batch, &batch.kept[index]), LONGEST_VALUE), part)
+            part
         };
-        let (_, part) = groups.entry(key).or_insert_with(new);
+        let part = groups.of(&marked.groups, index, new)?;
         part.add_mark(marked, index, self.all.score.records);
         if part.add_puzzle(marked.puzzles[index]) {
             self.group_hashes += 1;
             if self.group_hashes == MOST_GROUP_HASHES {
-                groups.values_mut().for_each(|(_, part)| part.distinct.keep_at_most(SHARE));
+                groups.figures_mut().for_each(|part| part.distinct.keep_at_most(SHARE));
             }
         }
-        true
-    }
-
-    fn too_many_groups(&self) -> Error {
-        let (by, most) = (self.options.word(Setting::By), thousands(MOST_GROUPS as u64));
-        let way_out = "choose a column with fewer, such as a level";
-        Error::new(ErrorCode::Limit, format!("the column of {by} has more than {most} values; {way_out}"))
+        Ok(())
     }
 
     /// The totals, the groups, and why pass@k cannot be estimated for `ks`, if it cannot.
     pub fn finish(self, ks: &[NonZeroU32], inputs: &[ScoredInput]) -> (Score, Option<Vec<Group>>, Option<Error>) {
         let ScoreTotals { options, mut all, groups, .. } = self;
-        let mut groups = groups.map(|groups| sorted(groups.into_iter().collect()));
+        let mut groups = groups.map(Groups::into_sorted);
         let error = ks.iter().max().and_then(|&most| {
             let mut parts = groups.iter_mut().flatten().map(|(value, part)| (Some(&**value), part));
             let mut estimate = |(value, part): (_, &mut Part)| Some((value, part.estimate(ks).err()?));
@@ -152,17 +139,6 @@ impl<'a> ScoreTotals<'a> {
         }
         (all.into_score(), groups, error)
     }
-}
-
-/// Levels 9 and 10 sort as numbers.
-fn sorted(mut groups: Vec<(Key, (String, Part))>) -> Vec<(String, Part)> {
-    let number = |value: &str| if value.is_empty() { Some(f64::NEG_INFINITY) } else { value.parse().ok() };
-    // Values that were cut may read the same.
-    groups.sort_by(|(a, (one, _)), (b, (other, _))| (one, a).cmp(&(other, b)));
-    if groups.iter().all(|(_, (value, _))| number(value).is_some()) {
-        groups.sort_by(|(_, (a, _)), (_, (b, _))| number(a).unwrap_or(0.0).total_cmp(&number(b).unwrap_or(0.0)));
-    }
-    groups.into_iter().map(|(_, group)| group).collect()
 }
 
 fn too_few_samples(

@@ -47,6 +47,14 @@ COLUMNS = {"id": list("abcd"), "puzzle": P[:4], "solution": [S[0], S[0], None, S
             {"unique": True, "duplicates": True, "match": "equivalent"},
         ),
         ("test.csv", "--against train.csv --match-on solution", {"against": "train.csv", "match_on": "solution"}),
+        ("levels.csv", "--rate --by level", {"rate": True, "by": "level"}),
+        ("levels.csv", "--rating 1.5.. --verify level=@level", {"rating": (1.5, None), "verify": {"level": "@level"}}),
+        ("levels.csv", "--rating 1.2 --verify 1=@clues", {"rating": 1.2, "verify": "1=@clues"}),
+        (
+            "bank.txt",
+            "--by @solution_count --bins 2,3.5 --count-to 3",
+            {"by": "@solution_count", "bins": [2, 3.5], "count_to": 3},
+        ),
         ("t*.csv", "--strict", {"strict": True}),
     ],
 )

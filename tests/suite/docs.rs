@@ -52,7 +52,10 @@ fn every_page_with_a_rust_example_is_a_doc_test() {
 #[test]
 fn the_examples_of_reports_audits_and_scores_show_what_they_print() {
     let (pages, folder) = (
-        ["docs/reports.md", "docs/audit.md", "docs/score.md"].map(read).concat().replace("\r\n", "\n"),
+        ["docs/reports.md", "docs/audit.md", "docs/rating.md", "docs/score.md"]
+            .map(read)
+            .concat()
+            .replace("\r\n", "\n"),
         Folder::with(&[]),
     );
     let examples: Vec<&str> = pages.split("```console\n$ sudoku-check ").skip(1).collect();

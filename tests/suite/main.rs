@@ -37,6 +37,9 @@ mod pairing;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod proof;
+mod properties;
+#[cfg(feature = "cli")]
+mod rating_command;
 mod reports;
 mod samples;
 mod score;

@@ -1,6 +1,6 @@
 //! Makes the files in `data/`, and fails if they are stale. `UPDATE_SAMPLES=1` rewrites them.
 
-use sudoku_check::{Finding, Input, Matching, Options, Validator};
+use sudoku_check::{Array, ArrayChecker, Finding, Input, Level, Matching, Options, Validator};
 
 use crate::support::grids::{LOOKS_SOLVED, Pair, disguised, grouped, nested, pairs, with_cell};
 use crate::support::options;
@@ -28,6 +28,30 @@ fn responses() -> String {
         ) + "\n"
     };
     pairs(6, 6).iter().flat_map(|pair| [pair, pair]).enumerate().map(record).collect()
+}
+
+/// Puzzles with no clue to spare, sorted by level. Two are filed under a wrong one.
+fn levels() -> String {
+    let options = Options::default();
+    let checker = ArrayChecker::new(&options);
+    let mut puzzles: Vec<String> = pairs(12, 7).into_iter().map(|pair| pair.puzzle).collect();
+    for cell in 0..81 {
+        let thinner: Vec<String> = puzzles.iter().map(|puzzle| with_cell(puzzle, cell, '0')).collect();
+        let counts = checker.count_solutions(&[Array::texts(thinner.iter().map(Some))]).unwrap();
+        for (nth, thinner) in thinner.into_iter().enumerate().filter(|&(nth, _)| counts[nth] == 1) {
+            puzzles[nth] = thinner;
+        }
+    }
+    let rated = checker.rate(&[Array::texts(puzzles.iter().map(Some))]).unwrap();
+    let mut bank: Vec<(Level, String)> =
+        rated.into_iter().map(|difficulty| difficulty.unwrap().level().min(Level::Diabolical)).zip(puzzles).collect();
+    bank.sort_by_key(|&(level, _)| level);
+    let first_of = |level| bank.iter().position(|&(stated, _)| stated == level).unwrap();
+    let (medium, hard) = (first_of(Level::Medium), first_of(Level::Hard));
+    (bank[medium].0, bank[hard].0) = (Level::Hard, Level::Easy);
+    bank.sort_by_key(|&(level, _)| level);
+    let line = |(nth, (level, puzzle)): (usize, &(Level, String))| format!("{},{level},{puzzle}\n", nth + 1);
+    "id,level,puzzle\n".to_owned() + &bank.iter().enumerate().map(line).collect::<String>()
 }
 
 fn samples() -> Vec<(&'static str, String)> {
@@ -66,6 +90,7 @@ fn samples() -> Vec<(&'static str, String)> {
         ("bank.txt", bank.join("\n").replace('0', ".") + "\n"),
         ("predictions.jsonl", pairs(8, 5).iter().enumerate().map(prediction).collect()),
         ("responses.jsonl", responses()),
+        ("levels.csv", levels()),
     ]
 }
 

@@ -24,7 +24,7 @@ fn names_choose_the_formats_and_users_text_stays_text() {
         folder.read("rows.csv"),
         fill(
             "file,line,record,id,group,parsed,solved,exact,cell_accuracy,blank_accuracy,bad_reference,prediction\n\
-             in.csv,2,1,'=a,<b>|*\x1b,true,true,true,1.0,1.0,false,$S\n\
+             in.csv,2,1,'=a,\"<b>|*\x1b\",true,true,true,1.0,1.0,false,$S\n\
              in.csv,3,2,b,,false,false,false,0.0,0.0,false,\n"
         )
     );

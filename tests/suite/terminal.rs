@@ -71,3 +71,22 @@ fn every_size_fits_80_columns() {
         );
     }
 }
+
+#[test]
+fn rows_of_csv_cannot_control_the_terminal() {
+    let folder = Folder::with(&[("in.csv", "id,puzzle,prediction\n\x1b[31mred\u{9b},$P,$W\n")]);
+    for args in ["in.csv -q -f csv", "in.csv -q -f jsonl", "score in.csv -q --rows /dev/stdout -o score.txt"] {
+        let shown = screen(&folder, args);
+        assert!(shown.contains("[31mred\\u{9b}") && !shown.contains("\x1b[31m"), "{shown}");
+    }
+    assert!(folder.run("in.csv -f csv").stdout.contains(",\x1b[31mred\u{9b},"));
+}
+
+#[test]
+fn the_charts_of_groups_fit_the_screen() {
+    let bank =
+        std::fs::read_to_string("data/levels.csv").unwrap().replace("easy", "very easy (for the youngest readers)");
+    let folder = Folder::with(&[("levels.csv", &bank)]);
+    let args = "levels.csv -q --rate --by level";
+    assert_eq!(screen(&folder, args).trim(), folder.run(args).stdout.trim());
+}

@@ -13,6 +13,7 @@ pub trait FlagList {
 
 pub struct InputFlags;
 pub struct AuditFlags;
+pub struct GroupingFlags;
 pub struct LimitFlags;
 
 impl FlagList for InputFlags {
@@ -24,6 +25,12 @@ impl FlagList for InputFlags {
 impl FlagList for AuditFlags {
     fn flags() -> Vec<Flag> {
         flags::audit()
+    }
+}
+
+impl FlagList for GroupingFlags {
+    fn flags() -> Vec<Flag> {
+        flags::grouping()
     }
 }
 

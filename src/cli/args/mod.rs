@@ -15,7 +15,7 @@ use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, 
 use super::flags::COMPARISON;
 use super::values::{count, rate, samples};
 use crate::{BoxShape, Column, ReportFormat};
-use given::{AuditFlags, Given, InputFlags, LimitFlags};
+use given::{AuditFlags, Given, GroupingFlags, InputFlags, LimitFlags};
 use order::Order;
 
 const EXAMPLES: &str = "\
@@ -24,6 +24,7 @@ Examples:
   sudoku-check sudoku.csv.gz -o report.html    Write a page to share
   sudoku-check score responses.jsonl           Score a model's answers
   sudoku-check bank.txt --unique --duplicates  Audit a puzzle bank
+  sudoku-check bank.csv --rate --by level      See how hard each level really is
   sudoku-check test.csv --against train.csv    Find train/test leakage
   sudoku-check all.csv --valid-out clean.csv   Keep the good rows
 
@@ -65,7 +66,7 @@ pub enum Command {
     /// Score a model's answers, bare or among words
     #[command(after_help = SCORE_EXAMPLES)]
     Score(ScoreArgs),
-    /// Draw one grid and say what is wrong with it, or solve one puzzle
+    /// Draw one grid and say what is wrong with it, or solve and rate one puzzle
     Explain(ExplainArgs),
     /// Write a seeded dataset
     Generate(GenerateArgs),
@@ -176,9 +177,8 @@ pub struct ScoreArgs {
     /// Take each record's label from FILE: by id if both have ids, and otherwise by position
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Input")]
     pub labels_from: Option<PathBuf>,
-    /// Also give the figures for each value of this column
-    #[arg(long, value_name = "COL", help_heading = "Output")]
-    pub by: Option<Column>,
+    #[command(flatten, next_help_heading = "Output")]
+    grouping: Given<GroupingFlags>,
     /// Also estimate pass@k, as in 1,8, from the records that share an id or a puzzle
     #[arg(long, value_name = "K", value_delimiter = ',', value_parser = samples, help_heading = "Output")]
     pub pass_at: Vec<NonZeroU32>,
@@ -210,6 +210,9 @@ pub struct ExplainArgs {
     /// The puzzle whose clues it should keep; with no GRID, the puzzle to solve
     #[arg(long, value_name = "PUZZLE", allow_hyphen_values = true)]
     pub puzzle: Option<OsString>,
+    /// List the steps that solve a 9x9 puzzle, each with its technique and what it places or removes
+    #[arg(long, requires = "puzzle")]
+    pub steps: bool,
     /// The rows and columns of one box, such as 3x2 [default: from the grids' size]
     #[arg(long = "box", value_name = "RxC")]
     box_shape: Option<BoxShape>,

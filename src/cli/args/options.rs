@@ -49,6 +49,7 @@ impl CheckArgs {
 impl ScoreArgs {
     pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
         let mut options = machine.options(&self.columns)?;
+        self.grouping.apply(&mut options)?;
         options.wording = Some(|it| as_flag(if it == Setting::Column(Role::Solution) { Setting::Label } else { it }));
         Ok(options)
     }

@@ -75,6 +75,7 @@ impl Profile {
     pub fn of_all(sample: &Sample, request: Request<'_>) -> Vec<Profile> {
         let columns = cells::columns(sample, request.spelling());
         let mut profiles: Vec<Profile> = columns.into_iter().map(|it| Profile::of(it, sample, request)).collect();
+        forget_claims(&mut profiles, request);
         forget_grids_by_name(&mut profiles, request);
         forget_lookalikes(&mut profiles);
         profiles
@@ -261,6 +262,22 @@ impl Profile {
     /// Its name in messages.
     pub fn quoted_name(&self) -> String {
         self.name.text.as_ref().map_or_else(|| self.report_name(), quoted)
+    }
+}
+
+/// With `--verify solution=@solution`, that column is a claim, whatever its name says. Alone, or chosen, it is the data.
+fn forget_claims(columns: &mut [Profile], request: Request<'_>) {
+    let is_claim = |column: &Profile| {
+        request.is_claim(&column.name, &column.fields) && !request.chooses(&column.name, &column.fields)
+    };
+    if !columns.iter().any(|column| column.with_grid > 0 && !is_claim(column)) {
+        return;
+    }
+    for column in columns.iter_mut().filter(|column| is_claim(column)) {
+        let name =
+            Name { text: column.name.text.take(), depth: column.name.depth, says_no_grids: true, ..Name::default() };
+        let (fields, records) = (column.fields.clone(), column.records);
+        *column = Profile { name, fields, records, long: records, ..Profile::default() };
     }
 }
 

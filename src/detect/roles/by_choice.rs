@@ -40,7 +40,7 @@ fn chosen_column(chooser: &Chooser<'_>, slot: Slot) -> Result<Option<usize>, Ref
     found.map(Some)
 }
 
-/// `--id`, `--by` and `--join`, or the columns that their defaults name.
+/// `--id`, `--by`, `--verify` and `--join`, or the columns that their defaults name.
 pub fn id_group_and_join(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     let request = chooser.request;
     let is_id =
@@ -49,10 +49,14 @@ pub fn id_group_and_join(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
         Some(choice) if request.is_main() => Some(find(chooser, choice, Setting::Id)?),
         _ => chooser.columns.iter().position(is_id),
     };
-    if request.is_main()
-        && let Some(choice) = request.scoring.and_then(|scoring| scoring.by)
-    {
-        chooser.roles.group = Some(find(chooser, choice, Setting::By)?);
+    for (setting, choice) in request.value_columns() {
+        let column = match find(chooser, choice, setting) {
+            Ok(column) => Some(column),
+            // Any one of paired inputs may have it, and the input itself comes first.
+            Err(Refusal::NoSuchColumn { .. }) if request.is_paired() => None,
+            Err(refusal) => return Err(refusal),
+        };
+        chooser.roles.value_columns.push(column);
     }
     chooser.roles.join = join_column(chooser)?;
     Ok(())

@@ -75,6 +75,7 @@ fn only_likely(chooser: &Chooser<'_>, candidates: &[usize], role: Role) -> Optio
 fn role_of_lone(chooser: &Chooser<'_>, column: &Profile) -> Role {
     let is_puzzle = match chooser.request.purpose {
         Purpose::Check if is_solver_output(chooser, column) => false,
+        Purpose::Check if chooser.request.takes_puzzles_alone() && 2 * column.puzzles > column.bare => true,
         Purpose::Check | Purpose::Partner(_) => chooser.request.needs() == Some(Role::Puzzle),
         // One unfinished grid does not turn a file of solutions into puzzles.
         Purpose::Reference(Role::Puzzle) => column.blanks > 0 && 2 * column.puzzles >= column.right_length,

@@ -50,7 +50,8 @@ pub(crate) struct Given {
 pub(crate) struct Roles {
     pub given: BySlot<Option<Given>>,
     pub id: Option<usize>,
-    pub group: Option<usize>,
+    /// The options' value columns, as far as this input has them.
+    pub value_columns: Vec<Option<usize>>,
     /// The column by which the records can be paired with another input's.
     pub join: Option<usize>,
     /// The column that has the kind of grid which the user asked to leave out.

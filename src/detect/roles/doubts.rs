@@ -109,7 +109,7 @@ fn refuse_missing_role(chooser: &Chooser<'_>) -> Result<(), Refusal> {
     let Some(role) = chooser.request.needs() else {
         return if has(Role::Puzzle) || has(Role::Solution) { Ok(()) } else { Err(Refusal::NothingToScoreBy) };
     };
-    if has(role) {
+    if has(role) || (has(Role::Puzzle) && chooser.request.takes_puzzles_alone()) {
         return Ok(());
     }
     if let Some(column) = disproved_labels(chooser) {

@@ -159,7 +159,8 @@ fn is_solution_a_models(chooser: &Chooser<'_>, solutions: usize) -> bool {
         return true;
     }
     // Another column may hold the model's words, with never a grid in them.
-    let has_a_use = [chooser.roles.id, chooser.roles.group, chooser.roles.column(Slot::Puzzle)];
+    let has_a_use =
+        [&[chooser.roles.id, chooser.roles.column(Slot::Puzzle)], &chooser.roles.value_columns[..]].concat();
     let with_words = chooser.free(|other| !other.holds_short_values());
     if with_words.into_iter().any(|other| !has_a_use.contains(&Some(other))) {
         return false;

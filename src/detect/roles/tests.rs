@@ -83,7 +83,7 @@ fn outcome(run: Run, sample: &Sample) -> String {
     let solution = matches!(run, Run::CheckChoosingB).then(|| "b".into());
     let options = Options { solution, unique: matches!(run, Run::Unique), ..Options::default() };
     let (request, slots) = match run {
-        Run::Score => (Request::new(&options, Purpose::Score).scoring(None, None), &Slot::ALL[..]),
+        Run::Score => (Request::new(&options, Purpose::Score).scoring(None), &Slot::ALL[..]),
         Run::Reference => (Request::new(&options, Purpose::Reference(Role::Puzzle)), &Slot::ALL[..2]),
         _ => (Request::new(&options, Purpose::Check), &Slot::ALL[..2]),
     };

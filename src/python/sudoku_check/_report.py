@@ -20,6 +20,8 @@ __all__ = ["Error", "Progress", "Report", "validate"]
 Path: TypeAlias = str | os.PathLike[str]
 Globs: TypeAlias = Path | Iterable[Path] | None
 Clues: TypeAlias = tuple[int | None, int | None] | range | int | str | None
+Ratings: TypeAlias = tuple[float | None, float | None] | float | str | None
+Claims: TypeAlias = Mapping[Any, str] | Iterable[str] | None
 
 
 class Error(Exception):
@@ -114,13 +116,19 @@ def validate(
     unique: bool = False,
     minimal: bool = False,
     clues: Clues = None,
+    rating: Ratings = None,
+    verify: Claims = None,
     stats: bool = False,
+    rate: bool = False,
+    by: str | int | None = None,
+    bins: Iterable[float] | float | str | None = None,
+    count_to: int | None = None,
     duplicates: bool = False,
     against: object = None,
     match: Literal["exact", "equivalent"] | None = None,
     match_on: Literal["puzzle", "solution"] | None = None,
     output: Path | None = None,
-    format: Literal["text", "csv", "jsonl", "json", "html", "github"] | None = None,
+    format: Literal["text", "csv", "jsonl", "json", "html", "github", "markdown"] | None = None,
     summary: Path | None = None,
     max_findings: int | None = None,
     fail_fast: bool = False,
@@ -133,7 +141,9 @@ def validate(
     """Check a dataset as the command does. The keywords are its long flags.
 
     `source` is a path to a file, a folder or a pattern; a data frame, a dict of columns or an array; or a
-    list of those. So are `against` and, but for the list, `puzzles_from`. `clues` is `(least, most)`.
+    list of those. So are `against` and, but for the list, `puzzles_from`. `clues` and `rating` are
+    `(least, most)`, with None for an open end. `verify` maps columns to properties, as in
+    `{"difficulty": "@level"}`, and `bins` is a list of numbers.
     `include` and `exclude` are a glob or a list of them. `offset` may map single files to their offsets,
     where a frame has the name that reports give it, such as "<against>".
 
@@ -159,6 +169,7 @@ def validate(
         raise Error(f"threads={threads}: give a whole number from 0")
     # The binding reads each value as the text of a flag, and a list as a flag that is repeated.
     keywords.update(box=box_name(box), clues=clue_range(clues), include=globs(include), exclude=globs(exclude))
+    keywords.update(rating=rating_range(rating), verify=claims(verify), bins=bin_edges(bins))
     if isinstance(offset, Mapping):
         keywords.update(offset=[f"{os.fspath(file)}={number}" for file, number in offset.items()])
     try:
@@ -188,6 +199,26 @@ def clue_range(clues: Clues) -> str | None:
     if isinstance(clues, int):
         return str(clues)
     return f"{clues[0] or 0}..{'' if clues[1] is None else clues[1]}"
+
+
+def rating_range(rating: Ratings) -> float | str | None:
+    if isinstance(rating, tuple | list):
+        return "..".join("" if end is None else str(end) for end in rating)
+    return rating
+
+
+def claims(verify: Claims) -> list[str]:
+    if isinstance(verify, Mapping):
+        return [f"{column}={name}" for column, name in verify.items()]
+    if isinstance(verify, str):
+        return [verify]
+    return list(verify or [])
+
+
+def bin_edges(bins: Iterable[float] | float | str | None) -> float | str | None:
+    if isinstance(bins, Iterable) and not isinstance(bins, str):
+        return ",".join(map(str, bins))
+    return bins
 
 
 def failure(summary: dict[str, Any]) -> Error:

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::error::{Error, ErrorCode};
 use crate::grid::tokens::trim;
 use crate::grid::{Notation, Spelling, Value};
-use crate::records::Place;
+use crate::records::{ColumnValues, Place};
 
 /// The records are kept in memory up to this, and in a temporary file beyond.
 const IN_MEMORY: usize = 1 << 20;
@@ -26,11 +26,12 @@ const NOTATIONS: [Notation; 4] = [Notation::Text, Notation::List, Notation::Rows
 pub struct Supplied<'a> {
     pub id: &'a [u8],
     pub grid: Option<Value<'a>>,
+    pub column_values: ColumnValues<'a>,
     pub is_damaged: bool,
     pub place: Place,
 }
 
-/// What stands before the id and the grid of each stored record.
+/// What stands before the id, the grid and the other values of each stored record.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
 struct Header {
@@ -39,6 +40,7 @@ struct Header {
     record: u64,
     id_length: u32,
     grid_length: u32,
+    values_length: u32,
     /// An index into `NOTATIONS`, or past its end if there is no grid.
     notation: u8,
     is_damaged: u8,
@@ -63,13 +65,15 @@ fn write(record: Supplied<'_>, is_answered: bool, out: &mut impl Write) -> io::R
         record: record.place.record,
         id_length: record.id.len() as u32,
         grid_length: text.len() as u32,
+        values_length: record.column_values.0.len() as u32,
         notation: notation.unwrap_or(NOTATIONS.len()) as u8,
         is_damaged: record.is_damaged.into(),
         is_answered: is_answered.into(),
     };
     out.write_all(bytemuck::bytes_of(&header))?;
     out.write_all(record.id)?;
-    out.write_all(text)
+    out.write_all(text)?;
+    out.write_all(record.column_values.0)
 }
 
 fn cannot_keep(error: io::Error) -> Error {
@@ -98,7 +102,7 @@ impl Answered {
     }
 }
 
-/// All of a partner's records. Each takes its id, its grid as written, a header of 27 bytes, and up
+/// All of a partner's records. Each takes its id, its values as written, a header of 31 bytes, and up
 /// to 58 bytes in the map.
 pub struct Index {
     bytes: Vec<u8>,
@@ -128,12 +132,14 @@ fn read(bytes: &[u8], start: usize) -> Stored<'_> {
     let id_start = start + size_of::<Header>();
     let header: Header = bytemuck::pod_read_unaligned(&bytes[start..id_start]);
     let grid_start = id_start + header.id_length as usize;
-    let end = grid_start + header.grid_length as usize;
+    let values_start = grid_start + header.grid_length as usize;
+    let end = values_start + header.values_length as usize;
     let record = Supplied {
         id: &bytes[id_start..grid_start],
         grid: NOTATIONS
             .get(usize::from(header.notation))
-            .map(|&notation| Value { text: &bytes[grid_start..end], notation }),
+            .map(|&notation| Value { text: &bytes[grid_start..values_start], notation }),
+        column_values: ColumnValues(&bytes[values_start..end]),
         is_damaged: header.is_damaged != 0,
         place: Place { line: (header.line > 0).then_some(header.line), record: header.record },
     };

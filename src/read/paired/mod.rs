@@ -6,15 +6,15 @@ mod supplier;
 
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
-use crate::detect::{JoinColumn, Purpose, Request};
+use crate::detect::{JoinColumn, Purpose, Refusal, Request};
 use crate::error::{Error, ErrorCode};
 use crate::finding::Origin;
 use crate::grid::{ByRole, Role, Slot};
 use crate::parallel::lock;
 use crate::records::{
-    Batch, Dataset, Handling, JobSize, Keep, Layout, OtherGrid, Place, Reader, Record, Source, Verifier,
+    Batch, ColumnValues, Dataset, Handling, JobSize, Keep, Layout, OtherGrid, Place, Reader, Record, Source, Verifier,
 };
-use crate::text::counted;
+use crate::text::{counted, quoted};
 use cursor::Cursor;
 use supplier::{Supplier, Supply, join_value};
 
@@ -69,6 +69,7 @@ pub(crate) fn pair<'a>(
     let own = main.layout.handling(request.options, Keep::AllUnchecked, handling.splits);
     let source = Paired {
         join_column: layout.join_column.clone(),
+        value_sources: value_sources(main, partners, request)?,
         needs_equal_lengths: request.purpose == Purpose::Score,
         job_size: JobSize::new(1..=1, None, None),
         main: Mutex::new(Cursor::new(main, own)),
@@ -79,10 +80,31 @@ pub(crate) fn pair<'a>(
     Ok(Dataset { layout, source: Box::new(source) })
 }
 
+/// For each value column, the role of the partner that has it, or `None` if the input itself does.
+fn value_sources(
+    main: &Dataset<'_>,
+    partners: &[Partner<'_>],
+    request: Request<'_>,
+) -> Result<Vec<Option<Role>>, Error> {
+    let partners = partners.iter().map(|partner| (Some(partner.role), &partner.dataset.layout));
+    let layouts: Vec<(Option<Role>, &Layout)> = [(None, &main.layout)].into_iter().chain(partners).collect();
+    let mut sources = Vec::new();
+    for (column, (setting, choice)) in request.options.value_columns().enumerate() {
+        let Some(&(source, _)) = layouts.iter().find(|(_, layout)| layout.has_value_column[column]) else {
+            let columns = layouts.iter().flat_map(|(_, layout)| &layout.column_names).map(quoted).collect();
+            return Err(Refusal::NoSuchColumn { setting, choice: choice.clone(), columns }.into_error(request));
+        };
+        sources.push(source);
+    }
+    Ok(sources)
+}
+
 /// One thread at a time pulls from the input, and one from its partners, so the two overlap.
 struct Paired<'a> {
     /// The input's column of ids, if any partner is paired by id.
     join_column: Option<JoinColumn>,
+    /// See [`value_sources`].
+    value_sources: Vec<Option<Role>>,
     /// By position, one lost answer gives all later ones the wrong puzzle. A check would show that, but a score would not.
     needs_equal_lengths: bool,
     /// It steers nothing: each side keeps its own.
@@ -154,7 +176,7 @@ impl Reader for PairedReader<'_, '_> {
             self.paired.exhausted.get_or_init(|| ());
         }
         self.return_suppliers();
-        merge(main, &supplies, records, batch);
+        merge(main, &supplies, records, &self.paired.value_sources, batch);
         false
     }
 }
@@ -236,21 +258,23 @@ impl Drop for PairedReader<'_, '_> {
     }
 }
 
-fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Batch) {
+fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, value_sources: &[Option<Role>], out: &mut Batch) {
     out.handling.has_lines &= main.is_some();
     let mut partners: Vec<_> = supplies.iter().map(|supply| (supply, supply.records())).collect();
     let mut other_fields = main.iter().flat_map(|main| &main.other_fields).peekable();
     let own_spellings = ByRole::from_fn(|role| out.handling.spellings[role]);
     let spelling = own_spellings.solution.unwrap_or_default();
     let verifier = Verifier { kernel: out.handling.kernel, spelling, own_spellings, allows_examples: true };
+    let mut packed = Vec::new();
     for index in 0..records {
         let mut record = main.as_ref().map_or_else(Record::default, |main| main.record(index));
         out.counts = main.as_ref().map_or(out.counts, |main| main.kept[index].before);
-        let mut puzzle_from = None;
+        let (mut puzzle_from, mut supplied_values) = (None, ByRole::<ColumnValues<'_>>::default());
         for (supply, records) in &mut partners {
             let Some((batch, index)) = records.next() else { continue };
             let kept = &batch.kept[index];
             record.values[Slot::from(supply.role)] = batch.value(kept, supply.role);
+            supplied_values[supply.role] = batch.column_values(kept);
             record.malformation = record.malformation.or(kept.malformation.as_deref());
             if main.is_none() {
                 record.id = record.id.or(batch.id(kept));
@@ -259,6 +283,12 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, out: &mut Bat
                 puzzle_from = Some((&supply.file, batch, index));
             }
         }
+        packed.clear();
+        for (column, source) in value_sources.iter().enumerate() {
+            let values = source.map_or(record.column_values, |role| supplied_values[role]);
+            ColumnValues::pack(values.get(column), &mut packed);
+        }
+        record.column_values = ColumnValues(&packed);
         while let Some((_, field)) = other_fields.next_if(|(owner, _)| *owner == index) {
             let standing = verifier.verify(field.expected, field.value(), ByRole::from_fn(|role| record.values[role]));
             out.note_other_grid(field.column.as_deref(), standing, false);

@@ -63,14 +63,19 @@ pub fn join_value<'b>(batch: &'b Batch, kept: &KeptRecord, column: &JoinColumn) 
 fn supplied<'b>(batch: &'b Batch, index: usize, role: Role, column: &JoinColumn) -> Supplied<'b> {
     let kept = &batch.kept[index];
     let (id, grid) = (join_value(batch, kept, column), batch.value(kept, role));
-    Supplied { id, grid, is_damaged: kept.malformation.is_some(), place: batch.place(index) }
+    let column_values = batch.column_values(kept);
+    Supplied { id, grid, column_values, is_damaged: kept.malformation.is_some(), place: batch.place(index) }
 }
 
 /// Adds `record` to `found`, at the place that it has in its own input.
 fn keep(record: Supplied<'_>, role: Role, found: &mut Batch) {
-    let Supplied { id, grid, is_damaged, place } = record;
-    let mut record =
-        Record { id: Some(id), malformation: is_damaged.then_some(&Malformation::InPartner), ..Record::default() };
+    let Supplied { id, grid, column_values, is_damaged, place } = record;
+    let mut record = Record {
+        id: Some(id),
+        column_values,
+        malformation: is_damaged.then_some(&Malformation::InPartner),
+        ..Record::default()
+    };
     record.values[Slot::from(role)] = grid;
     found.counts = Counts { records: place.record - 1, lines: place.line.map_or(0, |line| line - 1), skipped: 0 };
     found.keep(&record, false);

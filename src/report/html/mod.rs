@@ -2,6 +2,7 @@
 
 mod cards;
 mod charts;
+mod statistics;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -9,7 +10,6 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::drawing::Panel;
-use super::histogram::Histogram;
 use super::{Needs, Writer};
 use crate::check::Explanation;
 use crate::finding::{Code, Finding, InputSummary, Listing, Problem, Summary, Verdict};
@@ -17,6 +17,7 @@ use crate::grid::{CELLS, Role};
 use crate::text::{counted, excerpt, percent, thousands, visible};
 use cards::Cards;
 use charts::{ChartCounts, CodeBar, HeatMap, Strip};
+use statistics::Statistics;
 
 /// These keep a page of a thousand cards to a few megabytes.
 const PROBLEMS_SHOWN: usize = 5;
@@ -67,7 +68,7 @@ struct Page<'a> {
     inputs: Vec<&'a InputSummary>,
     folded: Vec<&'a InputSummary>,
     codes: Vec<CodeBar>,
-    clues: Option<Histogram>,
+    statistics: Option<Statistics<'a>>,
     heat_maps: Vec<HeatMap>,
     strips: Vec<Strip<'a>>,
 }
@@ -134,7 +135,7 @@ impl Writer for Html {
             inputs,
             folded,
             codes: charts::code_bars(summary),
-            clues: summary.stats.as_ref().and_then(Histogram::of_clues),
+            statistics: summary.stats.as_ref().map(Statistics::new),
             heat_maps: self.counts.heat_maps(),
             strips: self.counts.strips(summary),
         };
