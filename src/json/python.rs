@@ -2,14 +2,14 @@
 
 use super::grammar::{Json, string_end};
 
-/// `[{'role': 'user', 'weight': None}]` as JSON. `None` if `text` is no whole list of plain values.
+/// `[{'role': 'user', 'weight': None}]` as JSON. `None` if `text` is no whole list or dictionary of plain values.
 pub(crate) fn from_python(text: &[u8]) -> Option<Vec<u8>> {
     let mut json = Vec::with_capacity(text.len() + 8);
     let mut rest = text.trim_ascii();
     while let Some(&first) = rest.first() {
-        let starts_value = matches!(first, b'\'' | b'"' | b'[' | b'{' | b'a');
+        let starts_value = matches!(first, b'\'' | b'"' | b'[' | b'{' | b'a' | b'N');
         // NumPy prints the items of an array with no commas between them.
-        if starts_value && matches!(json.last(), Some(b'"' | b']' | b'}')) {
+        if starts_value && matches!(json.last(), Some(b'"' | b']' | b'}' | b'l')) {
             json.push(b',');
         }
         let length = match first {
@@ -75,6 +75,7 @@ mod tests {
         for (python, json) in [
             (r#"['it\'s "x"\n', "it's\xa0", None]"#, Some(r#"["it's \"x\"\n","it's\u00a0",null]"#)),
             ("[{'a': True}\n {'a': array(['x', 'y'],\n dtype=object)}]", Some(r#"[{"a":true},{"a":["x","y"]}]"#)),
+            ("[None None 'x']", Some(r#"[null,null,"x"]"#)),
             ("[{'a': 'cut", None),
             ("['a'] and more", None),
         ] {

@@ -29,7 +29,8 @@ pub(crate) enum Chat {
 }
 
 /// The keys under which an API says why a model stopped.
-const STOP_KEYS: [&str; 5] = ["finish_reason", "stop_reason", "done_reason", "finishReason", "stopReason"];
+const STOP_KEYS: [&str; 7] =
+    ["finish_reason", "finish_reasons", "stop_reason", "stop_reasons", "done_reason", "finishReason", "stopReason"];
 
 /// The keys that say who speaks, and those that say what.
 const SPEAKER_KEYS: [&str; 2] = ["role", "from"];
@@ -44,7 +45,7 @@ impl Chat {
         if !opens_list_of_objects(text) {
             return Chat::None;
         }
-        let Some(json) = list_as_json(text) else {
+        let Some(json) = as_json(text) else {
             return if names_a_speaker(text) { Chat::Damaged } else { Chat::None };
         };
         let Ok(list) = Node::parse(&json) else { return Chat::Damaged };
@@ -63,9 +64,9 @@ impl Chat {
     }
 }
 
-/// A whole list as sound JSON, whether it is written so or as Python prints it.
-pub(crate) fn list_as_json(text: &[u8]) -> Option<Cow<'_, [u8]>> {
-    if !text.trim_ascii_start().starts_with(b"[") {
+/// A whole list or object as sound JSON, whether it is written so or as Python prints it.
+pub(crate) fn as_json(text: &[u8]) -> Option<Cow<'_, [u8]>> {
+    if !matches!(text.trim_ascii_start(), [b'[' | b'{', ..]) {
         return None;
     }
     if Node::parse(text).is_ok() { Some(Cow::Borrowed(text)) } else { from_python(text).map(Cow::Owned) }
@@ -92,7 +93,7 @@ pub(crate) fn is_stop_key(key: &str) -> bool {
 
 /// Whether the reason that a model stopped is a limit on tokens.
 pub(crate) fn is_token_limit(reason: &[u8]) -> bool {
-    is_among(reason, &["length", "max_tokens", "max_output_tokens", "model_length"])
+    is_among(reason, &["length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded"])
 }
 
 fn opens_list_of_objects(text: &[u8]) -> bool {

@@ -63,7 +63,7 @@ impl Numbering {
         side: usize,
     ) -> Option<Row<'a>> {
         let is_between_rows = |line: &[u8]| !line.iter().any(u8::is_ascii_alphanumeric);
-        let labelled = |line| numbered(line, side, self.is_under_heading).or_else(|| worded(line, side));
+        let labelled = |line| worded(line, side).or_else(|| numbered(line, side, self.is_under_heading));
         let Some((label, cells)) = labelled(line) else {
             if !is_between_rows(line) {
                 *self = Numbering { last: None, is_under_heading: is_heading(line, side) };
@@ -133,9 +133,10 @@ fn worded(line: &[u8], side: usize) -> Option<(Label, &[u8])> {
         return None;
     }
     let mut numbers = label.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
-    match (numbers.next(), numbers.next()) {
-        (None, _) => Some((Label::Words, cells)),
-        (Some(digits), None) => {
+    match numbers.next() {
+        None => Some((Label::Words, cells)),
+        // A list may count the rows again: `1. Row 1:`.
+        Some(digits) if numbers.all(|other| other == digits) => {
             Some((Label::WordAndNumber(str::from_utf8(digits).ok()?.parse::<u8>().ok()?.into()), cells))
         }
         _ => None,
@@ -171,11 +172,14 @@ fn split_after_number(line: &[u8]) -> Option<(&[u8], &[u8])> {
 /// `Column 1: 5 6 1 …` lists no row, and nor does `Step 1: 1 2 3 …`.
 fn names_another_unit(label: &[u8]) -> bool {
     const UNITS: &[&str] = &[
-        "c", "col", "column", "b", "box", "block", "square", "subgrid", "grid", "region", "step", "attempt", "cell",
-        "digit", "spalte", "columna", "colonne", "colonna", "coluna",
+        "col", "column", "box", "block", "square", "subgrid", "grid", "region", "step", "attempt", "cell", "digit",
+        "spalte", "columna", "colonne", "colonna", "coluna",
     ];
     let has_word = label.split(|byte| !byte.is_ascii_alphabetic()).any(|word| is_among(word, UNITS));
-    has_word || ["宫", "толбец"].iter().any(|unit| memchr::memmem::find(label, unit.as_bytes()).is_some())
+    let is_short_name = matches!(label.trim_ascii_start(), [b'c' | b'C' | b'b' | b'B', b'0'..=b'9', ..]);
+    has_word
+        || is_short_name
+        || ["宫", "толбец"].iter().any(|unit| memchr::memmem::find(label, unit.as_bytes()).is_some())
 }
 
 /// About how many cells a row has. Above 9x9, a cell may be a number of two digits.

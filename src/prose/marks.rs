@@ -6,6 +6,8 @@ pub enum Mark {
     Separator,
     /// A tick or a cross, as models put after each row that they have checked.
     Tick,
+    /// A full-width digit.
+    Digit(u8),
 }
 
 /// The mark that starts `text`, and its length.
@@ -18,6 +20,9 @@ pub fn mark_starting(text: &[u8]) -> Option<(Mark, usize)> {
         '،' | '、' | '，' | '﹐' | '﹑' | '､' | '；' | '\u{2010}'..='\u{2015}' => Mark::Separator,
         // Bars, tall brackets, box drawing and blocks.
         '¦' | '‖' | '｜' | '\u{239B}'..='\u{23AD}' | '\u{2500}'..='\u{2590}' => Mark::Separator,
+        // Bullets and arrows.
+        '•' | '●' | '▪' | '→' | '⇒' | '➜' => Mark::Separator,
+        '０'..='９' => Mark::Digit((u32::from(character) - u32::from('０')) as u8),
         '✓' | '✔' | '✅' | '☑' | '√' | '🗸' | '✗' | '✘' | '❌' => Mark::Tick,
         _ => return None,
     };

@@ -9,7 +9,7 @@ mod runs;
 mod tags;
 
 pub(crate) use chat::{
-    Chat, Message, Speaker, is_chat, is_stop_key, is_token_limit, is_truncated_chat, list_as_json, message_in_choice,
+    Chat, Message, Speaker, as_json, is_chat, is_stop_key, is_token_limit, is_truncated_chat, message_in_choice,
     says_token_limit,
 };
 pub(crate) use runs::{Run, for_each_run};

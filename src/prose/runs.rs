@@ -223,6 +223,12 @@ impl Scanner<'_> {
                     self.token(self.without_emphasis(token), &rest[token.len()..], has_commas);
                     token.len()
                 }
+                // `5 3 4 6 7 8 9 1 2 # row 1`.
+                [b'#', b' ', ..] | [b'/', b'/', b' ', ..]
+                    if self.stretch.len() == self.side && is_short_remark(rest) =>
+                {
+                    rest.len()
+                }
                 [b']' | b')' | b';' | b'/', ..] => {
                     self.stretch.end_item();
                     1
@@ -295,6 +301,9 @@ impl Scanner<'_> {
             self.word();
             return 1;
         };
+        if let Mark::Digit(digit) = mark {
+            self.stretch.cells.push(self.digits[usize::from(digit)]);
+        }
         self.drawing.has_ticks |= mark == Mark::Tick;
         // After a whole grid it is a verdict, and the next rows are another grid.
         if mark == Mark::Tick && self.run.len() + self.stretch.len() >= self.cells {
@@ -494,8 +503,8 @@ impl Scanner<'_> {
         }
         let cells = &self.run.cells;
         let has_digit = cells.iter().any(|cell| matches!(cell, b'0'..=b'9' | b'A'..=b'P' | &OUT_OF_RANGE));
-        let is_check =
-            drawing.has_labels && is_check_of(cells, &self.last_grid, drawing.has_ticks, self.spelling.shape);
+        let is_check = (drawing.has_labels || drawing.has_ticks)
+            && is_check_of(cells, &self.last_grid, drawing.has_ticks, self.spelling.shape);
         if has_digit && !is_check {
             (self.visit)(&self.run);
             if cells.len() == self.cells {
@@ -504,6 +513,11 @@ impl Scanner<'_> {
         }
         self.run.clear();
     }
+}
+
+/// Whether the rest of a line has no more digits than a row's number.
+fn is_short_remark(rest: &[u8]) -> bool {
+    rest.iter().filter(|byte| byte.is_ascii_digit()).nth(2).is_none()
 }
 
 fn has_a_token_for_each_cell(line: &[u8], side: usize) -> bool {

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::fields::{Scratch, is_truncated, value_in};
+use super::fields::{Scratch, is_truncated, value_in, with_own_reasons};
 use super::other_fields::OtherFields;
 use super::{Batch, ColumnValues, Fields, Frame, Record, Standing};
 use crate::detect::columns::Name;
 use crate::detect::grids::{bare_or_extracted, extracted_if_worded};
 use crate::detect::{Decision, Expected, Request, Sample};
-use crate::grid::{ByRole, BySlot, Role, Slot, Spelling, Value};
+use crate::grid::{ByRole, BySlot, Notation, Role, Slot, Spelling, Value};
 use crate::prose::{is_token_limit, without_leading_reasoning};
 
 /// Where a record has one of its grids.
@@ -124,9 +124,14 @@ impl Binding {
         read_grid(fields, &grids[Slot::Puzzle], Role::Puzzle, puzzle, puzzle_value);
         read_grid(fields, &grids[Slot::Solution], Role::Solution, solution, solution_value);
         read_grid(fields, &grids[Slot::Prediction], Role::Solution, prediction, prediction_value);
+        let with_reasons;
         if let Some(response) = prediction_value {
             response.text = without_leading_reasoning(response.text);
             record.is_truncated = is_truncated(fields, stop_reasons, *spelling, &mut key_text.decoded);
+            with_reasons = with_own_reasons(response.text, fields, stop_reasons, *spelling, &mut key_text.decoded);
+            if let Some(samples) = &with_reasons {
+                *response = Value { text: samples, notation: Notation::List };
+            }
         }
         let in_other_fields = others.read(fields, &record.values, frame.is_too_wide, batch);
         record.malformation = frame.malformation.as_ref().or(in_other_fields.as_ref());

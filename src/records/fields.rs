@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::detect::grids::with_stop_reasons;
 use crate::finding::Malformation;
 use crate::grid::tokens::trim;
 use crate::grid::{Spelling, Value, join_cells};
@@ -75,4 +76,19 @@ pub(super) fn is_truncated(
 ) -> bool {
     let says_so = |reason: Value<'_>| is_token_limit(reason.text) || is_truncated_chat(reason.text);
     stop_reasons.iter().any(|&field| fields.value(field, spelling, scratch).is_some_and(says_so))
+}
+
+/// A list of `responses` in which each has its own reason to stop, if one of `stop_reasons` lists those.
+#[inline(always)]
+pub(super) fn with_own_reasons(
+    responses: &[u8],
+    fields: &impl Fields,
+    stop_reasons: &[usize],
+    spelling: Spelling,
+    scratch: &mut Vec<u8>,
+) -> Option<Vec<u8>> {
+    if !responses.starts_with(b"[") {
+        return None;
+    }
+    stop_reasons.iter().find_map(|&field| with_stop_reasons(responses, fields.value(field, spelling, scratch)?.text))
 }

@@ -199,9 +199,9 @@ impl OwnGrids<'_> {
         if found.has_overlong_line {
             return Standing::Failed(Misfit::OverlongLine);
         }
-        for grid in found.listed.iter().chain(last) {
+        for (nth, grid) in found.listed.iter().chain(last).enumerate() {
             let standing = self.verify_grid(grid);
-            if standing.is_failed() && !self.is_worked_example(grid, found) {
+            if standing.is_failed() && !self.is_worked_example(grid, nth, found) {
                 return standing;
             }
         }
@@ -237,14 +237,16 @@ impl OwnGrids<'_> {
         grid.cells.iter().zip(&solution.cells).all(|(&digit, &solved)| digit == 0 || digit == solved)
     }
 
-    /// Whether `grid` is one half of a puzzle and its solution that the same field has.
-    fn is_worked_example(&self, grid: &Grid, found: &WholeGrids) -> bool {
+    /// Whether `grid` is one half of a puzzle and its solution that the same field has. In a list, where
+    /// it is the `nth`, the other half stands beside it.
+    fn is_worked_example(&self, grid: &Grid, nth: usize, found: &WholeGrids) -> bool {
         let is_pair = |puzzle: &Grid, solution: &Grid| {
             puzzle.count(0) > 0 && puzzle.clues() > 0 && self.verifier.solves(solution, puzzle)
         };
         // A field with thousands of examples would otherwise take quadratic time.
         const MOST_COMPARED: usize = 256;
-        let mut others = found.apart.iter().rev().chain(&found.listed).take(MOST_COMPARED);
+        let beside = found.listed.iter().skip(nth.saturating_sub(1)).take(3);
+        let mut others = beside.chain(found.apart.iter().rev().chain(&found.listed).take(MOST_COMPARED));
         self.verifier.allows_examples && others.any(|other| is_pair(other, grid) || is_pair(grid, other))
     }
 }

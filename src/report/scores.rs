@@ -140,8 +140,9 @@ impl ScoreSummary {
 
     /// What a reader of the table alone would miss.
     fn caveats(&self) -> impl Iterator<Item = String> {
-        let Score { records, solved, exact, bad_references, distinct_puzzles, .. } = self.score;
+        let Score { records, parsed, truncated, solved, exact, bad_references, distinct_puzzles, .. } = self.score;
         let caveats = [
+            Some(format!("Unparsed answers: {}. Truncated: {}.", thousands(records - parsed), thousands(truncated))),
             distinct_puzzles.has_repeats(records).then(|| {
                 let about = if distinct_puzzles.is_estimate { "about " } else { "" };
                 format!(

@@ -54,7 +54,8 @@ pub(crate) fn samples_of(
 
 /// Gives each sample a kept record of its own, at the place of its list. A bad list ends the batch and the input.
 pub(crate) fn spread_samples(batch: &mut Batch, key: Option<&str>, refuse: impl Fn(BadList) -> Error) {
-    let is_list = |kept: &KeptRecord| batch.value(kept, Slot::Prediction).is_some_and(|it| it.text.starts_with(b"["));
+    let is_list =
+        |kept: &KeptRecord| batch.value(kept, Slot::Prediction).is_some_and(|it| matches!(it.text, [b'[' | b'{', ..]));
     let Some(spelling) = batch.handling.spellings[Slot::Prediction] else { return };
     if !batch.kept.iter().any(is_list) {
         return;

@@ -47,6 +47,11 @@ fn each_collection_is_an_input_named_by_its_path() {
         ("{\"n\": 1, \"of\": [G]}\n{\"n\": 2, \"of\": [B]}\n", "2 records; 2:repeats", &["0/of", "1/of"]),
         (r#"{"puzzle": "$P", "tries": [{"grid": "$S"}, {"grid": "$T"}]}"#, "2 records; 1:clue-mismatch", &[""]),
         (r#"{"start": "$P", "solutions": ["$S", "$T"]}"#, "2 records; 1:clue-mismatch", &[""]),
+        (r#"{"$P": ["$S", "$T"]}"#, "2 records; 1:clue-mismatch", &[""]),
+        (r#"{"date": "May 1", "easy": G, "hard": B, "editor": "Me"}"#, "2 records; 1:repeats", &[""]),
+        (r#"{"users": {"u1": {"name": "x"}}, "of": {"k1": G, "k2": B}}"#, "2 records; 1:repeats", &[""]),
+        (r#"{"regions": {"eu": [B]}, "one": [$L]}"#, "2 records; 1:repeats", &["regions/eu", "one"]),
+        ("{\"of\": []}\n{\"of\": [B]}\n", "1 records; 2:repeats", &[""]),
         (r#"{"a":{"a":{"a":{"a":{"a":{"a":{"a":{"a":{"a":{"a":{"a":[G, B]}}}}}}}}}}}"#, "2 records; 1:repeats", &[""]),
     ] {
         let report = checked(template, &Options::default());
@@ -76,6 +81,8 @@ fn what_could_hide_a_record_is_refused() {
         (r#"[{"puzzles": ["$P"]}, {"puzzles": null}]"#, "ambiguous"),
         (r#"[{"puzzles": ["$P"]}, {"pack": 2, "error": "the generator crashed"}]"#, "ambiguous"),
         (r#"{"easy": {"1": "$P", "2": "$P"}, "hard": {"1": "TODO"}}"#, "ambiguous"),
+        (r#"{"puzzle": "$P", "levels": ["$P", "$P"]}"#, "ambiguous"),
+        (r#"{"easy": ["$P"], "hard": [{"puzzle": "004300209000"}]}"#, "no-records"),
         (r#"{"easy": {"of": ["$P"]}, "hard": {"of": ["$P"]"#, "corrupt"),
         (r#"{"a1": "$P", "a2": "$P","#, "corrupt"),
         (r#"{"easy": ["$P"], "note": oops}"#, "corrupt"),
@@ -151,6 +158,7 @@ fn documents_share_an_output_only_if_nothing_would_be_lost() {
     assert!(run(&[r#"{"v": 1, "a": [G]}"#, r#"{"v": 2, "a": [G]}"#]).unwrap_err().contains("separate runs"));
     assert!(run(&[r#"{"k1": G, "k2": G}"#, r#"{"k1": G, "k2": G}"#]).unwrap_err().contains("separate runs"));
     assert!(run(&[r#"{"grids": ["$W", "$S"], "ratings": [1, 2]}"#]).unwrap_err().contains("out of step"));
+    assert!(run(&[r#"{"of": [G, B], "meta": {"ratings": [1, 2]}}"#]).unwrap_err().contains("out of step"));
 }
 
 /// A tree of containers with records at its leaves. With `keeps_wrong` off, it lacks those with a wrong solution.

@@ -117,11 +117,11 @@ fn the_batch_apis_are_paired_by_custom_id() {
             json!({"response": {"candidates": [{"content": content, "finishReason": if is_cut { "MAX_TOKENS" } else { "STOP" }}]}})
         },
     ];
-    let puzzles = lines((0..3).map(|id| json!({"id": format!("p{id}"), "puzzle": "$P"})));
-    for api in apis {
+    let puzzles = lines((0..3).map(|id| json!({"id": format!("p{id}"), "puzzle": if id == 0 { "$P" } else { "$T" }})));
+    for (api, id_key) in apis.into_iter().zip(["custom_id", "custom_id", "custom_id", "key"]) {
         let results = lines([2, 0, 1].map(|id| {
             let mut result = api(REPLIES[id].0, REPLIES[id].1);
-            result["custom_id"] = format!("p{id}").into();
+            result[id_key] = format!("p{id}").into();
             result
         }));
         let folder = Folder::with(&[("results", &results), ("puzzles", &puzzles)]);
@@ -143,6 +143,9 @@ fn a_list_is_one_answer_or_several() {
         (json!([]), [1, 0, 0, 0]),
         (json!(["$S", null, "$W"]), [3, 2, 1, 0]),
         (json!([nested, nested]), [2, 2, 2, 0]),
+        (json!([{"role": "assistant", "content": "$S"}, {"role": "assistant", "content": "No"}]), [2, 1, 1, 0]),
+        (json!("{'content': 'No', 'extra': {'reasoning_content': '$S'}}"), [1, 0, 0, 0]),
+        (json!("{'body': {'choices': [{'text': '$S'}, {'text': 'So $S', 'finish_reason': 'length'}]}}"), [2, 1, 1, 1]),
         (json!([choice("So $S", "stop"), choice("So $S", "length")]), [2, 1, 1, 1]),
         (json!([{"raw_answer": "No", "parsed_board": "$S"}, {"text": "$S", "solution": "$S"}]), [2, 1, 1, 0]),
     ] {
@@ -150,6 +153,8 @@ fn a_list_is_one_answer_or_several() {
         let [records, parsed, solved, truncated] = expected;
         assert_eq!(figures_of(&log, ""), [records + 1, parsed, solved, truncated], "{list}");
     }
+    let log = json!({"puzzle": "$P", "responses": ["So $S", "So $S"], "finish_reason": ["stop", "length"]});
+    assert_eq!(figures_of(&lines([log]), ""), [2, 1, 1, 1]);
     assert_eq!(figures_of("puzzle,completions\n$P,\"['So $S', \"\"I can't\"\"]\"\n", ""), [2, 1, 1, 0]);
 }
 
@@ -189,6 +194,7 @@ fn a_check_reads_the_same_logs() {
         (vec![chat("So $S"), chat("So $W")], 2),
         (vec![sound.clone(), sound.clone(), json!({"puzzle": "$P", "response": "It is $S<eos>"})], 0),
         (vec![json!({"puzzle": "$P", "solution": "$S", "completions": ["So $W", "So $S"]}); 2], 2),
+        (vec![json!({"solution": "$S", "puzzle": "$P", "more": [{"solution": "$W"}, {"solution": "$S"}]}); 2], 2),
         (vec![json!({"input": "", "start": "$P", "output": "$T"})], 1),
     ] {
         let outcome = Folder::with(&[("log", &lines(records.clone()))]).run("log");

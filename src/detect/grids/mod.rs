@@ -29,6 +29,6 @@ pub(crate) use likeness::{
     is_grid_of_any_size, is_lone_row, is_scientific, is_varied, is_zero_based, longest_spelled_run, looks_like_grid,
     read_leniently, shows_its_blank,
 };
-pub(crate) use samples::{Response, UnclearKeys, samples_in};
+pub(crate) use samples::{Response, UnclearKeys, samples_in, with_stop_reasons};
 pub(crate) use search::{Placement, holds_grid, may_hold_grid, search, shortest_grid};
 pub(crate) use whole::WholeGrids;

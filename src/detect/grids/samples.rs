@@ -4,8 +4,9 @@ use super::likeness::is_grid_of_any_size;
 use super::search::search;
 use crate::detect::columns::Name;
 use crate::grid::{Notation, Role, Spelling, Value};
+use crate::json::framing::leaves;
 use crate::json::{Node, decode};
-use crate::prose::{Chat, list_as_json, message_in_choice, says_token_limit};
+use crate::prose::{Chat, as_json, is_token_limit, message_in_choice, says_token_limit};
 use crate::text::is_among;
 
 /// lm-evaluation-harness has a list of samples for each request, in a list of requests.
@@ -40,18 +41,42 @@ pub(crate) fn samples_in(
     key: Option<&str>,
     spelling: Spelling,
 ) -> Option<Result<Vec<Response>, UnclearKeys>> {
+    if value.text.starts_with(b"{") {
+        return samples_in_reply(value.text, key, spelling);
+    }
     // Most lists are grids, and need no parse.
     let has_no_text = || !value.text.iter().any(|byte| b"\"'{".contains(byte));
     if !value.text.starts_with(b"[") || (has_no_text() && value.read(spelling).shaped().is_some()) {
         return None;
     }
-    let json = list_as_json(value.text)?;
+    let json = as_json(value.text)?;
     let list = Node::parse(&json).ok()?;
     if key.is_none() && is_one_response(list, spelling) {
         return None;
     }
     let mut samples = Vec::new();
     Some(add_samples(list, key, spelling, 1, &mut samples).map(|()| samples))
+}
+
+/// pandas writes an API's whole reply into one field of a CSV: `{'body': {'choices': [...]}}` or `{'content': …}`.
+/// Any other object is the model's own text.
+fn samples_in_reply(text: &[u8], key: Option<&str>, spelling: Spelling) -> Option<Result<Vec<Response>, UnclearKeys>> {
+    let json = as_json(text)?;
+    let mut fields: Vec<(Name, &[u8])> = leaves(&json).iter().map(|it| (Name::of_path(&it.path), it.value)).collect();
+    fields.sort_by_key(|(name, _)| name.depth);
+    let is_reply = |name: &Name, value: &[u8]| {
+        let has_objects = value.starts_with(b"[{") && (name.is_of_choices() || name.may_be_a_models());
+        has_objects || (name.is_content() && !name.is_reasoning())
+    };
+    let (name, reply) = fields.iter().find(|(name, value)| is_reply(name, value))?;
+    let says_cut = |(reason, value): &(Name, &[u8])| {
+        reason.is_stop_reason_of(name) && decode(value, &mut Vec::new()).is_some_and(|it| is_token_limit(it.text))
+    };
+    let is_truncated = fields.iter().any(says_cut);
+    let whole = Response::of(Node::parse(reply).ok());
+    let samples = if whole.notation == Notation::List { samples_in(whole.value(), key, spelling) } else { None };
+    let mark = |sample: Response| Response { is_truncated: is_truncated || sample.is_truncated, ..sample };
+    Some(samples.unwrap_or(Ok(vec![whole])).map(|samples| samples.into_iter().map(mark).collect()))
 }
 
 fn add_samples(
@@ -76,6 +101,13 @@ fn add_samples(
 /// A chat, the blocks of a message, and the rows or cells of a grid are one response, however many of them there are.
 fn is_one_response(list: Node<'_>, spelling: Spelling) -> bool {
     let whole = Value { text: list.raw(), notation: Notation::List };
+    // Replies with nothing between them are no conversation.
+    let is_reply = |item: Node<'_>| {
+        item.get("role").is_some_and(|role| role.raw() == b"\"assistant\"") && item.get("type").is_none()
+    };
+    if list.items().nth(1).is_some() && list.items().all(is_reply) {
+        return false;
+    }
     if !matches!(Chat::of(list.raw()), Chat::None)
         || (!list.raw().contains(&b'{') && whole.read(spelling).grid().is_some())
     {
@@ -92,6 +124,19 @@ fn is_one_response(list: Node<'_>, spelling: Spelling) -> bool {
     let (parts, items) = (list.items().filter(is_part_of_grid).count(), list.items().count());
     // The blanks of a flat list may be nulls.
     items == 0 || 2 * parts > items || (parts > 0 && 2 * items > spelling.shape.cells() && list.raw().len() < 8 * items)
+}
+
+/// `responses` as a list of objects, each with its item of `reasons`, if those are two lists of one length.
+pub(crate) fn with_stop_reasons(responses: &[u8], reasons: &[u8]) -> Option<Vec<u8>> {
+    let (reasons, responses) = (as_json(reasons)?, as_json(responses)?);
+    let (reasons, responses) = (Node::parse(&reasons).ok()?, Node::parse(&responses).ok()?);
+    let sample = |(response, reason): (Node<'_>, Node<'_>)| {
+        [b"{\"text\":", response.raw(), b",\"finish_reason\":", reason.raw(), b"}"].concat()
+    };
+    let samples: Vec<Vec<u8>> = responses.items().zip(reasons.items()).map(sample).collect();
+    let are_texts = responses.items().chain(reasons.items()).all(|item| !item.raw().starts_with(b"{"));
+    let is_one_each = samples.len() == reasons.items().count().max(responses.items().count());
+    (are_texts && is_one_each && !samples.is_empty()).then(|| [b"[", &samples.join(&b',')[..], b"]"].concat())
 }
 
 fn response_in(object: Node<'_>, key: Option<&str>, spelling: Spelling) -> Result<Response, UnclearKeys> {

@@ -38,7 +38,7 @@ fn styled(cells: &[String], shape: BoxShape, random: &mut Rng) -> String {
         let cell = |(cell, nth): (&String, usize)| if nth % 3 == 1 { cell.clone() } else { format!("*{cell}*") };
         row.iter().zip(0..).map(cell).collect::<Vec<_>>().join(" ")
     };
-    match random.usize(..32) {
+    match random.usize(..37) {
         0 if shape.side() <= 9 => cells.concat(),
         1 if shape.side() <= 9 => format!("**{}**", cells.concat()),
         2 if shape.side() <= 9 => format!("\n```\n{}\n```\n", rows("").join("\n")),
@@ -84,6 +84,11 @@ fn styled(cells: &[String], shape: BoxShape, random: &mut Rng) -> String {
             format!("\n  {heading}\n{}\n  {heading}\n", labelled(|n| format!("{n} ")))
         }
         29 if shape.side() <= 9 => format!("\n{}\n", labelled(|n| format!("{} | ", char::from(b'`' + n as u8)))),
+        30 => format!("\n{}\n", labelled(|n| format!("{n}. Row {n}: "))),
+        31 => format!("\n{}\n", labelled(|n| format!("{n}. Zeile: "))),
+        32 => format!("\n{}\n", labelled(|n| format!("Row {}: ", char::from(b'@' + n as u8)))),
+        33 => format!("\n{}\n", labelled(|n| format!("Row {n} → "))),
+        34 => format!("\n{} # row 9\n", rows(" ").join(" # a row\n")),
         _ => format!("\n{}\n", rows(" ").join("\n")),
     }
 }

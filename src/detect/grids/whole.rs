@@ -1,9 +1,10 @@
 //! The whole grids that stand among words in a field with no role.
 
 use super::search::{grid_in, has_rare_blanks};
+use crate::detect::columns::Name;
 use crate::grid::tokens::{Quotes, tokens};
-use crate::grid::{BoxShape, Grid, STRAY, Spelling};
-use crate::json::{Node, unescape};
+use crate::grid::{BoxShape, Grid, Reading, STRAY, Spelling};
+use crate::json::{Node, decode, unescape};
 use crate::lines::lines;
 use crate::prose::{for_each_run, parts_outside_reasoning};
 
@@ -24,12 +25,34 @@ impl WholeGrids {
     pub fn of(text: &[u8], spelling: Spelling) -> WholeGrids {
         let mut unescaped = Vec::new();
         // Escapes hide the line ends of the strings in a list.
-        let text = if is_json(text) { unescape(text, &mut unescaped) } else { text };
         let mut found = WholeGrids::default();
+        if is_json(text)
+            && let Ok(node) = Node::parse(text)
+        {
+            found.add_named(node, spelling);
+        }
+        let text = if is_json(text) { unescape(text, &mut unescaped) } else { text };
         for part in parts_outside_reasoning(text) {
             found.add(&text[part], spelling);
         }
         found
+    }
+
+    /// `[{"puzzle": …, "solution": …}, …]` inside a field lists records, of which none is a draft of the next.
+    fn add_named(&mut self, node: Node<'_>, spelling: Spelling) {
+        if let Some(text) = node.string().filter(|text| is_json(text))
+            && let Ok(inner) = Node::parse(&text)
+        {
+            return self.add_named(inner, spelling);
+        }
+        node.items().for_each(|item| self.add_named(item, spelling));
+        for (key, value) in node.members() {
+            let read = |_| decode(value.raw(), &mut Vec::new()).map(|value| value.read(spelling));
+            match Name::of(key).role().and_then(read).as_ref().and_then(Reading::shaped) {
+                Some(grid) => self.listed.push(grid.clone()),
+                None => self.add_named(value, spelling),
+            }
+        }
     }
 
     fn add(&mut self, text: &[u8], spelling: Spelling) {

@@ -62,7 +62,8 @@ pub fn id_group_and_join(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// A batch API gives each result an `id` of its own, and returns the caller's as `custom_id`.
+/// A batch API gives each result an `id` of its own, and returns the caller's as `custom_id`. Gemini's
+/// returns it as `key`.
 fn join_column(chooser: &Chooser<'_>) -> Result<Option<usize>, Refusal> {
     let request = chooser.request;
     if !request.is_paired() || request.options.join == Join::Position {
@@ -75,7 +76,8 @@ fn join_column(chooser: &Chooser<'_>) -> Result<Option<usize>, Refusal> {
         let has_name = |column: &Profile| column.report_name().eq_ignore_ascii_case(name) && !column.holds_grids();
         chooser.columns.iter().position(has_name)
     };
-    Ok(named("custom_id").or_else(|| named("id")))
+    let has_choices = chooser.columns.iter().any(|column| column.name.is_of_choices() && column.name.is_scored);
+    Ok(named("custom_id").or_else(|| named("id")).or_else(|| if has_choices { named("key") } else { None }))
 }
 
 /// `2` may be a name or a position, and is a doubt only if those are different columns.

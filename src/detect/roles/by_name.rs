@@ -15,9 +15,21 @@ pub fn shared(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
             let is_likely = |column: &Profile| column.name.is_shared && column.name.likely == Some(role);
             columns = chooser.free(|column| is_likely(column) && column.holds_grids());
         }
-        chooser.give_to_one_of(role.into(), &chooser.outermost(columns), Rule::Shared)?;
+        let mut columns = chooser.outermost(columns);
+        if !columns.is_empty() && chooser.request.wants(role) {
+            columns.extend(own_grids_left_unchecked(chooser, role));
+        }
+        chooser.give_to_one_of(role.into(), &columns, Rule::Shared)?;
     }
     Ok(())
+}
+
+/// `{"puzzle": …, "puzzles": [...]}` with `--puzzles-only`: nothing would look at the records' own puzzles.
+fn own_grids_left_unchecked(chooser: &Chooser<'_>, role: Role) -> Vec<usize> {
+    if chooser.request.scoring.is_some() || chooser.request.verifies_other_grids() {
+        return Vec::new();
+    }
+    chooser.free(|it| !it.name.is_shared && it.holds_grids() && it.holds_puzzles() == (role == Role::Puzzle))
 }
 
 /// `quizzes` with bare grids, or else `question` with a puzzle among its words.

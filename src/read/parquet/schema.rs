@@ -88,13 +88,13 @@ fn element(column: &ColumnDescriptor) -> Option<Element> {
 }
 
 /// Each field, with the numbers of its leaves. It has one leaf, unless it is a list of chat
-/// messages, which is read whole.
+/// messages or of replies, which is read whole.
 pub fn fields(schema: &SchemaDescriptor, leaves: &[Leaf], request: Request<'_>) -> Vec<(Field, Range<usize>)> {
     let mut fields = Vec::new();
     let mut numbers = 0..0;
     for siblings in leaves.chunk_by(|one, other| one.outer_steps() == other.outer_steps()) {
         numbers = numbers.end..numbers.end + siblings.len();
-        if is_chat(siblings) {
+        if is_chat(siblings) || (request.scoring.is_some() && is_list_of_replies(siblings)) {
             fields.push((
                 Field { name: name_of(siblings[0].outer_steps()), holds: ValueKind::Anything },
                 numbers.clone(),
@@ -112,13 +112,20 @@ pub fn fields(schema: &SchemaDescriptor, leaves: &[Leaf], request: Request<'_>) 
 
 /// Whether the leaves of one list's structs are those of chat messages, such as `role` and `content`.
 fn is_chat(siblings: &[Leaf]) -> bool {
-    let has_field = |names: [&str; 2]| {
-        siblings.iter().any(|leaf| {
-            let in_list = leaf.steps.get(leaf.outer_steps().len());
-            matches!(in_list, Some(Step::Field(name)) if names.contains(&name.as_str()))
-        })
-    };
-    has_field(["role", "from"]) && has_field(["content", "value"])
+    has_field(siblings, &["role", "from"]) && has_field(siblings, &["content", "value"])
+}
+
+/// Whether they are those of an API's choices or of a message's blocks. Their other leaves say which text is
+/// reasoning, and which was cut off.
+fn is_list_of_replies(siblings: &[Leaf]) -> bool {
+    siblings.len() > 1 && has_field(siblings, &["message", "content", "text"])
+}
+
+fn has_field(siblings: &[Leaf], names: &[&str]) -> bool {
+    siblings.iter().any(|leaf| {
+        let in_list = leaf.steps.get(leaf.outer_steps().len());
+        matches!(in_list, Some(Step::Field(name)) if names.contains(&name.as_str()))
+    })
 }
 
 fn name_of_leaf(schema: &SchemaDescriptor, number: usize, leaf: &Leaf, request: Request<'_>) -> Name {

@@ -78,7 +78,7 @@ impl<'a> Survey<'a> {
     }
 
     fn at_depth(&self, value: &[u8], name: &Name, position: Position, depth: usize) -> Contents {
-        if value.len() < self.shortest_grid || name.says_no_grids {
+        if value.len() < self.shortest_grid {
             return Contents::Nothing;
         }
         let contents = match value[0] {
@@ -89,6 +89,9 @@ impl<'a> Survey<'a> {
             b'{' => self.of_object(value, position, depth),
             _ => self.of_scalar(value, name, position),
         };
+        if name.says_no_grids && matches!(contents, Contents::Grid | Contents::Words) {
+            return Contents::Nothing;
+        }
         // `{"id": 7, "outputs": [{"text": "…"}, …]}` is one record with several answers. A group has its own puzzles.
         let is_scored_item = self.is_score() && position == Position::Item;
         if is_scored_item && contents.has_collections() && !puzzles::are_in(value, name, self) {
@@ -110,7 +113,7 @@ impl<'a> Survey<'a> {
             return if self.finds_grid(list) { Contents::Words } else { Contents::Nothing };
         }
         // The rows of a 16x16 grid would pass for 4x4 grids.
-        if whole_grid(list, &self.spellings).is_some() {
+        if items(&list[1..]).nth(1).is_some() && whole_grid(list, &self.spellings).is_some() {
             return Contents::Grid;
         }
         let mut groups = 0;
@@ -255,6 +258,10 @@ mod tests {
             (r#"{"easy": P, "medium": P, "hard": P}"#, Collection(Container::Keyed)),
             (r#"{"a": [P, S], "b": [P, S]}"#, Collection(Container::Keyed)),
             ("{P: S}", Collection(Container::Keyed)),
+            (r#"{"easy": R, "hard": "TODO"}"#, Collection(Container::Keyed)),
+            (r#"{"first": R, "second": {"puzzle": "004300209000"}}"#, Collection(Container::Keyed)),
+            (r#"{"canonical": [R]}"#, Containers),
+            (r#"{"game": R, "error": null}"#, Record),
             ("R", Record),
             (r#"{"start": P, "end": S}"#, Record),
             (r#"{"grid1": P, "grid2": S}"#, Record),
@@ -262,7 +269,7 @@ mod tests {
             (r#"{"doc": {"puzzle": P}, "reward": {"gold": S}}"#, Record),
             (r#"{"puzzle1": P, "solution1": S, "puzzle2": P, "solution2": S}"#, Record),
             (r#"{"puzzle": P, "response": "none", "events": [{"input": P}]}"#, Record),
-            (r#"{"regions": [S, S], "times": [1700000000000000], "authors": ["A. Writer"]}"#, Nothing),
+            (r#"{"regions": S, "times": [1700000000000000], "authors": ["A. Writer"]}"#, Nothing),
         ] {
             let json = text.replace('R', r#"{"puzzle": P, "solution": S}"#);
             let json = json.replace('P', &format!("\"{PUZZLE}\"")).replace('S', &format!("\"{SOLVED}\""));

@@ -2,13 +2,13 @@
 
 use super::Container;
 use super::contents::{Contents, Position, Survey};
-use super::likeness::whole_grid;
+use super::likeness::{is_damaged_record, is_placeholder, whole_grid};
 use super::puzzles::are_pair;
 use crate::detect::columns::Name;
-use crate::detect::failure::{is_failure_word, mentions_failure};
-use crate::detect::grids::has_grid_run;
+use crate::detect::failure::mentions_failure;
+use crate::detect::grids::{count_blanks, has_grid_run};
 use crate::detect::{Request, SAMPLE};
-use crate::grid::{Grid, Role};
+use crate::grid::{Grid, Role, is_cell};
 use crate::json::framing::{items, leaves, members};
 use crate::text::is_among;
 
@@ -62,7 +62,10 @@ pub fn is_keyed(object: &[u8], holders: &[Holder<'_>], position: Position, surve
     if position == Position::Item && !are_objects && !(are_numbered && holders.len() >= 3) {
         return false;
     }
+    let is_other_record =
+        |(key, value): (&[u8], &[u8])| key != holders[0].key && is_damaged_record(value, survey.request.spelling());
     match holders {
+        [_] if are_objects && members(object).take(SAMPLE).any(is_other_record) => true,
         [only] => only.contents != Contents::Words && is_one_of_a_series(only.key, object),
         [one, other] if are_puzzle_and_solution(one, other, survey) => false,
         _ if are_numbered => true,
@@ -96,20 +99,26 @@ fn is_row_of_pair(holder: &Holder<'_>, survey: &Survey<'_>) -> bool {
     matches!(&grids[..], [one, other] if are_pair(one, other))
 }
 
-/// `{"7": …}`, or `{"no1": …, "no2": null}`.
+/// `{"7": …}`, `{"no1": …, "no2": null}` or `{"easy": …, "hard": "TODO"}`.
 fn is_one_of_a_series(key: &[u8], object: &[u8]) -> bool {
     let stem = |key: &[u8]| -> Vec<u8> { key.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect() };
-    let is_sibling = |(other, _): (&[u8], &[u8])| other != key && stem(other) == stem(key);
-    has_digit(key) && (stem(key).is_empty() || members(object).take(SAMPLE).any(is_sibling))
+    let is_sibling = |(other, _): (&[u8], &[u8])| {
+        other != key && ((has_digit(key) && stem(other) == stem(key)) || (is_level(key) && is_level(other)))
+    };
+    (has_digit(key) && stem(key).is_empty()) || members(object).take(SAMPLE).any(is_sibling)
 }
 
 /// `{"start": "0043…", "end": "8643…"}`, or the same with each grid in an object.
 fn are_puzzle_and_solution(one: &Holder<'_>, other: &Holder<'_>, survey: &Survey<'_>) -> bool {
     match (&one.grids(survey)[..], &other.grids(survey)[..]) {
         ([(_, one)], [(_, other)]) => are_pair(one, other),
-        // One of two bare grids is damaged, so only the keys can tell.
-        _ => one.contents == Contents::Grid && !(has_digit(one.key) && has_digit(other.key)),
+        // One of two bare grids is damaged. They are a pair if just one has many blanks.
+        _ => one.contents == Contents::Grid && has_many_blanks(one.value) != has_many_blanks(other.value),
     }
+}
+
+fn has_many_blanks(grid: &[u8]) -> bool {
+    5 * count_blanks(grid) >= grid.iter().filter(|&&byte| is_cell(byte)).count()
 }
 
 /// `{"easy": {"puzzle": …}, "hard": {"puzzle": …}}`, but not `{"doc": {"puzzle": …}, "reward": {"gold": …}}`.
@@ -125,8 +134,9 @@ fn have_same_fields(holders: &[Holder<'_>], survey: &Survey<'_>) -> bool {
 }
 
 /// Whether a member at the start or the end of a keyed object describes the records and is none of them, as
-/// `"version": 2` does. Any doubt makes it a record, so that `"hard": "TODO"` is a finding.
-pub fn describes_records(key: &[u8], value: &[u8], survey: &Survey<'_>) -> bool {
+/// `"version": 2` does. Any doubt makes it a record, so that `"hard": "TODO"` is a finding. If the records
+/// `are_objects`, a string is seldom one of them.
+pub fn describes_records(key: &[u8], value: &[u8], are_objects: bool, survey: &Survey<'_>) -> bool {
     const NAMES: &[&str] = &[
         "about",
         "author",
@@ -149,13 +159,21 @@ pub fn describes_records(key: &[u8], value: &[u8], survey: &Survey<'_>) -> bool 
         "url",
         "version",
     ];
-    if has_digit(key) || mentions_failure(key) {
+    if has_digit(key) || is_level(key) || mentions_failure(key) || is_placeholder(value) {
         return false;
     }
     let is_count_or_flag = matches!(value.first(), Some(b'0'..=b'9' | b't' | b'f'));
-    let is_usual = is_among(key, NAMES) || matches!(key.first(), Some(b'_' | b'$'));
+    let is_usual =
+        is_among(key, NAMES) || matches!(key.first(), Some(b'_' | b'$')) || (are_objects && value.starts_with(b"\""));
     let has_piece = || has_grid_run(value, survey.request.spelling().shape) || survey.finds_grid(value);
-    (is_count_or_flag || is_usual) && !is_failure_word(value) && !has_piece()
+    (is_count_or_flag || is_usual) && !has_piece()
+}
+
+fn is_level(key: &[u8]) -> bool {
+    is_among(
+        key,
+        &["beginner", "easy", "medium", "normal", "hard", "expert", "master", "extreme", "evil", "diabolical"],
+    )
 }
 
 fn has_digit(key: &[u8]) -> bool {

@@ -4,10 +4,11 @@ use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
 use crate::detect::failure::is_failure_word;
 use crate::detect::grids::{has_few_repeats, has_grid_run, is_varied, looks_like_grid, read_leniently, search};
-use crate::grid::{BoxShape, Grid, Spelling, Value};
-use crate::json::framing::{items, key_and_value};
+use crate::grid::{BoxShape, Grid, Spelling, Value, is_cell};
+use crate::json::framing::{items, key_and_value, members};
 use crate::json::{decode, is_object_of_rows, string_end};
 use crate::prose::is_chat;
+use crate::text::is_among;
 
 /// How far down a search for grids goes.
 const SEARCH_DEPTH: usize = 8;
@@ -100,22 +101,31 @@ pub fn is_records(value: &[u8], spelling: Spelling) -> bool {
 /// Whether `value` is an array whose first record is all damage: `[{"solution": "timeout"}]`, or
 /// a grid that lost most of its rows.
 pub fn is_damaged_records(value: &[u8], spelling: Spelling) -> bool {
-    let is_damaged =
-        |raw: &[u8]| is_value(raw, |value| is_failure_word(value.text) || has_grid_run(value.text, spelling.shape));
-    let is_damaged_grid = |(_, member)| {
-        key_and_value(member).is_some_and(|(key, value)| {
-            Name::of(key).role().is_some() && (matches!(value, b"null" | b"\"\"") || is_damaged(value))
-        })
-    };
     match value.strip_prefix(b"[").and_then(|inside| items(inside).next()) {
-        Some((_, [b'{', members @ ..])) => items(members).any(is_damaged_grid),
+        Some((_, record @ [b'{', ..])) => is_damaged_record(record, spelling),
         Some((_, rows @ [b'[', inside @ ..])) => {
             let is_row =
                 |(_, row): (usize, &[u8])| row.starts_with(b"[") && items(&row[1..]).count() == spelling.shape.side();
-            items(inside).all(is_row) && is_damaged(rows)
+            items(inside).all(is_row) && is_piece(rows, spelling)
         }
         _ => false,
     }
+}
+
+/// Whether `value` is an object that has a piece of a grid, or nothing, under a role's name.
+pub fn is_damaged_record(value: &[u8], spelling: Spelling) -> bool {
+    let is_damaged = |value: &[u8]| is_placeholder(value) || is_piece(value, spelling);
+    members(value).any(|(key, value)| Name::of(key).role().is_some() && is_damaged(value))
+}
+
+/// What stands where a grid or a record is missing.
+pub fn is_placeholder(raw: &[u8]) -> bool {
+    is_among(raw, &["\"\"", "\"todo\"", "\"tbd\""]) || is_failure_word(raw)
+}
+
+fn is_piece(raw: &[u8], spelling: Spelling) -> bool {
+    let is_row_or_more = |text: &[u8]| text.len() >= spelling.shape.side() && text.iter().copied().all(is_cell);
+    is_value(raw, |value| has_grid_run(value.text, spelling.shape) || (raw[0] == b'"' && is_row_or_more(value.text)))
 }
 
 fn has_inside(raw: &[u8], depth: usize, spelling: Spelling, test: &dyn Fn(&[u8]) -> bool) -> bool {

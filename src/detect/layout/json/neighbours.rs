@@ -1,11 +1,13 @@
 //! What the other members of an object mean for the collections beside them.
 
-use super::contents::Survey;
-use super::likeness::{is_bare_grid, is_damaged_records, obeys_rules, whole_grid};
+use super::Container;
+use super::contents::{Contents, Position, Survey};
+use super::likeness::{is_bare_grid, is_damaged_record, is_damaged_records, is_placeholder, obeys_rules, whole_grid};
 use super::puzzles;
+use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
 use crate::detect::failure::{is_failure_word, mentions_failure};
-use crate::grid::Role;
+use crate::grid::{Role, Spelling};
 use crate::json::framing::{items, leaves, members};
 
 /// What becomes of a member that has grids and is no collection.
@@ -37,7 +39,8 @@ impl LooseGrids {
                 || whole_grid(value, &survey.spellings).is_some_and(|grid| obeys_rules(&grid))
         };
         let is_named_grid = is_grid && name.role().or(name.likely).is_some();
-        let has_bare_grid = is_named_grid || leaves(value).iter().any(|leaf| is_bare(leaf.value));
+        let is_damaged = is_damaged_record(value, survey.request.spelling());
+        let has_bare_grid = is_named_grid || is_damaged || leaves(value).iter().any(|leaf| is_bare(leaf.value));
         LooseGrids { is_named_grid, is_grid, has_bare_grid, has_puzzle: puzzles::are_in(value, name, survey) }
     }
 
@@ -56,9 +59,21 @@ impl Survey<'_> {
         puzzles::are_in(collection, name, self)
     }
 
-    /// Whether a list in which no grid was found is a collection all the same: `[{"solution": "timeout"}]`.
-    pub fn is_damaged_collection(&self, list: &[u8]) -> bool {
-        is_damaged_records(list, self.request.spelling())
+    /// What a value in which no grid was found is, beside others that have some. `[{"solution": "timeout"}]` is a
+    /// collection all the same, and `{"puzzle": "0043"}` a record.
+    pub fn contents_if_damaged(&self, value: &[u8], position: Position) -> Contents {
+        if is_damaged_records(value, self.request.spelling()) {
+            return Contents::Collection(Container::Array);
+        }
+        // A log's settings may have `"output": null` or `"target": ""`.
+        let has_piece = members(value).any(|(key, value)| Name::of(key).role().is_some() && !is_placeholder(value));
+        let is_record = position != Position::Top && has_piece && is_damaged_record(value, self.request.spelling());
+        if is_record { Contents::Record } else { Contents::Nothing }
+    }
+
+    /// Whether the records of a keyed collection are objects.
+    pub fn has_objects(&self, keyed: &[u8]) -> bool {
+        members(keyed).take(SAMPLE).any(|(_, value)| value.starts_with(b"{") && self.finds_grid(value))
     }
 
     /// Whether a score leaves out a collection with no puzzles, given that another has some. A log may repeat its
@@ -79,10 +94,10 @@ pub fn is_list_of_failures(key: &[u8], list: &[u8]) -> bool {
 
 /// The same for an object beside a keyed collection: `"failed": {"no9": 3}` or `"expert": {"1": "TODO"}`.
 pub fn is_object_of_failures(key: &[u8], object: &[u8]) -> bool {
-    let is_like_record = |(key, value): (&[u8], &[u8])| {
-        key.iter().any(u8::is_ascii_digit) && matches!(value.first(), Some(b'"' | b'{' | b'n'))
-    };
-    members(object).next().is_some() && (mentions_failure(key) || members(object).all(is_like_record))
+    let has_ids = members(object).all(|(key, _)| key.iter().any(u8::is_ascii_digit));
+    let has_failed = |value: &[u8]| is_placeholder(value) || is_damaged_record(value, Spelling::default());
+    let are_all_failures = has_ids && members(object).all(|(_, value)| has_failed(value));
+    members(object).next().is_some() && (mentions_failure(key) || are_all_failures)
 }
 
 /// A member or an item that is a collection, or has some.

@@ -36,8 +36,7 @@ pub fn nesting(head: Head<'_>, request: Request<'_>) -> Option<Nesting> {
     let (first, rest) = text.split_at(end.unwrap_or(text.len()));
     let survey = Survey::new(request);
     if lines(rest).any(|line| !is_skipped_in_json(line.text, request.spelling())) {
-        let is_group = is_sound(first) && survey.contents(first, &Name::default(), Position::Item).has_collections();
-        return Some(if is_group && first.starts_with(b"{") { Nesting::Groups } else { Nesting::Flat });
+        return Some(if starts_with_group(text, &survey) { Nesting::Groups } else { Nesting::Flat });
     }
     if end.is_none() && has_cut_first_line(text) {
         return Some(Nesting::Flat);
@@ -60,6 +59,22 @@ pub fn nesting(head: Head<'_>, request: Request<'_>) -> Option<Nesting> {
     // The records may come after more than the limit of other members.
     let is_too_long_for_a_record = end.is_none() && head.extent == Extent::Cut && head.text.len() > RECORD_LIMIT;
     Some(if contents.has_collections() || is_too_long_for_a_record { Nesting::Document } else { Nesting::Flat })
+}
+
+/// Whether the first of the objects in `text` that has grids is a group. A pack before it may be empty.
+fn starts_with_group(mut text: &[u8], survey: &Survey<'_>) -> bool {
+    for _ in 0..FIRST_LINES {
+        let Ok(Some(length)) = container_length(text) else { return false };
+        let (value, rest) = text.split_at(length);
+        if !value.starts_with(b"{") || !is_sound(value) {
+            return false;
+        }
+        match survey.contents(value, &Name::default(), Position::Item) {
+            Contents::Nothing => text = rest.trim_ascii_start(),
+            contents => return contents.has_collections(),
+        }
+    }
+    false
 }
 
 /// Whether `value` is valid JSON as far as it goes.

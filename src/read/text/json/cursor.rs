@@ -93,8 +93,8 @@ impl<'a> Cursor<'a> {
         Ok(true)
     }
 
-    /// Passes a key and its colon, and stops at the value.
-    pub fn key(&mut self) -> Result<Vec<u8>, Error> {
+    /// Passes a key and its colon, and stops at the value. It also returns how long the key is as written.
+    pub fn key(&mut self) -> Result<(Vec<u8>, u64), Error> {
         if self.next_byte()? != b'"' {
             return Err(corrupt(SyntaxError::Expected("a key in double quotes")));
         }
@@ -106,7 +106,7 @@ impl<'a> Cursor<'a> {
         self.skip(end);
         self.expect(b':', "`:`")?;
         self.next_byte()?;
-        Ok(key)
+        Ok((key, end as u64))
     }
 
     /// At most `limit` bytes of the value that starts here. The cost is that of the value, if it is shorter.

@@ -105,7 +105,8 @@ impl Neighbours {
         let mut frame = std::mem::take(&mut self.frame);
         frame.index =
             self.gridless.iter().find(|it| it.is_list && it.member.key == b"index").map(|it| it.member.clone());
-        self.gridless.retain(|it| !matches!(&it.member.key[..], b"columns" | b"index"));
+        self.gridless
+            .retain(|it| !matches!(&it.member.key[..], b"columns" | b"index" | b"column_names" | b"index_names"));
         data.frame = Some(frame);
     }
 

@@ -8,6 +8,7 @@ use crate::detect::columns::Name;
 use crate::detect::layout::json::Container;
 use crate::error::{Error, ErrorCode};
 use crate::io::inner;
+use crate::json::framing::{items, leaves};
 use crate::text::{excerpt, quoted};
 
 /// A longer key, or a longer path, is cut short in an input's name.
@@ -105,6 +106,10 @@ pub struct Outline {
     /// Titles that have no collection in their own container.
     pub titles: Vec<Member>,
     pub doubt: Option<Doubt>,
+    /// The records in all collections.
+    pub records: u64,
+    /// The path and the length of the first lists with no grid, at any depth.
+    lengths: Vec<(String, u64)>,
     /// The last line of the document.
     pub lines: u64,
     /// What ended the walk before the end of the document.
@@ -112,6 +117,17 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// Notes the lists in `value`, which has no grid and stands at `path`.
+    pub fn note_lengths(&mut self, value: &[u8], path: &Path) {
+        const MOST: usize = 1000;
+        for leaf in leaves(value).into_iter().take(MOST - self.lengths.len()) {
+            if let Some(inside) = leaf.value.strip_prefix(b"[") {
+                let path = leaf.path.iter().fold(path.clone(), |path, key| path.child(key));
+                self.lengths.push((path.text, items(inside).count() as u64));
+            }
+        }
+    }
+
     /// Settles what only the whole document shows. `packs/1/puzzles` with no grid has failed if `packs/0/puzzles`
     /// is a collection.
     pub fn finish(&mut self) {
@@ -125,6 +141,13 @@ impl Outline {
             } else {
                 self.doubt.get_or_insert(Doubt::Failures { path: vacancy.path, line: vacancy.line });
             }
+        }
+        // Where there is one collection, `meta.ratings` may go with it from any distance.
+        if let [only] = &mut self.collections[..]
+            && only.frame.is_none()
+            && let Some((path, _)) = self.lengths.iter().find(|&&(_, length)| length == self.records && length > 1)
+        {
+            only.parallel = Some(path.clone());
         }
         if let Some(first) = self.collections.first_mut() {
             first.titles.append(&mut self.titles);

@@ -1,5 +1,7 @@
 //! Goes down through the lists and objects of a JSON document until it meets records.
 
+use std::rc::Rc;
+
 use super::cursor::Cursor;
 use super::neighbours::Neighbours;
 use super::outline::{Collection, Member, Outline, Path, Vacancy};
@@ -115,9 +117,8 @@ impl Walk<'_, '_> {
         for limit in [COLLECTION_START, RECORD_LIMIT] {
             let glimpse = self.cursor.glimpse(limit)?;
             look = Look { contents: self.survey.contents(glimpse.text, name, position), length: glimpse.text.len() };
-            let is_gridless = look.contents == Contents::Nothing && !name.says_no_grids;
-            if is_gridless && self.survey.is_damaged_collection(glimpse.text) {
-                look.contents = Contents::Collection(Container::Array);
+            if look.contents == Contents::Nothing && !name.says_no_grids {
+                look.contents = self.survey.contents_if_damaged(glimpse.text, position);
             }
             if glimpse.is_whole || look.contents.has_collections() {
                 return Ok(look);
@@ -138,9 +139,8 @@ impl Walk<'_, '_> {
         }
         let text = self.cursor.seen(look.length);
         let (is_list, has_puzzles) = (text.starts_with(b"["), self.survey.has_puzzles(text, &label.name));
-        let first_record =
-            if is_list { items(&text[1..]).next().map(|it| it.1) } else { members(text).last().map(|it| it.1) };
-        let has_bare_grids = first_record.is_some_and(|record| !record.starts_with(b"{"));
+        let are_objects =
+            if is_list { text[1..].trim_ascii_start().starts_with(b"{") } else { self.survey.has_objects(text) };
         let mut collection = Collection {
             path: label.path.clone(),
             container: if is_list { Container::Array } else { Container::Keyed },
@@ -169,24 +169,25 @@ impl Walk<'_, '_> {
         if is_collection {
             let position = self.outline.collections.len();
             self.outline.keys.insert((label.path.depth, label.key));
-            let records = self.collection(collection)?;
+            let records = self.collection(collection, are_objects)?;
+            self.outline.records += records;
             around.add_collection(position, records);
-            sibling.bare_grids = has_bare_grids.then_some(records);
+            sibling.bare_grids = (!are_objects).then_some(records);
         }
         around.add_sibling(label.path, sibling);
         Ok(())
     }
 
     /// Passes the rest of a collection, and returns how many records that had.
-    fn collection(&mut self, mut collection: Collection) -> Result<u64, Error> {
+    fn collection(&mut self, mut collection: Collection, are_objects: bool) -> Result<u64, Error> {
         let container = collection.container;
         if container == Container::Keyed {
-            self.skip_descriptions()?;
+            self.skip_descriptions(are_objects)?;
             (collection.text.start, collection.records.start) = (self.cursor.offset, self.cursor.offset);
             collection.lines.start = self.cursor.line;
         }
         let survey = &self.survey;
-        let is_record = |text: &[u8]| container == Container::Array || !is_description(text, survey);
+        let is_record = |text: &[u8]| container == Container::Array || !is_description(text, are_objects, survey);
         let passed = self.cursor.skip_records(container, is_record);
         if let Ok(passed) = &passed {
             collection.records.end = passed.end;
@@ -205,10 +206,10 @@ impl Walk<'_, '_> {
     }
 
     /// Passes the members that stand before the records of a keyed object.
-    fn skip_descriptions(&mut self) -> Result<(), Error> {
+    fn skip_descriptions(&mut self, are_objects: bool) -> Result<(), Error> {
         loop {
             let member = self.cursor.member()?;
-            if !is_description(member, &self.survey) {
+            if !is_description(member, are_objects, &self.survey) {
                 return Ok(());
             }
             let length = member.len();
@@ -276,11 +277,13 @@ impl Walk<'_, '_> {
     fn member(&mut self, object: &Path, around: &mut Neighbours) -> Result<(), Error> {
         self.cursor.next_byte()?;
         let (start, line) = (self.cursor.offset, self.cursor.line);
-        let key = self.cursor.key()?;
+        let (key, key_length) = self.cursor.key()?;
         let label = Label { name: Name::of(&key), path: object.child(&key), key, start, line };
-        if self.survey.finds_grid(&label.key) {
-            around.titles.push(Member { value: start..self.cursor.offset, ..self.member_up_to_here(&label, start) });
-        }
+        let key_with_grid = self.survey.finds_grid(&label.key).then(|| Member {
+            key: b"(key)".to_vec(),
+            value: start..start + key_length,
+            ..self.member_up_to_here(&label, start)
+        });
         let mut look = self.look(&label.name, Position::Member)?;
         if look.contents.has_collections() {
             // pandas' `orient="split"` names the elements of its rows.
@@ -290,8 +293,16 @@ impl Walk<'_, '_> {
                 look.contents = Contents::Collection(Container::Array);
                 around.set_data(self.outline.collections.len());
             }
-            return self.enter(label, look, around);
+            let first = self.outline.collections.len();
+            self.enter(label, look, around)?;
+            // `{"0043…": ["8643…", "8643…"]}` has a puzzle for a key.
+            if let Some(key) = key_with_grid {
+                let shared: Rc<[Member]> = Rc::new([key]);
+                self.outline.collections[first..].iter_mut().for_each(|it| it.shared.push(Rc::clone(&shared)));
+            }
+            return Ok(());
         }
+        around.titles.extend(key_with_grid);
         if look.contents == Contents::Nothing {
             return self.pass_gridless(label, look.length, around).map(drop);
         }
@@ -317,6 +328,7 @@ impl Walk<'_, '_> {
             let name_of = |item: Node<'_>| Name::of(&item.string().unwrap_or_else(|| item.raw().to_vec()));
             around.frame.columns = Node::parse(text).map_err(corrupt)?.items().map(name_of).collect();
         }
+        self.outline.note_lengths(text, &label.path);
         if label.path.is_within(self.part) {
             self.outline.vacancies.extend(vacancies_in(text, &label));
         }
@@ -349,9 +361,9 @@ impl Walk<'_, '_> {
 }
 
 /// Whether a member of a keyed object is none of its records. Its syntax must be sound, since no reader judges it.
-fn is_description(member: &[u8], survey: &Survey<'_>) -> bool {
+fn is_description(member: &[u8], are_objects: bool, survey: &Survey<'_>) -> bool {
     key_and_value(member)
-        .is_some_and(|(key, value)| describes_records(key, value, survey) && Node::parse(value).is_ok())
+        .is_some_and(|(key, value)| describes_records(key, value, are_objects, survey) && Node::parse(value).is_ok())
 }
 
 /// `{"pack": 2, "error": "timeout"}` among groups that have puzzles.
