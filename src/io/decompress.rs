@@ -75,6 +75,8 @@ impl OneStream for BzDecoder<Stream<'_>> {
 struct Zstd<'a> {
     compressed: Stalling<'a>,
     context: zstd::stream::raw::Decoder<'static>,
+    /// The last call filled its buffer, so more may come with no further input.
+    may_hold_output: bool,
     is_at_end: bool,
 }
 
@@ -82,7 +84,7 @@ impl<'a> Zstd<'a> {
     fn new(compressed: Stream<'a>) -> io::Result<Zstd<'a>> {
         let mut context = zstd::stream::raw::Decoder::new()?;
         context.set_parameter(zstd::stream::raw::DParameter::WindowLogMax(ZSTD_WINDOW_LOG))?;
-        Ok(Zstd { compressed: Stalling(compressed), context, is_at_end: false })
+        Ok(Zstd { compressed: Stalling(compressed), context, may_hold_output: false, is_at_end: false })
     }
 }
 
@@ -90,16 +92,15 @@ impl Read for Zstd<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         use zstd::stream::raw::Operation;
 
-        // What the context holds already goes first, since more input may be slow to come.
-        let mut status = None;
         while !self.is_at_end && !buffer.is_empty() {
-            let input = if status.is_some() { self.compressed.fill_buf()? } else { &[] };
-            if status.is_some() && input.is_empty() {
+            let input = if self.may_hold_output { &[] } else { self.compressed.fill_buf()? };
+            if input.is_empty() && !self.may_hold_output {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
-            let step = status.insert(self.context.run_on_buffers(input, buffer)?);
+            let step = self.context.run_on_buffers(input, buffer)?;
             self.compressed.consume(step.bytes_read);
             self.is_at_end = step.remaining == 0;
+            self.may_hold_output = !self.is_at_end && step.bytes_written == buffer.len();
             if step.bytes_written > 0 {
                 return Ok(step.bytes_written);
             }

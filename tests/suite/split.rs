@@ -45,6 +45,22 @@ fn records_keep_their_bytes_under_the_header() {
 }
 
 #[test]
+fn every_line_of_a_header_is_kept() {
+    let cells = (0..81).map(|cell| format!("c{cell}")).collect::<Vec<_>>().join(",") + "\n";
+    let short_row = fill("$C")[2..].to_owned() + "\n";
+    for (title, header, good, bad) in [
+        ("", "| id | solution |\r\n|---|---|\r\n", "| 1 | $S |\r\n", "| 2 | $W |\r\n"),
+        ("My set,\n", "solution,time\n(cells),(ms)\n", "$S,3\n", "$W,4\n"),
+        ("Sudoku, 2024 edition\n", "grids,meta\nsolution,time\n", "$S,3\n", "$W,4\n"),
+        ("", "sep=;\nid;solution\n", "1;$S\n", "2;$W\n"),
+        ("", &cells, "$C\n", &short_row),
+    ] {
+        let parts = split(&[&[title, header, good, bad, good].concat()], &Options::default()).unwrap();
+        assert_eq!(parts, [fill(&[header, good, good].concat()), fill(&[header, bad].concat())]);
+    }
+}
+
+#[test]
 fn a_large_compressed_input_comes_out_plain_and_in_order() {
     let text = generated(Recipe { records: 20_000, seed: 1, pairs: true, invalid: 0.1, ..Recipe::default() });
     let is_valid =

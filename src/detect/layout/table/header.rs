@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use csv::ByteRecord;
 
@@ -10,7 +11,7 @@ use crate::delimited::Delimiter;
 use crate::detect::Request;
 use crate::detect::columns::Meaning;
 use crate::detect::failure::{is_failure_word, is_null_word, mentions_failure, reports_failure};
-use crate::detect::grids::{longest_spelled_run, looks_like_grid};
+use crate::detect::grids::{holds_grid, longest_spelled_run, looks_like_grid};
 use crate::grid::tokens::{trim, without_digits};
 use crate::grid::{BoxShape, Spelling, Value};
 
@@ -57,6 +58,36 @@ pub fn find(lines: &[Line<'_>], first_record: usize, delimiter: Delimiter, reque
     let units = has_units.then_some(header + 1);
     let names = records.names_over_columns(&above[header]);
     Top { header: Some(header), units, names: Some(names), body: units.unwrap_or(header) + 1 }
+}
+
+impl Top {
+    /// The lines that a split copies: the header, its units, and the lines directly above it that belong to it.
+    pub fn heading(&self, lines: &[Line<'_>], spelling: Spelling) -> Range<usize> {
+        let Some(header) = self.header else {
+            let names_cells = self.body.checked_sub(1).is_some_and(|last| is_over_cells(&lines[last], spelling));
+            return self.body - usize::from(names_cells)..self.body;
+        };
+        let mut first = header;
+        while first > 0 && is_upper_header(&lines[first - 1], &lines[first], spelling) {
+            first -= 1;
+        }
+        first..self.body
+    }
+}
+
+/// `c0,c1,…,c80`. If a row has too few cells, each line is read as one grid, and this line is left with no columns.
+fn is_over_cells(line: &Line<'_>, spelling: Spelling) -> bool {
+    let names = |separator: &u8| line.text.split(|byte| byte == separator).count();
+    b",;\t| ".iter().any(|separator| names(separator) == spelling.shape.cells())
+}
+
+/// Excel's `sep=;`, or an outer level of pandas' column names: `input,grids,grids` over `id,puzzle,solution`. A title
+/// that a spreadsheet has padded with separators fills only one field.
+fn is_upper_header(line: &Line<'_>, below: &Line<'_>, spelling: Spelling) -> bool {
+    let names = line.fields.iter().filter(|field| !trim(field).is_empty()).count();
+    let is_level = line.fields.len() == below.fields.len() && names > 1 && !is_phrase(line) && !line.is_comment;
+    let has_grid = holds_grid(Value::text(line.text), spelling);
+    line.end() == below.start && (line.text.starts_with(b"sep=") || is_level) && !has_grid
 }
 
 /// Of lines with equal evidence, the first is the header.

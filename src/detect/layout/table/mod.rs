@@ -43,7 +43,7 @@ pub struct TableHead<'h> {
     pub layout: TableLayout,
     /// One for each column.
     pub names: Vec<Name>,
-    /// The header as it is written, with its line end.
+    /// All lines of the header as they are written, with their line ends.
     pub header: Option<&'h [u8]>,
     /// Where the first records are in the head, with their line ends.
     pub records: Vec<Range<usize>>,
@@ -77,6 +77,7 @@ pub(super) fn detect<'h>(split: SplitHead<'h>, request: Request<'_>) -> Result<T
         }
     }
     titles.extend(remarks.examples(head.text, request.spelling()));
+    let heading = &lines[top.heading(&lines, request.spelling())];
     let name = |field: usize| Name::of(top.names.as_ref().and_then(|names| names.get(field)).unwrap_or_default());
     let table = TableHead {
         layout: TableLayout {
@@ -88,7 +89,7 @@ pub(super) fn detect<'h>(split: SplitHead<'h>, request: Request<'_>) -> Result<T
             remarks,
         },
         names: (0..width).map(name).collect(),
-        header: header.map(|header| header.text),
+        header: heading.first().zip(heading.last()).map(|(first, last)| &head.text[first.start..last.end()]),
         records: records.iter().map(|line| line.start..line.end()).collect(),
         obstacle,
     };
