@@ -40,10 +40,21 @@ fn examples() -> impl Iterator<Item = [&'static str; 3]> {
     lines.map(|line| line.split_whitespace().collect::<Vec<_>>().try_into().unwrap())
 }
 
-/// The examples, and then random minimal puzzles.
+/// Generated puzzles that a simpler fast rater would get wrong.
+const TRAPS: [&str; 5] = [
+    // A direct hidden set is still the easiest step, after a pointing or a claiming has raised the rating.
+    "200001900080050000340600078000000089030000500708000000010040093000370600000200005",
+    "650000700000183000003000009000900070960005208400000000006050000300402010000370000",
+    // The search for cycles misses one, because of a path that is not part of it.
+    "000954003000000000000023570005060000020000054086007000400000006007090000900805300",
+    "700056904000420000000000068005080037000900080060302090030060000810007000940200000",
+    "700823000805100000036070000040600209160000000000000500200705004000060900007000308",
+];
+
+/// The examples, the traps, and then random minimal puzzles.
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let examples = examples().map(|[_, _, puzzle]| grid(puzzle).0);
-    examples.chain(MinimalPuzzles::new(150, 1).puzzles).map(Case::of).collect()
+    let chosen = examples().map(|[_, _, puzzle]| puzzle).chain(TRAPS).map(|puzzle| grid(puzzle).0);
+    chosen.chain(MinimalPuzzles::new(250, 1).puzzles).map(Case::of).collect()
 });
 
 #[test]

@@ -60,6 +60,7 @@ pub fn rate(kernel: Kernel, puzzles: &[[u8; CELLS]], solutions: &[[u8; CELLS]]) 
 #[inline(always)]
 fn rate_one(puzzle: &[u8; CELLS], solution: &[u8; CELLS], chains: &mut Chains) -> Difficulty {
     let mut state = State::of(puzzle, solution);
+    singles::fill_easiest(&mut state);
     singles::fill(&mut state);
     if state.is_solved() {
         return state.difficulty;
@@ -73,7 +74,7 @@ fn rate_one(puzzle: &[u8; CELLS], solution: &[u8; CELLS], chains: &mut Chains) -
                 let Some(step) = hard_step(&board, solution, &removals, chains) else { return Difficulty::Extreme };
                 let is_hardest = !state.has_reached(step.value);
                 state.take(&step);
-                // Below this, most puzzles go on to need a harder step, so trying would be a waste.
+                // At lower values, most puzzles go on to need a harder step.
                 let is_worth_trying = is_hardest && step.value > Technique::MixedChain.base();
                 if is_worth_trying && needs_nothing_harder(state.clone(), &subsets, &mut removals, chains) {
                     break;
@@ -92,6 +93,7 @@ fn rate_one(puzzle: &[u8; CELLS], solution: &[u8; CELLS], chains: &mut Chains) -
 /// they finish the puzzle, one of them applies wherever the plain rater goes, and it never takes a harder step.
 #[inline(always)]
 fn needs_nothing_harder(mut state: State, subsets: &Subsets, removals: &mut Removals, chains: &mut Chains) -> bool {
+    let bookmark = chains.bookmark();
     chains.remove_known(&mut state);
     loop {
         singles::fill(&mut state);
@@ -103,7 +105,7 @@ fn needs_nothing_harder(mut state: State, subsets: &Subsets, removals: &mut Remo
         }
         let board = state.board();
         if !chains.remove_all(&board, &mut state) && !take_sets_or_wings(&mut state, &board, subsets, removals) {
-            chains.forget();
+            chains.go_back(bookmark);
             return false;
         }
     }

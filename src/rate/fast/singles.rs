@@ -6,11 +6,10 @@ use crate::rate::scale::{HIDDEN_SINGLE_IN_LINE, Technique};
 use crate::rate::sets::{CellSet, UNITS};
 
 /// Places hidden singles until none is left, and naked ones too once they cost nothing more.
+///
+/// It takes each hidden single for one in a line, so [`fill_easiest`] must have come first.
 #[inline(always)]
 pub fn fill(state: &mut State) {
-    if !state.has_reached(HIDDEN_SINGLE_IN_LINE) {
-        fill_without_lines(state);
-    }
     let takes_naked = state.has_reached(Technique::NakedSingle.base());
     loop {
         let mut cells = hidden(state) & state.empty;
@@ -27,7 +26,7 @@ pub fn fill(state: &mut State) {
 
 /// Places last cells and hidden singles in boxes until none is left.
 #[inline(always)]
-fn fill_without_lines(state: &mut State) {
+pub fn fill_easiest(state: &mut State) {
     // Each last cell completes a unit, so they cannot fill more cells than there are units.
     if state.empty.len() <= UNITS.len() {
         while state.place(last_cells(state.empty), Technique::LastCell) {}

@@ -98,14 +98,14 @@ impl Walks {
             let (node, wrong) = (link.node(), &numbering.wrong[usize::from(link.wrong)]);
             let digit = usize::from(wrong.digit);
             // After locked candidates, nothing sees both ends of a strong link.
-            let mut others = together[node] & graph.nodes & numbering.right_of_digit[digit];
+            let mut others = together[node] & graph.nodes & numbering.left.right[digit];
             for &group in &wrong.groups[1..] {
                 let group = usize::from(group);
-                others &= !(numbering.right_in[group] * u64::from(numbering.groups[group].has_only_one()));
+                others &= !(numbering.right_in[group] * u64::from(numbering.left.groups[group].has_only_one()));
             }
             for other in members(others) {
                 let sees_both = numbering.around_wrong[usize::from(link.wrong)] & numbering.around_right[other];
-                if !(sees_both & numbering.wrong_of_digit[digit] & numbering.left).is_empty()
+                if !(sees_both & numbering.wrong_of_digit[digit] & numbering.left.wrong).is_empty()
                     && let Some(moves) = self.shortest(other, node, graph.after(link))
                     && moves <= most_moves
                 {

@@ -83,7 +83,7 @@ impl Effects {
             effect.when_off = effect.when_off | numbering.around_wrong[usize::from(link.wrong)];
         }
         for node in members(graph.nodes) {
-            let mut allowed = numbering.left;
+            let mut allowed = numbering.left.wrong;
             if graph.mode == Mode::X {
                 allowed = allowed & numbering.wrong_of_digit[usize::from(numbering.right[node].digit)];
             }

@@ -167,14 +167,14 @@ impl Graph {
     fn find_strong_links(&mut self, mode: Mode, digits: SmallSet) {
         let numbering = &self.numbering;
         let mut rights = 0;
-        for (digit, of_digit) in numbering.right_of_digit.iter().enumerate() {
+        for (digit, of_digit) in numbering.left.right.iter().enumerate() {
             rights |= if digits.has(digit) { *of_digit } else { 0 };
         }
         let (mut count, mut nodes) = (0, 0);
         for right in members(rights) {
             let before = count;
             let [cell, row, column, in_box] = numbering.right[right].groups;
-            let group = |index: u16| numbering.groups[usize::from(index)];
+            let group = |index: u16| numbering.left.groups[usize::from(index)];
             let (cell, row, column, in_box) = (group(cell), group(row), group(column), group(in_box));
             // Each is written, and only the strong ones are counted, so that there is no branch.
             let mut add = |group: Group, is_new: bool| {

@@ -19,7 +19,7 @@ use crate::rate::step::Step;
 use cycles::Walks;
 use forcing::Effects;
 use graph::Graph;
-use numbering::{Numbering, Wrongs};
+use numbering::{Left, Numbering, Wrongs};
 
 /// What the searches of one puzzle share. Its room serves one puzzle after another.
 pub struct Chains {
@@ -83,6 +83,17 @@ impl Chains {
             self.no_y_cycle = Some((pairs, most_moves));
         }
         Some(step)
+    }
+
+    /// What [`Chains::go_back`] needs to undo calls of [`Chains::remove_all`].
+    #[inline(always)]
+    pub fn bookmark(&self) -> Left {
+        self.graph.numbering.left.clone()
+    }
+
+    #[inline(always)]
+    pub fn go_back(&mut self, bookmark: Left) {
+        self.graph.numbering.left = bookmark;
     }
 
     /// Removes the starts of the forcing chains that the last search came upon, if they cost nothing more.

@@ -176,27 +176,34 @@ impl Group {
     }
 }
 
-/// Right and wrong candidates are numbered apart, each in reading order. A number outlives its candidate.
+/// The candidates that the board had at the last update.
+#[derive(Clone)]
+pub struct Left {
+    pub groups: [Group; GROUPS],
+    /// The right ones of each digit.
+    pub right: [Rights; 9],
+    pub wrong: Wrongs,
+    places: [CellSet; 9],
+}
+
+impl Left {
+    const NONE: Left = Left { groups: [Group(0); _], right: [0; _], wrong: Wrongs::EMPTY, places: [CellSet::EMPTY; _] };
+}
+
+/// Right and wrong candidates are numbered apart, each in reading order. Only `left` changes as candidates go.
 pub struct Numbering {
+    pub left: Left,
     pub right: [Entry; MOST_RIGHT],
     pub wrong: [Entry; MOST_WRONG],
-    pub groups: [Group; GROUPS],
     /// The right candidate of each group.
     pub right_in: [Rights; GROUPS],
-    /// The right candidates that are left, of each digit.
-    pub right_of_digit: [Rights; 9],
-    /// The wrong candidates that are left.
-    pub left: Wrongs,
-    /// Those of each digit. In this set and the next two, some may be gone.
     pub wrong_of_digit: [Wrongs; 9],
-    /// Those that share a group with each right candidate.
+    /// The wrong candidates that share a group with each right one.
     pub around_right: [Wrongs; MOST_RIGHT],
     /// The others that share a group with each wrong one.
     pub around_wrong: [Wrongs; MOST_WRONG],
     /// The number of each candidate, by cell and digit.
     numbers: [[u8; 9]; CELLS],
-    /// The board's candidates at the last update.
-    places: [CellSet; 9],
     solution: [u8; CELLS],
 }
 
@@ -205,15 +212,12 @@ impl Numbering {
         Numbering {
             right: [Entry::default(); _],
             wrong: [Entry::default(); _],
-            groups: [Group::default(); _],
             right_in: [0; _],
-            right_of_digit: [0; _],
-            left: Wrongs::EMPTY,
+            left: Left::NONE,
             wrong_of_digit: [Wrongs::EMPTY; _],
             around_right: [Wrongs::EMPTY; _],
             around_wrong: [Wrongs::EMPTY; _],
             numbers: [[0; _]; _],
-            places: [CellSet::EMPTY; _],
             solution: [0; _],
         }
     }
@@ -231,9 +235,7 @@ impl Numbering {
     #[inline(always)]
     pub fn start(&mut self, board: &Board, solution: &[u8; CELLS]) {
         self.solution = *solution;
-        self.places = std::array::from_fn(|digit| board.places(digit));
-        self.groups = [Group::default(); _];
-        self.right_of_digit = [0; _];
+        self.left = Left { places: std::array::from_fn(|digit| board.places(digit)), ..Left::NONE };
         self.wrong_of_digit = [Wrongs::EMPTY; _];
         let (mut rights, mut wrongs) = (0, 0);
         // The wrong candidates of each row, column and box.
@@ -252,7 +254,7 @@ impl Numbering {
                 sets[usize::from(unit)] = sets[usize::from(unit)] | in_cell;
             }
         }
-        self.left = in_units[0].iter().fold(Wrongs::EMPTY, |all, &row| all | row);
+        self.left.wrong = in_units[0].iter().fold(Wrongs::EMPTY, |all, &row| all | row);
         for number in 0..rights {
             self.around_right[number] = self.right[number].around(&in_units, &self.wrong_of_digit);
         }
@@ -266,7 +268,7 @@ impl Numbering {
     fn add_right(&mut self, number: usize, entry: Entry) {
         self.right[number] = entry;
         self.numbers[usize::from(entry.cell)][usize::from(entry.digit)] = number as u8;
-        self.right_of_digit[usize::from(entry.digit)] |= 1 << number;
+        self.left.right[usize::from(entry.digit)] |= 1 << number;
         for group in entry.groups {
             self.right_in[usize::from(group)] = 1 << number;
         }
@@ -279,7 +281,7 @@ impl Numbering {
         let of_digit = &mut self.wrong_of_digit[usize::from(entry.digit)];
         *of_digit = *of_digit | Wrongs::only(number);
         for group in entry.groups {
-            self.groups[usize::from(group)].add(number);
+            self.left.groups[usize::from(group)].add(number);
         }
     }
 
@@ -288,19 +290,19 @@ impl Numbering {
     pub fn update(&mut self, board: &Board) -> SmallSet {
         let mut changed = SmallSet::EMPTY;
         for digit in 0..9 {
-            for cell in (self.places[digit] - board.places(digit)).iter() {
+            for cell in (self.left.places[digit] - board.places(digit)).iter() {
                 changed |= SmallSet::only(digit);
                 let number = self.numbers[cell][digit];
                 if usize::from(self.solution[cell]) == digit + 1 {
-                    self.right_of_digit[digit] &= !(1 << number);
+                    self.left.right[digit] &= !(1 << number);
                     continue;
                 }
-                self.left = self.left - Wrongs::only(number);
+                self.left.wrong = self.left.wrong - Wrongs::only(number);
                 for group in self.wrong[usize::from(number)].groups {
-                    self.groups[usize::from(group)].remove(number);
+                    self.left.groups[usize::from(group)].remove(number);
                 }
             }
-            self.places[digit] = board.places(digit);
+            self.left.places[digit] = board.places(digit);
         }
         changed
     }
