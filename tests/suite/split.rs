@@ -51,7 +51,7 @@ fn every_line_of_a_header_is_kept() {
     for (title, header, good, bad) in [
         ("", "| id | solution |\r\n|---|---|\r\n", "| 1 | $S |\r\n", "| 2 | $W |\r\n"),
         ("My set,\n", "solution,time\n(cells),(ms)\n", "$S,3\n", "$W,4\n"),
-        ("Sudoku, 2024 edition\n", "grids,meta\nsolution,time\n", "$S,3\n", "$W,4\n"),
+        ("My set, 2024 edition\n", "grids,meta\nsolution,time\n", "$S,3\n", "$W,4\n"),
         ("", "sep=;\nid;solution\n", "1;$S\n", "2;$W\n"),
         ("", &cells, "$C\n", &short_row),
     ] {
