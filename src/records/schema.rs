@@ -6,8 +6,10 @@ use crate::io::partition::{Partition, partitions};
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub format: FormatSchema,
+    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     pub rows: u64,
     /// The columns whose values stand in the file's path.
+    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     pub partitions: Vec<Partition>,
     /// They are worked out only if the request is for a split.
     pub constants: Vec<Constant>,
