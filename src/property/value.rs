@@ -14,7 +14,7 @@ pub(crate) enum ValueType {
     Grid,
 }
 
-/// It displays as text formats have it, with a grid in its input's symbols.
+/// It displays as text formats have it, with a grid in its input's symbols and 0 for a blank.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum PropertyValue<'a> {
     Text(&'a str),
@@ -35,6 +35,8 @@ impl fmt::Display for PropertyValue<'_> {
             PropertyValue::Text(text) => f.write_str(text),
             PropertyValue::Integer(number) => number.fmt(f),
             PropertyValue::Decimal(rating) => rating.fmt(f),
+            // In a larger grid, 0 may be a digit.
+            PropertyValue::Grid(grid) if grid.shape.side() <= 9 => f.write_str(&grid.to_line().replace('.', "0")),
             PropertyValue::Grid(grid) => f.write_str(&grid.to_line()),
         }
     }

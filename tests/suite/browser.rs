@@ -19,6 +19,7 @@ onload = () => {
     overflows: page.documentElement.scrollWidth > view.innerWidth,
     requests: view.performance.getEntriesByType("resource").length,
     injected: page.querySelectorAll("img").length,
+    groups: page.querySelectorAll(".group .stack").length,
     heat: page.querySelectorAll(".heat td").length,
     marked: page.querySelector("article").querySelectorAll(".g th").length,
     ring: mark.outlineStyle,
@@ -32,7 +33,7 @@ onload = () => {
 fn the_page_works_on_a_narrow_screen_in_light_and_dark() {
     let rows = format!("id,solution\n1,$S\n2,{}\n<img src=x>,<img src=x>\n4,$W\n", crate::support::grids::LOOKS_SOLVED);
     let folder = Folder::with(&[("in.csv", &rows), ("driver.html", DRIVER)]);
-    assert_eq!(folder.run("in.csv -o report.html").status, 1);
+    assert_eq!(folder.run("in.csv --by id -o report.html").status, 1);
     for dark in [false, true] {
         let mut chromium = Command::new("chromium");
         chromium.args([
@@ -54,7 +55,7 @@ fn the_page_works_on_a_narrow_screen_in_light_and_dark() {
         let seen: Value =
             serde_json::from_str(dom.split("<pre>").nth(1).unwrap().split("</pre>").next().unwrap()).unwrap();
         let expected = json!({
-            "shown": [3, 1], "overflows": false, "requests": 0, "injected": 0, "heat": 81, "marked": 4, "ring": "solid", "dark": dark,
+            "shown": [3, 1], "overflows": false, "requests": 0, "injected": 0, "groups": 4, "heat": 81, "marked": 4, "ring": "solid", "dark": dark,
         });
         assert_eq!(seen, expected);
     }

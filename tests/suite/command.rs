@@ -101,7 +101,8 @@ fn explain_draws_the_fault() {
 fn explain_solves_a_puzzle_alone() {
     let folder = folder();
     let solved = folder.run(&fill("explain --puzzle $P"));
-    assert!(solved.status == 0 && solved.stdout.ends_with(&fill("exactly one solution\ncorrect: $S\n")));
+    assert!(solved.status == 0 && solved.stdout.contains("exactly one solution\n"));
+    assert!(solved.stdout.ends_with(&fill("\ncorrect: $S\n")));
     assert_eq!(folder.run("explain --puzzle 1...............").status, 1);
     folder.run(&format!("explain --puzzle {:.<625}", "P")).fails_saying("not solved");
     folder.run("explain").fails_saying("GRID");

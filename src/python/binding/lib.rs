@@ -7,6 +7,7 @@ mod column;
 mod ndarray;
 mod objects;
 mod options;
+mod score_groups;
 mod validate;
 
 #[pyo3::pymodule]
@@ -21,6 +22,8 @@ mod _native {
     use crate::call::{Length, call, in_memory_error, to_json};
     use crate::column::PyColumn;
     use crate::options::{box_shape, matching, reading};
+    #[pymodule_export]
+    use crate::score_groups::score_groups;
     #[pymodule_export]
     use crate::validate::validate;
 
@@ -226,7 +229,7 @@ mod _native {
     ) -> PyResult<(String, Vec<Bound<'py, PyAny>>)> {
         let (columns, options) = ([Some(predictions), puzzles, labels], reading(offset, r#box)?);
         let (total, flags, shares) =
-            over(py, columns, options, Length::Instant, |it, [predictions, puzzles, labels]| {
+            over(py, columns, options, Length::Instant, move |it, [predictions, puzzles, labels]| {
                 let marks = it.answer_tag(answer_tag).score(predictions.unwrap_or_default(), puzzles, labels)?;
                 let flags = [
                     each(&marks, |mark| mark.parsed),

@@ -7,8 +7,10 @@ from typing import Any, Literal, TypeAlias
 from numpy.typing import NDArray
 
 from . import _native
+from ._bins import Bins, bin_edges
 from ._columns import Box, box_name
 from ._columns import grids as column
+from ._sources import of_mapping
 
 __all__ = ["Scores", "count_solutions", "groups", "is_valid", "isin", "score"]
 
@@ -97,13 +99,14 @@ class Scores:
     blank_accuracy: Answers
     """The same share of the puzzle's blanks. It is NaN for a puzzle with none."""
     _totals: str
+    _groups: str = "null"
 
     def summary(self) -> dict[str, Any]:
         """The figures of `sudoku-check score --format json`: counts, and accuracies pooled over all rows."""
-        return {**json.loads(self._totals), "groups": None}
+        return {**json.loads(self._totals), "groups": json.loads(self._groups)}
 
     def _figures(self) -> list[tuple[str, str]]:
-        summary = self.summary()
+        summary = json.loads(self._totals)
         if not summary["truncated"]:
             del summary["truncated"]
         known = [(name, value) for name, value in summary.items() if value is not None]
@@ -126,12 +129,17 @@ def score(
     offset: int = 0,
     box: Box = None,
     answer_tag: bool = False,
+    by: object = None,
+    bins: Bins = None,
 ) -> Scores:
     """Score a model's answers by their puzzles, their labels or both.
 
     A string or a list of chat messages may have its grid among words. Every row stays in every denominator.
     A row that is a list of answers gives one mark for each. With `answer_tag`, only an `<answer>` tag counts.
     It raises `ValueError` if the puzzle or label fails the check in more than half of 20 or more rows.
+
+    `by` is a property such as "@level", or has a value for each row. `summary()["groups"]` then has the
+    figures for each value. `bins` is a list of numbers, which gathers those of `by` in ranges.
 
     >>> scores = score(["<answer>1234 3412 2143 4321</answer>", "I give up."], ["12.4.41.2..3.32."] * 2)
     >>> scores.solved
@@ -141,14 +149,21 @@ def score(
     """
     box = box_name(box)
     rows, is_one = column(predictions, box)
-    totals, arrays = _native.score(rows, optional(puzzles, box), optional(labels, box), offset, box, answer_tag)
+    grids = rows, optional(puzzles, box), optional(labels, box)
+    totals, arrays = _native.score(*grids, offset, box, answer_tag)
+    grouped = "null"
+    if by is not None:
+        values = by if isinstance(by, str) else of_mapping(by)
+        grouped = _native.score_groups(grids, values, bin_edges(bins), offset, box, answer_tag)
+    elif bins is not None:
+        raise ValueError("bins= gathers the numbers of by=, so it needs that")
     is_one = is_one and len(arrays[0]) == 1
     parsed, solved, exact, cells, blanks = [array.item() for array in arrays] if is_one else arrays
     if labels is None:
-        return Scores(parsed, solved, None, None, None, totals)
+        return Scores(parsed, solved, None, None, None, totals, grouped)
     if puzzles is None:
-        return Scores(parsed, None, exact, cells, None, totals)
-    return Scores(parsed, solved, exact, cells, blanks, totals)
+        return Scores(parsed, None, exact, cells, None, totals, grouped)
+    return Scores(parsed, solved, exact, cells, blanks, totals, grouped)
 
 
 def optional(value: object, box: str | None) -> object:

@@ -41,6 +41,9 @@ def isin(grids: object, reference: object, match: str, offset: int, box: str | N
 def score(
     predictions: object, puzzles: object, labels: object, offset: int, box: str | None, answer_tag: bool
 ) -> tuple[str, list[NDArray[Any]]]: ...
+def score_groups(
+    grids: tuple[object, object, object], by: object, bins: str | None, offset: int, box: str | None, answer_tag: bool
+) -> str: ...
 def explain(
     solution: bytes | None, puzzle: bytes | None, offset: int, box: str | None
 ) -> tuple[bool, str, str | None, str, str]: ...

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _native
+from ._bins import Bins, bin_edges
 from ._columns import Box, box_name
 from ._sources import source as one_source
 from ._sources import sources
@@ -121,7 +122,7 @@ def validate(
     stats: bool = False,
     rate: bool = False,
     by: str | int | None = None,
-    bins: Iterable[float] | float | str | None = None,
+    bins: Bins = None,
     count_to: int | None = None,
     duplicates: bool = False,
     against: object = None,
@@ -213,12 +214,6 @@ def claims(verify: Claims) -> list[str]:
     if isinstance(verify, str):
         return [verify]
     return list(verify or [])
-
-
-def bin_edges(bins: Iterable[float] | float | str | None) -> float | str | None:
-    if isinstance(bins, Iterable) and not isinstance(bins, str):
-        return ",".join(map(str, bins))
-    return bins
 
 
 def failure(summary: dict[str, Any]) -> Error:
