@@ -2,7 +2,7 @@
 //!
 //! The first row is 123456789 in any arrangement, so a digit's name is its place in that row. The second
 //! row starts with 456 if the digits of each of its triples share a triple in the first, and else with
-//! 457. That leaves few orders of the columns: the first stack's decides nearly all the others.
+//! 457. That leaves few orders of the columns: the first stack's decides the others.
 
 use super::lines::{Lines, MOST, ORDERS, Row};
 
@@ -74,6 +74,11 @@ impl Pair {
     fn above(&self, column: u8) -> u8 {
         self.above[usize::from(column & 15)]
     }
+
+    #[inline(always)]
+    fn above_each(&self, [a, b, c]: [u8; 3]) -> [u8; 3] {
+        [self.above(a), self.above(b), self.above(c)]
+    }
 }
 
 #[inline(always)]
@@ -92,10 +97,9 @@ impl Least {
     fn try_whole_triples(&mut self, pair: &Pair) {
         for first in [0, 3, 6] {
             for order in ORDERS {
-                let left = order.map(|nth| first + nth as u8);
-                let middle = left.map(|column| pair.above(column));
-                let right = middle.map(|column| pair.above(column));
-                self.consider(pair, [left, middle, right]);
+                let left = [first + order[0] as u8, first + order[1] as u8, first + order[2] as u8];
+                let middle = pair.above_each(left);
+                self.consider(pair, [left, middle, pair.above_each(middle)]);
             }
         }
     }
@@ -103,23 +107,31 @@ impl Least {
     /// The second row starts with 457: two digits from the middle stack, and one from the right.
     fn try_parted_triples(&mut self, pair: &Pair) {
         for first in [0, 3, 6] {
-            let [a, b, c] = [0, 1, 2].map(|nth| stack_of(pair.above(first + nth)));
-            let odd_one = 2 * u8::from(a == b) + u8::from(a == c);
-            let [one, other, third] = [[1, 2, 0], [0, 2, 1], [0, 1, 2]][usize::from(odd_one)].map(|nth| first + nth);
-            for left in [[one, other, third], [other, one, third]] {
-                let [fourth, fifth, seventh] = left.map(|column| pair.above(column));
-                // Most orders lose at the fourth cell, which is 1, 2, 3, or at least 7.
-                let source = pair.above(fourth);
-                let is_at = |place: usize| Row::from(source == left[place]);
-                if 0x4577 - 6 * is_at(0) - 5 * is_at(1) - 4 * is_at(2) > self.row >> 20 {
-                    continue;
-                }
-                let middle = [fourth, fifth, 9 * stack_of(fourth) + 3 - fourth - fifth];
-                let [eighth, ninth] = [1, 2].map(|step| 3 * stack_of(seventh) + (seventh + step) % 3);
-                self.consider(pair, [left, middle, [seventh, eighth, ninth]]);
-                self.consider(pair, [left, middle, [seventh, ninth, eighth]]);
-            }
+            let [a, b, c] = pair.above_each([first, first + 1, first + 2]);
+            let odd_one = 2 * u8::from(stack_of(a) == stack_of(b)) + u8::from(stack_of(a) == stack_of(c));
+            let (one, other) = (first + u8::from(odd_one == 0), first + 2 - u8::from(odd_one == 2));
+            self.try_left_stack(pair, [one, other, first + odd_one]);
+            self.try_left_stack(pair, [other, one, first + odd_one]);
         }
+    }
+
+    #[inline(always)]
+    fn try_left_stack(&mut self, pair: &Pair, left: [u8; 3]) {
+        let [fourth, fifth, seventh] = pair.above_each(left);
+        // Most orders lose at the fourth cell, which is 1, 2, 3 or 8.
+        let source = pair.above(fourth);
+        let is_at = |place: usize| Row::from(source == left[place]);
+        if 0x4578 - 7 * is_at(0) - 6 * is_at(1) - 5 * is_at(2) > self.row >> 20 {
+            return;
+        }
+        // The columns of stack `s` add up to `9 * s + 3`.
+        let last_of = |one: u8, other: u8| 9 * stack_of(one) + 3 - one - other;
+        // Two digits of the middle triple are from the right stack, and the first of them is the 8.
+        let eighth = if stack_of(source) == stack_of(seventh) { source } else { pair.above(fifth) };
+        self.consider(
+            pair,
+            [left, [fourth, fifth, last_of(fourth, fifth)], [seventh, eighth, last_of(seventh, eighth)]],
+        );
     }
 
     #[inline(always)]
