@@ -37,6 +37,11 @@ pub(crate) enum HintKind {
     SkippedGrid,
     /// The input with the puzzles.
     Unpaired(String),
+    /// The input with the puzzles, and the first record of those that do not fit them.
+    OutOfStep {
+        puzzles: String,
+        record: u64,
+    },
     /// How many records of a score have them, and the first if it has no line.
     BadReferences {
         records: u64,
@@ -59,6 +64,7 @@ impl HintKind {
             HintKind::UncheckedColumns { .. } | HintKind::OtherGridFailed(_) => HintCode::UncheckedColumn,
             HintKind::SkippedGrid => HintCode::SkippedGrid,
             HintKind::Unpaired(_) => HintCode::Unpaired,
+            HintKind::OutOfStep { .. } => HintCode::OutOfStep,
             HintKind::BadReferences { .. } => HintCode::BadReference,
         }
     }
@@ -126,6 +132,10 @@ impl HintKind {
                 "this input has solutions alone, and {puzzles} has as many puzzles; to check each solution against \
                  its puzzle, give the puzzles with {}, or check the two in separate runs if they are unrelated",
                 word(Setting::PuzzlesFrom)
+            ),
+            HintKind::OutOfStep { puzzles, record } => format!(
+                "from record {record} on, the solutions do not fit the puzzles of {puzzles}, so the two files seem to \
+                 fall out of step there; look for a record that one of them lacks"
             ),
             HintKind::BadReferences { records, record } => format!(
                 "the puzzle or label fails the check in {}, first {}; they stay in every figure, and a check of \

@@ -37,6 +37,8 @@ pub enum HintCode {
     MixedSizes,
     /// In a score, some puzzles or labels fail the check.
     BadReference,
+    /// From some record on, the solutions do not fit the puzzles that they are paired with by position.
+    OutOfStep,
 }
 
 /// Advice on the likely cause of some findings. Each is given once in a run.

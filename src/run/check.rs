@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::comparable::{self, Side};
+use super::out_of_step::OutOfStep;
 use super::pairing::Inputs;
 use super::pump::Steps;
 use super::queue::Queue;
@@ -104,11 +105,16 @@ impl Checker<'_, '_> {
         let keep = if examiner.needs_all() { Keep::All } else { Keep::Failures };
         let handling = layout.handling(options, keep, splits.are_wanted());
         let mut digits = Digits::default();
+        let by_position = layout.partners[Role::Puzzle].as_ref().filter(|_| layout.join_column.is_none());
+        let mut out_of_step = by_position.map(|_| OutOfStep::default());
         let steps = Steps {
             examine: &|batch| examiner.examine(batch),
             commit: &mut |session, batch, mut examined: Examined| {
                 digits.merge(examined.digits);
                 let committed = totals.commit(batch, &mut examined, examiner.compared);
+                if let Some(out_of_step) = &mut out_of_step {
+                    out_of_step.note(batch, &examined.codes, &committed.invalid);
+                }
                 for (index, hint) in examined.hints {
                     session.hints.give(hint, file, batch.place(index).line);
                 }
@@ -134,6 +140,15 @@ impl Checker<'_, '_> {
             },
         };
         let outcome = session.pump(dataset, handling, examiner.needs_all(), steps);
+        if let Some(puzzles) = by_position
+            && let Some(first) = out_of_step.and_then(|it| it.place(outcome.counts.records))
+        {
+            session.hints.give(
+                HintKind::OutOfStep { puzzles: puzzles.clone(), record: first.record },
+                file,
+                first.line,
+            );
+        }
         if let Some(role) = examiner.compared {
             let [ours, _] = &mut self.sides;
             ours.add(file, layout, role, digits);

@@ -6,6 +6,7 @@ mod event;
 mod hints;
 mod misreadings;
 mod offsets;
+mod out_of_step;
 mod outcome;
 mod pairing;
 #[cfg(feature = "cli")]

@@ -86,7 +86,9 @@ fn is_mostly_cells(text: &[u8]) -> bool {
         return false;
     }
     let census = Census::of(text);
-    let is_rule = !text.iter().any(|&byte| is_digit_or_dot(byte));
+    // Dots alone are a leader or a banner, unless they are exactly an empty grid.
+    let is_empty_grid = census.characters == CELLS && text.contains(&b'.');
+    let is_rule = !text.iter().any(u8::is_ascii_digit) && !is_empty_grid;
     let is_mostly_cells = census.characters >= SHORTEST && census.cells * 10 >= census.characters * 9;
     (is_mostly_cells && !is_rule && !census.is_larger_numbers(text.contains(&b','))) || is_scientific(text)
 }
@@ -151,6 +153,9 @@ pub(crate) fn is_scientific(text: &[u8]) -> bool {
 /// part of a grid. A first record that was cut short is then no title.
 pub(crate) fn has_grid_run(text: &[u8], shape: BoxShape) -> bool {
     let (least, side) = (FEWEST_CLUES.min(3 * shape.cells() / 4), shape.side());
+    if side <= 9 && text.iter().filter(|&&byte| is_digit_or_dot(byte)).count() <= least / 2 {
+        return false;
+    }
     // Over half of a 4x4 grid, which a date such as `20240131` is not.
     let is_small_grid = |run: &[u8]| 2 * run.len() > shape.cells() && run.iter().all(|&byte| byte <= b'0' + side as u8);
     let is_symbol = |byte: u8| is_digit_or_dot(byte) || (side > 9 && (b'A'..=b'P').contains(&byte));
@@ -170,7 +175,8 @@ pub(crate) fn is_figure(word: &[u8], shape: BoxShape) -> bool {
 /// blanks of a 4x4 grid, but not its groups, and a hash has the symbols of a large one, but repeats them.
 pub(crate) fn is_grid_of_any_size(text: &[u8]) -> bool {
     let text = unguard(text);
-    BoxShape::USUAL.into_iter().filter(|shape| text.len() >= shape.cells()).any(|shape| match shape.side() {
+    let could_be = |shape: &BoxShape| (shape.cells()..=MOST_BYTES_A_CELL * shape.cells()).contains(&text.len());
+    BoxShape::USUAL.into_iter().filter(could_be).any(|shape| match shape.side() {
         ..=9 => {
             (text.len() == shape.cells() && text.iter().all(|&byte| is_digit_or_dot(byte)))
                 || (longest_spelled_run(text, shape) == shape.cells() && !text.iter().any(u8::is_ascii_alphabetic))

@@ -64,8 +64,8 @@ pub(crate) fn of_text<'h>(head: Head<'h>, request: Request<'_>) -> Result<TextLa
     let is_plainly_a_table = request.delimiter(head.text).is_some() || table.is_mostly_grids();
     let blocks = if is_plainly_a_table { None } else { blocks::detect(head, table.grids(), request) };
     let is_labelled = |signs: &&Signs| match blocks {
-        Some(_) => signs.is_code || signs.outweigh_blocks(),
-        None => signs.is_code || signs.outweigh_table(&table),
+        Some(_) => signs.outweigh_blocks(),
+        None => signs.outweigh_table(&table),
     };
     match (signs.as_ref().filter(is_labelled), blocks) {
         (Some(signs), _) => labelled::detect(head, signs, request),

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::skipped_lines::has_nul_run;
 use super::turns::{Turn, count_pairs};
 use crate::detect::failure::{is_failure_word, is_null_word, mentions_failure};
-use crate::detect::grids::{has_grid_run, holds_grid};
+use crate::detect::grids::{has_grid_run, holds_grid, looks_like_grid};
 use crate::grid::{Spelling, Value};
 use crate::lines::lines;
 
@@ -45,6 +45,13 @@ impl Wording {
         }
         if has_grid_run(line, spelling.shape) || holds_grid(Value::text(line), spelling) || has_nul_run(line) {
             return None;
+        }
+        // A rule between records, such as `=== 7 ===`.
+        if let [mark @ (b'=' | b'-' | b'*' | b'~'), second, third, ..] = line
+            && [second, third] == [mark; 2]
+            && !line.iter().any(u8::is_ascii_alphabetic)
+        {
+            return (!looks_like_grid(Value::text(line), spelling)).then_some(Wording((*mark).into()));
         }
         let label_length = line.windows(2).position(|two| two[0].is_ascii_alphabetic() && two[1] == b':');
         let said = label_length.map_or(line, |length| &line[..=length]);

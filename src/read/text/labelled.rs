@@ -95,7 +95,7 @@ fn skip(gap: &[u8], is_last: bool, layout: &LabelledLayout, binding: &Binding, b
 /// What is wrong with a record that has `item`, which the first records had no name for.
 fn read_late_field(item: &Item<'_>, binding: &mut Binding) -> Option<Malformation> {
     let (name, value) = (item.name?.text, item.value()?);
-    if !binding.others.finds_grid(value.text) {
+    if value.read(binding.spelling()).shaped().is_none() && !binding.others.finds_grid(value.text) {
         return Some(Malformation::Piece(quoted(name)));
     }
     binding.others.read_late_field(value.text, || Some((Name::of(name), value)))

@@ -141,6 +141,11 @@ fn a_name_or_an_item_with_no_grid_is_a_finding() {
         ("<a>\n<item>$S</item>\n<item>TODO</item>\n</a>\n", "2 records; 3:bad-length,bad-character"),
         ("puzzle: $P\nsolution: $S\nsolution: $T\npuzzle: $P\nsolution: $S\n", "3 records; 3:missing-grid"),
         ("puzzle: $P\nsolution: $S\nSegmentation fault\npuzzle: $P\nsolution: $S\n", "3 records; 3:malformed-record"),
+        (
+            "puzzle: $P\nsolution: $S\nNone\n[12:00:01] worker 3 was killed\n",
+            "3 records; 3:malformed-record; 4:malformed-record",
+        ),
+        ("- solution: '$S'\n  n: 1\n- solution: '$S 7'\n  n: 2\n", "2 records; 3:bad-length"),
         ("- puzzle: $P\n  solution: $S\n- puzzle: $P\n  solution: $S\n- $S\n", "3 records; 5:missing-grid"),
     ]);
 }
@@ -156,9 +161,19 @@ fn names_get_their_roles_as_columns_do() {
         ("puzzle: $P\nsolution: $S\nguess: $S\npuzzle: $P\nsolution: $S\nguess: $W\n", "2 records; unchecked@4"),
         ("puzzle: $P\nsolution: $S\npuzzle: $P\nsolution: $S\nextra: $W\n", "2 records; unchecked@3"),
         ("<a><easy>$S</easy><easy>$S</easy><hard>$S</hard><hard>$W</hard></a>", "4 records; 1:repeats"),
+        (&format!("EMPTY = '{}'\nA = dict(puzzle='$P', solution='$S')\n", "0".repeat(81)), "1 records"),
+        ("# Bank\n\n## One\nA nice one.\n```\n$R\n```\n## Two\n```\n$W\n```\nGood luck.\n", "2 records; 18:repeats"),
         ("Puzzle:\n$R\nSolution:\n$R\n", "1 records"),
         ("PUZZLES = [\n\"$P\",\n\"$P\",\n]\nSOLUTIONS = [\n\"$S\",\n\"$T\",\n]\n", "0 records; ambiguous@6"),
     ]);
+}
+
+#[test]
+fn names_that_take_turns_may_all_have_puzzles() {
+    let day = |two: &[Pair]| format!("day:\n  easy: {}\n  hard: 55{}\n", two[0].puzzle, &two[1].puzzle[2..]);
+    let text: String = pairs(6, 5).chunks(2).map(day).collect();
+    let report = json(text, &options(|options| options.only = Some(Role::Puzzle)));
+    assert_eq!(invalid_records(&report), [2, 4, 6]);
 }
 
 #[test]
@@ -170,9 +185,13 @@ fn solutions_in_a_late_list_are_no_puzzles() {
 
 #[test]
 fn names_and_grids_on_every_line_stay_a_table() {
-    for text in
-        ["easy: $S\nhard: $S\n", "Solution: $S\nno luck\nSolution: $S\n", "id,link,solution\n1,http://a/?s=$P,$S\n"]
-    {
+    for text in [
+        "easy: $S\nhard: $S\n",
+        "Solution: $S\nno luck\nSolution: $S\n",
+        "n=1 solution=$S\nn=2 unsat\nn=3 solution=$S\n",
+        "- $S\nno luck\n- $S\n",
+        "id,link,solution\n1,http://a/?s=$P,$S\n",
+    ] {
         assert_eq!(json(fill(text), &Options::default())["summary"]["inputs"][0]["format"], "table", "{text}");
     }
 }

@@ -25,6 +25,7 @@ fn a_member_with_nothing_like_a_grid_is_skipped_and_named() {
         ("bank.json", "pubspec.yaml", b"name: game\noutput: build\n"),
         ("bank.json", "faq.csv", b"question,answer\nHow do I play it?,Fill in every cell\n"),
         ("bank.json", "notes.txt", b"\"Never closed\nquote\n"),
+        ("bank.json", "gradlew", b"echo ............................................................\n"),
         ("bank.json", "click.wav", &noise()),
         ("bank.json", "scores.db", &database),
         ("bank.json", "BankTest.kt", wrong_in_code.as_bytes()),

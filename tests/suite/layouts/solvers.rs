@@ -1,21 +1,21 @@
 //! What solvers print: pairs in turn, and remarks.
 
-use sudoku_check::{Input, Options, Role, Validator};
+use sudoku_check::{HintCode, Input, Options, Role, Validator};
 
 use super::assert_all;
-use crate::support::grids::{fill, grouped, with_cell};
+use crate::support::grids::{fill, grouped, pairs, with_cell};
 use crate::support::{gist, json, one_answer, options};
 
 #[test]
 fn a_puzzle_and_the_grid_after_it_are_one_record() {
-    let (pairs, unfinished) = ("$P\n$S\n".repeat(3), with_cell(&fill("$S"), fill("$P").find('0').unwrap(), '.'));
+    let (three, unfinished) = ("$P\n$S\n".repeat(3), with_cell(&fill("$S"), fill("$P").find('0').unwrap(), '.'));
     let rows = grouped(&fill("$P"), 9, "\n");
     assert_all(&[
-        (&format!("{pairs}$P\n$T\n"), "4 records; 7:clue-mismatch"),
-        (&format!("{pairs}$S\n$P\n"), "5 records; 7:missing-grid; 8:missing-grid"),
-        (&format!("{pairs}$P\n{unfinished}\n{pairs}"), "7 records; 7:blank-cell"),
-        (&format!("$P\nNo solution\n{pairs}"), "4 records; 1:bad-length,bad-character"),
-        (&format!("{}$P\n\n# note\n$W\n", pairs.repeat(100)), "301 records; 601:repeats"),
+        (&format!("{three}$P\n$T\n"), "4 records; 7:clue-mismatch"),
+        (&format!("{three}$S\n$P\n"), "5 records; 7:missing-grid; 8:missing-grid"),
+        (&format!("{three}$P\n{unfinished}\n{three}"), "7 records; 7:blank-cell"),
+        (&format!("$P\nNo solution\n{three}"), "4 records; 1:bad-length,bad-character"),
+        (&format!("{}$P\n\n# note\n$W\n", three.repeat(100)), "301 records; 601:repeats"),
         (&format!("Board:\n{rows}\nSolved:\n$R\n\n").repeat(2), "2 records"),
         (&format!("{rows}\n\n$R\n\n{rows}\n\n$R\n\n{rows}\n\n$E\n"), "3 records; 41:bad-length"),
     ]);
@@ -51,6 +51,7 @@ fn a_line_that_comes_with_every_record_is_skipped() {
         (&"$P $S\nTook 3ms\n".repeat(3), "3 records"),
         (&"$R\n\nThe solution is unique.\nTime: 3.5\n".repeat(3), "3 records"),
         (&"Puzzle 1\n$S\n".repeat(3), "3 records"),
+        (&"=== 1 ===\n$P\n$S\n".repeat(3), "3 records"),
         ("$S\n$S\n2 puzzles solved in 0.01 seconds.\n", "2 records"),
     ]);
     let report = one_answer(fill(&lines.repeat(2)).as_bytes(), &Options::default(), &[]);
@@ -77,6 +78,22 @@ fn a_remark_with_no_grid_is_a_record_that_was_lost() {
         (&format!("{}Puzzle 4\n", "Puzzle 1\n$S\n".repeat(3)), &format!("4 records; 7:{words}")),
         (&format!("{}It is unique.\n", "$R\nIt is unique.\n".repeat(3)), "4 records; 31:malformed-record"),
     ]);
+}
+
+#[test]
+fn a_hint_says_where_two_files_fall_out_of_step() {
+    let sound = pairs(9, 1);
+    let puzzles: String = sound.iter().map(|pair| pair.puzzle.clone() + "\n").collect();
+    let hints = |order: &[usize]| {
+        let solutions: String = order.iter().map(|&nth| sound[nth].solution.clone() + "\n").collect();
+        let defaults = Options::default();
+        let run = Validator::new(&defaults).puzzles_from(Input::reader("puzzles", puzzles.as_bytes()));
+        let summary = run.run([Input::reader("in", solutions.as_bytes())], &mut ()).unwrap();
+        summary.hints.iter().map(|hint| (hint.code, hint.line)).collect::<Vec<_>>()
+    };
+    assert_eq!(hints(&[0, 1, 2, 4, 5, 6, 7, 8]), [(HintCode::OutOfStep, Some(4))]);
+    assert_eq!(hints(&[1, 1, 2, 3, 4, 4, 5, 6, 7, 8]), [(HintCode::OutOfStep, Some(6))]);
+    assert_eq!(hints(&[0, 2, 1, 3, 4, 5, 6, 7, 0]), []);
 }
 
 #[test]

@@ -4,7 +4,8 @@ use super::items::{Content, GridName, Item};
 use super::names::{Frame, Label, Sign, stem};
 use crate::detect::Request;
 use crate::detect::columns::Name;
-use crate::detect::layout::turns::is_puzzle;
+use crate::detect::layout::turns::{is_answer_to, is_puzzle};
+use crate::grid::Value;
 
 /// One record has no more grids than this, if no name comes again to show where it ends.
 const MOST_IN_ONLY_RECORD: usize = 4;
@@ -44,7 +45,13 @@ impl GridNames {
         let with_meaning = names.iter().filter(|name| has_meaning(&name.text, request)).count();
         // A record in another order, as in `p s s p p s`, has two names come twice. One that lost a grid has one.
         let is_ordered = order.windows(2).filter(|two| two[0] == two[1]).count() <= (order.len() / 32).max(1);
-        GridNames { are_columns: is_only_record || with_meaning > 1 || take_turns(&order), is_ordered, names }
+        GridNames {
+            are_columns: is_only_record
+                || with_meaning > 1
+                || (take_turns(&order) && (with_meaning == 1 || has_answers(items, request))),
+            is_ordered,
+            names,
+        }
     }
 }
 
@@ -63,6 +70,12 @@ fn is_one_record(items: &[Item<'_>], request: Request<'_>) -> bool {
     (2..=MOST_IN_ONLY_RECORD).contains(&items.len())
         && items.iter().all(|item| item.name.is_some())
         && (puzzles == 1 || (puzzles == 0 && items.iter().any(has_role)))
+}
+
+/// Whether some grids could solve the one before them. `easy` and `hard` may take turns, and both be puzzles.
+fn has_answers(items: &[Item<'_>], request: Request<'_>) -> bool {
+    let grids: Vec<Value<'_>> = items.iter().filter_map(Item::value).collect();
+    8 * grids.windows(2).filter(|two| is_answer_to(two[0], two[1], request.spelling())).count() > grids.len()
 }
 
 /// Whether some name mostly comes again after another, as in `p s p s` or `p p s p s`, and not as in `a a a b b b`.

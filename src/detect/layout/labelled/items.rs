@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use super::comments::is_comment_line;
-use super::grids::{Gatherer, Spelled};
+use super::grids::{Form, Gatherer, Spelled};
 use super::lost::{self, Vacancy, closing_tag_length, is_placeholder, tells_of_failure};
 use super::names::{self, Frame, Label, REACH, Sign, stem};
 use super::tokens::{Kind, Token, token_at};
 use crate::detect::layout::skipped_lines::has_nul_run;
-use crate::grid::{Spelling, Value};
+use crate::grid::{Spelling, Value, is_cell};
 use crate::lines::line_at;
 
 /// No integer of 64 bits has more digits.
@@ -255,6 +255,9 @@ impl<'t, 'e> Items<'t, 'e> {
                 None => item,
             };
         };
+        if awaited.name.is_some() && has_further_cells(text, &awaited.vacancy, &item) {
+            return self.lost(text, awaited);
+        }
         let is_at = |label: Option<Label<'_>>| label.is_some_and(|label| Some(label) == awaited.name);
         if is_at(item.name) || is_at(item.list) {
             return item;
@@ -301,6 +304,17 @@ fn bare_item(place: Range<usize>, content: Content<'_>) -> Item<'_> {
         follows_previous: false,
         needs_rest: false,
     }
+}
+
+/// Whether a string has more digits than the grid in it, as `"0043… 7"` has. It is never cut to fit.
+fn has_further_cells(text: &[u8], string: &Vacancy, item: &Item<'_>) -> bool {
+    let Content::Grid(grid) = &item.content else { return false };
+    let value = &text[string.value.clone()];
+    string.end > string.value.end
+        && grid.form == Form::String
+        && string.value.contains(&item.value_start)
+        && value.iter().all(|&byte| is_cell(byte) || b" ,".contains(&byte))
+        && (grid.length + 1..2 * grid.length).contains(&value.iter().filter(|&&byte| is_cell(byte)).count())
 }
 
 /// Where a grid ends that has none, one, two or more of the brackets after its last cell, which ends at `start`.

@@ -187,14 +187,17 @@ fn start_of_list(text: &[u8]) -> Option<usize> {
 }
 
 /// Whether a line of a log is what a solver printed in place of a grid: `Segmentation fault`, `Error: no memory` or
-/// `status: timeout`. `errors: 0` and `difficulty: impossible` are not, and nor is a long sentence.
+/// `status: timeout`. It may start with a time. `errors: 0` and `difficulty: impossible` are not, and nor is a long sentence.
 pub fn tells_of_failure(line: &[u8]) -> bool {
     const LONGEST_SENTENCE: usize = 60;
-    if !line.first().is_some_and(u8::is_ascii_alphabetic) {
+    let (time, line) = line.split_at(line.iter().take_while(|byte| b"0123456789[]:.,-/ ".contains(byte)).count());
+    if !(time.is_empty() || time.contains(&b':')) || !line.first().is_some_and(u8::is_ascii_alphabetic) {
         return false;
     }
     let Some(colon) = line.iter().take(LONGEST_SENTENCE).position(|byte| b":=".contains(byte)) else {
-        return line.len() <= LONGEST_SENTENCE && !line.starts_with(b"import ") && mentions_failure(line);
+        return line.len() <= LONGEST_SENTENCE
+            && !line.starts_with(b"import ")
+            && (mentions_failure(line) || is_failure_word(line));
     };
     let (key, value) = (&line[..colon], line[colon + 1..].trim_ascii());
     if is_among(key.trim_ascii(), &["status", "outcome"]) {

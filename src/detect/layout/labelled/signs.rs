@@ -4,16 +4,18 @@
 //! is labelled only if something about its grids shows that such lines belong there.
 
 use super::columns::GridNames;
-use super::comments::without_last_comment;
+use super::comments::{is_comment_line, without_last_comment};
 use super::items::{Content, Expectations, Item};
 use super::markup::{MODEL_TAGS, is_xml};
 use super::names::{Frame, Sign};
 use super::{SAMPLED_ITEMS, first_items};
 use crate::detect::failure::mentions_failure;
 use crate::detect::layout::head::Head;
+use crate::detect::layout::skipped_lines::is_fence;
 use crate::detect::layout::table::SplitHead;
-use crate::detect::layout::turns::are_in_turn;
+use crate::detect::layout::turns::{Turn, count_pairs};
 use crate::detect::{Purpose, Request};
+use crate::grid::Spelling;
 use crate::lines::lines;
 use crate::text::is_among;
 
@@ -34,6 +36,8 @@ enum Context {
 pub struct Signs {
     /// It is XML or source code, whatever else it may look like.
     pub is_code: bool,
+    /// It has headings, and its grids are marked as code.
+    is_markdown: bool,
     /// How most of its grids stand.
     context: Context,
     /// Its grids have names that take turns, such as `puzzle` and `solution`.
@@ -42,6 +46,10 @@ pub struct Signs {
     is_in_turn: bool,
     /// It has other `key: value` lines between its grids.
     has_other_keys: bool,
+    /// Most of its lines have a grid, from the first or from a header on.
+    has_line_for_each: bool,
+    /// Most of its grids are full, and so a table finds them among words too.
+    has_full_grids: bool,
 }
 
 impl Signs {
@@ -56,7 +64,8 @@ impl Signs {
         let mut contexts: Vec<Context> = first.iter().map(|item| context_of(head.text, item)).collect();
         contexts.sort_unstable();
         let context = contexts.get(contexts.len().saturating_sub(1) / 2).copied().unwrap_or(Context::Bare);
-        if !is_code && (context == Context::Bare || is_model_output(head.text, &first)) {
+        let is_markdown = first.first().is_some_and(|item| is_in_markdown(head.text, item));
+        if !is_code && ((context == Context::Bare && !is_markdown) || is_model_output(head.text, &first)) {
             return None;
         }
         let items = first_items(head, SAMPLED_ITEMS, spelling, &nothing);
@@ -65,22 +74,35 @@ impl Signs {
         if request.purpose == Purpose::Score && !has_columns && !is_code {
             return None;
         }
-        let is_in_turn = are_in_turn(items.iter().filter_map(Item::value), spelling);
-        Some(Signs { is_code, context, has_columns, is_in_turn, has_other_keys: has_other_keys(head.text, &items) })
+        let turns: Vec<Turn> = items.iter().filter_map(Item::value).map(|value| Turn::of(value, spelling)).collect();
+        Some(Signs {
+            is_code,
+            is_markdown,
+            context,
+            has_columns,
+            is_in_turn: count_pairs(&turns).is_some(),
+            has_other_keys: has_other_keys(head.text, &items),
+            has_line_for_each: has_line_for_each(head.text, &items, spelling),
+            has_full_grids: 2 * turns.iter().filter(|&&turn| turn == Turn::Full).count() > turns.len(),
+        })
     }
 
     /// Whether the text is labelled, though each row of its grids has a line. `Grid 1:` above each is only a title.
     pub fn outweigh_blocks(&self) -> bool {
-        self.context == Context::Markup || (self.has_columns && !self.is_in_turn)
+        self.is_code || self.is_markdown || self.context == Context::Markup || (self.has_columns && !self.is_in_turn)
     }
 
     /// Whether the text is labelled, though `table` has a way to split it.
     pub fn outweigh_table(&self, table: &SplitHead<'_>) -> bool {
+        if self.is_code || self.is_markdown {
+            return true;
+        }
         if table.has_plain_header() || table.is_mostly_quoted_prose() {
             return false;
         }
-        // `easy: 0043…` on every line is a table of names and grids.
-        self.has_columns || self.has_other_keys || (self.context == Context::Markup && !table.has_only_grids())
+        // With `easy: 0043…` or `solution=8643…` on most lines, a line without a grid is a record that failed.
+        let is_table = self.has_line_for_each && (table.is_mostly_grids() || self.has_full_grids);
+        self.has_columns || self.has_other_keys || (self.context == Context::Markup && !is_table)
     }
 }
 
@@ -107,6 +129,25 @@ fn is_in_code(text: &[u8], first: &Item<'_>) -> bool {
         && first.frame != Frame::None
         && memchr::memmem::find(assignment, b" =").is_some()
         && !line_before(text, name.start).contains(&b'"')
+}
+
+/// Whether the text starts with a heading, and has its first grid in backticks, or in a fence under a further heading.
+fn is_in_markdown(text: &[u8], first: &Item<'_>) -> bool {
+    if !text.starts_with(b"# ") {
+        return false;
+    }
+    let above = || lines(&text[..first.value_start]).map(|line| line.text);
+    let is_fenced = above().filter(|line| is_fence(line)).count() % 2 == 1;
+    first.frame == Frame::Quote(b'`') || (is_fenced && above().any(|line| line.starts_with(b"## ")))
+}
+
+fn has_line_for_each(text: &[u8], items: &[Item<'_>], spelling: Spelling) -> bool {
+    let (Some(first), Some(last)) = (items.first(), items.last()) else { return false };
+    let end = if items.len() < SAMPLED_ITEMS { text.len() } else { last.place.end };
+    let said = lines(&text[..end]).filter(|line| !line.text.is_empty() && !is_comment_line(line.text, spelling));
+    let (above, below): (Vec<_>, Vec<_>) = said.partition(|line| line.next <= first.place.start);
+    let is_header = matches!(above[..], [header] if !header.text.contains(&b'=') && header.text.iter().any(|byte| b",;\t".contains(byte)));
+    (above.is_empty() || is_header) && items.len() <= below.len() && 2 * items.len() > below.len()
 }
 
 /// The line up to `at`, or its last bytes if it is very long.

@@ -180,12 +180,6 @@ impl<'a> SplitHead<'a> {
         matches!(self.delimiter.byte(), b',' | b';' | b'\t' | b'|') && self.above().iter().any(is_header)
     }
 
-    /// Whether every line has a sound grid as a field of its own, or all but a few that are damaged.
-    pub fn has_only_grids(&self) -> bool {
-        let lines = self.lines.iter().filter(|line| !line.is_comment).count();
-        self.records() == lines && self.fit.grids >= lines && self.is_mostly_grids() && self.remarks.is_empty()
-    }
-
     /// Whether `fields` are a header, and the few lines that were taken for records only quote a
     /// grid: `An example: 0043…` above `puzzle,solution`.
     fn has_only_titles_above(&self, fields: &ByteRecord, request: Request<'_>) -> bool {
@@ -220,7 +214,8 @@ impl<'a> SplitHead<'a> {
         for field in fields {
             if looks_like_grid(Value::text(field), spelling) {
                 self.fit.grids += 1;
-                self.fit.exact_grids += usize::from(read_leniently(Value::text(field), spelling).0.shaped().is_some());
+                let is_exact = read_leniently(Value::text(field), spelling).0.shaped().is_some();
+                self.fit.exact_grids += usize::from(is_exact && !row.has_text_after_quote);
             } else if is_quoted
                 && self.fit.quoted_prose == before.quoted_prose
                 && field.iter().any(u8::is_ascii_lowercase)
