@@ -90,7 +90,15 @@ fn is_mostly_cells(text: &[u8]) -> bool {
     let is_empty_grid = census.characters == CELLS && text.contains(&b'.');
     let is_rule = !text.iter().any(u8::is_ascii_digit) && !is_empty_grid;
     let is_mostly_cells = census.characters >= SHORTEST && census.cells * 10 >= census.characters * 9;
-    (is_mostly_cells && !is_rule && !census.is_larger_numbers(text.contains(&b','))) || is_scientific(text)
+    (is_mostly_cells && !is_rule && !is_signed_decimals(text) && !census.is_larger_numbers(text.contains(&b',')))
+        || is_scientific(text)
+}
+
+/// Whether `text` has decimals that only their signs keep apart, as an icon's outline has: `1.41-2.34-.39-.39`. No
+/// puzzle has both dots and dashes for blanks.
+pub(crate) fn is_signed_decimals(text: &[u8]) -> bool {
+    let signs = text.windows(3).filter(|three| matches!(three, [b'0'..=b'9', b'-', b'0'..=b'9' | b'.']));
+    signs.count() >= 3 && memchr::memchr_iter(b'.', text).count() >= 3
 }
 
 /// Counts of the groups of characters between a text's separators.

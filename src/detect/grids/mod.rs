@@ -26,8 +26,8 @@ pub(crate) use extract::{
 };
 pub(crate) use likeness::{
     FEWEST_CLUES, count_blanks, has_few_repeats, has_grid_run, has_unknown_blanks, is_digit_or_dot, is_figure,
-    is_grid_of_any_size, is_lone_row, is_scientific, is_varied, is_zero_based, longest_spelled_run, looks_like_grid,
-    read_leniently, shows_its_blank,
+    is_grid_of_any_size, is_lone_row, is_scientific, is_signed_decimals, is_varied, is_zero_based, longest_spelled_run,
+    looks_like_grid, read_leniently, shows_its_blank,
 };
 pub(crate) use samples::{Response, UnclearKeys, samples_in, with_stop_reasons};
 pub(crate) use search::{Placement, holds_grid, may_hold_grid, search, shortest_grid};

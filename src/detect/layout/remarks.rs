@@ -55,7 +55,9 @@ impl Wording {
         }
         let label_length = line.windows(2).position(|two| two[0].is_ascii_alphabetic() && two[1] == b':');
         let said = label_length.map_or(line, |length| &line[..=length]);
-        let words = said.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
+        // The last two bytes are those of a no-break space.
+        let words =
+            said.split(|byte| (byte.is_ascii() && !byte.is_ascii_alphanumeric()) || matches!(byte, 0xC2 | 0xA0));
         // A unit that is stuck to its number goes with it, and `1 guess` is `2 guesses`.
         let words = words.filter(|word| word.first().is_some_and(|first| !first.is_ascii_digit()));
         let stems = words

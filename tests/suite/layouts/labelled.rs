@@ -129,6 +129,51 @@ fn a_damaged_grid_is_never_skipped() {
     }
 }
 
+/// `one_answer` requires the same report wherever the text is cut into chunks.
+#[test]
+fn a_garbled_bank_has_one_answer() {
+    const JUNK: [&str; 24] = [
+        "\"",
+        "'",
+        "[",
+        "]",
+        "(",
+        ")",
+        "<",
+        ">",
+        "</",
+        "/>",
+        ":",
+        "=",
+        ",",
+        "\n",
+        "\r",
+        "\n- ",
+        "# ",
+        "//",
+        " ",
+        "0",
+        "\"\",",
+        "\nError\n",
+        "solution",
+        "é",
+    ];
+    let (banks, sound, mut findings) = (banks(), pairs(7, 6), 0);
+    for seed in 0..90 {
+        let random = &mut Rng::with_seed(seed);
+        let bank = &banks[seed as usize % banks.len()];
+        let mut text = bank.write(&sound, 9).into_bytes();
+        for _ in 0..random.usize(1..12) {
+            let start = random.usize(..text.len());
+            let longest = [1, 8, 90][random.usize(..3)];
+            let end = text.len().min(start + random.usize(..longest));
+            text.splice(start..end, random.choice(JUNK).unwrap().bytes());
+        }
+        findings += invalid_records(&one_answer(&text, &bank.options(), &[random.usize(1..200)])).len();
+    }
+    assert!(findings > 60);
+}
+
 #[test]
 fn a_name_or_an_item_with_no_grid_is_a_finding() {
     assert_all(&[

@@ -26,6 +26,7 @@ fn a_member_with_nothing_like_a_grid_is_skipped_and_named() {
         ("bank.json", "faq.csv", b"question,answer\nHow do I play it?,Fill in every cell\n"),
         ("bank.json", "notes.txt", b"\"Never closed\nquote\n"),
         ("bank.json", "gradlew", b"echo ............................................................\n"),
+        ("bank.json", "icon.xml", b"<a><path d='M3 4 0-1.41l-2.34-2.34c-.39-.39-1.02-.39-1.41 0z'/></a>"),
         ("bank.json", "click.wav", &noise()),
         ("bank.json", "scores.db", &database),
         ("bank.json", "BankTest.kt", wrong_in_code.as_bytes()),

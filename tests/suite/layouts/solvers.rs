@@ -51,6 +51,7 @@ fn a_line_that_comes_with_every_record_is_skipped() {
         (&"$P $S\nTook 3ms\n".repeat(3), "3 records"),
         (&"$R\n\nThe solution is unique.\nTime: 3.5\n".repeat(3), "3 records"),
         (&"Puzzle 1\n$S\n".repeat(3), "3 records"),
+        ("$S\nIt is unique\n$S\nIt\u{a0}is unique\n$S\nIt is unique\n", "3 records"),
         (&"=== 1 ===\n$P\n$S\n".repeat(3), "3 records"),
         ("$S\n$S\n2 puzzles solved in 0.01 seconds.\n", "2 records"),
     ]);

@@ -129,7 +129,7 @@ impl<'t, 'e> Items<'t, 'e> {
                         let failure = bare_item(line.clone(), Content::Failure(&text[line]));
                         return Some(awaited.map_or(failure, |awaited| self.lost(text, awaited)));
                     }
-                    LineKind::Lost(value) if awaited.is_none() => {
+                    LineKind::Lost(value) if awaited.as_ref().is_none_or(|awaited| awaited.name.is_none()) => {
                         return Some(bare_item(at..value.end, Content::Lost(&text[value])));
                     }
                     LineKind::Lost(_) | LineKind::Other => {}
@@ -268,7 +268,8 @@ impl<'t, 'e> Items<'t, 'e> {
         let is_damaged = matches!(&item.content, Content::Grid(grid) if grid.length != self.spelling.shape.cells());
         let is_inside = item.place.start <= *end || (is_damaged && (is_in_list || value.is_empty()));
         if awaited.name.is_none() && is_inside {
-            return item;
+            // The text may be cut before this item, so it must fare as if nothing were awaited.
+            return self.settle(text, item, None);
         }
         if let Some(name) = awaited.name.filter(|_| is_inside && item.name.is_none()) {
             (item.name, item.place.start) = (Some(name), name.start);

@@ -1,6 +1,6 @@
 //! Cuts text in any language into words, marks and cells.
 
-use crate::detect::grids::{has_unknown_blanks, is_digit_or_dot, is_figure};
+use crate::detect::grids::{has_unknown_blanks, is_digit_or_dot, is_figure, is_signed_decimals};
 use crate::detect::layout::blocks::has_date;
 use crate::grid::{Blank, BoxShape, is_cell, whole_number};
 use crate::lines::line_end_length;
@@ -201,10 +201,12 @@ fn is_box(before: &[u8], word: &[u8], after: &[u8], shape: BoxShape) -> bool {
         && !before.trim_ascii_end().ends_with(b",")
 }
 
-/// Whether `word` is cells, though some may be mistyped. A date, a time in seconds and a hash are none.
+/// Whether `word` is cells, though some may be mistyped. A date, a decimal and a hash are none.
 fn is_mostly_symbols(word: &[u8], shape: BoxShape) -> bool {
-    let others = || word.iter().filter(|&&byte| !is_symbol(byte, shape));
-    let strays = others().count();
+    if word.contains(&b'-') && is_signed_decimals(word) {
+        return false;
+    }
+    let strays = word.iter().filter(|&&byte| !is_symbol(byte, shape)).count();
     if strays == 0 {
         return !(is_figure(word, shape) || (word.len() < shape.cells() / 2 && has_date(word)));
     }
