@@ -236,3 +236,10 @@ fn a_failed_write_ends_the_run() {
     assert!(summary.verdict() == Verdict::Failed && !summary.complete && summary.records < 20_000);
     assert_eq!(summary.errors[0].code, sudoku_check::ErrorCode::WriteFailed);
 }
+
+#[test]
+fn a_repeat_with_no_line_of_its_own_tells_its_number_from_the_other() {
+    let duplicates = options(|options| options.duplicates = true);
+    let text = report(fill(r#"["$S", "$T", "$S"]"#), &duplicates, ReportFormat::Text);
+    assert!(text.starts_with("in:1: duplicate: the solution repeats in:1 (record 1); this is record 3\n"), "{text}");
+}
