@@ -20,8 +20,10 @@ use std::ops::Range;
 
 #[cfg(feature = "arrow")]
 pub use arrow::ArrowField;
+#[cfg(feature = "parquet")]
+pub(crate) use arrow::verify_unpermuted;
 #[cfg(feature = "arrow")]
-pub(crate) use arrow::{OffsetSize, Storage, verify_unpermuted};
+pub(crate) use arrow::{OffsetSize, Storage};
 pub(crate) use cells::{BLOCK, GridBuffer};
 pub(crate) use chunks::{Piece, common_length, pieces};
 pub use element::Element;
