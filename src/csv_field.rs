@@ -1,6 +1,6 @@
 //! Writes a field of CSV so that it stays text, in reports and in exports.
 
-use crate::bytes::{any_of, has_any};
+use crate::bytes::{any_of, between, has_any};
 use crate::grid::is_cell;
 
 /// Appends `text`, in quotes where it needs them. It puts a `'` before what a spreadsheet would run as a formula,
@@ -10,7 +10,9 @@ use crate::grid::is_cell;
 /// of `a;=1+1;`. Outside quotes a `#` may start a comment, and a CI log obeys a line that starts with `::`.
 #[inline]
 pub(crate) fn write_field(text: &[u8], out: &mut Vec<u8>) -> bool {
-    let has_special = has_any(text, |lanes| any_of(lanes, *b"\",;|#\t\n\r"));
+    // Grids, numbers and most names have only these, which take fewer comparisons to tell.
+    let is_usual = !has_any(text, |lanes| !(between(lanes, b'-', b':') | between(lanes, b'A', b'z')));
+    let has_special = !is_usual && has_any(text, |lanes| any_of(lanes, *b"\",;|#\t\n\r"));
     let is_quoted = has_special || text.trim_ascii_start().starts_with(b"::");
     let is_formula = is_formula(text);
     if is_quoted {

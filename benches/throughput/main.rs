@@ -19,6 +19,7 @@ criterion::criterion_group!(
     all,
     kernels::in_cache,
     pipeline::formats,
+    pipeline::other_runs,
     pipeline::containers,
     pipeline::all_invalid,
     audits::solver,

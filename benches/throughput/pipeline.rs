@@ -4,7 +4,7 @@ use std::io;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput};
-use sudoku_check::{Input, Options, Report, ReportFormat, validate};
+use sudoku_check::{Input, Options, Report, ReportFormat, Scorer, Validator, validate};
 
 use crate::support::containers::{Container, utf16};
 use crate::support::grids::{Pair, grouped, nested, pairs};
@@ -49,6 +49,11 @@ fn csv(records: &[Pair]) -> String {
     text("puzzle,solution\n", records, |_, puzzle, solution| format!("{puzzle},{solution}\n"))
 }
 
+fn boxed(grid: &str) -> String {
+    let rows: Vec<String> = grouped(grid, 9, "\n").lines().map(|row| grouped(row, 3, " | ")).collect();
+    rows.chunks(3).map(|band| band.join("\n")).collect::<Vec<_>>().join("\n----+-----+----\n") + "\n\n"
+}
+
 fn bench_mostly_valid(group: &mut BenchmarkGroup<'_, WallTime>, name: &str, bytes: impl AsRef<[u8]>) {
     let case = Case { bytes: bytes.as_ref(), records: RECORDS, invalid: RECORDS / ONE_BAD_IN };
     case.bench(group, name, &Options::default(), ReportFormat::Csv);
@@ -70,6 +75,15 @@ pub fn formats(criterion: &mut Criterion) {
     bench_mostly_valid(group, "jsonl", text("", records, |id, p, s| object(id, p, s) + "\n"));
     bench_mostly_valid(group, "jsonl-lists", text("", records, |_, _, s| nested(s) + "\n"));
     bench_mostly_valid(group, "json", array);
+    let indented = |id, _: &str, s: &str| {
+        format!("[\n    {}\n]{}", grouped(s, 1, ",\n    "), if id + 1 < RECORDS { ",\n" } else { "]" })
+    };
+    bench_mostly_valid(group, "json-indented", text("[", records, indented));
+    bench_mostly_valid(group, "blocks-boxed", text("", records, |_, _, s| boxed(s)));
+    let small = |id: usize, _: &str, _: &str| {
+        format!("0310200404001043,431221343421124{}\n", if id.is_multiple_of(ONE_BAD_IN) { 1 } else { 3 })
+    };
+    bench_mostly_valid(group, "csv-4x4", text("puzzle,solution\n", records, small));
     #[cfg(feature = "parquet")]
     {
         let snappy = parquet::basic::Compression::SNAPPY;
@@ -77,6 +91,34 @@ pub fn formats(criterion: &mut Criterion) {
         let row_groups: Vec<&[Pair]> = records.chunks(RECORDS / 4).collect();
         bench_mostly_valid(group, "parquet", crate::support::parquet::pairs_file(properties, &row_groups));
     }
+}
+
+/// Runs that take more than one file's check: puzzles in a file of their own, and a score.
+pub fn other_runs(criterion: &mut Criterion) {
+    let (group, records) = (&mut criterion.benchmark_group("run"), &records(ONE_BAD_IN));
+    let file_of = |text: String| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        file
+    };
+    let puzzles = file_of(text("", records, |_, p, _| format!("{p}\n")));
+    let solutions = file_of(text("", records, |_, _, s| format!("{s}\n")));
+    let predictions = file_of(text("puzzle,prediction\n", records, |_, p, s| format!("{p},{s}\n")));
+    let (options, valid) = (Options::default(), (RECORDS - RECORDS / ONE_BAD_IN) as u64);
+    group.sample_size(10).throughput(Throughput::Elements(RECORDS as u64));
+    group.bench_function("two-files", |bencher| {
+        bencher.iter(|| {
+            let validator = Validator::new(&options).puzzles_from(Input::path(&puzzles));
+            let summary = validator.run([Input::path(&solutions)], &mut Report::new(ReportFormat::Csv, io::sink()));
+            assert_eq!(summary.unwrap().valid, valid);
+        });
+    });
+    group.bench_function("score", |bencher| {
+        bencher.iter(|| {
+            let summary = Scorer::new(&options).run([Input::path(&predictions)]).unwrap();
+            assert_eq!(summary.score.solved, Some(valid));
+        });
+    });
 }
 
 pub fn containers(criterion: &mut Criterion) {

@@ -26,7 +26,7 @@
 use std::arch::x86_64::*;
 
 use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
-use super::{Core, Task, prefetch_ahead};
+use super::{Core, Gather, Task, prefetch_ahead};
 use crate::grid::{CELLS, Plain};
 
 // A comparison's mask has a bit for each byte. These are the bits that hold a result.
@@ -58,6 +58,24 @@ impl Avx2 {
 }
 
 impl Core for Avx2 {
+    #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], lanes: [u8; 16]) -> [u8; 16] {
+        // SAFETY: `self` exists only after `detect` found AVX2, which includes this instruction.
+        bytemuck::cast(unsafe { _mm_shuffle_epi8(bytemuck::cast(bytes), bytemuck::cast(lanes)) })
+    }
+
+    #[inline(always)]
+    fn gather(self, gather: &Gather, text: &[u8], cells: &mut [u8]) {
+        for step in &gather.narrow {
+            step.apply(
+                text,
+                cells,
+                #[inline(always)]
+                |bytes, lanes| self.shuffle(bytes, lanes),
+            );
+        }
+    }
+
     #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found AVX2.

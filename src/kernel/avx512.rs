@@ -15,7 +15,7 @@ use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
 use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
-use super::{Core, Task};
+use super::{Core, Gather, Task};
 use crate::grid::{CELLS, Plain};
 
 /// Where the second load starts, so that it ends with the grid.
@@ -85,6 +85,24 @@ impl Avx512 {
 
 impl Core for Avx512 {
     #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], lanes: [u8; 16]) -> [u8; 16] {
+        self.0.shuffle(bytes, lanes)
+    }
+
+    #[inline(always)]
+    fn gather(self, gather: &Gather, text: &[u8], cells: &mut [u8]) {
+        for step in &gather.wide {
+            // SAFETY: `self` exists only after `detect` found the features.
+            step.apply(
+                text,
+                cells,
+                #[inline(always)]
+                |bytes, lanes| unsafe { shuffle(&bytes, &lanes) },
+            );
+        }
+    }
+
+    #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found the features.
         unsafe { is_solved(grid) }
@@ -116,6 +134,15 @@ impl Core for Avx512 {
     fn pack_words(self, words: &[u8], bytes: &mut [u8]) -> usize {
         self.0.pack_words(words, bytes)
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx512bw,avx512vbmi")]
+fn shuffle(bytes: &[u8; 64], lanes: &[u8; 64]) -> [u8; 64] {
+    let mut shuffled = [0; 64];
+    // SAFETY: `shuffled` is the 64 bytes that the store writes, which needs no alignment.
+    unsafe { _mm512_storeu_si512(shuffled.as_mut_ptr().cast(), _mm512_permutexvar_epi8(load(lanes), load(bytes))) };
+    shuffled
 }
 
 #[inline]

@@ -10,10 +10,12 @@ pub(crate) mod any_size;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod gather;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
 mod prefetch;
+mod small;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod tables;
 #[cfg(test)]
@@ -24,7 +26,9 @@ use std::str::FromStr;
 
 use crate::error::{Error, ErrorCode};
 use crate::grid::{CELLS, Plain};
+pub(crate) use gather::{GATHER_REACH, Gather};
 pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_past};
+pub(crate) use small::passes_small;
 
 /// The checks of one instruction set. A value exists only if the CPU can run them.
 pub(crate) trait Core: Copy {
@@ -50,6 +54,20 @@ pub(crate) trait Core: Copy {
     #[inline(always)]
     fn repeats(self, _grid: &Plain) -> Option<u32> {
         None
+    }
+
+    /// For each of `lanes`, which are below 16, that one of `bytes`.
+    #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], lanes: [u8; 16]) -> [u8; 16] {
+        lanes.map(|lane| bytes[usize::from(lane % 16)])
+    }
+
+    /// Copies the cells of `text` to the start of `cells`. Both must go on for [`GATHER_REACH`] bytes after the last.
+    #[inline(always)]
+    fn gather(self, gather: &Gather, text: &[u8], cells: &mut [u8]) {
+        for (cell, &place) in cells.iter_mut().zip(&gather.places) {
+            *cell = text[place];
+        }
     }
 
     /// Narrows the first 64-bit `words` to one of `bytes` each, and returns how many it did. The caller

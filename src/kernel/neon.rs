@@ -14,15 +14,15 @@
 
 use std::arch::aarch64::*;
 
-use super::Core;
 use super::tables::{BLANK_ECHO, DIGIT_BITS, NINE_BIT};
+use super::{Core, Gather};
 use crate::grid::Plain;
 
 /// Where a band's second load starts, so that it ends with the band.
 const SECOND: usize = 27 - 16;
 
 #[derive(Clone, Copy)]
-enum Gather {
+enum Lookup {
     /// The cells of a band's horizontal triples, from its two loads.
     Across,
     /// The cells of a band's vertical triples, from its two loads.
@@ -31,15 +31,15 @@ enum Gather {
     Units,
 }
 
-const fn places(gather: Gather) -> [[u8; 16]; 3] {
+const fn places(lookup: Lookup) -> [[u8; 16]; 3] {
     let mut places = [[0; 16]; 3];
     let mut i = 0;
     while i < 3 * 16 {
         let (k, lane) = (i / 16, if i % 16 < 9 { i % 16 } else { 0 });
-        let (place, from_loads) = match gather {
-            Gather::Across => (3 * lane + k, true),
-            Gather::Down => (lane + 9 * k, true),
-            Gather::Units => (lane / 3 * 16 + lane % 3 * 3 + k, false),
+        let (place, from_loads) = match lookup {
+            Lookup::Across => (3 * lane + k, true),
+            Lookup::Down => (lane + 9 * k, true),
+            Lookup::Units => (lane / 3 * 16 + lane % 3 * 3 + k, false),
         };
         places[k][i % 16] = if from_loads && place >= 16 { place - SECOND + 16 } else { place } as u8;
         i += 1;
@@ -47,9 +47,9 @@ const fn places(gather: Gather) -> [[u8; 16]; 3] {
     places
 }
 
-const ACROSS: [[u8; 16]; 3] = places(Gather::Across);
-const DOWN: [[u8; 16]; 3] = places(Gather::Down);
-const UNITS: [[u8; 16]; 3] = places(Gather::Units);
+const ACROSS: [[u8; 16]; 3] = places(Lookup::Across);
+const DOWN: [[u8; 16]; 3] = places(Lookup::Down);
+const UNITS: [[u8; 16]; 3] = places(Lookup::Units);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Neon(());
@@ -61,6 +61,26 @@ impl Neon {
 }
 
 impl Core for Neon {
+    #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], lanes: [u8; 16]) -> [u8; 16] {
+        let mut shuffled = [0; 16];
+        // SAFETY: `self` exists only after `detect` found NEON, and each array is the 16 bytes that are read or written.
+        unsafe { vst1q_u8(shuffled.as_mut_ptr(), vqtbl1q_u8(vld1q_u8(bytes.as_ptr()), vld1q_u8(lanes.as_ptr()))) };
+        shuffled
+    }
+
+    #[inline(always)]
+    fn gather(self, gather: &Gather, text: &[u8], cells: &mut [u8]) {
+        for step in &gather.narrow {
+            step.apply(
+                text,
+                cells,
+                #[inline(always)]
+                |bytes, lanes| self.shuffle(bytes, lanes),
+            );
+        }
+    }
+
     #[inline(always)]
     fn is_solved(self, grid: &Plain) -> bool {
         // SAFETY: `self` exists only after `detect` found NEON.

@@ -173,3 +173,56 @@ fn a_batch_is_counted_at_every_alignment() {
         assert_eq!(kernel.count_solved(&grids), 120, "{kernel}");
     }
 }
+
+#[test]
+fn a_gather_lifts_the_bytes_at_its_places() {
+    struct Lift<'a>(&'a Gather, &'a [u8]);
+    impl Task for Lift<'_> {
+        type Output = Vec<u8>;
+        #[inline(always)]
+        fn run<C: Core>(self, core: C) -> Vec<u8> {
+            let mut cells = vec![0; self.0.cells() + GATHER_REACH];
+            core.gather(self.0, self.1, &mut cells);
+            cells[..self.0.cells()].to_vec()
+        }
+    }
+    let mut random = fastrand::Rng::with_seed(5);
+    for spacing in [1, 2, 3, 10, 70].repeat(20) {
+        let places: Vec<usize> = (0..random.usize(1..2000)).filter(|_| random.usize(..spacing) == 0).collect();
+        let text: Vec<u8> = (0..places.last().unwrap_or(&0) + GATHER_REACH).map(|_| random.u8(..)).collect();
+        let expected: Vec<u8> = places.iter().map(|&place| text[place]).collect();
+        for kernel in Kernel::available() {
+            assert_eq!(kernel.run(Lift(&Gather::new(places.clone()), &text)), expected, "{kernel}");
+        }
+    }
+}
+
+#[test]
+fn a_small_grid_fails_with_any_other_byte_in_any_cell() {
+    struct Check<'a>(Kernel, Option<&'a [u8]>, Option<&'a [u8]>);
+    impl Task for Check<'_> {
+        type Output = bool;
+        #[inline(always)]
+        fn run<C: Core>(self, core: C) -> bool {
+            let side = self.1.or(self.2).unwrap().len().isqrt();
+            passes_small(core, self.0, crate::grid::BoxShape::of_side(side).unwrap(), self.1, self.2)
+        }
+    }
+    for kernel in Kernel::available() {
+        let passes = |puzzle: Option<&[u8]>, solution: Option<&[u8]>| kernel.run(Check(kernel, puzzle, solution));
+        for solved in [&b"1234341221434321"[..], b"123456456123231564564231312645645312"] {
+            for (cell, byte) in (0..solved.len()).flat_map(|cell| (0..=u8::MAX).map(move |byte| (cell, byte))) {
+                let mut changed = solved.to_vec();
+                changed[cell] = byte;
+                let is_clue_or_blank = changed == solved || BLANKS.contains(&byte);
+                assert_eq!(passes(None, Some(&changed)), changed == solved, "{kernel}: {changed:?}");
+                assert_eq!(passes(Some(&changed), Some(solved)), is_clue_or_blank, "{kernel}: {changed:?}");
+                assert_eq!(passes(Some(&changed), None), is_clue_or_blank, "{kernel}: {changed:?}");
+            }
+        }
+        // Each has repeats in only its boxes, only its columns or only its rows.
+        for grid in [*b"1234214334124321", *b"1234341212343412", *b"1313242431314242"] {
+            assert!(!passes(None, Some(&grid)), "{kernel}: {grid:?}");
+        }
+    }
+}

@@ -98,14 +98,20 @@ impl Binding {
         self.has_role(field) || names_record || self.stop_reasons.contains(&field) || self.others.is_stop_reason(field)
     }
 
+    /// Whether `field` is the whole of a record's prediction.
+    pub fn is_prediction(&self, field: usize) -> bool {
+        self.fields_of(Slot::Prediction) == Some(field..field + 1)
+    }
+
     /// What `field` should hold, if the record has no use for it and the sample showed a grid by itself in it.
     pub fn other_grid_in(&self, field: usize) -> Option<Expected> {
         if self.uses(field) { None } else { self.others.grid_in(field) }
     }
 
-    /// Whether a fast path that knows only plain 9x9 puzzles, solutions and ids has all that it needs.
-    pub fn is_simple(&self) -> bool {
-        self.spelling.is_classic() && self.has_only_pairs()
+    /// Whether a template has all that it needs: each cell is one digit, and a record is only its grids and its id.
+    pub fn suits_templates(&self) -> bool {
+        let has_digits = self.spelling.shape.side() <= 9 && self.spelling.offset == 0;
+        has_digits && self.value_columns.is_empty() && self.key.is_none() && self.stop_reasons.is_empty()
     }
 
     /// Whether records have no more to them than a puzzle, a solution and an id.

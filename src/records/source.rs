@@ -1,6 +1,6 @@
 //! What a format must provide.
 
-use super::{Batch, JobSize, Layout};
+use super::{Batch, EvenLines, JobSize, Layout};
 use crate::error::Error;
 
 /// An input whose layout is known.
@@ -24,6 +24,14 @@ pub(crate) trait Source: Sync {
     /// Called when the readers have run dry, or a batch was not accepted. It returns `true` if new
     /// readers should carry on, and fails if the input did not end as it should.
     fn resume(&self) -> Result<bool, Error>;
+
+    /// Its records as lines of one length, if the first ones are. Another reader may then take some of them.
+    fn even_lines(&self) -> Option<EvenLines> {
+        None
+    }
+
+    /// Leaves out the first `bytes` of [`Source::even_lines`]. No job may have been claimed yet.
+    fn skip(&self, _bytes: u64) {}
 }
 
 pub(crate) trait Reader {

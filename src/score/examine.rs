@@ -3,11 +3,13 @@
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::grouper::References;
+use super::mark::PlainRecord;
 use super::record::{Graded, Rules, Scratch};
 use super::{Grouper, Mark};
 use crate::check::{Case, HintKind, Memberships};
 use crate::detect::failure::stands_for_a_grid;
 use crate::grid::{ByRole, BySlot, Grid, Plain, Reading, Role, Slot, Value};
+use crate::kernel::{Core, Task};
 use crate::records::{Batch, KeptRecord};
 
 /// What the workers do with each record of one input.
@@ -47,10 +49,13 @@ impl Marker<'_> {
         let mut marked =
             Marked { marks: Vec::with_capacity(records), puzzles: Vec::with_capacity(records), ..Marked::default() };
         let (by_grids, mut references) = (self.grouper.filter(|it| it.needs_grids()), References::default());
-        for kept in &batch.kept {
-            if by_grids.is_none() && self.add_verbatim(batch, kept, &mut marked) {
-                continue;
+        let needs_only_marks =
+            self.rules.takes_shortcuts && !self.rules.needs_tag && !self.has_rows && by_grids.is_none();
+        loop {
+            if needs_only_marks {
+                self.rules.kernel.run(PlainRecords { batch, marked: &mut marked });
             }
+            let Some(kept) = batch.kept.get(marked.marks.len()) else { break };
             let values = BySlot::from_fn(|slot| batch.value(kept, slot));
             let graded = self.rules.grade(&values, usual, kept.is_truncated, &mut scratch);
             if let Some(grouper) = by_grids {
@@ -73,24 +78,6 @@ impl Marker<'_> {
             marked.samples.extend(samples);
         }
         marked
-    }
-
-    /// Adds a record of plain 9x9 grids that needs nothing but its mark, or else returns `false`.
-    #[inline(always)]
-    fn add_verbatim(self, batch: &Batch, kept: &KeptRecord, marked: &mut Marked) -> bool {
-        let needs_more = self.has_rows || self.rules.needs_tag || kept.is_truncated || kept.malformation.is_some();
-        if !self.rules.takes_shortcuts || needs_more {
-            return false;
-        }
-        let grids = Mark::plain_grids(|slot| batch.value(kept, slot), &batch.handling.spellings);
-        let Some(BySlot([puzzle, label, Some(prediction)])) = grids else { return false };
-        let Some(mark) = Mark::of_plain(self.rules.kernel, prediction, puzzle, label) else { return false };
-        if !mark.is_right() && lacks_nines(prediction) {
-            return false;
-        }
-        marked.marks.push(mark);
-        marked.puzzles.push(puzzle.or(label).map(hash_of_plain));
-        true
     }
 
     fn add(self, graded: Graded<'_>, kept: &KeptRecord, marked: &mut Marked) {
@@ -134,6 +121,34 @@ impl Marker<'_> {
     }
 }
 
+/// Marks the next records of a batch, for as long as they are plain 9x9 grids that need nothing but their marks.
+struct PlainRecords<'a> {
+    batch: &'a Batch,
+    marked: &'a mut Marked,
+}
+
+impl Task for PlainRecords<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<C: Core>(self, core: C) {
+        let PlainRecords { batch, marked } = self;
+        for kept in &batch.kept[marked.marks.len()..] {
+            if kept.is_truncated || kept.malformation.is_some() {
+                return;
+            }
+            let grids = Mark::plain_grids(|slot| batch.value(kept, slot), &batch.handling.spellings);
+            let Some(BySlot([puzzle, label, Some(prediction)])) = grids else { return };
+            let Some(mark) = (PlainRecord { prediction, puzzle, label }).run(core) else { return };
+            if !mark.is_right() && lacks_nines(prediction) {
+                return;
+            }
+            marked.marks.push(mark);
+            marked.puzzles.push(puzzle.or(label).map(hash_of_plain));
+        }
+    }
+}
+
 impl Marked {
     /// Forgets all but the first `records`.
     pub(crate) fn truncate(&mut self, records: usize) {
@@ -167,21 +182,28 @@ fn hash_of(graded: &Graded<'_>, role: Role) -> Option<u64> {
     let (grid, spelling): (Value<'_>, _) = (graded.grids[role]?, graded.spellings[role]?);
     match grid.read(spelling) {
         Reading::Missing => None,
-        Reading::Grid(grid) => Some(xxh3_64(&grid.cells)),
+        Reading::Grid(grid) => grid.cells.split_last().map(|(&last, rest)| hash_of_cells(rest, last)),
         _ => Some(xxh3_64(grid.text)),
     }
 }
 
 /// [`hash_of`] a grid that is all digits and blanks.
-#[inline]
+#[inline(always)]
 fn hash_of_plain(grid: &Plain) -> u64 {
-    let mut cells = *grid;
-    for cell in &mut cells {
-        // The blanks `.` and `-` come before the digits, and `_` after them.
-        let digit = cell.saturating_sub(b'0');
-        *cell = if digit > 9 { 0 } else { digit };
+    let [rest @ .., last] = *grid;
+    // The blanks `.` and `-` come before the digits, and `_` after them.
+    let value = |cell: u8| if cell > b'9' { 0 } else { cell.saturating_sub(b'0') };
+    let mut values = rest;
+    for cell in &mut values {
+        *cell = value(*cell);
     }
-    xxh3_64(&cells)
+    hash_of_cells(&values, value(last))
+}
+
+/// The last cell is mixed in afterwards. The other 80 fill whole vectors, so no load of the hash must wait for two stores.
+#[inline(always)]
+fn hash_of_cells(rest: &[u8], last: u8) -> u64 {
+    xxh3_64(rest) ^ u64::from(last).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// Samples have both their id and their puzzle in common, since ids may start again in each shard.

@@ -116,10 +116,10 @@ fn count(flags: impl Iterator<Item = bool>) -> u64 {
 }
 
 /// 9x9 grids that can be judged where they stand, provided that the puzzle and the label are sound.
-struct PlainRecord<'a> {
-    prediction: &'a Plain,
-    puzzle: Option<&'a Plain>,
-    label: Option<&'a Plain>,
+pub(super) struct PlainRecord<'a> {
+    pub prediction: &'a Plain,
+    pub puzzle: Option<&'a Plain>,
+    pub label: Option<&'a Plain>,
 }
 
 impl Task for PlainRecord<'_> {

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::distinct::Distinct;
 use super::samples::{Samples, TooFew};
-use super::{Group, Marked, PuzzleCount, Score, ScoredInput};
+use super::{Group, Mark, Marked, PuzzleCount, Score, ScoredInput};
 use crate::check::{Groups, MOST_GROUPS};
 use crate::error::{Error, ErrorCode};
 use crate::options::Options;
@@ -77,7 +77,31 @@ impl<'a> ScoreTotals<'a> {
 
     /// One group too many ends the batch and the input, and then this returns `false`.
     pub fn commit(&mut self, batch: &mut Batch, marked: &mut Marked) -> bool {
-        let mut goes_on = true;
+        let goes_on = if self.groups.is_none() && marked.samples.is_empty() {
+            self.add_up(&marked.marks);
+            true
+        } else {
+            self.add_one_by_one(batch, marked)
+        };
+        // Each look at the set misses the cache. In a short loop of their own, the CPU waits for several at once.
+        for &hash in &marked.puzzles[..marked.marks.len()] {
+            self.all.add_puzzle(hash);
+        }
+        goes_on
+    }
+
+    fn add_up(&mut self, marks: &[Mark]) {
+        // In local variables, the sums stay in registers.
+        let (mut score, mut wrong) = (std::mem::take(&mut self.all.score), 0);
+        for &mark in marks {
+            score += mark;
+            wrong += u64::from(!mark.is_right());
+        }
+        self.all.score = score;
+        self.wrong += wrong;
+    }
+
+    fn add_one_by_one(&mut self, batch: &mut Batch, marked: &mut Marked) -> bool {
         for index in 0..marked.marks.len() {
             let before = self.all.score.records;
             if self.groups.is_some()
@@ -86,17 +110,12 @@ impl<'a> ScoreTotals<'a> {
                 self.groups = None;
                 marked.truncate(index);
                 batch.fail_at(index, error);
-                goes_on = false;
-                break;
+                return false;
             }
             self.all.add_mark(marked, index, before);
             self.wrong += u64::from(!marked.marks[index].is_right());
         }
-        // Each look at the set misses the cache. In a short loop of their own, the CPU waits for several at once.
-        for &hash in &marked.puzzles[..marked.marks.len()] {
-            self.all.add_puzzle(hash);
-        }
-        goes_on
+        true
     }
 
     /// Fails if the record's group would be one too many.

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 use sudoku_check::unstable::Recipe;
-use sudoku_check::{Kernel, Options, ReportFormat, check_pair};
+use sudoku_check::{Input, Kernel, Options, ReportFormat, Validator, check_pair};
 
 use crate::support::grids::{Pair, fill, generated, grouped, nested, pairs, with_cell};
-use crate::support::{divided, gist, one_answer, options, report};
+use crate::support::{divided, gist, one_answer, options, report, report_of};
 
 /// A table that is awkward in every way that CSV allows.
 fn awkward_table(random: &mut Rng, pairs: &[Pair]) -> String {
@@ -203,5 +203,79 @@ fn a_sound_grid_keeps_its_padding_in_a_finding_on_every_path() {
         let values: Vec<&Value> =
             report["findings"].as_array().unwrap().iter().map(|finding| &finding["solution"]).collect();
         assert_eq!(values, [&json!(fill(padded)); 3]);
+    }
+}
+
+/// `record` with each of its bytes changed in several ways, among sound copies of it.
+fn with_each_byte_changed(record: &str, symbols: &str) -> Vec<String> {
+    let mut records = vec![record.to_owned(); 300];
+    // A sixth of the cells is enough, since all take the same path.
+    let places = (0..record.len()).filter(|at| at % 6 == 0 || !record.as_bytes()[*at].is_ascii_digit());
+    // A lost bracket or quote would end a document there.
+    for at in places.filter(|&at| !b"[]{}\"".contains(&record.as_bytes()[at])) {
+        for symbol in symbols.chars() {
+            records.extend([with_cell(record, at, symbol), record.to_owned(), record.to_owned()]);
+        }
+    }
+    records
+}
+
+#[test]
+fn a_record_of_any_template_with_any_byte_changed_reads_as_in_the_general_reader() {
+    let solution = fill("$S");
+    let rows: Vec<String> = grouped(&solution, 9, "\n").lines().map(|row| grouped(row, 3, " | ")).collect();
+    let boxed = rows.chunks(3).map(|band| band.join("\n")).collect::<Vec<_>>().join("\n----+-----+----\n");
+    let indented = format!("[\n  {}\n]", grouped(&solution, 1, ",\n  "));
+    // Each has the text before the records, a record, the text between two, and the text after the last.
+    for (start, record, between, end) in [
+        ("[", r#"{"id": 7, "puzzle": "$P", "solution": "$S"}"#, ", ", "]"),
+        ("[\r\n", "{\r\n \"solution\": \"$S\"\r\n}", ",\r\n\r\n", "\r\n]"),
+        ("{", r#""no1": {"solution": "$S"}"#, ",\n", "}"),
+        ("", "{\n\"solution\": \"$S\"\n}", "\n", "\n"),
+        ("[", &indented, ",\n", "]"),
+        ("", &boxed, "\n\n", "\n"),
+        ("", "$R", "\n", "\n"),
+        ("", "Grid 12\n$R", "\n", "\n"),
+        ("puzzle,solution\n", "0310200404001043,4312213434211243", "\n", "\n"),
+        ("", r#"{"solution": [[4, 3, 1, 2], [2, 1, 3, 4], [3, 4, 2, 1], [1, 2, 4, 3]]}"#, "\n", "\n"),
+        ("", "123456456123231564564231312645645312", "\n", "\n"),
+    ] {
+        let text = [start, &with_each_byte_changed(&fill(record), "0./- x\n").join(between), end].concat();
+        let summary = &one_answer(text.as_bytes(), &Options::default(), &[5000])["summary"];
+        assert!(summary["valid"].as_u64() > Some(300) && summary["invalid"].as_u64() > Some(0), "{record}: {summary}");
+    }
+}
+
+#[test]
+fn two_plain_files_read_side_by_side_as_in_the_general_pairing() {
+    let sound = pairs(200, 3);
+    let report_on = |puzzles: &str, solutions: &str, options: &Options| {
+        let folder = tempfile::tempdir().unwrap();
+        let [puzzles, solutions] = [("p", puzzles), ("s", solutions)].map(|(name, text)| {
+            std::fs::write(folder.path().join(name), text).unwrap();
+            Input::path(folder.path().join(name))
+        });
+        let report = report_of(Validator::new(options).puzzles_from(puzzles), [solutions], ReportFormat::Json);
+        report.replace(folder.path().file_name().unwrap().to_str().unwrap(), "")
+    };
+    for seed in 0..60 {
+        let random = &mut Rng::with_seed(seed);
+        let mut files = [true, false].map(|is_puzzle| {
+            let line_end = if random.bool() { "\n" } else { "\r\n" };
+            let grid = |pair: &Pair| match is_puzzle {
+                true => pair.puzzle.clone(),
+                false if random.u8(..20) == 0 => pair.wrong_solution(),
+                false => pair.solution.clone(),
+            };
+            sound.iter().map(grid).map(|grid| grid + line_end).collect::<String>()
+        });
+        let damaged = &mut files[random.usize(..2)];
+        let at = random.usize(damaged.len() / 2..damaged.len());
+        damaged.replace_range(at..=at, ["", "\n", "x", "0", "\r", "\n# note\n"][seed as usize % 6]);
+        files[0].insert_str(0, ["", "puzzle\n"][random.usize(..2)]);
+        let slow = options(|options| options.no_fast_paths = true);
+        let expected = report_on(&files[0], &files[1], &slow);
+        let fast = divided(&Options::default(), random.usize(1..4000), 1 + seed as usize % 3);
+        assert_eq!(report_on(&files[0], &files[1], &fast), expected, "seed {seed}");
     }
 }

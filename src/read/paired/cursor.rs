@@ -17,6 +17,12 @@ impl<'a> Cursor<'a> {
         Cursor { source, reader: source.reader(), handling, counts, is_mid_job: false, has_ended: false }
     }
 
+    /// Leaves out the first `records`, which are one line each and take `bytes`.
+    pub fn skip_lines(&mut self, records: u64, bytes: u64) {
+        self.source.skip(bytes);
+        self.counts += Counts { records, lines: records, skipped: 0 };
+    }
+
     /// The last batch may have a failure.
     pub fn next(&mut self) -> Option<Batch> {
         while !self.has_ended {

@@ -2,6 +2,7 @@
 
 mod by_id;
 mod cursor;
+mod side_by_side;
 mod supplier;
 
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
@@ -16,6 +17,7 @@ use crate::records::{
 };
 use crate::text::{counted, quoted};
 use cursor::Cursor;
+use side_by_side::SideBySide;
 use supplier::{Supplier, Supply, join_value};
 
 /// An input that supplies one kind of grid.
@@ -77,6 +79,14 @@ pub(crate) fn pair<'a>(
         returned: Condvar::new(),
         exhausted: OnceLock::new(),
     };
+    if let [Partner { role: Role::Puzzle, file, dataset: puzzles }] = partners
+        && main.layout.has(Slot::Solution)
+        && let (Some(ours), Some(theirs)) = (main.source.even_lines(), puzzles.source.even_lines())
+    {
+        let lines_above = puzzles.layout.opening.counts.lines;
+        let source = SideBySide::new([ours, theirs], (*file).into(), lines_above, source, request.options);
+        return Ok(Dataset { layout, source: Box::new(source) });
+    }
     Ok(Dataset { layout, source: Box::new(source) })
 }
 
@@ -182,6 +192,14 @@ impl Reader for PairedReader<'_, '_> {
 }
 
 impl Paired<'_> {
+    /// Leaves out the first `records`, which take these numbers of bytes in the input and in its one partner.
+    fn skip_lines(&self, records: u64, own_bytes: u64, partner_bytes: u64) {
+        lock(&self.main).skip_lines(records, own_bytes);
+        for supplier in lock(&self.suppliers).iter_mut().flatten() {
+            supplier.skip_lines(records, partner_bytes);
+        }
+    }
+
     /// What each partner has for the records of `main`.
     fn supplies_for(&self, main: &Batch, suppliers: &mut [Supplier<'_>], out: &mut Batch) -> Vec<Supply> {
         let (mut supplies, mut wanted) = (Vec::new(), main.kept.len());

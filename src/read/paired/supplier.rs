@@ -95,6 +95,10 @@ impl<'a> Supplier<'a> {
         self.ids = Some(Ids { column, stage: Stage::InStep(Answered::new()), partner_without_ids });
     }
 
+    pub fn skip_lines(&mut self, records: u64, bytes: u64) {
+        self.cursor.skip_lines(records, bytes);
+    }
+
     pub fn has_ids(&self) -> bool {
         self.ids.is_some()
     }

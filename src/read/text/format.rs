@@ -1,5 +1,6 @@
 //! What a text format must provide.
 
+use super::template::Template;
 use crate::lines::line_at;
 use crate::records::Batch;
 
@@ -17,6 +18,11 @@ pub trait TextFormat: Send + Sync {
     /// Adds the records in `chunk` to `batch`, and returns how many bytes they took. It stops
     /// early if the batch is full, or at a record that a guessed end has cut.
     fn decode(&mut self, chunk: &[u8], end: ChunkEnd, batch: &mut Batch) -> usize;
+
+    /// The shape of most of its records, if they have one.
+    fn template(&self) -> Option<&Template> {
+        None
+    }
 }
 
 /// Why a chunk ends where it does.

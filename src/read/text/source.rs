@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorCode};
 use crate::io::{Buffer, Ending, Region, Stream, Text, Window};
 use crate::options::Options;
 use crate::parallel::lock;
-use crate::records::{Batch, JobSize, Original, Reader, Source};
+use crate::records::{Batch, EvenLines, JobSize, Original, Reader, Source};
 
 const SMALLEST_JOB: usize = 4 << 10;
 
@@ -91,6 +91,18 @@ impl Source for TextSource<'_> {
             }
             region => region.as_ref().map_or(Ok(()), Region::verify_unchanged).map(|()| false),
         }
+    }
+
+    fn even_lines(&self) -> Option<EvenLines> {
+        let template = self.format.template()?;
+        let has_crlf = template.is_lone_grid_before(b"\r\n");
+        (has_crlf || template.is_lone_grid_before(b"\n"))
+            .then_some(EvenLines { region: self.region.clone()?, has_crlf })
+    }
+
+    fn skip(&self, bytes: u64) {
+        *lock(&self.cursor) = Cursor::Range(bytes);
+        self.reached.store(bytes, Relaxed);
     }
 }
 

@@ -1,10 +1,12 @@
 //! A line for each row of a grid: plain, spaced, comma-separated, braced or boxed, with titles between grids.
 
 mod framing;
+mod template;
 
 use super::entries::{Entries, Entry, EntryReader, Next, Values, sample_in_turn, skip_lines};
 use super::format::{ChunkEnd, TextFormat};
 use super::sampled::SampledText;
+use super::template::Template;
 use crate::detect::columns::Name;
 use crate::detect::layout::blocks::{BlockLayout, LineKind, LineStyle};
 use crate::detect::layout::{Head, has_nul_run};
@@ -18,6 +20,7 @@ use crate::lines::{lines, whole_lines};
 use crate::records::{Batch, Binding, Dialect, Frame};
 use crate::text::quoted;
 use framing::{Content, Row};
+use template::template_of_blocks;
 
 pub fn sample<'h>(head: Head<'h>, layout: BlockLayout, request: Request<'_>) -> SampledText<'h> {
     let (text, mut line_of) = (head.whole_lines(), head.line_counter());
@@ -41,8 +44,10 @@ pub fn sample<'h>(head: Head<'h>, layout: BlockLayout, request: Request<'_>) -> 
         header: None,
         titles: Vec::new(),
         obstacle: None,
-        make_format: Box::new(move |binding, _| {
-            let entries = Blocks { layout, binding };
+        make_format: Box::new(move |binding, request| {
+            let has_template = !is_in_turn && !request.options.no_fast_paths;
+            let template = if has_template { template_of_blocks(text, &layout, &binding) } else { None };
+            let entries = Blocks { layout, binding, template };
             if is_in_turn { Box::new(EntryReader { entries, spelling, is_in_turn }) } else { Box::new(entries) }
         }),
     }
@@ -89,6 +94,7 @@ fn malformation_of(line: &[u8]) -> Malformation {
 struct Blocks {
     layout: BlockLayout,
     binding: Binding,
+    template: Option<Template>,
 }
 
 impl Entries for Blocks {
@@ -165,6 +171,7 @@ impl TextFormat for Blocks {
                 Content::Rows(count) => Some(join_rows(&rows[..count], &self.layout.style, &mut joined)),
             };
             self.binding.read(&Values(&[value]), &frame, batch);
+            at = self.template.as_ref().map_or(at, |template| template.read_matching(chunk, at, batch));
         }
         at
     }

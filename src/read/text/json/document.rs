@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::records::Records;
 use super::schema::{Learned, Surroundings, learn};
+use super::template::template_of_item;
 use crate::detect::layout::json::Container;
 use crate::detect::layout::{Extent, Head, is_skipped_in_json};
 use crate::detect::{Refusal, Request, SAMPLE};
@@ -15,6 +16,7 @@ use crate::kernel::prefetch_past;
 use crate::lines::{count_line_ends, line_at, lines};
 use crate::read::text::format::{ChunkEnd, TextFormat};
 use crate::read::text::sampled::SampledText;
+use crate::read::text::template::{Follower, Template};
 use crate::records::{Batch, Dialect};
 use crate::text::quoted;
 
@@ -47,6 +49,19 @@ impl Container {
                 _ => return start,
             };
         }
+    }
+
+    /// `places` are those of the first records in `text`.
+    fn template(self, text: &[u8], places: &[Range<usize>], records: &mut Records) -> Option<Template> {
+        let follower = if self == Container::Sequence { Follower::Anything } else { Follower::Comma };
+        let overlap = usize::from(follower == Follower::Comma);
+        let items = places.windows(2).filter_map(|pair| text.get(pair[0].end..pair[1].end + overlap));
+        let template_of = |item: &[u8]| {
+            // Only a bracket ends a value in a sequence before its line does.
+            let is_closed = follower == Follower::Comma || matches!(item.last(), Some(b'}' | b']'));
+            is_closed.then(|| template_of_item(&item[..item.len() - overlap], follower, records))?
+        };
+        Template::choose(&items.collect::<Vec<_>>(), template_of)
     }
 
     /// What follows the record that ends at `at`.
@@ -120,7 +135,9 @@ pub fn sample<'h>(
         obstacle,
         make_format: Box::new(move |binding, request| {
             let takes_shortcuts = !request.options.no_fast_paths;
-            Box::new(Document { container, records: Records::new(schema, binding), seam, takes_shortcuts })
+            let mut records = Records::new(schema, binding);
+            let template = if takes_shortcuts { container.template(head.text, &places, &mut records) } else { None };
+            Box::new(Document { container, records, seam, template, takes_shortcuts })
         }),
     })
 }
@@ -153,6 +170,7 @@ struct Document {
     container: Container,
     records: Records,
     seam: Option<Seam>,
+    template: Option<Template>,
     takes_shortcuts: bool,
 }
 
@@ -271,7 +289,8 @@ impl TextFormat for Document {
         let mut at = 0;
         while at < chunk.len() && !batch.is_full() || (at == chunk.len() && kind == ChunkEnd::Last) {
             match self.step(chunk, at, kind, batch) {
-                Ok(Some(end)) => at = end,
+                Ok(Some(end)) if end > chunk.len() => return chunk.len(),
+                Ok(Some(end)) => at = self.template.as_ref().map_or(end, |it| it.read_matching(chunk, end, batch)),
                 Ok(None) => break,
                 Err(failure) => {
                     batch.failure = Some(failure);
@@ -279,6 +298,6 @@ impl TextFormat for Document {
                 }
             }
         }
-        at.min(chunk.len())
+        at
     }
 }

@@ -2,6 +2,7 @@
 
 use super::records::Records;
 use super::schema::{Learned, Surroundings, learn};
+use super::template::template_of_line;
 use crate::detect::layout::{Head, is_skipped_in_json};
 use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::Error;
@@ -45,7 +46,11 @@ pub fn sample<'h>(head: Head<'h>, body: usize, request: Request<'_>) -> Result<S
         obstacle,
         make_format: Box::new(move |binding, request| {
             let (mut records, takes_shortcuts) = (Records::new(schema, binding), !request.options.no_fast_paths);
-            let template = if takes_shortcuts { Template::choose(&lines, |line| records.template(line)) } else { None };
+            let template = if takes_shortcuts {
+                Template::choose(&lines, |line| template_of_line(line, &mut records))
+            } else {
+                None
+            };
             Box::new(JsonLines { records, template, takes_shortcuts })
         }),
     })
@@ -74,7 +79,7 @@ impl TextFormat for JsonLines {
     fn decode(&mut self, chunk: &[u8], _: ChunkEnd, batch: &mut Batch) -> usize {
         let mut at = 0;
         loop {
-            at = self.template.as_ref().map_or(at, |template| template.read_matching_lines(chunk, at, batch));
+            at = self.template.as_ref().map_or(at, |template| template.read_matching(chunk, at, batch));
             if at == chunk.len() || batch.is_full() {
                 return at;
             }

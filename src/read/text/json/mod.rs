@@ -9,6 +9,7 @@ mod neighbours;
 mod outline;
 mod records;
 mod schema;
+mod template;
 mod walk;
 
 pub use collections::{nesting, open as open_collections};

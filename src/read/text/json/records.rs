@@ -8,18 +8,17 @@ use crate::detect::columns::Name;
 use crate::detect::layout::has_nul_run;
 use crate::detect::layout::json::{RecordShape, is_grid};
 use crate::finding::Malformation;
-use crate::grid::{CELLS, ClassicGrid, Role, Value};
+use crate::grid::Value;
 use crate::json::framing::{TooDeep, complaint};
 use crate::json::{Json, SyntaxError, decode};
-use crate::read::text::template::{Blanks, CellPattern, Piece, Template, Use, Variable};
 use crate::records::{Batch, Binding, Frame};
 use crate::text::quoted;
 
 #[derive(Clone)]
 pub struct Records {
-    schema: Schema,
+    pub schema: Schema,
     pub binding: Binding,
-    places: Places,
+    pub places: Places,
     scratch: Vec<u8>,
 }
 
@@ -107,62 +106,4 @@ impl Records {
         self.binding.read(&record, &Frame { span, lines, malformation, is_too_wide: false }, batch);
         Ok(())
     }
-
-    /// The shape of a line whose values are grids, scalars and flat lists. `line` has its line end.
-    pub fn template(&mut self, line: &[u8]) -> Option<Template> {
-        let text = crate::lines::line_at(line, 0).text;
-        self.parse(Json::on_one_line(text), 0).filter(|&end| matches!(text[end..].trim_ascii(), b"" | b","))?;
-        let Records { binding, places, scratch, .. } = self;
-        let is_there = |&role: &Role| {
-            binding.fields_of(role).is_none_or(|grid| grid.len() == 1 && !places.fields[grid.start].is_empty())
-        };
-        let is_plain = places.extras.is_empty() && places.repeats.is_empty() && places.long_keys.is_empty();
-        if !is_plain
-            || !binding.is_simple()
-            || !Role::BOTH.iter().all(is_there)
-            || binding.fields_of(Role::Puzzle) == binding.fields_of(Role::Solution)
-        {
-            return None;
-        }
-        let mut fields: Vec<(usize, &Range<usize>)> =
-            places.fields.iter().enumerate().filter(|(_, place)| !place.is_empty()).collect();
-        fields.sort_by_key(|(_, place)| place.start);
-        let (mut pieces, mut done) = (Vec::new(), 0);
-        for (field, place) in fields {
-            let role = Role::BOTH.into_iter().find(|&role| binding.fields_of(role) == Some(field..field + 1));
-            let (piece, place) = match (role, &text[place.clone()]) {
-                (Some(_), _) if binding.id() == Some(field) => return None,
-                (Some(role), [b'"', cells @ .., b'"']) if ClassicGrid::from_plain(cells).is_some() => {
-                    (Piece::Grid(role), place.start + 1..place.end - 1)
-                }
-                // Only a solution is sure to be a number: a puzzle may start with a zero.
-                (Some(Role::Solution), raw) if raw.len() == CELLS && raw.iter().all(u8::is_ascii_digit) => {
-                    (Piece::Grid(Role::Solution), place.clone())
-                }
-                (Some(role), raw) => (Piece::Spelled(role, Box::new(pattern(raw, scratch)?)), place.clone()),
-                (None, [b'"', cells @ .., b'"'])
-                    if binding.other_grid_in(field).is_some() && ClassicGrid::from_plain(cells).is_some() =>
-                {
-                    let expected = binding.other_grid_in(field)?;
-                    (Piece::Variable(Variable::Cells, Use::other_grid(expected)), place.start + 1..place.end - 1)
-                }
-                (None, [b'{', ..]) => return None,
-                (None, [b'[', ..]) => (Piece::Variable(Variable::JsonList, Use::of(field, binding)), place.clone()),
-                (None, _) => (Piece::Variable(Variable::JsonScalar, Use::of(field, binding)), place.clone()),
-            };
-            pieces.extend([Piece::Text(&text[done..place.start]), piece]);
-            done = place.end;
-        }
-        pieces.push(Piece::Text(&text[done..]));
-        Template::new(&pieces, &line[text.len()..], binding)
-    }
-}
-
-fn pattern(raw: &[u8], scratch: &mut Vec<u8>) -> Option<CellPattern> {
-    let blanks = match raw {
-        [b'"', ..] => Blanks::ZeroOrDot,
-        [b'[', ..] => Blanks::Zero,
-        _ => return None,
-    };
-    CellPattern::of(raw, decode(raw, scratch)?.read(Default::default()).grid()?.to_classic()?, blanks)
 }

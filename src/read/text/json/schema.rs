@@ -23,7 +23,7 @@ pub struct Schema {
     pub keys: Vec<Key>,
     /// How many fields a record's value has. The key of a keyed record comes after them, and then the shared fields.
     pub width: usize,
-    is_keyed: bool,
+    pub is_keyed: bool,
     /// The records' own `id`. One that lacks it has its key there.
     id: Option<usize>,
     pub shared: Vec<Vec<u8>>,

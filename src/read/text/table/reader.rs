@@ -179,6 +179,10 @@ impl TextFormat for Table {
         Box::new(self.clone())
     }
 
+    fn template(&self) -> Option<&Template> {
+        self.template.as_ref()
+    }
+
     fn guess_start(&mut self, text: &[u8]) -> Option<usize> {
         let mut start = next_line_start(text)?;
         while self.layout.has_tall_records && !self.starts_record(&text[start..]) {
@@ -218,7 +222,7 @@ impl TextFormat for Table {
     fn decode(&mut self, chunk: &[u8], end: ChunkEnd, batch: &mut Batch) -> usize {
         let mut at = 0;
         loop {
-            at = self.template.as_ref().map_or(at, |template| template.read_matching_lines(chunk, at, batch));
+            at = self.template.as_ref().map_or(at, |template| template.read_matching(chunk, at, batch));
             if at == chunk.len() || batch.is_full() {
                 return at;
             }

@@ -6,7 +6,7 @@ use super::record::TableRecord;
 use crate::delimited::{Delimiter, split};
 use crate::detect::layout::TableLayout;
 use crate::grid::tokens::{trim, unguard};
-use crate::grid::{CELLS, ClassicGrid, Role, Value, join_cells};
+use crate::grid::{CELLS, ClassicGrid, Role, Spelling, Value, is_cell, join_cells};
 use crate::lines::is_remark;
 use crate::read::text::template::{Blanks, CellPattern, Piece, Template, Use, Variable};
 use crate::records::{Binding, Fields};
@@ -16,7 +16,7 @@ pub fn template_of(line: &[u8], layout: &TableLayout, binding: &Binding) -> Opti
     let TableLayout { delimiter, width, .. } = *layout;
     let (mut places, mut scratch, spelling) = (Vec::new(), Vec::new(), binding.spelling());
     let row = split(line, delimiter, &mut places)?;
-    if !binding.is_simple()
+    if !binding.suits_templates()
         || row.lines > 1
         || row.has_text_after_quote
         || !line.starts_with(row.text)
@@ -54,17 +54,17 @@ pub fn template_of(line: &[u8], layout: &TableLayout, binding: &Binding) -> Opti
         let text = &line[place.start..done];
         match grid {
             Some((role, columns)) if columns.len() == 1 => {
-                push_grid(&mut pieces, role, text, record.value(index, spelling, &mut scratch)?)?;
+                push_grid(&mut pieces, role, text, record.value(index, spelling, &mut scratch)?, spelling)?;
             }
             Some((role, columns)) => {
                 let notation = join_cells(places[columns].iter().map(|cell| trim(&line[cell.clone()])), &mut scratch);
-                push_grid(&mut pieces, role, text, Value { text: &scratch, notation })?;
+                push_grid(&mut pieces, role, text, Value { text: &scratch, notation }, spelling)?;
             }
             None if index >= width => pieces.push(Piece::Text(Some(text).filter(|text| trim(text).is_empty())?)),
-            None => match (binding.other_grid_in(index), text) {
-                (Some(expected), [b'"', cells @ .., b'"'] | cells) if ClassicGrid::from_plain(cells).is_some() => {
+            None => match (use_of_grid(index, binding), text) {
+                (Some(purpose), [b'"', cells @ .., b'"'] | cells) if ClassicGrid::from_plain(cells).is_some() => {
                     let quote = &text[..(text.len() - CELLS) / 2];
-                    let grid = Piece::Variable(Variable::Cells, Use::other_grid(expected));
+                    let grid = Piece::Variable(Variable::Cells, purpose);
                     pieces.extend([Piece::Text(quote), grid, Piece::Text(quote)]);
                 }
                 _ => pieces.push(Piece::Variable(variable, Use::of(index, binding))),
@@ -78,18 +78,33 @@ pub fn template_of(line: &[u8], layout: &TableLayout, binding: &Binding) -> Opti
     if words > 2 {
         return None;
     }
-    Template::new(&pieces, &line[row.text.len()..], binding)
+    Template::of_line(pieces, &line[row.text.len()..], binding)
+}
+
+/// What a field is for, if it has a grid that is neither the puzzle nor the solution.
+fn use_of_grid(field: usize, binding: &Binding) -> Option<Use> {
+    if binding.is_prediction(field) { Some(Use::PREDICTION) } else { binding.other_grid_in(field).map(Use::other_grid) }
 }
 
 /// `text` is how `value` stands in the line.
-fn push_grid<'a>(pieces: &mut Vec<Piece<'a>>, role: Role, text: &'a [u8], value: Value<'_>) -> Option<()> {
-    let (grid, cells) = (value.read(Default::default()).grid()?.to_classic()?, unguard(text));
-    if ClassicGrid::from_plain(cells) == Some(grid) {
+fn push_grid<'a>(
+    pieces: &mut Vec<Piece<'a>>,
+    role: Role,
+    text: &'a [u8],
+    value: Value<'_>,
+    spelling: Spelling,
+) -> Option<()> {
+    let (reading, cells) = (value.read(spelling), unguard(text));
+    let grid = reading.grid()?;
+    if cells.len() == grid.cells.len()
+        && Value::text(cells).read(spelling) == reading
+        && cells.iter().copied().all(is_cell)
+    {
         let start = memchr::memmem::find(text, cells)?;
         let grid = if value.text == cells { Piece::Grid(role) } else { Piece::Padded(role) };
-        pieces.extend([Piece::Text(&text[..start]), grid, Piece::Text(&text[start + CELLS..])]);
+        pieces.extend([Piece::Text(&text[..start]), grid, Piece::Text(&text[start + cells.len()..])]);
     } else {
-        pieces.push(Piece::Spelled(role, Box::new(CellPattern::of(text, grid, Blanks::ZeroOrDot)?)));
+        pieces.push(Piece::Spelled(role, CellPattern::of(text, grid, Blanks::ZeroOrDot, false)?));
     }
     Some(())
 }

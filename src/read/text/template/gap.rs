@@ -14,6 +14,8 @@ pub struct Spots {
     /// The start of a grid with no role that must be the solution, and of one that may have blanks.
     pub answer: Option<usize>,
     pub other_grid: Option<usize>,
+    /// The start of the prediction that a score marks.
+    pub prediction: Option<usize>,
 }
 
 /// The spot that a variable fills.
@@ -24,6 +26,7 @@ pub enum Spot {
     Id,
     Answer,
     OtherGrid,
+    Prediction,
 }
 
 pub trait Gap: Copy {
@@ -137,6 +140,11 @@ pub struct Use {
 
 impl Use {
     pub const ANYTHING: Use = Use { spot: Spot::None, most: usize::MAX };
+    pub const PREDICTION: Use = Use { spot: Spot::Prediction, most: usize::MAX };
+
+    pub fn at_most(most: usize) -> Use {
+        Use { spot: Spot::None, most }
+    }
 
     pub fn of(field: usize, binding: &Binding) -> Use {
         let spot = if binding.id() == Some(field) { Spot::Id } else { Spot::None };
@@ -160,6 +168,7 @@ impl Gap for &[Step] {
                     Spot::Id => spots.id = Some(at..end),
                     Spot::Answer => spots.answer = Some(at),
                     Spot::OtherGrid => spots.other_grid = Some(at),
+                    Spot::Prediction => spots.prediction = Some(at),
                 }
                 at = end;
             }
@@ -189,6 +198,16 @@ impl Steps {
             literal.mask |= 0xFF << (8 * literal.length);
             literal.length += 1;
         }
+    }
+
+    /// Whether it is `text`, of at most eight bytes, and nothing else.
+    pub fn is_text(&self, text: &[u8]) -> bool {
+        matches!(self.0[..], [Step { literal, .. }] if literal.bytes.to_le_bytes().get(..literal.length) == Some(text))
+    }
+
+    /// `None` if nothing has been pushed.
+    pub fn unless_empty(self) -> Option<Steps> {
+        (!self.is_text(b"")).then_some(self)
     }
 
     pub fn push_variable(&mut self, variable: Variable, purpose: Use) {

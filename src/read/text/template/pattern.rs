@@ -1,6 +1,13 @@
-//! Grids that are spelled out, such as `1,2,3,…` or `[[1, 2, 3, …`, always in the same way.
+//! Fixed bytes with cells at fixed places, such as `1,2,3,…`, an indented list or a drawn box.
 
-use crate::grid::{BLANKS, CELLS, ClassicGrid, Plain};
+use crate::grid::{BLANKS, Grid};
+use crate::kernel::{Core, GATHER_REACH, Gather};
+
+/// So many bytes are compared at a time. A pattern is padded to a multiple of it.
+const BLOCK: usize = 64;
+
+/// A longer spelling of one grid is too odd to be worth a template.
+const LONGEST: usize = 64 << 10;
 
 /// The blanks that may stand in a pattern's cells. A dash never may: it can be part of a drawn rule.
 #[derive(Clone, Copy)]
@@ -10,63 +17,108 @@ pub enum Blanks {
     ZeroOrDot,
 }
 
-/// The spelling of one grid, with holes where its cells were.
-#[derive(Clone)]
+/// Some text, with holes where its cells were.
+#[derive(Clone, Default)]
 pub struct CellPattern {
     /// For each byte, the least that it may be, and by how much it may exceed that.
     least: Vec<u8>,
     leeway: Vec<u8>,
-    holes: [u16; CELLS],
+    holes: Vec<usize>,
 }
 
 impl CellPattern {
     /// `grid` is what the general reader made of `text`. There is a pattern only if the cells of
-    /// that grid are the only digits and blanks in the text.
-    pub fn of(text: &[u8], grid: ClassicGrid, blanks: Blanks) -> Option<CellPattern> {
+    /// that grid are the only digits and blanks in the text. With `has_rules`, its dashes are no blanks.
+    pub fn of(text: &[u8], grid: &Grid, blanks: Blanks, has_rules: bool) -> Option<CellPattern> {
         // The range from `.` also has `/`, which no kernel passes.
         let cells = match blanks {
             Blanks::Zero => b'0'..=b'9',
             Blanks::ZeroOrDot => b'.'..=b'9',
         };
         let is_hole = |byte: &u8| cells.contains(byte) && *byte != b'/';
-        let holes = (0..u16::try_from(text.len()).ok()?).filter(|&at| is_hole(&text[usize::from(at)]));
+        let is_other_blank = |byte: &u8| BLANKS.contains(byte) && !is_hole(byte) && !has_rules;
+        let values = text.iter().filter(|byte| is_hole(byte)).map(|byte| byte.saturating_sub(b'0'));
+        if text.len() > LONGEST || text.iter().any(is_other_blank) || !values.eq(grid.cells.iter().copied()) {
+            return None;
+        }
         let (least, leeway) = text
             .iter()
             .map(|byte| if is_hole(byte) { (*cells.start(), cells.end() - cells.start()) } else { (*byte, 0) })
             .unzip();
-        let pattern = CellPattern { least, leeway, holes: holes.collect::<Vec<u16>>().try_into().ok()? };
-        let has_other_blanks = text.iter().any(|byte| BLANKS.contains(byte) && !is_hole(byte));
-        let mut gathered = [0; CELLS];
-        pattern.gather(text, &mut gathered)?;
-        (!has_other_blanks && ClassicGrid::from_plain(&gathered) == Some(grid)).then_some(pattern)
+        Some(CellPattern { least, leeway, holes: (0..text.len()).filter(|&at| is_hole(&text[at])).collect() })
     }
 
-    /// For a plain grid beside one that is spelled out. The kernel judges all of its bytes.
-    pub fn plain() -> CellPattern {
-        CellPattern {
-            least: vec![0; CELLS],
-            leeway: vec![u8::MAX; CELLS],
-            holes: std::array::from_fn(|cell| cell as u16),
-        }
+    /// A grid that is its cells and no more. The kernel judges all of its bytes.
+    pub fn plain(cells: usize) -> CellPattern {
+        CellPattern { least: vec![0; cells], leeway: vec![u8::MAX; cells], holes: (0..cells).collect() }
     }
 
-    pub fn length(&self) -> usize {
-        self.least.len()
+    pub(super) fn push_text(&mut self, text: &[u8]) {
+        self.least.extend_from_slice(text);
+        self.leeway.resize(self.least.len(), 0);
     }
 
-    /// Copies the cells at the start of `text`, if all between them is as it was.
+    pub(super) fn push_cells(&mut self, cells: &CellPattern) {
+        self.holes.extend(cells.holes.iter().map(|hole| self.least.len() + hole));
+        self.least.extend_from_slice(&cells.least);
+        self.leeway.extend_from_slice(&cells.leeway);
+    }
+
+    /// Its text, if it has no holes.
+    pub(super) fn as_text(&self) -> Option<&[u8]> {
+        self.holes.is_empty().then_some(&self.least)
+    }
+}
+
+/// A pattern in the form that vectors compare and shuffle.
+#[derive(Clone)]
+pub struct Matcher {
+    pub length: usize,
+    blocks: Vec<Block>,
+    gather: Gather,
+}
+
+#[derive(Clone)]
+#[repr(align(64))]
+struct Block {
+    least: [u8; BLOCK],
+    leeway: [u8; BLOCK],
+}
+
+impl Matcher {
+    pub fn new(pattern: CellPattern) -> Matcher {
+        let block = |(least, leeway): (&[u8], &[u8])| Block {
+            least: std::array::from_fn(|at| least.get(at).copied().unwrap_or(0)),
+            leeway: std::array::from_fn(|at| leeway.get(at).copied().unwrap_or(u8::MAX)),
+        };
+        let blocks = pattern.least.chunks(BLOCK).zip(pattern.leeway.chunks(BLOCK)).map(block).collect();
+        Matcher { length: pattern.least.len(), blocks, gather: Gather::new(pattern.holes) }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.gather.cells()
+    }
+
+    /// Whether `text` starts with the pattern, and goes on for as far as the vectors reach.
     #[inline(always)]
-    pub fn gather(&self, text: &[u8], cells: &mut Plain) -> Option<()> {
-        let text = text.get(..self.length())?;
-        // No short circuit, so that the loop vectorises.
-        let excess = |((byte, least), leeway): ((&u8, &u8), &u8)| byte.wrapping_sub(*least).saturating_sub(*leeway);
-        if text.iter().zip(&self.least).zip(&self.leeway).map(excess).fold(0, |all, one| all | one) != 0 {
-            return None;
+    pub fn fits(&self, text: &[u8]) -> bool {
+        if text.len() < self.length + GATHER_REACH {
+            return false;
         }
-        for (cell, &hole) in cells.iter_mut().zip(&self.holes) {
-            *cell = text[usize::from(hole)];
+        // No short circuit, so that the loops vectorise.
+        let mut excess = [0_u8; BLOCK];
+        for (bytes, Block { least, leeway }) in text.as_chunks::<BLOCK>().0.iter().zip(&self.blocks) {
+            for lane in 0..BLOCK {
+                excess[lane] |= bytes[lane].wrapping_sub(least[lane]).saturating_sub(leeway[lane]);
+            }
         }
-        Some(())
+        excess == [0; BLOCK]
+    }
+
+    /// Copies the cells of a text that fits.
+    #[inline(always)]
+    pub fn gather<C: Core>(&self, core: C, text: &[u8], cells: &mut [u8]) {
+        core.gather(&self.gather, text, cells);
     }
 }
 
@@ -80,15 +132,13 @@ mod tests {
     }
 
     #[test]
-    fn a_stencil_lifts_the_cells_of_the_same_spelling_only() {
-        let gather = |blanks, text: &[u8]| {
-            let (pattern, mut cells) = (CellPattern::of(&list(SOLVED), grid(SOLVED), blanks).unwrap(), [0; CELLS]);
-            pattern.gather(text, &mut cells).map(|()| String::from_utf8(cells.to_vec()).unwrap())
+    fn a_pattern_fits_the_same_spelling_only() {
+        let fits = |blanks, text: &[u8]| {
+            let pattern = CellPattern::of(&list(SOLVED), &Grid::from_classic(grid(SOLVED)), blanks, false).unwrap();
+            Matcher::new(pattern).fits(&[text, &[0; GATHER_REACH]].concat())
         };
         let dotted = PUZZLE.replace('0', ".");
-        assert_eq!(gather(Blanks::Zero, &list(PUZZLE)).as_deref(), Some(PUZZLE));
-        assert_eq!(gather(Blanks::ZeroOrDot, &list(&dotted)), Some(dotted.clone()));
-        assert_eq!(gather(Blanks::Zero, &list(&dotted)), None);
-        assert_eq!(gather(Blanks::Zero, &list(&format!("{SOLVED}1"))), None);
+        assert!(fits(Blanks::Zero, &list(PUZZLE)) && fits(Blanks::ZeroOrDot, &list(&dotted)));
+        assert!(!fits(Blanks::Zero, &list(&dotted)) && !fits(Blanks::Zero, &list(&format!("{SOLVED}1"))));
     }
 }

@@ -18,7 +18,11 @@ pub enum Variable {
     Spaces,
     /// A JSON string, number, `true`, `false` or `null`.
     JsonScalar,
-    /// A list of those, on one line.
+    /// The number in a title.
+    Digits,
+    /// The key of a JSON member.
+    JsonString,
+    /// A list of scalars, on one line.
     JsonList,
     /// 81 bytes that must turn out to be the cells of a grid with no role.
     Cells,
@@ -33,7 +37,9 @@ impl Variable {
             Variable::Field { delimiter } => field_length(text, [delimiter; 2]),
             Variable::Word => field_length(text, *b" \t").filter(|&length| length > 0),
             Variable::Spaces => text.iter().position(|byte| !matches!(byte, b' ' | b'\t')).filter(|&length| length > 0),
+            Variable::Digits => text.iter().position(|byte| !byte.is_ascii_digit()).filter(|&length| length > 0),
             Variable::JsonScalar => scalar_end(text, 0).ok(),
+            Variable::JsonString => text.starts_with(b"\"").then(|| scalar_end(text, 0).ok())?,
             Variable::JsonList => list_length(text),
             Variable::Cells => (text.len() >= CELLS).then_some(CELLS),
             Variable::LineEnd => Some(line_end_length(text)).filter(|&length| length > 0),

@@ -1,21 +1,22 @@
-//! The loops that run a template over a chunk. Each returns where the first line that it cannot read starts.
+//! The loop for plain 9x9 grids, which are checked where they stand.
 
 use std::ops::Range;
 
-use super::gap::{Gap, LITERAL_REACH, Spots, Step};
-use super::pattern::CellPattern;
+use super::framing::Framing;
+use super::gap::{Gap, LITERAL_REACH, Spots};
 use crate::bytes::{between, has_any};
 use crate::grid::{ByRole, BySlot, CELLS, Plain, Role, Value, is_plain};
-use crate::kernel::{Core, Task, passes, prefetch_ahead, prefetch_past};
+use crate::kernel::{Core, Task, passes, prefetch_ahead};
 use crate::records::{Batch, Keep, Record};
 
-/// For plain grids, which are checked where they stand.
-pub struct PlainLines<'a, G> {
+/// Returns where the first record starts that it cannot read.
+pub struct PlainRecords<'a, G> {
     pub gaps: [G; 3],
     pub first: Role,
     pub is_pair: bool,
     /// The gaps find the id, if there is one, and the values are their cells and no more.
     pub can_keep: bool,
+    pub framing: Framing,
     pub chunk: &'a [u8],
     pub start: usize,
     pub batch: &'a mut Batch,
@@ -23,11 +24,12 @@ pub struct PlainLines<'a, G> {
 
 struct Match<'a> {
     grids: ByRole<Option<&'a Plain>>,
+    prediction: Option<&'a Plain>,
     id: Option<Range<usize>>,
     end: usize,
 }
 
-impl<G: Gap> Task for PlainLines<'_, G> {
+impl<G: Gap> Task for PlainRecords<'_, G> {
     type Output = usize;
 
     #[inline(always)]
@@ -42,7 +44,7 @@ impl<G: Gap> Task for PlainLines<'_, G> {
     }
 }
 
-impl<'a, G: Gap> PlainLines<'a, G> {
+impl<'a, G: Gap> PlainRecords<'a, G> {
     #[inline(always)]
     fn count_valid<C: Core>(mut self, core: C, is_pair: bool, first: Role) -> usize {
         let (mut at, [before, between, after]) = (self.start, self.gaps.map(G::fixed_length));
@@ -58,7 +60,7 @@ impl<'a, G: Gap> PlainLines<'a, G> {
                 at += line.end;
                 valid += 1;
             }
-            self.batch.count(valid, valid, start..at);
+            self.framing.count(valid, start..at, self.batch);
             match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.keep(at, line, false)) {
                 Some(end) => at = end,
                 None => return at,
@@ -81,9 +83,11 @@ impl<'a, G: Gap> PlainLines<'a, G> {
     /// Keeps the line that starts at `at`, if the general reader would find the same values in it.
     /// That is so if its grids have nothing but cells. A solution that is a JSON number cannot have blanks.
     #[inline(always)]
-    fn keep(&mut self, at: usize, Match { grids, id, end }: Match<'a>, has_passed: bool) -> Option<usize> {
+    fn keep(&mut self, at: usize, Match { grids, prediction, id, end }: Match<'a>, has_passed: bool) -> Option<usize> {
         let is_filled = |grid: &Plain| !has_any(grid, |lanes| !between(lanes, b'1', b'9'));
-        let has_only_cells = || grids.puzzle.is_none_or(is_plain) && grids.solution.is_none_or(is_filled);
+        let has_only_cells = || {
+            grids.puzzle.is_none_or(is_plain) && grids.solution.is_none_or(is_filled) && prediction.is_none_or(is_plain)
+        };
         if !self.can_keep || self.batch.is_full() || !(has_passed || has_only_cells()) {
             return None;
         }
@@ -94,9 +98,11 @@ impl<'a, G: Gap> PlainLines<'a, G> {
             id => id,
         };
         let value = |grid: Option<&'a Plain>| grid.map(|grid| Value::text(grid));
-        let values = BySlot([value(grids.puzzle), value(grids.solution), None]);
+        let values = BySlot([value(grids.puzzle), value(grids.solution), value(prediction)]);
+        self.batch.counts.lines += self.framing.lines_before;
+        self.batch.counts.skipped += self.framing.skipped;
         self.batch.keep(&Record { span: at..end, id, values, ..Record::default() }, has_passed);
-        self.batch.count(1, 1, at..end);
+        self.batch.count(1, self.framing.lines, at..end);
         Some(end)
     }
 
@@ -115,7 +121,7 @@ impl<'a, G: Gap> PlainLines<'a, G> {
         } else {
             ByRole::from_fn(|role| (role == first).then_some(one))
         };
-        let end = after.cross(chunk, at + CELLS, &mut spots)?;
+        let end = after.cross(chunk, at + CELLS, &mut spots)? - self.framing.overlap();
         let grid_at = |at: usize| {
             prefetch_ahead(chunk, at + 32);
             chunk.get(at..at + CELLS)?.first_chunk::<CELLS>()
@@ -132,45 +138,10 @@ impl<'a, G: Gap> PlainLines<'a, G> {
                 return None;
             }
         }
-        Some(Match { grids, id: spots.id, end })
-    }
-}
-
-/// For grids that are spelled out, whose cells must be gathered first.
-pub struct SpelledLines<'a> {
-    pub gaps: [&'a [Step]; 3],
-    pub grids: &'a [(Role, CellPattern)],
-    pub chunk: &'a [u8],
-    pub start: usize,
-    pub batch: &'a mut Batch,
-}
-
-impl Task for SpelledLines<'_> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<C: Core>(self, core: C) -> usize {
-        let mut at = self.start;
-        while let Some(end) = self.valid_line(core, at) {
-            prefetch_past(self.chunk, at..end);
-            self.batch.count(1, 1, at..end);
-            at = end;
-        }
-        at
-    }
-}
-
-impl SpelledLines<'_> {
-    #[inline(always)]
-    fn valid_line<C: Core>(&self, core: C, mut at: usize) -> Option<usize> {
-        let mut cells = ByRole::from_fn(|_| [0; CELLS]);
-        for (gap, (role, pattern)) in self.gaps.into_iter().zip(self.grids) {
-            at = gap.cross(self.chunk, at, &mut Spots::default())?;
-            pattern.gather(&self.chunk[at..], &mut cells[*role])?;
-            at += pattern.length();
-        }
-        let end = self.gaps[2].cross(self.chunk, at, &mut Spots::default())?;
-        let grids = ByRole::from_fn(|role| self.batch.handling.spellings[role].map(|_| &cells[role]));
-        passes(core, grids.puzzle, grids.solution).then_some(end)
+        let prediction = match spots.prediction {
+            Some(at) => Some(grid_at(at)?),
+            None => None,
+        };
+        Some(Match { grids, prediction, id: spots.id, end })
     }
 }
