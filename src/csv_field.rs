@@ -15,24 +15,26 @@ pub(crate) fn write_field(text: &[u8], out: &mut Vec<u8>) -> bool {
     let has_special = !is_usual && has_any(text, |lanes| any_of(lanes, *b"\",;|#\t\n\r"));
     let is_quoted = has_special || text.trim_ascii_start().starts_with(b"::");
     let is_formula = is_formula(text);
+    let guard: &[u8] = if is_formula { b"'" } else { b"" };
     if is_quoted {
-        out.push(b'"');
-    }
-    if is_formula {
-        out.push(b'\'');
-    }
-    if is_quoted {
-        for part in text.split_inclusive(|&byte| byte == b'"') {
-            out.extend_from_slice(part);
-            if part.ends_with(b"\"") {
-                out.push(b'"');
-            }
-        }
-        out.push(b'"');
+        write_quoted(&[guard, text], out);
     } else {
+        out.extend(guard.first());
         out.extend_from_slice(text);
     }
     is_formula
+}
+
+/// Appends `pieces` as one field in quotes.
+pub(crate) fn write_quoted(pieces: &[&[u8]], out: &mut Vec<u8>) {
+    out.push(b'"');
+    for part in pieces.iter().flat_map(|piece| piece.split_inclusive(|&byte| byte == b'"')) {
+        out.extend_from_slice(part);
+        if part.ends_with(b"\"") {
+            out.push(b'"');
+        }
+    }
+    out.push(b'"');
 }
 
 #[inline]

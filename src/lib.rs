@@ -10,6 +10,7 @@
 //! | Files or readers, in any supported format | [`validate`] |
 //! | Arrays or a data frame in memory | [`validate`], with a [`Table`] of [`Array`]s |
 //! | The same, with references, split outputs or progress | [`Validator`] |
+//! | The same, to write the valid records as a new dataset | [`Validator::export`], with an [`Export`] |
 //! | A model's answers, for a score | [`Scorer`] for files, [`Judge`] in memory |
 //!
 //! ```
@@ -36,9 +37,11 @@ mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod csv_field;
+mod datum;
 mod delimited;
 mod detect;
 mod error;
+mod export;
 mod finding;
 mod generate;
 mod grid;
@@ -67,6 +70,7 @@ mod write;
 pub use array::{Array, Element, Offsets, Table};
 pub use check::{Explanation, check_batch, check_grid, check_pair};
 pub use error::{Error, ErrorCode};
+pub use export::{ColumnList, Export, Shares};
 pub use finding::{
     Check, Code, Finding, GroupStats, Hint, HintCode, InputFormat, InputSummary, Origin, Problem, Stats, Summary,
     Verdict,
@@ -82,6 +86,7 @@ pub use report::{Findings, Needs, Report, ReportFormat, RowFormat, Sink};
 pub use run::{Event, Progress, Scorer, Validator, validate};
 pub use score::{GridRef, Group, Judge, Mark, Score, ScoreSummary};
 pub use setting::Setting;
+pub use write::ExportFormat;
 
 /// What the benchmarks, the tests and the Python binding need beyond the library's promise. It may change in any release.
 #[doc(hidden)]

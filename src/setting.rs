@@ -65,6 +65,16 @@ pub enum Setting {
     CountTo,
     /// The columns of an export.
     Columns,
+    /// The sides of an export.
+    Split,
+    /// The number of records that an export keeps.
+    Sample,
+    /// The number of copies of each exported record.
+    Augment,
+    /// The character for a blank in an export.
+    Blank,
+    /// The number that an export adds to each cell of an array.
+    OutputOffset,
     /// Comparing this kind of grid.
     MatchOn(Role),
     /// Refusing a run that left grids unchecked.

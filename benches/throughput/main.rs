@@ -1,6 +1,7 @@
 //! Criterion benchmarks. Each one asserts its result, on every iteration.
 
 mod audits;
+mod export;
 mod kernels;
 mod pipeline;
 mod rating;
@@ -24,6 +25,7 @@ criterion::criterion_group!(
     pipeline::all_invalid,
     audits::solver,
     audits::comparison,
+    export::exports,
     rating::rater
 );
 criterion::criterion_main!(all);

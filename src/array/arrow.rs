@@ -7,6 +7,7 @@ use arrow_data::ArrayData;
 use arrow_schema::{DataType, Field, FieldRef, UnionMode};
 
 use super::{Array, Bitmap, Element, Offsets, ValueKind, malformed};
+use crate::datum::{ScalarType, Temporal, TimeUnit};
 use crate::error::{Error, ErrorCode};
 use crate::text::quoted;
 
@@ -133,7 +134,7 @@ impl ArrowField {
         };
         let offsets = |size: OffsetSize| first_buffer_cut_to(rows + 1, size as usize).map(|bytes| size.offsets(bytes));
         let mut items = || children.pop().ok_or_else(|| malformed("a list has no items"));
-        match self.storage {
+        let array = match self.storage {
             Storage::Null => Ok(Array::nulls(rows)),
             Storage::Booleans => Array::booleans(rows, buffer(0)),
             Storage::Fixed(element) => Array::contiguous(buffer(0), element, &[rows]),
@@ -155,7 +156,8 @@ impl ArrowField {
                 Ok(Array::dictionary(Array::contiguous(buffer(0), keys, &[rows])?, children))
             }
             Storage::Unread { .. } => Err(self.unread_error()),
-        }
+        };
+        Ok(array?.declare(declared_type(self.field.data_type())))
     }
 
     /// Calls `visit` for each field that is not a struct, in the order of [`Array::flatten`].
@@ -258,5 +260,30 @@ fn element_of(data_type: &DataType) -> Option<Element> {
         DataType::Decimal128(_, scale @ 0..) => Element::Decimal { size: 16, scale: scale.cast_unsigned() },
         DataType::Decimal256(_, scale @ 0..) => Element::Decimal { size: 32, scale: scale.cast_unsigned() },
         _ => Element::Opaque(data_type.primitive_width()?),
+    })
+}
+
+/// What the type says beyond its [`Storage`].
+fn declared_type(data_type: &DataType) -> Option<ScalarType> {
+    let unit_of = |unit: &arrow_schema::TimeUnit| match unit {
+        arrow_schema::TimeUnit::Second => TimeUnit::Seconds,
+        arrow_schema::TimeUnit::Millisecond => TimeUnit::Millis,
+        arrow_schema::TimeUnit::Microsecond => TimeUnit::Micros,
+        arrow_schema::TimeUnit::Nanosecond => TimeUnit::Nanos,
+    };
+    Some(match data_type {
+        DataType::Binary | DataType::LargeBinary | DataType::BinaryView => ScalarType::Binary,
+        DataType::Date32 => ScalarType::Temporal(Temporal::Date),
+        DataType::Date64 => ScalarType::Temporal(Temporal::Timestamp { unit: TimeUnit::Millis, is_utc: false }),
+        DataType::Time32(unit) | DataType::Time64(unit) => ScalarType::Temporal(Temporal::Time(unit_of(unit))),
+        DataType::Timestamp(unit, zone) => {
+            ScalarType::Temporal(Temporal::Timestamp { unit: unit_of(unit), is_utc: zone.is_some() })
+        }
+        DataType::Decimal32(precision, scale @ 0..)
+        | DataType::Decimal64(precision, scale @ 0..)
+        | DataType::Decimal128(precision, scale @ 0..) => {
+            ScalarType::Decimal { precision: *precision, scale: scale.cast_unsigned() }
+        }
+        _ => return None,
     })
 }

@@ -8,6 +8,7 @@
 mod arrow;
 mod cells;
 mod chunks;
+mod datum;
 mod element;
 mod narrow;
 mod numbers;
@@ -36,6 +37,7 @@ pub(crate) use spell::TooLong;
 use strided::{Dimension, Strided};
 pub use table::Table;
 
+use crate::datum::ScalarType;
 use crate::error::{Error, ErrorCode};
 
 /// A borrowed column: one value for each record, such as a grid or an id. No value is copied.
@@ -63,6 +65,8 @@ pub struct Array<'a> {
     rows: Range<usize>,
     /// A row is null if its bit is clear in any of these. A struct passes its own on to its fields.
     validity: Vec<Bitmap<'a>>,
+    /// The type that its format gives its values, where that says more than their bytes do.
+    declared: Option<ScalarType>,
 }
 
 #[derive(Clone)]
@@ -102,7 +106,7 @@ struct Bitmap<'a> {
 
 impl<'a> Array<'a> {
     fn new(rows: usize, values: Values<'a>) -> Array<'a> {
-        Array { values, rows: 0..rows, validity: Vec::new() }
+        Array { values, rows: 0..rows, validity: Vec::new(), declared: None }
     }
 
     /// An array in C order, as NumPy has by default. The first dimension of `shape` counts the rows.

@@ -131,7 +131,7 @@ fn join<T>(brackets: [u8; 2], items: impl IntoIterator<Item = T>, out: &mut Vec<
 }
 
 impl Scalar<'_> {
-    fn spell(self, out: &mut Vec<u8>) {
+    pub(super) fn spell(self, out: &mut Vec<u8>) {
         // Writing to memory cannot fail.
         let _ = match self {
             Scalar::Null => out.write_all(b"null"),

@@ -35,8 +35,7 @@ pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         false => Shown::Nothing,
     };
     let console = Console::new(machine.quiet, "invalid");
-    let mut report =
-        Unfinished { report: report(args.report.format(), &mut out, &console, &options), can_finish: false };
+    let mut report = Unfinished::new(report(args.report.format(), &mut out, &console, &options));
 
     let input = |path: &Path| opener.input(path);
     let mut validator = Validator::new(&options).on_event(|event| console.show(event));
@@ -138,9 +137,9 @@ fn open_outputs(args: &CheckArgs, plan: &Plan<'_>) -> Result<(Output, [Option<Ou
 }
 
 /// A run's summary, which failures of its outputs can still change.
-struct Outcome<'a> {
-    summary: Summary,
-    console: &'a Console,
+pub struct Outcome<'a> {
+    pub summary: Summary,
+    pub console: &'a Console,
 }
 
 impl Outcome<'_> {
@@ -154,11 +153,11 @@ impl Outcome<'_> {
         written.map_err(fail).ok()
     }
 
-    fn close_split(&mut self, split: Output) -> Option<Written> {
+    pub fn close_split(&mut self, split: Output) -> Option<Written> {
         if self.summary.complete { self.note(split.close()) } else { None }
     }
 
-    fn write_summary(&mut self, out: io::Result<Output>) -> Option<Written> {
+    pub fn write_summary(&mut self, out: io::Result<Output>) -> Option<Written> {
         let written = out.and_then(|mut out| {
             out.write_all((serde_json::to_string_pretty(&self.summary)? + "\n").as_bytes())?;
             out.close()
@@ -168,13 +167,17 @@ impl Outcome<'_> {
 }
 
 /// A report that the run leaves open, for the command to end.
-struct Unfinished<S> {
+pub struct Unfinished<S> {
     report: S,
     /// A run does not finish a sink that has failed.
     can_finish: bool,
 }
 
 impl<S: Sink> Unfinished<S> {
+    pub fn new(report: S) -> Self {
+        Unfinished { report, can_finish: false }
+    }
+
     fn end(mut self, summary: &Summary) -> io::Result<()> {
         if self.can_finish { self.report.finish(summary) } else { Ok(()) }
     }

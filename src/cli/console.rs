@@ -149,7 +149,7 @@ impl Console {
         bar.enable_steady_tick(Duration::from_millis(100));
     }
 
-    fn note(&self, text: &str) {
+    pub fn note(&self, text: &str) {
         if !self.quiet {
             self.around_bar(|| print(&(Paint::Colour.apply(Tone::Faint, &starting_line(text)) + "\n")));
         }

@@ -4,6 +4,8 @@ mod args;
 mod bench;
 mod check;
 mod console;
+mod export;
+mod export_name;
 mod files;
 mod flags;
 mod inputs;
@@ -16,7 +18,7 @@ mod values;
 use std::ffi::OsString;
 use std::sync::Mutex;
 
-use args::{Cli, Command};
+use args::{Cli, Command, Form};
 pub use files::OutputFiles;
 pub use flags::{BadValue, Flag};
 use status::{Failure, Status};
@@ -53,6 +55,9 @@ fn run(cli: Cli) -> Result<Status, Failure> {
     match command {
         None => check::run(&check, &machine),
         Some(Command::Score(args)) => score::run(&args, &machine),
+        Some(Command::Export(args)) => export::run(Form::Export, &args, &machine),
+        Some(Command::Solve(args)) => export::run(Form::Solve, &args, &machine),
+        Some(Command::Rate(args)) => export::run(Form::Rate, &args, &machine),
         Some(Command::Explain(args)) => tools::explain(&args, &machine),
         Some(Command::Generate(args)) => tools::generate(&args, &machine),
         Some(Command::Bench(args)) => bench::run(&args, &machine),

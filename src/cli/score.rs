@@ -3,9 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
-
-use super::args::{Cli, MachineArgs, ScoreArgs, ScoreFormat};
+use super::args::{MachineArgs, ScoreArgs, ScoreFormat, print_help_of};
 use super::console::{BesideBar, Console, print_error};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
 use super::output::{self, Output, Plan, Promise, Wanted};
@@ -15,10 +13,7 @@ use crate::{Error, Event, RowFormat, ScoreSummary, Scorer};
 pub fn run(args: &ScoreArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let options = args.options(machine)?;
     let Some(files) = or_standard_input(&args.files) else {
-        let mut command = Cli::command();
-        command.build();
-        let help = command.find_subcommand_mut("score").map(clap::Command::render_help).unwrap_or_default();
-        let _ = write!(anstream::stderr(), "{}", help.ansi());
+        print_help_of("score");
         return Ok(Status::Failed);
     };
     let inputs = files.iter().chain(&args.columns.puzzles_from).chain(&args.labels_from);

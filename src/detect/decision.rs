@@ -6,7 +6,7 @@ use super::columns::{Name, Profile};
 use super::other_columns::stop_reasons;
 use super::roles::{self, Roles, Rule};
 use super::size::commonest_symbols;
-use super::{OtherColumns, Refusal, Request, Sample};
+use super::{ExportedColumns, OtherColumns, Refusal, Request, Sample};
 use crate::grid::{BySlot, Role, Slot, Spelling};
 
 /// All that detection found out about one input. Fields are known by their position.
@@ -28,6 +28,8 @@ pub(crate) struct Decision {
     pub look_like_puzzles: bool,
     /// The names of the columns that a setting can choose. A key that first comes after the sample is none.
     pub column_names: Vec<String>,
+    /// Set in an export.
+    pub exported: Option<ExportedColumns>,
 }
 
 /// A column that has a role.
@@ -93,6 +95,7 @@ impl Decision {
             lone,
             look_like_puzzles: roles.look_like_puzzles,
             column_names: columns.iter().map(Profile::report_name).collect(),
+            exported: ExportedColumns::new(sample, columns, &roles, request),
         })
     }
 }

@@ -16,6 +16,7 @@
 
 pub(crate) mod columns;
 mod decision;
+mod exported;
 pub(crate) mod failure;
 pub(crate) mod grids;
 pub(crate) mod layout;
@@ -28,6 +29,7 @@ mod sample;
 pub(crate) mod size;
 
 pub(crate) use decision::{Decision, JoinColumn, RoleColumn};
+pub(crate) use exported::{ColumnSource, Content, CopiedColumn, ExportedColumns, Holds, InputColumn};
 pub(crate) use other_columns::{Expected, OtherColumn, OtherColumns, SearchRule, SecondGrid};
 pub(crate) use refusal::{Refusal, list};
 pub(crate) use request::{Purpose, Request};

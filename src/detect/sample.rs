@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::columns::Name;
+use crate::datum::DataType;
 use crate::grid::tokens::trim;
 use crate::grid::{Notation, Value, join_cells};
 
@@ -16,6 +17,8 @@ const VOTERS: usize = 16;
 pub(crate) struct Sample {
     /// One for each field.
     pub names: Vec<Name>,
+    /// The same, in an export from a format that declares types.
+    pub types: Vec<DataType>,
     records: Vec<Record>,
 }
 
@@ -27,7 +30,7 @@ struct Record {
 
 impl Sample {
     pub fn new(names: Vec<Name>) -> Sample {
-        Sample { names, records: Vec::new() }
+        Sample { names, ..Sample::default() }
     }
 
     pub fn len(&self) -> usize {

@@ -39,6 +39,10 @@ pub enum HintCode {
     BadReference,
     /// From some record on, the solutions do not fit the puzzles that they are paired with by position.
     OutOfStep,
+    /// A split of paired inputs has the records of only one of them.
+    SplitUnpaired,
+    /// An exported CSV has a `'` before text that a spreadsheet would run as a formula.
+    GuardedFormula,
 }
 
 /// Advice on the likely cause of some findings. Each is given once in a run.

@@ -11,6 +11,13 @@ const DEFAULT_COUNT_TO: u32 = 1000;
 pub(crate) struct Exported {
     /// The check works them out, and leaves them in the `facts` of each examined batch.
     pub properties: Vec<Property>,
+    /// It wants all of the input's own columns.
+    pub wants_all: bool,
+    /// The columns that it names, and those of the names that an input may lack.
+    pub names: Vec<String>,
+    pub optional: Vec<String>,
+    /// Its format tells a number from the same digits as text.
+    pub has_types: bool,
 }
 
 /// Where a run finds the value that a setting names.

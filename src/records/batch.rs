@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ColumnValues, Original, OtherField, Standing};
+use super::{ColumnValues, CopiedValues, Original, OtherField, Standing};
 use crate::error::Error;
 use crate::finding::{Malformation, Origin};
 use crate::grid::{ByRole, BySlot, CellValues, Notation, Reading, Role, Slot, Spelling, Value};
@@ -126,6 +126,8 @@ pub(crate) struct Batch {
     /// Fields with no role that wait for a partner's puzzle, each after the index of its kept record.
     pub other_fields: Vec<(usize, OtherField)>,
     other_bytes: usize,
+    /// The columns that an export wants of the kept records, beside their grids and ids.
+    pub copied: CopiedValues,
     /// The first grid of each standing in each column that has no role, and in comments and titles.
     pub other_grids: Vec<OtherGrid>,
     /// What the records were read from, and the parts of it that they cover. Only for a split.
@@ -150,6 +152,7 @@ impl Batch {
             partners: Vec::new(),
             other_fields: Vec::new(),
             other_bytes: 0,
+            copied: CopiedValues::default(),
             other_grids: Vec::new(),
             original: None,
             spans: Vec::new(),
@@ -167,7 +170,7 @@ impl Batch {
     #[inline]
     pub fn is_full(&self) -> bool {
         self.kept.len() >= MOST_KEPT
-            || self.store.len() + self.other_bytes >= MOST_STORED
+            || self.store.len() + self.other_bytes + self.copied.size() >= MOST_STORED
             || self.other_grids.len() >= MOST_KEPT
     }
 

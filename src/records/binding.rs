@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fields::{Scratch, is_truncated, value_in, with_own_reasons};
 use super::other_fields::OtherFields;
-use super::{Batch, ColumnValues, Fields, Frame, Record, Standing};
+use super::{Batch, ColumnValues, Copier, Fields, Frame, Record, Standing};
 use crate::detect::columns::Name;
 use crate::detect::grids::{bare_or_extracted, extracted_if_worded};
 use crate::detect::{Decision, Expected, Request, Sample};
@@ -45,6 +45,8 @@ pub(crate) struct Binding {
     /// The name of the predictions, by which a stop reason that the sample lacked is known.
     predictions: Option<Name>,
     pub others: OtherFields,
+    /// Set in an export.
+    pub copier: Option<Copier>,
     scratch: [Scratch; 6],
 }
 
@@ -70,6 +72,7 @@ impl Binding {
             stop_reasons: decision.stop_reasons.clone(),
             predictions: decision.roles[Slot::Prediction].as_ref().map(|column| column.name.clone()),
             others: OtherFields::new(decision, request),
+            copier: decision.exported.as_ref().map(|columns| Copier::new(columns, decision.spelling)),
             scratch: Default::default(),
         }
     }
@@ -93,6 +96,9 @@ impl Binding {
 
     /// Whether any part of a record comes from `field`.
     pub fn uses(&self, field: usize) -> bool {
+        if self.copier.as_ref().is_some_and(|copier| copier.uses(field)) {
+            return true;
+        }
         let has_value = self.value_columns.iter().flatten().any(|fields| fields.contains(&field));
         let names_record = has_value || [self.id, self.key].contains(&Some(field));
         self.has_role(field) || names_record || self.stop_reasons.contains(&field) || self.others.is_stop_reason(field)
@@ -111,7 +117,12 @@ impl Binding {
     /// Whether a template has all that it needs: each cell is one digit, and a record is only its grids and its id.
     pub fn suits_templates(&self) -> bool {
         let has_digits = self.spelling.shape.side() <= 9 && self.spelling.offset == 0;
-        has_digits && self.value_columns.is_empty() && self.key.is_none() && self.stop_reasons.is_empty()
+        let copies_nothing = self.copier.as_ref().is_none_or(Copier::is_idle);
+        has_digits
+            && copies_nothing
+            && self.value_columns.is_empty()
+            && self.key.is_none()
+            && self.stop_reasons.is_empty()
     }
 
     /// Whether records have no more to them than a puzzle, a solution and an id.
@@ -122,7 +133,8 @@ impl Binding {
     /// Adds a record to `batch`.
     #[inline]
     pub fn read(&mut self, fields: &impl Fields, frame: &Frame, batch: &mut Batch) {
-        let Binding { spelling, grids, id, value_columns, packed, key, stop_reasons, others, scratch, .. } = self;
+        let Binding { spelling, grids, id, value_columns, packed, key, stop_reasons, others, copier, scratch, .. } =
+            self;
         let [puzzle, solution, prediction, id_text, column_text, key_text] = scratch;
         // The record is filled in place. Moving values that were just written stalls the CPU.
         let mut record = Record { span: frame.span.clone(), ..Record::default() };
@@ -146,6 +158,9 @@ impl Binding {
             record.column_values = read_values(fields, value_columns, *spelling, column_text, packed);
         }
         record.key = read_text(fields, *key, *spelling, key_text);
+        if let Some(copier) = copier {
+            copier.copy(fields, *spelling, batch.kept.len(), &mut batch.copied);
+        }
         batch.push(&record, frame.lines);
     }
 

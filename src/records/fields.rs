@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::datum::{Datum, Uncopyable};
 use crate::detect::grids::with_stop_reasons;
 use crate::finding::Malformation;
 use crate::grid::tokens::trim;
@@ -16,6 +17,21 @@ pub(crate) trait Fields {
     /// A field's value, or `None` if it is absent or null. `scratch` is for one that must be
     /// decoded, and `spelling` for one that is stored as numbers.
     fn value<'a>(&'a self, field: usize, spelling: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>>;
+
+    /// A field's value with its type, for an export. A format with no types has only text.
+    fn datum<'a>(
+        &'a self,
+        field: usize,
+        spelling: Spelling,
+        scratch: &'a mut Vec<u8>,
+    ) -> Result<Datum<'a>, Uncopyable> {
+        Ok(self.value(field, spelling, scratch).map_or(Datum::Null, |value| Datum::of_text(value.text)))
+    }
+
+    /// Whether it has more than spaces or a comment past its table's last column.
+    fn has_surplus_value(&self) -> bool {
+        false
+    }
 
     /// Where a grid with a field for each cell really ends, in a format whose records vary in width.
     fn end_of_cells(&self, fields: Range<usize>) -> usize {

@@ -1,7 +1,7 @@
 //! How an input was understood, for reports and for the user's eyes.
 
 use super::{CollectionPlace, Counts, Handling, Keep, OtherGrid, Place, Schema, Standing};
-use crate::detect::{Decision, JoinColumn, Request, RoleColumn};
+use crate::detect::{Decision, ExportedColumns, JoinColumn, Request, RoleColumn};
 use crate::finding::InputFormat;
 use crate::grid::{BoxShape, BySlot, Role, Slot};
 use crate::io::Encoding;
@@ -116,6 +116,8 @@ pub(crate) struct Layout {
     pub column_names: Vec<String>,
     /// Which of the options' value columns it has. Only a paired input may lack one.
     pub has_value_column: Vec<bool>,
+    /// Empty unless the run is an export.
+    pub exported: ExportedColumns,
     /// The column by which its records can be paired with those of another input.
     pub join_column: Option<JoinColumn>,
     /// The parts of its document that hold no grids, such as a list of authors.
@@ -144,6 +146,7 @@ impl Layout {
             look_like_puzzles: decision.look_like_puzzles,
             column_names: decision.column_names.clone(),
             has_value_column: decision.value_columns.iter().map(Option::is_some).collect(),
+            exported: decision.exported.clone().unwrap_or_default(),
             join_column: decision.join.clone(),
             skipped_parts: Vec::new(),
         }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::comparable::{self, Side};
+use super::export::Exporter;
 use super::out_of_step::OutOfStep;
 use super::pairing::Inputs;
 use super::pump::Steps;
@@ -15,18 +16,26 @@ use super::totals::{CheckTotals, Committed};
 use crate::check::{Digits, Examined, Examiner, HintKind, Verdicts};
 use crate::detect::{Request, RoleColumn};
 use crate::error::{Error, ErrorCode};
-use crate::finding::{Check, Comparison, InputSummary, Reference, Summary};
+use crate::export::{Rendered, Renderer};
+use crate::finding::{Check, Comparison, Hint, HintCode, InputSummary, Reference, Summary};
 use crate::grid::Role;
 use crate::io::Provenance;
 use crate::records::{Dataset, Keep, Layout};
 use crate::report::{Findings, Sink};
 use crate::setting::Setting;
 
+/// Where a check writes records.
+pub struct Outputs<'a, 'o> {
+    pub splits: Splits<'o>,
+    pub exporter: Option<Exporter<'a, 'o>>,
+}
+
 struct Checker<'a, 'o> {
     request: Request<'a>,
     totals: CheckTotals<'a>,
     sink: &'a mut dyn Sink,
     splits: Splits<'o>,
+    exporter: Option<Exporter<'a, 'o>>,
     /// The grid that is compared. The first input decides it, unless the options do.
     match_on: Option<Role>,
     against: Vec<Reference>,
@@ -41,7 +50,7 @@ pub fn run<'a>(
     mut inputs: Inputs<'_, '_>,
     references: Queue<'_>,
     request: Request<'a>,
-    splits: Splits<'_>,
+    Outputs { splits, exporter }: Outputs<'a, '_>,
     sink: &'a mut dyn Sink,
 ) -> Summary {
     let options = request.options;
@@ -60,8 +69,18 @@ pub fn run<'a>(
     }
     let totals = CheckTotals::new(options, options.max_findings.or(sink.needs().limit), register);
     let sides = [Side::default(), theirs];
-    let mut checker =
-        Checker { request, totals, sink, splits, match_on, against, sides, sink_failed: false, output_failure: None };
+    let mut checker = Checker {
+        request,
+        totals,
+        sink,
+        splits,
+        exporter,
+        match_on,
+        against,
+        sides,
+        sink_failed: false,
+        output_failure: None,
+    };
     // Against references that were not read in full, "no overlap" would be no proof.
     if session.errors.is_empty() {
         let splits = checker.splits.are_wanted();
@@ -77,6 +96,12 @@ pub fn run<'a>(
         session.fail(error);
     }
     checker.finish(session)
+}
+
+fn split_unpaired(file: &str) -> Hint {
+    let message = "a split copies the records of this file alone, without their puzzles; to keep each with its puzzle, \
+                   use `export` with the same inputs";
+    Hint { code: HintCode::SplitUnpaired, file: file.to_owned(), line: None, message: message.to_owned() }
 }
 
 fn default_match(has_puzzles: bool) -> Role {
@@ -100,7 +125,9 @@ impl Checker<'_, '_> {
             return Ok(());
         }
 
-        let Checker { totals, sink, splits, sink_failed, .. } = self;
+        let Checker { totals, sink, splits, exporter, sink_failed, .. } = self;
+        let renderer = exporter.as_ref().map(|it| Renderer::new(it.plan, file, layout, options)).transpose()?;
+        let (mut selector, mut outputs) = exporter.as_mut().map(|it| (&mut it.selector, &mut it.outputs)).unzip();
         let (needs, input, invalid_before) = (sink.needs(), totals.summary.inputs.len(), totals.summary.invalid);
         let keep = if examiner.needs_all() { Keep::All } else { Keep::Failures };
         let handling = layout.handling(options, keep, splits.are_wanted());
@@ -121,9 +148,13 @@ impl Checker<'_, '_> {
                 (session.progress.records, session.progress.invalid) = (totals.summary.records, totals.summary.invalid);
                 session.has_stopped |= options.fail_fast && totals.summary.invalid > 0;
                 session.has_stopped |= totals.has_too_many_groups;
-                committed
+                let passing = (0..examined.codes.len()).filter(|&index| examined.codes[index].is_empty());
+                let selection = selector.as_mut().map(|selector| selector.select(passing, &examined.groups));
+                (committed, selection.map(|selection| (selection, examined.facts)))
             },
-            render: &|batch, Committed { invalid, mut audited, listed }| {
+            render: &|batch, (Committed { invalid, mut audited, listed }, selected)| {
+                let exported =
+                    renderer.as_ref().zip(selected).map(|(it, (records, facts))| it.render(&batch, &facts, records));
                 audited.sort_by_key(|&(index, _)| index);
                 // The batch has a name of its own, so that threads do not share a reference count.
                 let (file, format, within_limit) =
@@ -131,15 +162,21 @@ impl Checker<'_, '_> {
                 let (solves, look_like_puzzles) = (options.solves(), layout.look_like_puzzles);
                 let verdicts =
                     Verdicts { batch, file, input, format, invalid, audited, within_limit, solves, look_like_puzzles };
-                Findings::prepare(verdicts, listed, needs)
+                let (findings, size) = Findings::prepare(verdicts, listed, needs);
+                let size = exported.iter().flatten().fold(size, |size, rendered| size.saturating_add(rendered.load()));
+                ((findings, exported), size)
             },
-            deliver: &mut |findings: Findings| {
+            deliver: &mut |(findings, exported): (Findings, Option<Result<Rendered, Error>>)| {
                 let reported = if findings.is_empty() { Ok(()) } else { sink.findings(&findings) };
                 *sink_failed = reported.is_err();
-                reported.and_then(|()| splits.write(&findings.verdicts)).map_err(|error| Error::writing(&error))
+                reported.and_then(|()| splits.write(&findings.verdicts)).map_err(|error| Error::writing(&error))?;
+                outputs.as_mut().zip(exported).map_or(Ok(()), |(outputs, rendered)| outputs.write(rendered?))
             },
         };
-        let outcome = session.pump(dataset, handling, examiner.needs_all(), steps);
+        let mut outcome = session.pump(dataset, handling, examiner.needs_all(), steps);
+        if let Some(renderer) = renderer {
+            renderer.excuse(&mut outcome.other_grids);
+        }
         if let Some(puzzles) = by_position
             && let Some(first) = out_of_step.and_then(|it| it.place(outcome.counts.records))
         {
@@ -206,13 +243,29 @@ impl Checker<'_, '_> {
         Ok(Some(role))
     }
 
-    /// Ends the split outputs before the report, so that it can tell of their failure.
+    /// Ends the other outputs before the report, so that it can tell of their failure.
     fn finish(self, mut session: Session<'_>) -> Summary {
-        let Checker { request, totals, sink, splits, match_on, against, sink_failed, output_failure, .. } = self;
-        let (hints, unchecked) = session.hints.finish(request.options, totals.summary.invalid > 0);
+        let Checker { request, totals, sink, splits, exporter, match_on, against, sink_failed, output_failure, .. } =
+            self;
+        // An export would pass a doubt on, however many other records are invalid.
+        let is_doubt_harmless = totals.summary.invalid > 0 && exporter.is_none();
+        let (mut hints, unchecked) = session.hints.finish(request.options, is_doubt_harmless);
+        let first_input = totals.summary.inputs.first().map_or("", |input| &input.file);
+        if splits.are_wanted() && request.is_paired() && !first_input.is_empty() {
+            hints.push(split_unpaired(first_input));
+        }
         let output_failure = output_failure.or_else(|| splits.finish().err().map(|error| Error::writing(&error)));
         for error in [unchecked, output_failure].into_iter().flatten() {
             session.fail(error);
+        }
+        if let Some(exporter) = exporter
+            && session.errors.is_empty()
+            && !session.has_stopped
+        {
+            match exporter.finish(&mut session, first_input) {
+                Ok(hint) => hints.extend(hint),
+                Err(error) => session.fail(error),
+            }
         }
         let compares = totals.seen.is_some() || totals.references.is_some();
         let mut summary = totals.into_summary();

@@ -26,6 +26,14 @@ pub enum Event<'a> {
     },
     /// More records were checked.
     Progress(Progress),
+    /// An output of an export has been written to its end.
+    #[non_exhaustive]
+    Exported {
+        /// Its place among the outputs.
+        output: usize,
+        /// Its records and their copies.
+        rows: u64,
+    },
     /// Something failed. It will be in the summary's errors too.
     Failed(&'a Error),
 }

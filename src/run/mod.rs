@@ -3,6 +3,7 @@
 mod check;
 mod comparable;
 mod event;
+mod export;
 mod hints;
 mod misreadings;
 mod offsets;
@@ -29,12 +30,15 @@ pub use score::Scorer;
 
 use crate::detect::{Purpose, Request};
 use crate::error::Error;
+use crate::export::Export;
 use crate::finding::Summary;
 use crate::grid::{ByRole, Role};
 use crate::io::{Input, Selection};
 use crate::options::Options;
 use crate::parallel::Threads;
 use crate::report::Sink;
+use check::Outputs;
+use export::{Exporter, WantedExport};
 use pairing::Inputs;
 use queue::Queue;
 use session::{Listener, Session};
@@ -67,7 +71,8 @@ pub fn validate<'a>(
     Validator::new(options).run(inputs, sink)
 }
 
-/// A run with more to it than [`validate`] takes: reference inputs, puzzles in a second input, split outputs or progress.
+/// A run with more to it than [`validate`] takes: reference inputs, puzzles in a second input, split outputs, an
+/// export or progress.
 ///
 /// ```
 /// use sudoku_check::{Code, Input, Options, Validator};
@@ -87,6 +92,7 @@ pub struct Validator<'a> {
     references: Vec<Input<'a>>,
     puzzles: Option<Input<'a>>,
     splits: Splits<'a>,
+    export: Option<WantedExport<'a>>,
     listener: Box<Listener<'a>>,
     cancel: Option<&'a AtomicBool>,
 }
@@ -99,6 +105,7 @@ impl<'a> Validator<'a> {
             references: Vec::new(),
             puzzles: None,
             splits: Default::default(),
+            export: None,
             listener: Box::new(|_| {}),
             cancel: None,
         }
@@ -130,6 +137,13 @@ impl<'a> Validator<'a> {
         self
     }
 
+    /// Writes the valid records as a new dataset. `outs` has one output, or with a split one for each of its
+    /// [sides](crate::Shares::names). They are whole only if the summary is `complete`. [`Export`] has an example.
+    pub fn export(mut self, export: &Export, outs: Vec<&'a mut (dyn Write + Send)>) -> Self {
+        self.export = Some(WantedExport { export: export.clone(), outs });
+        self
+    }
+
     /// Tells `listener` what the run is doing. It is called often, and should be quick.
     pub fn on_event(mut self, listener: impl FnMut(Event<'_>) + Send + 'a) -> Self {
         self.listener = Box::new(listener);
@@ -158,10 +172,10 @@ impl<'a> Validator<'a> {
     where
         'a: 'b,
     {
-        let Validator { options, references, puzzles, splits, listener, cancel } = self;
+        let Validator { options, references, puzzles, splits, export, listener, cancel } = self;
         let references = references.into_iter().map(|it| it.except(files)).collect();
-        let splits = splits.shorten();
-        Validator { options, references, puzzles: puzzles.map(|it| it.except(files)), splits, listener, cancel }
+        let (splits, export) = (splits.shorten(), export.map(WantedExport::shorten));
+        Validator { options, references, puzzles: puzzles.map(|it| it.except(files)), splits, export, listener, cancel }
     }
 
     #[cfg(feature = "cli")]
@@ -174,7 +188,7 @@ impl<'a> Validator<'a> {
     /// # Errors
     ///
     /// Only if the run is refused before any work: the options contradict each other, or the
-    /// inputs cannot be split or paired.
+    /// inputs cannot be split, exported or paired.
     pub fn run<'i>(self, inputs: impl IntoIterator<Item = Input<'i>>, sink: &mut dyn Sink) -> Result<Summary, Error> {
         let threads = Threads::new(self.options.threads);
         self.run_on(&threads, inputs, sink)
@@ -186,12 +200,14 @@ impl<'a> Validator<'a> {
         inputs: impl IntoIterator<Item = Input<'i>>,
         sink: &mut dyn Sink,
     ) -> Result<Summary, Error> {
-        let Validator { options, references, puzzles, mut splits, mut listener, cancel } = self;
+        let Validator { mut options, references, puzzles, mut splits, export, mut listener, cancel } = self;
         options.verify()?;
-        let request = Request {
-            supplied: ByRole { puzzle: puzzles.is_some(), solution: false },
-            ..Request::new(&options, Purpose::Check)
-        };
+        if let Some(WantedExport { export, outs }) = &export {
+            export.verify(outs.len(), &options)?;
+            options.exported = Some(export.columns.wants(export.format.has_types()));
+        }
+        let supplied = ByRole { puzzle: puzzles.is_some(), solution: false };
+        let request = Request { supplied, ..Request::new(&options, Purpose::Check) };
         let selection = Selection::new(&options)?;
         let inputs = inputs.into_iter().map(|input| if options.fail_fast { input.allow_stalls() } else { input });
         let partners = puzzles.map(|it| (Role::Puzzle, Queue::new([it], &selection))).into_iter().collect();
@@ -202,8 +218,15 @@ impl<'a> Validator<'a> {
         if splits.are_wanted() {
             splits.verify(&mut inputs.main, request)?;
         }
+        let (export, outs) = export.map(|it| (it.export, it.outs)).unzip();
+        let plan = export.map(|export| export::plan(export, &mut inputs.main, request)).transpose()?;
+        if let Some(plan) = &plan {
+            plan.add_wants(&mut options);
+        }
+        let exporter = plan.as_ref().zip(outs).map(|(plan, outs)| Exporter::new(plan, outs, cancel));
+        let request = Request { supplied, ..Request::new(&options, Purpose::Check) };
         let session = Session::new(&options, threads, &mut listener, cancel);
-        Ok(check::run(session, inputs, references, request, splits, sink))
+        Ok(check::run(session, inputs, references, request, Outputs { splits, exporter }, sink))
     }
 }
 

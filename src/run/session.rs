@@ -80,6 +80,10 @@ impl<'a> Session<'a> {
         self.errors.push(error);
     }
 
+    pub fn tell(&mut self, event: Event<'_>) {
+        (self.listener)(event);
+    }
+
     /// Tells the listener how far the run has come, and notices if the caller has cancelled it.
     pub fn advance(&mut self) {
         (self.listener)(Event::Progress(Progress { bytes: self.progress.bytes + self.meter.get(), ..self.progress }));

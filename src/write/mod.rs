@@ -1,5 +1,5 @@
-//! Writes datasets. Each format has a writer that knows nothing of inputs, and [`Splitter`] feeds
-//! one of them with an input's records.
+//! Writes datasets. Each format has a writer that knows nothing of inputs. A [`Splitter`] feeds one of them with an
+//! input's records as they are, and a [`TableWriter`] with the typed rows of an export.
 
 #[cfg(feature = "arrow")]
 mod arrow;
@@ -12,11 +12,16 @@ mod numpy;
 mod parquet;
 mod plan;
 mod split;
+mod table;
 mod text;
 
+#[cfg(feature = "arrow")]
+pub(crate) use columnar::range_index;
 pub(crate) use encodings::Encodings;
 pub(crate) use plan::SplitPlan;
 pub(crate) use split::Splitter;
+pub use table::ExportFormat;
+pub(crate) use table::{Chunk, GridStyle, Table, TableColumn, TableWriter, Unwritable};
 
 /// Where a writer's bytes go.
 pub(crate) type Destination<'o> = &'o mut (dyn std::io::Write + Send);

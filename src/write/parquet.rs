@@ -32,7 +32,6 @@ impl<'o> ParquetWriter<'o> {
     }
 
     /// Calls `fill` for each leaf column in turn, with its number.
-    #[allow(dead_code)]
     pub fn write_row_group(
         &mut self,
         mut fill: impl FnMut(usize, &mut SerializedColumnWriter<'_>) -> io::Result<()>,

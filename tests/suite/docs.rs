@@ -14,7 +14,7 @@ fn every_flag_is_in_the_docs() {
         .unwrap()
         .filter_map(|page| std::fs::read_to_string(page.unwrap().path()).ok())
         .collect();
-    let help: String = ["--help", "score --help", "generate --help", "explain --help", "bench --help"]
+    let help: String = ["--help", "score --help", "export --help", "generate --help", "explain --help", "bench --help"]
         .map(|args| Folder::with(&[]).run(args).stdout)
         .concat();
     let (documented, offered) = (flags(&pages), flags(&help));

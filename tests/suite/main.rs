@@ -16,6 +16,7 @@ mod documents;
 #[cfg(feature = "cli")]
 mod doubts;
 mod explain;
+mod export;
 #[cfg(all(feature = "cli", unix))]
 mod folders;
 mod layers;

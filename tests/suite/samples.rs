@@ -54,6 +54,21 @@ fn levels() -> String {
     "id,level,puzzle\n".to_owned() + &bank.iter().enumerate().map(line).collect::<String>()
 }
 
+/// A dataset as it is found: with a bad row, a repeat, a repeat in disguise, and puzzles that share their solutions.
+fn raw() -> String {
+    let mut records = pairs(100, 8);
+    records[6].solution = records[6].wrong_solution();
+    records[30] = records[2].clone();
+    records[55] = Pair { puzzle: disguised(&records[9].puzzle), solution: disguised(&records[9].solution) };
+    for nth in 80..100 {
+        let Pair { puzzle, solution } = &records[nth - 20];
+        let with_first_row = format!("{}{}", &solution[..9], &puzzle[9..]);
+        records[nth] = Pair { puzzle: disguised(&with_first_row), solution: disguised(solution) };
+    }
+    let row = |(id, pair): (usize, &Pair)| format!("{id},{},{}\n", pair.puzzle.replace('0', "."), pair.solution);
+    records.iter().enumerate().map(row).fold("id,quizzes,solutions\n".to_owned(), |text, row| text + &row)
+}
+
 fn samples() -> Vec<(&'static str, String)> {
     let mut sample = pairs(20, 1);
     sample[3].solution = sample[3].wrong_solution();
@@ -90,6 +105,7 @@ fn samples() -> Vec<(&'static str, String)> {
         ("bank.txt", bank.join("\n").replace('0', ".") + "\n"),
         ("predictions.jsonl", pairs(8, 5).iter().enumerate().map(prediction).collect()),
         ("responses.jsonl", responses()),
+        ("raw/sudoku.csv", raw()),
         ("levels.csv", levels()),
     ]
 }

@@ -108,6 +108,14 @@ fn a_puzzle_past_the_budget_is_an_error_at_its_line() {
 }
 
 #[test]
+fn small_grids_are_matched_up_to_symmetry() {
+    let equivalent = options(|options| (options.duplicates, options.matching) = (true, Matching::Equivalent));
+    // There are two 4x4 solutions up to symmetry. The third of these is the first, transposed and relabelled.
+    let report = json("1234341221434321\n1234341223414123\n4231314224131324\n", &equivalent);
+    assert_eq!(gist(&report), "3 records; 3:duplicate");
+}
+
+#[test]
 fn an_audit_that_a_size_lacks_is_refused() {
     let equivalent = options(|options| (options.duplicates, options.matching) = (true, Matching::Equivalent));
     for (boxes, options) in [

@@ -1,10 +1,12 @@
 //! The commands, and the flags that name files or concern the process. Those that set options are in `flags.rs`.
 
+mod export;
 mod given;
 mod options;
 mod order;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
@@ -15,6 +17,7 @@ use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, 
 use super::flags::COMPARISON;
 use super::values::{count, rate, samples};
 use crate::{BoxShape, Column, ReportFormat};
+pub use export::{ExportArgs, Form};
 use given::{AuditFlags, Given, GroupingFlags, InputFlags, LimitFlags};
 use order::Order;
 
@@ -27,6 +30,7 @@ Examples:
   sudoku-check bank.csv --rate --by level      See how hard each level really is
   sudoku-check test.csv --against train.csv    Find train/test leakage
   sudoku-check all.csv --valid-out clean.csv   Keep the good rows
+  sudoku-check export all.csv -o all.parquet   Convert them
 
 Exit status:
   0  All input was read, and every record is valid
@@ -66,6 +70,13 @@ pub enum Command {
     /// Score a model's answers, bare or among words
     #[command(after_help = SCORE_EXAMPLES)]
     Score(ScoreArgs),
+    /// Write the valid records as a new dataset: convert, add columns, sample, split and augment
+    #[command(after_help = export::EXAMPLES)]
+    Export(ExportArgs),
+    /// Write each puzzle with its solution: export --unique --columns puzzle,@solution
+    Solve(ExportArgs),
+    /// Write each puzzle with its difficulty: export --unique --columns puzzle,@rating,@level,@technique
+    Rate(ExportArgs),
     /// Draw one grid and say what is wrong with it, or solve and rate one puzzle
     Explain(ExplainArgs),
     /// Write a seeded dataset
@@ -285,9 +296,22 @@ impl Cli {
             command.error(ErrorKind::ArgumentConflict, message).exit();
         }
         let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        cli.check.order = Order::of(&matches);
+        cli.check.order = Order::of(&matches, &["valid_out", "invalid_out"]);
+        if let Some(Command::Export(args) | Command::Solve(args) | Command::Rate(args)) = &mut cli.command
+            && let Some((_, matches)) = matches.subcommand()
+        {
+            args.order = Order::of(matches, &["output"]);
+        }
         cli
     }
+}
+
+/// For a command that was given nothing to read.
+pub fn print_help_of(name: &str) {
+    let mut command = Cli::command();
+    command.build();
+    let help = command.find_subcommand_mut(name).map(clap::Command::render_help).unwrap_or_default();
+    let _ = write!(anstream::stderr(), "{}", help.ansi());
 }
 
 #[cfg(test)]

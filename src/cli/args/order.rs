@@ -36,9 +36,9 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn of(matches: &ArgMatches) -> Order {
-        let after_splits =
-            ["valid_out", "invalid_out"].into_iter().flat_map(|flag| neighbours(matches, flag)).collect();
+    /// `outputs` are the flags that name a file for records.
+    pub fn of(matches: &ArgMatches, outputs: &[&str]) -> Order {
+        let after_splits = outputs.iter().flat_map(|flag| neighbours(matches, flag)).collect();
         Order { after_references: neighbours(matches, "against"), after_splits }
     }
 

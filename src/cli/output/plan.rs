@@ -61,14 +61,19 @@ pub struct Plan<'a> {
 type Placed<'a> = (Destination, Content<'a>);
 
 impl Plan<'_> {
-    /// Opens each output that is wanted. None is opened if any is refused.
-    pub fn open<const N: usize>(&self, wanted: [Option<Wanted<'_>>; N]) -> Result<[Option<Output>; N], Failure> {
-        let placed = try_each(wanted, place)?;
-        self.approve(&placed.iter().flatten().collect::<Vec<_>>())?;
-        try_each(placed, open)
+    /// Opens each output that is wanted: the sides of an export, and the others. None is opened if any is refused.
+    pub fn open<const N: usize>(
+        &self,
+        sides: Vec<Wanted<'_>>,
+        others: [Option<Wanted<'_>>; N],
+    ) -> Result<(Vec<Output>, [Option<Output>; N]), Failure> {
+        let sides = sides.into_iter().map(place).collect::<Result<Vec<_>, _>>()?;
+        let others = try_each(others, place)?;
+        self.approve(&others.iter().flatten().chain(&sides).collect::<Vec<_>>())?;
+        Ok((sides.into_iter().map(open).collect::<Result<_, _>>()?, try_each(others, open)?))
     }
 
-    /// The same for a command, which always has a main output.
+    /// The same for a command that has a report.
     pub fn open_with<const N: usize>(
         &self,
         main: Wanted<'_>,
@@ -170,7 +175,7 @@ fn refuse_shared_place(outputs: &[&Destination]) -> Result<(), Failure> {
             _ => output.place == other.place,
         };
         if let Some(other) = outputs[..nth].iter().find(is_same) {
-            let advice = if output.place == Place::Stdout { "; send the report elsewhere with -o" } else { "" };
+            let advice = if output.place == Place::Stdout { "; send one elsewhere with -o" } else { "" };
             return Err(Failure::Message(format!(
                 "two outputs would go to the same place: {} and {}{advice}",
                 other.name, output.name

@@ -79,6 +79,8 @@ impl Meaning {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Name {
     pub text: Option<String>,
+    /// Its parents' names and its own, in full.
+    pub keys: Vec<String>,
     /// How many parents it has.
     pub depth: usize,
     pub meaning: Option<Meaning>,
@@ -98,13 +100,15 @@ impl Name {
         if name.is_empty() {
             return Name::default();
         }
-        Name { text: Some(excerpt(name, LONGEST)), ..Name::saying(name) }
+        let keys = vec![String::from_utf8_lossy(name).into_owned()];
+        Name { text: Some(excerpt(name, LONGEST)), keys, ..Name::saying(name) }
     }
 
     fn saying(name: &[u8]) -> Name {
         let likely = [(LIKELY_PUZZLE, Role::Puzzle), (LIKELY_SOLUTION, Role::Solution)];
         Name {
             text: None,
+            keys: Vec::new(),
             depth: 0,
             meaning: Meaning::of(name),
             likely: likely.into_iter().find_map(|(names, role)| is_among(name, names).then_some(role)),
@@ -116,7 +120,11 @@ impl Name {
 
     /// The name of the field that `path` leads to, from its outermost key on.
     pub fn of_path(path: &[impl AsRef<[u8]>]) -> Name {
-        let root = path.first().map(|root| Name::of(root.as_ref())).unwrap_or_default();
+        let mut root = path.first().map(|root| Name::of(root.as_ref())).unwrap_or_default();
+        // Spaces around a key are part of it, unlike those around a name in a header.
+        if let Some(key) = root.keys.first_mut() {
+            *key = String::from_utf8_lossy(path[0].as_ref()).into_owned();
+        }
         path.iter().skip(1).fold(root, |name, part| name.child(part.as_ref()))
     }
 
@@ -127,7 +135,8 @@ impl Name {
         let is_part_of_response = self.is_scored && is_among(name, MODELS_TOO);
         let says_nothing = is_part_of_response || (own == Name::default() && self.meaning != Some(Meaning::Id));
         let path = format!("{}.{}", self.text.as_deref().unwrap_or_default(), excerpt(name, LONGEST));
-        Name { text: Some(path), depth: self.depth + 1, ..if says_nothing { self.clone() } else { own } }
+        let keys = self.keys.iter().cloned().chain([String::from_utf8_lossy(name).into_owned()]).collect();
+        Name { text: Some(path), keys, depth: self.depth + 1, ..if says_nothing { self.clone() } else { own } }
     }
 
     /// The name of a grid whose first cell has this one: `puzzle_0` to `puzzle_80` hold the puzzle.
@@ -198,6 +207,11 @@ impl Name {
     /// Whether it names the right answers: `solution`, `gold`.
     pub fn is_label(&self) -> bool {
         self.role().or(self.likely) == Some(Role::Solution)
+    }
+
+    /// Whether it names a grid's form up to symmetry.
+    pub fn is_of_forms(&self) -> bool {
+        self.parts().next_back().is_some_and(|last| is_among(last.as_bytes(), &["minlex", "canonical"]))
     }
 
     /// Whether it is or lies in a model's thoughts: `reasoning_content`, `response.thinking.text`.

@@ -1,20 +1,25 @@
 //! From keyword arguments to the library's options, and back for its messages.
 
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use sudoku_check::cli::{Flag, OutputFiles};
-use sudoku_check::{BoxShape, Matching, Options, ReportFormat, Setting};
+use sudoku_check::{BoxShape, Export, Matching, Options, ReportFormat, Setting};
 
 /// The options and the output files that the keywords of `validate` ask for.
 pub fn parse(keywords: &Bound<'_, PyAny>, has_references: bool) -> PyResult<(Options, OutputFiles)> {
     let is_given = |keyword: &str| keywords.get_item(keyword)?.is_truthy();
     let has_both_only = is_given("puzzles_only")? && is_given("solutions_only")?;
     refuse(has_both_only, "puzzles_only=True cannot be used with solutions_only=True")?;
-    let (chooses_match, compares) = (is_given("match")? || is_given("match_on")?, is_given("duplicates")?);
+    let export =
+        keywords.get_item("export")?.extract::<Option<ExportKeywords>>()?.map(ExportKeywords::parse).transpose()?;
+    let splits = export.as_ref().is_some_and(|(_, export)| export.split.is_some());
+    let (chooses_match, compares) = (is_given("match")? || is_given("match_on")?, is_given("duplicates")? || splits);
     refuse(chooses_match && !compares && !has_references, "match= and match_on= need duplicates=True or against=")?;
     let others: OtherKeywords = keywords.extract()?;
     refuse(others.format.is_some() && others.output.is_none(), "format= needs output=")?;
@@ -37,6 +42,7 @@ pub fn parse(keywords: &Bound<'_, PyAny>, has_references: bool) -> PyResult<(Opt
     files.summary = others.summary;
     files.valid = others.valid_out;
     files.invalid = others.invalid_out;
+    files.export = export;
     Ok((options, files))
 }
 
@@ -51,6 +57,37 @@ struct OtherKeywords {
     invalid_out: Option<PathBuf>,
     threads: Option<u16>,
     kernel: String,
+}
+
+/// The keywords that only `export` has, each as the text of its flag.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct ExportKeywords {
+    path: PathBuf,
+    columns: String,
+    split: Option<String>,
+    sample: Option<String>,
+    augment: String,
+    seed: String,
+    blank: Option<String>,
+    output_offset: String,
+}
+
+impl ExportKeywords {
+    fn parse(self) -> PyResult<(PathBuf, Export)> {
+        fn value<T: FromStr<Err: Display>>(keyword: &str, text: &str) -> PyResult<T> {
+            text.parse().map_err(|cause| PyValueError::new_err(format!("{keyword}={text}: {cause}")))
+        }
+        let mut export = Export::default();
+        export.columns = value("columns", &self.columns)?;
+        export.split = self.split.map(|text| value("split", &text)).transpose()?;
+        export.sample = self.sample.map(|text| value("sample", &text)).transpose()?;
+        export.augment = value("augment", &self.augment)?;
+        export.seed = value("seed", &self.seed)?;
+        export.blank = self.blank.map(|text| value("blank", &text)).transpose()?;
+        export.output_offset = value("output_offset", &self.output_offset)?;
+        Ok((self.path, export))
+    }
 }
 
 /// A keyword's value as uses of its flag, each with the text that the command line would have.

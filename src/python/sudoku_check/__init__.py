@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ._arrays import Scores, count_solutions, groups, is_valid, isin, score
     from ._building import Ratings, augment, minlex, rate, solve
     from ._explain import Explanation, explain
+    from ._export import export
     from ._report import Error, Progress, Report, validate
     from ._reward import Reward, reward
 else:
@@ -23,9 +24,9 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import _arrays, _building, _explain, _report, _reward
+        from . import _arrays, _building, _explain, _export, _report, _reward
 
-        for module in _arrays, _building, _explain, _report, _reward:
+        for module in _arrays, _building, _explain, _export, _report, _reward:
             globals().update({public: getattr(module, public) for public in module.__all__})
         return globals()[name]
 
@@ -46,6 +47,7 @@ __all__ = [
     "augment",
     "count_solutions",
     "explain",
+    "export",
     "groups",
     "is_valid",
     "isin",

@@ -159,8 +159,15 @@ def validate(
     >>> report.findings[0]["id"], report.findings[0]["problems"][0]["code"]
     ('b', 'row-repeat')
     """
-    keywords = dict(locals())
-    inputs, references = sources(source, "frame"), [] if against is None else sources(against, "against")
+    return run(dict(locals()), export=None)
+
+
+def run(keywords: dict[str, Any], export: dict[str, object] | None) -> Report:
+    """`keywords` has every argument of `validate`, and `export` those that only an export has."""
+    against, puzzles_from, progress = keywords["against"], keywords["puzzles_from"], keywords["progress"]
+    threads, offset = keywords["threads"], keywords["offset"]
+    inputs = sources(keywords["source"], "frame", keeps_types=export is not None)
+    references = [] if against is None else sources(against, "against")
     if not inputs or (against is not None and not references):
         raise Error("the list of inputs is empty", "no-records")
     puzzles = None if puzzles_from is None else one_source(puzzles_from, "puzzles")
@@ -169,10 +176,19 @@ def validate(
     if threads is not None and operator.index(threads) < 0:
         raise Error(f"threads={threads}: give a whole number from 0")
     # The binding reads each value as the text of a flag, and a list as a flag that is repeated.
-    keywords.update(box=box_name(box), clues=clue_range(clues), include=globs(include), exclude=globs(exclude))
-    keywords.update(rating=rating_range(rating), verify=claims(verify), bins=bin_edges(bins))
+    spellings: dict[str, Callable[[Any], object]] = {
+        "box": box_name,
+        "clues": clue_range,
+        "include": globs,
+        "exclude": globs,
+        "rating": rating_range,
+        "verify": claims,
+        "bins": bin_edges,
+    }
+    keywords.update({keyword: spell(keywords[keyword]) for keyword, spell in spellings.items()})
     if isinstance(offset, Mapping):
         keywords.update(offset=[f"{os.fspath(file)}={number}" for file, number in offset.items()])
+    keywords.update(export=export)
     try:
         ok, totals, lines, page = _native.validate(inputs, references, puzzles, keywords, tell)
     finally:

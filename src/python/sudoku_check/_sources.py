@@ -1,6 +1,10 @@
 """Turns what `validate` is given into paths, and frames of named columns."""
 
+import datetime
+import decimal
+import importlib
 import os
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,17 +13,39 @@ import numpy as np
 from ._columns import arrow_export, is_frame, is_pandas, of_series, readable, unwrapped
 
 
-def sources(given: object, name: str) -> list[object]:
+def sources(given: object, name: str, keeps_types: bool = False) -> list[object]:
     """A list has several inputs. Reports call a frame `<name>`, with its index if it is one of several."""
     if not isinstance(given, list | tuple):
-        return [source(given, name)]
-    return [source(item, f"{name} {index}") for index, item in enumerate(given)]
+        return [source(given, name, keeps_types)]
+    return [source(item, f"{name} {index}", keeps_types) for index, item in enumerate(given)]
 
 
-def source(given: Any, name: str) -> object:
+def source(given: Any, name: str, keeps_types: bool = False) -> object:
     if isinstance(given, str | bytes | os.PathLike):
         return os.fsdecode(given)
-    return f"<{name}>", columns(given)
+    named = columns(given)
+    return f"<{name}>", [(name, with_types(values)) for name, values in named] if keeps_types else named
+
+
+def with_types(values: object) -> object:
+    """The native module reads flags, dates and dicts in a list as their text. An export keeps their types."""
+    if not isinstance(values, list):
+        return values
+    first = next((value for value in values if value is not None), None)
+    if isinstance(first, list | tuple) and first:
+        first = first[0]
+    if not isinstance(first, bool | np.bool_ | datetime.date | datetime.time | decimal.Decimal | Mapping):
+        return values
+    if all(isinstance(value, bool | np.bool_) for value in values):
+        return np.array(values)
+    try:
+        pyarrow = importlib.import_module("pyarrow")
+        # As objects, pandas' timestamps would lose their nanoseconds.
+        typed = sys.modules["pandas"].Series(values) if is_pandas(first, "Timestamp") else values
+        return arrow_export(pyarrow.array(typed, from_pandas=True))
+    except (ImportError, ValueError, TypeError, OverflowError, NotImplementedError):
+        # No one type fits them all, or there is no pyarrow to find it.
+        return values
 
 
 def columns(frame: Any) -> list[tuple[str | None, object]]:

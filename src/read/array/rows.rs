@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Field, Slice, ValueKind};
 use crate::array::{Array, BLOCK, GridBuffer};
+use crate::datum::{Datum, Uncopyable};
 use crate::detect::failure::SHORT;
 use crate::error::RECORD_LIMIT;
 use crate::grid::{BoxShape, ByRole, Role, Spelling, Value};
@@ -177,5 +178,9 @@ impl Fields for Row<'_, '_> {
             self.too_long.borrow_mut().push(field);
             Some(too_long.placeholder())
         })
+    }
+
+    fn datum<'s>(&'s self, field: usize, _: Spelling, scratch: &'s mut Vec<u8>) -> Result<Datum<'s>, Uncopyable> {
+        self.array(field).ok_or(Uncopyable::Type)?.datum(self.index, scratch)
     }
 }

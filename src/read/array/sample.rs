@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Contents, Store, ValueKind, walk};
-use crate::array::TooLong;
+use crate::array::{Array, TooLong};
 use crate::detect::columns::Name;
 use crate::detect::grids::{holds_grid, may_hold_grid};
 use crate::detect::{Request, SAMPLE, Sample};
@@ -30,12 +30,17 @@ pub fn take(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Res
     let wanted: Vec<bool> = fields.iter().map(|field| field.holds != ValueKind::Nothing).collect();
     // A list of booleans is no grid, but one that stands where a grid should may be one-hot.
     let is_meant_as_grid = |name: &Name| fields.len() == 1 || name.meaning.is_some() || name.is_scored;
+    // An export needs the type of every field.
+    let is_export = request.exported().is_some();
     let shown: Vec<bool> =
-        fields.iter().zip(&wanted).map(|(it, &wanted)| wanted || is_meant_as_grid(&it.name)).collect();
+        fields.iter().zip(&wanted).map(|(it, &wanted)| wanted || is_export || is_meant_as_grid(&it.name)).collect();
     let mut class_scores = Vec::new();
     let mut sample = Sample::new(fields.iter().map(|field| field.name.clone()).collect());
     let (mut cursor, mut scratch, mut obstacles) = (store.cursor(&shown), Vec::new(), vec![None; fields.len()]);
     walk(&mut *cursor, &mut (0..(SAMPLE as u64).min(*rows)), &mut |_, slice, rows| {
+        if is_export {
+            sample.types = slice.iter().map(|array| array.as_ref().map(Array::data_type).unwrap_or_default()).collect();
+        }
         for row in rows {
             let record = sample.len();
             sample.add_record(None);

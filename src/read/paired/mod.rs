@@ -322,6 +322,8 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, value_sources
     if let Some(main) = main {
         out.counts = main.kept.get(records).map_or(main.counts, |unpaired| unpaired.before);
         out.other_grids.extend(main.other_grids);
+        // An export keeps every record, so each has the index that it had.
+        out.copied = main.copied;
         out.other_grids.sort_by_key(|grid| grid.place.record + if grid.file.is_none() { main.base.records } else { 0 });
         (out.original, out.spans, out.failure) = (main.original, main.spans, out.failure.take().or(main.failure));
     }

@@ -106,13 +106,13 @@ impl Cursor for ParquetCursor<'_> {
 /// The loaded rows of one field. A field with one leaf keeps its lists and drops its structs, so a
 /// list of structs is read as one list for each of their fields.
 fn assemble<'r>(leaves: &[Leaf], readers: &'r [Box<dyn LeafReader>]) -> Result<Array<'r>, Error> {
-    let ([leaf], [reader]) = (leaves, readers) else {
+    let ([leaf @ Leaf { keeps_structs: false, .. }], [reader]) = (leaves, readers) else {
         let outermost_list = leaves[0].outer_steps().len() - 1;
         return assemble_from(leaves, readers, outermost_list, 0);
     };
-    let mut array = reader.values()?;
+    let mut array = reader.values()?.declare(leaf.declared);
     for depth in (0..leaf.item_levels().count()).rev() {
-        array = Array::lists(reader.offsets(depth), array)?;
+        array = reader.levels().lists(depth, array)?;
     }
     Ok(array)
 }
@@ -125,9 +125,9 @@ fn assemble_from<'r>(
     depth: usize,
 ) -> Result<Array<'r>, Error> {
     match leaves[0].steps.get(step) {
-        None => readers[0].values(),
+        None => Ok(readers[0].values()?.declare(leaves[0].declared)),
         Some(Step::List { .. }) => {
-            Array::lists(readers[0].offsets(depth), assemble_from(leaves, readers, step + 1, depth + 1)?)
+            readers[0].levels().lists(depth, assemble_from(leaves, readers, step + 1, depth + 1)?)
         }
         Some(Step::Field(_)) => {
             let mut fields = Vec::new();

@@ -10,7 +10,7 @@ use super::error::external;
 use super::levels::Levels;
 use super::pages::{MemoryUsed, ROWS_AT_ONCE, open_pages};
 use super::schema::Leaf;
-use crate::array::{Array, Element, Offsets};
+use crate::array::{Array, Element};
 use crate::error::{Error, ErrorCode, RECORD_LIMIT};
 use crate::io::Region;
 use crate::records::StoredStrings;
@@ -25,14 +25,14 @@ pub trait LeafReader: Send {
     /// Decodes the next `rows` rows. With `is_last`, it fails if there are more.
     fn load(&mut self, rows: usize, is_last: bool) -> Result<()>;
 
-    /// Makes the loaded rows ready for [`LeafReader::values`] and [`LeafReader::offsets`].
+    /// Makes the loaded rows ready for [`LeafReader::values`] and [`LeafReader::levels`].
     fn lay_out(&mut self) -> Result<()>;
 
     /// The innermost values, with their nulls.
     fn values(&self) -> std::result::Result<Array<'_>, Error>;
 
-    /// The offsets of the lists at `depth`. A null list is an empty one.
-    fn offsets(&self, depth: usize) -> Offsets<'_>;
+    /// How they lie in lists.
+    fn levels(&self) -> &Levels;
 
     /// Writes the loaded rows to a column of the same type.
     fn write(&self, out: &mut SerializedColumnWriter<'_>) -> Result<()>;
@@ -162,8 +162,8 @@ impl<T: DataType<T: StoredValue>> LeafReader for TypedReader<T> {
         if self.levels.validity.is_empty() { Ok(array) } else { array.with_validity(&self.levels.validity) }
     }
 
-    fn offsets(&self, depth: usize) -> Offsets<'_> {
-        self.levels.offsets(depth)
+    fn levels(&self) -> &Levels {
+        &self.levels
     }
 
     fn write(&self, out: &mut SerializedColumnWriter<'_>) -> Result<()> {

@@ -4,7 +4,8 @@
 //! list. The definition level counts how many of the optional and repeated steps above it exist.
 //! The repetition level is the depth of the list that it continues, and 0 starts a new row.
 
-use crate::array::Offsets;
+use crate::array::{Array, Offsets};
+use crate::error::Error;
 
 /// The levels of the rows that were last loaded from one leaf column.
 #[derive(Default)]
@@ -26,11 +27,14 @@ struct List {
     item_level: i16,
     /// The bytes of its 32-bit offsets.
     offsets: Vec<u8>,
+    /// A bit for each that is not null. It is empty if none is.
+    validity: Vec<u8>,
 }
 
 impl Levels {
     pub fn new(value_level: i16, item_levels: impl Iterator<Item = i16>) -> Levels {
-        let lists = item_levels.map(|item_level| List { item_level, offsets: Vec::new() }).collect();
+        let lists =
+            item_levels.map(|item_level| List { item_level, offsets: Vec::new(), validity: Vec::new() }).collect();
         Levels { value_level, lists, ..Levels::default() }
     }
 
@@ -44,13 +48,20 @@ impl Levels {
         self.slots = self.definitions.len().max(value_count);
         // What is defined to less than this lies in an outer list that is null or empty.
         let mut outer_level = 0;
-        for (depth, List { item_level, offsets }) in (0_i16..).zip(&mut self.lists) {
+        for (depth, List { item_level, offsets, validity }) in (0_i16..).zip(&mut self.lists) {
             let item_level = *item_level;
             let mut items = 0_u32;
             offsets.clear();
+            validity.clear();
             for (&repetition, &definition) in self.repetitions.iter().zip(&self.definitions) {
                 let starts_list = repetition <= depth && definition >= outer_level;
                 if starts_list {
+                    // An empty list is defined to one level below its items.
+                    if definition < item_level - 1 {
+                        let list = offsets.len() / size_of::<u32>();
+                        validity.resize(self.definitions.len().div_ceil(8), u8::MAX);
+                        validity[list / 8] &= !(1 << (list % 8));
+                    }
                     offsets.extend(items.to_le_bytes());
                 }
                 let starts_item = (repetition <= depth + 1) & (definition >= item_level);
@@ -71,8 +82,11 @@ impl Levels {
         }
     }
 
-    pub fn offsets(&self, depth: usize) -> Offsets<'_> {
-        Offsets::I32(&self.lists[depth].offsets)
+    /// The lists at `depth`, which have these `items`.
+    pub fn lists<'a>(&'a self, depth: usize, items: Array<'a>) -> Result<Array<'a>, Error> {
+        let List { offsets, validity, .. } = &self.lists[depth];
+        let lists = Array::lists(Offsets::I32(offsets), items)?;
+        if validity.is_empty() { Ok(lists) } else { lists.with_validity(validity) }
     }
 
     /// The value in each slot, from `values`, which has no nulls.

@@ -4,6 +4,7 @@
 //! at the start which rows to skip, and a thread learns its rows one job at a time.
 
 mod cursor;
+mod declared;
 mod error;
 mod file;
 mod joined;
@@ -58,6 +59,9 @@ pub fn open<'a>(content: Content<'a>, is_member: bool, request: Request<'_>) -> 
         _ => Vec::new(),
     };
     let format = FormatSchema::Parquet(file.schema(), arrow);
+    if request.exported().is_some() {
+        schema::keep_structs_in_lists(&mut file.leaves);
+    }
     let (fields, field_leaves) = schema::fields(file.descriptor(), &file.leaves, request).into_iter().unzip();
     let contents = Contents {
         dialect: Dialect::Parquet,

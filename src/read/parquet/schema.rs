@@ -5,7 +5,9 @@ use std::ops::Range;
 use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
 
+use super::declared::declared_type;
 use crate::array::{Element, ValueKind};
+use crate::datum::ScalarType;
 use crate::detect::Request;
 use crate::detect::columns::Name;
 use crate::error::Error;
@@ -26,6 +28,9 @@ pub struct Leaf {
     pub steps: Vec<Step>,
     /// `None` for strings.
     pub element: Option<Element>,
+    pub declared: Option<ScalarType>,
+    /// It lies in a list of structs that is read whole, and not as a list for each of their fields.
+    pub keeps_structs: bool,
     /// Why it is not read, though it can be copied.
     pub unread: Option<Error>,
 }
@@ -33,11 +38,22 @@ pub struct Leaf {
 pub fn leaves(schema: &SchemaDescriptor) -> Vec<Leaf> {
     let mut paths = Vec::new();
     walk(schema.root_schema(), false, 0, &[], &mut paths);
-    paths
-        .into_iter()
-        .zip(schema.columns())
-        .map(|(steps, column)| Leaf { steps, element: element(column), unread: None })
-        .collect()
+    let leaf = |steps, column: &ColumnDescriptor| Leaf {
+        steps,
+        element: element(column),
+        declared: declared_type(column),
+        keeps_structs: false,
+        unread: None,
+    };
+    paths.into_iter().zip(schema.columns()).map(|(steps, column)| leaf(steps, column)).collect()
+}
+
+/// An export copies `moves: [{row, column}]` as it is. A list that is named for a role is read as in a check.
+pub fn keep_structs_in_lists(leaves: &mut [Leaf]) {
+    for leaf in leaves {
+        let (outer, inner) = leaf.steps.split_at(leaf.outer_steps().len());
+        leaf.keeps_structs = inner.iter().any(|step| matches!(step, Step::Field(_))) && name_of(outer).role().is_none();
+    }
 }
 
 /// Adds to `paths` the steps to each leaf under `group`. `steps` and the definition `level` lead to
@@ -94,7 +110,8 @@ pub fn fields(schema: &SchemaDescriptor, leaves: &[Leaf], request: Request<'_>) 
     let mut numbers = 0..0;
     for siblings in leaves.chunk_by(|one, other| one.outer_steps() == other.outer_steps()) {
         numbers = numbers.end..numbers.end + siblings.len();
-        if is_chat(siblings) || (request.scoring.is_some() && is_list_of_replies(siblings)) {
+        if is_chat(siblings) || siblings[0].keeps_structs || (request.scoring.is_some() && is_list_of_replies(siblings))
+        {
             fields.push((
                 Field { name: name_of(siblings[0].outer_steps()), holds: ValueKind::Anything },
                 numbers.clone(),
@@ -133,7 +150,9 @@ fn name_of_leaf(schema: &SchemaDescriptor, number: usize, leaf: &Leaf, request: 
     // The user may choose it by its whole path, with or without the groups that wrap a list's items.
     let mut spellings = path.text.clone().into_iter().chain([schema.column(number).path().string()]);
     let chosen = spellings.find(|spelling| request.chosen_names().any(|name| name.eq_ignore_ascii_case(spelling)));
+    let keys = path.keys.clone();
     let mut name = if has_siblings(schema, number) { path } else { name_of_only_leaf(name_of(&leaf.steps[..1]), path) };
+    name.keys = keys;
     if chosen.is_some() {
         name.text = chosen;
     }

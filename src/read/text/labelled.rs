@@ -98,6 +98,9 @@ fn read_late_field(item: &Item<'_>, binding: &mut Binding) -> Option<Malformatio
     if value.read(binding.spelling()).shaped().is_none() && !binding.others.finds_grid(value.text) {
         return Some(Malformation::Piece(quoted(name)));
     }
+    if let Some(copier) = &mut binding.copier {
+        copier.note_surplus(&[]);
+    }
     binding.others.read_late_field(value.text, || Some((Name::of(name), value)))
 }
 

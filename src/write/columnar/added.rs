@@ -61,8 +61,7 @@ impl AddedColumn {
 
 impl InputValues {
     pub fn of(schema: &Schema) -> InputValues {
-        let pandas = pandas::parse(&super::metadata(schema));
-        let index = RangeIndex::of(&pandas, schema.rows).unwrap_or(RangeIndex::POSITIONS);
+        let index = super::range_index(schema).unwrap_or(RangeIndex::POSITIONS);
         InputValues { index, partitions: schema.partitions.clone() }
     }
 

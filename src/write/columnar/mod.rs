@@ -102,3 +102,8 @@ fn metadata(schema: &Schema) -> Metadata {
         }
     }
 }
+
+/// The index that pandas keeps in the metadata of a file with this schema, if there is one.
+pub fn range_index(schema: &Schema) -> Option<RangeIndex> {
+    RangeIndex::of(&pandas::parse(&metadata(schema)), schema.rows)
+}

@@ -26,8 +26,8 @@ fn node(metadata: &Metadata) -> Option<Node<'_>> {
 pub struct RangeIndex {
     /// It is null for an index with no name.
     pub name: Value,
-    start: i64,
-    step: i64,
+    pub start: i64,
+    pub step: i64,
 }
 
 impl RangeIndex {

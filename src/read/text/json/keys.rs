@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::datum::{Datum, Uncopyable, write_compact};
 use crate::detect::columns::Meaning;
 use crate::detect::layout::json::RecordShape;
 use crate::grid::{Spelling, Value};
@@ -51,6 +52,8 @@ pub struct Extra {
 #[derive(Clone, Default)]
 pub struct Places {
     pub fields: Vec<Range<usize>>,
+    /// The fields whose values are objects. Their members are fields of their own.
+    pub objects: Vec<(usize, Range<usize>)>,
     pub extras: Vec<Extra>,
     /// Fields whose key came again, with the value that was displaced.
     pub repeats: Vec<(usize, Extra)>,
@@ -73,6 +76,7 @@ impl Places {
     ) -> Result<usize, SyntaxError> {
         self.fields.clear();
         self.fields.resize(width, 0..0);
+        self.objects.clear();
         self.extras.clear();
         self.repeats.clear();
         self.paths.clear();
@@ -114,10 +118,13 @@ impl Places {
                 };
                 let at = json.value_after(key.end + 1)?;
                 expected += 1;
-                if json.text[at] == b'{' && !is_grid_at(json.text, at, known) {
+                // An outermost key is a column, even if it has had nothing but `{}`.
+                let is_new_and_empty = || known.is_none() && depth == 0 && json.text[at..].starts_with(b"{}");
+                if json.text[at] == b'{' && !is_grid_at(json.text, at, known) && !is_new_and_empty() {
                     self.parents.push(key);
                     let end = self.members(json, at, known.map_or(&[], |known| &known.children))?;
                     self.parents.pop();
+                    self.objects.extend(known.and_then(|known| Some((known.field?, at..end))));
                     return Ok(end);
                 }
                 let end = json.value_end(at, depth + 1)?;
@@ -183,6 +190,8 @@ pub struct JsonRecord<'a> {
     pub text: &'a [u8],
     /// Empty where the record lacks the field.
     pub fields: &'a [Range<usize>],
+    /// As in [`Places`].
+    pub objects: &'a [(usize, Range<usize>)],
     /// The values of the fields after those, which all records of the collection share.
     pub shared: &'a [Vec<u8>],
 }
@@ -199,5 +208,18 @@ impl Fields for JsonRecord<'_> {
     #[inline]
     fn value<'a>(&'a self, field: usize, _: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
         decode(self.stored(field).filter(|raw| !raw.is_empty())?, scratch)
+    }
+
+    fn datum<'a>(&'a self, field: usize, _: Spelling, scratch: &'a mut Vec<u8>) -> Result<Datum<'a>, Uncopyable> {
+        let object = self.objects.iter().rfind(|(owner, _)| *owner == field);
+        Ok(match object.map(|(_, place)| &self.text[place.clone()]).or(self.stored(field)) {
+            None | Some(b"" | b"NaN") => Datum::Null,
+            Some(raw @ [b'[' | b'{', ..]) => {
+                scratch.clear();
+                write_compact(raw, scratch);
+                Datum::Json(scratch)
+            }
+            Some(raw) => Datum::of_json(raw, scratch),
+        })
     }
 }

@@ -39,7 +39,12 @@ impl Records {
         let Places { extras, repeats, long_keys, .. } = &self.places;
         let is_plain = extras.is_empty() && repeats.is_empty() && long_keys.is_empty();
         let malformation = if is_plain { None } else { self.search_extras(text) };
-        let record = JsonRecord { text, fields: &self.places.fields, shared: &self.schema.shared };
+        let record = JsonRecord {
+            text,
+            fields: &self.places.fields,
+            objects: &self.places.objects,
+            shared: &self.schema.shared,
+        };
         self.binding.read(&record, &Frame { span, lines, malformation, is_too_wide: false }, batch);
         if !is_plain
             && self.has_late_truncation(text)
@@ -59,6 +64,9 @@ impl Records {
 
     fn search_extras(&mut self, text: &[u8]) -> Option<Malformation> {
         let (Records { schema, binding, places, scratch }, mut malformation) = (self, None);
+        if let Some(copier) = &mut binding.copier {
+            places.extras.iter().for_each(|extra| copier.note_surplus(&places.path(extra, text)));
+        }
         for key in &places.long_keys {
             let key = &text[key.clone()];
             binding.others.read_late_field(key, || Some((Name::of(b"(a key)"), Value::text(key))));
@@ -102,7 +110,12 @@ impl Records {
             Err(error) => Some(Malformation::Syntax(complaint(error))),
         };
         self.schema.find_only_key(record, &mut self.places);
-        let record = JsonRecord { text: record, fields: &self.places.fields, shared: &self.schema.shared };
+        let record = JsonRecord {
+            text: record,
+            fields: &self.places.fields,
+            objects: &self.places.objects,
+            shared: &self.schema.shared,
+        };
         self.binding.read(&record, &Frame { span, lines, malformation, is_too_wide: false }, batch);
         Ok(())
     }

@@ -79,6 +79,11 @@ pub fn learn(
         let error = Json::on_many_lines(schema.value_of(first)).value_end(0, 0).err();
         return Err(error.map_or(Refusal::NoGrids, |error| corrupt(error).at_line(first_line).into()));
     }
+    if let Some(exporting) = request.exported()
+        && schema.shape == RecordShape::Object
+    {
+        schema.add_optional_fields(&exporting.optional, &mut names);
+    }
     if is_keyed {
         schema.id = names.iter().position(|name| name.meaning == Some(Meaning::Id) && name.depth == 0);
         let is_grid = key_and_value(first).is_some_and(|(key, _)| looks_like_grid(Value::text(key), spelling));
@@ -87,7 +92,8 @@ pub fn learn(
     for SharedField { name, value } in &surroundings.shared {
         let is_taken = names.iter().any(|own| own.text == name.text);
         let text = if is_taken { name.text.as_ref().map(|text| format!("../{text}")) } else { name.text.clone() };
-        names.push(Name { text, ..name.clone() });
+        let keys = if is_taken { text.iter().cloned().collect() } else { name.keys.clone() };
+        names.push(Name { text, keys, ..name.clone() });
         schema.shared.push(value.clone());
     }
 
@@ -95,7 +101,7 @@ pub fn learn(
     for (index, (line, text)) in sound.into_iter().enumerate() {
         sample.add_record(Some(line));
         schema.find(Json::on_many_lines(text), 0, &mut places);
-        let record = JsonRecord { text, fields: &places.fields, shared: &schema.shared };
+        let record = JsonRecord { text, fields: &places.fields, objects: &places.objects, shared: &schema.shared };
         for field in 0..sample.names.len() {
             if let Some(value) = record.value(field, spelling, &mut scratch) {
                 sample.set(index, field, value);
@@ -125,6 +131,7 @@ impl Schema {
 
     /// Gives a record that cannot be parsed no field but its key, if it has one.
     pub fn find_only_key(&self, record: &[u8], places: &mut Places) {
+        places.objects.clear();
         places.fields.clear();
         places.fields.resize(self.width, 0..0);
         if self.is_keyed {
@@ -147,6 +154,21 @@ impl Schema {
             Some((_, value)) if self.is_keyed => value,
             _ => record,
         }
+    }
+
+    /// Makes fields of the keys that an export wants wherever they turn up, such as `note` or `meta.note`.
+    fn add_optional_fields(&mut self, wanted: &[String], names: &mut Vec<Name>) {
+        for key in wanted {
+            if names.iter().any(|name| name.text.as_ref() == Some(key)) {
+                continue;
+            }
+            let mut path: Vec<Vec<u8>> = key.split('.').map(Vec::from).collect();
+            if !self.keys.iter().any(|known| known.name == path[0]) {
+                path = vec![key.clone().into_bytes()];
+            }
+            add_field(&mut self.keys, &path, Name::of_path(&path), names);
+        }
+        self.width = names.len();
     }
 
     /// Makes fields of the values of a record that have none yet. `columns` are the names of a row's elements.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::datum::{Datum, Uncopyable};
 use crate::delimited::{Delimiter, Row, unquote};
 use crate::detect::layout::{TableLayout, without_comment};
 use crate::grid::tokens::trim;
@@ -70,6 +71,19 @@ impl Fields for TableRecord<'_> {
             }
             bare => bare,
         }))
+    }
+
+    /// What follows a `#` may be a comment, or more of the value, as in `my #1 fan`. An export keeps it.
+    fn datum<'a>(&'a self, field: usize, _: Spelling, scratch: &'a mut Vec<u8>) -> Result<Datum<'a>, Uncopyable> {
+        Ok(Datum::of_text(match self.raw(field).unwrap_or_default() {
+            quoted @ [b'"', ..] => unquote(quoted, scratch),
+            bare => bare,
+        }))
+    }
+
+    fn has_surplus_value(&self) -> bool {
+        let mut values = self.places.iter().skip(self.layout.width).map(|place| trim(&self.text[place.clone()]));
+        !self.is_one_value && values.find(|value| !value.is_empty()).is_some_and(|value| !value.starts_with(b"#"))
     }
 
     /// A cell too many at the end of the line belongs to the grid, which is never cut to fit.

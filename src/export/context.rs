@@ -1,0 +1,60 @@
+//! The columns that an input has outside its rows.
+
+use super::columns::Source;
+use crate::datum::ScalarType;
+use crate::io::partition::{Partition, partitions};
+use crate::records::Layout;
+
+/// What is the same for all inputs of a run.
+pub(crate) struct Context {
+    /// A partner supplies the puzzles.
+    pub(super) is_paired: bool,
+    /// In the input `lr=0.1/set`, the folder `lr=0.1` is on the way to the dataset, and states no column of it.
+    on_the_way: Vec<Partition>,
+}
+
+pub(super) struct OutsideColumn {
+    pub name: String,
+    pub source: Source,
+    pub scalar_type: ScalarType,
+    /// It belongs to the dataset, so `*` has it.
+    pub is_own: bool,
+}
+
+impl Context {
+    /// `inputs` are named as the caller named them.
+    pub fn new<'n>(inputs: impl Iterator<Item = &'n str>, is_paired: bool) -> Context {
+        let mut inputs = inputs.map(partitions);
+        let mut on_the_way = inputs.next().unwrap_or_default();
+        for others in inputs {
+            on_the_way.retain(|partition| others.contains(partition));
+        }
+        Context { is_paired, on_the_way }
+    }
+
+    /// Spark and pyarrow keep columns in the names of folders, as in `set/level=easy/part-0.parquet`. pandas keeps an
+    /// index of evenly spaced ids in a file's metadata.
+    pub(super) fn outside_columns(&self, file: &str, layout: &Layout) -> Vec<OutsideColumn> {
+        let of_partition = |partition: Partition| OutsideColumn {
+            is_own: !self.on_the_way.contains(&partition),
+            name: partition.column,
+            source: Source::Constant(partition.value),
+            scalar_type: ScalarType::Text,
+        };
+        let columns = partitions(file).into_iter().map(of_partition).chain(pandas_index(layout));
+        columns.filter(|column| !layout.column_names.contains(&column.name)).collect()
+    }
+}
+
+/// An index with no name only counts the rows of its frame.
+#[cfg(feature = "arrow")]
+fn pandas_index(layout: &Layout) -> Option<OutsideColumn> {
+    let index = crate::write::range_index(layout.opening.schema.as_ref()?)?;
+    let (name, source) = (index.name.as_str()?.to_owned(), Source::Range { start: index.start, step: index.step });
+    Some(OutsideColumn { name, source, scalar_type: ScalarType::INT64, is_own: true })
+}
+
+#[cfg(not(feature = "arrow"))]
+fn pandas_index(_: &Layout) -> Option<OutsideColumn> {
+    None
+}
