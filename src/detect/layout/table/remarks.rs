@@ -39,7 +39,8 @@ pub fn find(head: Head<'_>, request: Request<'_>) -> Remarks {
             sample.push(Sighting::Words(line));
             together = 0;
         }
-        if grids == SAMPLE {
+        // Blocks have no line with a whole grid.
+        if grids == SAMPLE || (grids == 0 && sample.len() == SAMPLE) {
             break;
         }
     }

@@ -63,6 +63,45 @@ impl Table {
         Table { layout, binding, template, starts_only_records, places, scratch }
     }
 
+    /// Reads the rows of `chunk` from `first` on, and at least one. Returns where it stopped.
+    ///
+    /// It is the only caller of [`Table::read`], which keeps all of a row's work inside this loop.
+    #[inline(never)]
+    fn read_rows(&mut self, chunk: &[u8], first: usize, end: ChunkEnd, batch: &mut Batch) -> usize {
+        let mut at = first;
+        loop {
+            at = self.template.as_ref().map_or(at, |template| template.read_matching(chunk, at, batch));
+            if at == chunk.len() || (batch.is_full() && at > first) {
+                return at;
+            }
+            let Some(row) = &split(&chunk[at..], self.layout.delimiter, &mut self.places) else {
+                batch.failure = (end == ChunkEnd::Last).then(unclosed_quote);
+                return at;
+            };
+            let start = at;
+            at += row.length;
+            prefetch_past(chunk, start..at);
+            // A solver's closing line starts with a number, as a record may.
+            let is_plainly_record = self.starts_only_records[usize::from(chunk[start])] && !row.text.ends_with(b"s.");
+            match if is_plainly_record { RowKind::Record } else { self.classify(row, &chunk[at..]) } {
+                RowKind::Record => self.read(row, start..at, batch),
+                RowKind::Skipped => batch.skip_lines(row.lines),
+                RowKind::Header { units } => {
+                    batch.skip_lines(row.lines + u64::from(units > 0));
+                    at += units;
+                }
+                RowKind::Comment => {
+                    self.binding.others.read_comment(row.text, batch);
+                    batch.skip_lines(1);
+                }
+                RowKind::GluedToComment => {
+                    let malformation = Some(&Malformation::GluedToComment);
+                    batch.push(&Record { span: start..at, malformation, ..Record::default() }, row.lines);
+                }
+            }
+        }
+    }
+
     /// `row` has just been split.
     #[inline(always)]
     fn read(&mut self, row: &Row<'_>, span: Range<usize>, batch: &mut Batch) {
@@ -220,40 +259,8 @@ impl TextFormat for Table {
     }
 
     fn decode(&mut self, chunk: &[u8], end: ChunkEnd, batch: &mut Batch) -> usize {
-        let mut at = 0;
-        loop {
-            at = self.template.as_ref().map_or(at, |template| template.read_matching(chunk, at, batch));
-            if at == chunk.len() || batch.is_full() {
-                return at;
-            }
-            let Some(row) = &split(&chunk[at..], self.layout.delimiter, &mut self.places) else {
-                batch.failure = (end == ChunkEnd::Last).then(unclosed_quote);
-                return at;
-            };
-            let start = at;
-            at += row.length;
-            prefetch_past(chunk, start..at);
-            // A solver's closing line starts with a number, as a record may.
-            let is_plainly_record = self.starts_only_records[usize::from(chunk[start])] && !row.text.ends_with(b"s.");
-            match if is_plainly_record { RowKind::Record } else { self.classify(row, &chunk[at..]) } {
-                RowKind::Record => self.read(row, start..at, batch),
-                RowKind::Skipped => batch.skip_lines(row.lines),
-                RowKind::Header { units } => {
-                    batch.skip_lines(row.lines + u64::from(units > 0));
-                    at += units;
-                }
-                RowKind::Comment => {
-                    self.binding.others.read_comment(row.text, batch);
-                    batch.skip_lines(1);
-                }
-                RowKind::GluedToComment => push_glued_comment(start..at, row.lines, batch),
-            }
-        }
+        self.read_rows(chunk, 0, end, batch)
     }
-}
-
-fn push_glued_comment(span: Range<usize>, lines: u64, batch: &mut Batch) {
-    batch.push(&Record { span, malformation: Some(&Malformation::GluedToComment), ..Record::default() }, lines);
 }
 
 impl Entries for Table {
@@ -292,10 +299,6 @@ impl Entries for Table {
     }
 
     fn read_alone(&mut self, text: &[u8], entry: &Entry, batch: &mut Batch) {
-        let span = entry.start..entry.end;
-        match split(&text[span.clone()], self.layout.delimiter, &mut self.places) {
-            Some(row) if entry.malformation != Some(Malformation::GluedToComment) => self.read(&row, span, batch),
-            _ => push_glued_comment(span, 1, batch),
-        }
+        self.read_rows(&text[..entry.end], entry.start, ChunkEnd::Cut, batch);
     }
 }
