@@ -8,13 +8,12 @@ import sudoku_check as sc
 from support import P, S, generated, run
 
 
-def test_orient_records(tmp_path):
+def test_naming_the_columns_of_a_frame(tmp_path):
     frame, path = pd.DataFrame({"puzzle": P, "solution": S}), tmp_path / "frame.json"
     frame.to_json(path)
-    with pytest.raises(sc.Error, match=r'to_json\(orient="records"\)'):
+    with pytest.raises(sc.Error, match='add "/solution" to the name of the input'):
         sc.validate(path)
-    frame.to_json(path, orient="records")
-    assert sc.validate(path).summary["valid"] == 100
+    assert sc.validate(path / "solution", puzzles_from=path / "puzzle").summary["valid"] == 100
 
 
 @pytest.mark.parametrize(("hint", "missing"), [("leading-zeros", []), ("float-suffix", [None])])
@@ -32,9 +31,9 @@ def test_dtype_str(hint, missing, tmp_path):
 
 
 def test_explode(tmp_path):
-    frame = pd.DataFrame({"puzzle": P[:4], "prediction": [[answer, S[9]] for answer in S[:4]]})
+    frame = pd.DataFrame({"prediction": S[:4], "solution": [[label, S[9]] for label in S[:4]]})
     path = tmp_path / "samples.jsonl"
     frame.to_json(path, orient="records", lines=True)
     assert b"pandas' explode" in run("score", path).stderr
-    frame.explode("prediction").to_json(path, orient="records", lines=True)
-    assert json.loads(run("score", path, "--pass-at", "1,2", "-f", "json").stdout)["pass_at"] == {"1": 0.5, "2": 1}
+    frame.explode("solution").to_json(path, orient="records", lines=True)
+    assert json.loads(run("score", path, "-f", "json").stdout)["exact"] == 4

@@ -100,30 +100,38 @@ fn add_samples(
 
 /// A chat, the blocks of a message, and the rows or cells of a grid are one response, however many of them there are.
 fn is_one_response(list: Node<'_>, spelling: Spelling) -> bool {
-    let whole = Value { text: list.raw(), notation: Notation::List };
+    let (cells, items) = (spelling.shape.cells(), list.items().count());
     // Replies with nothing between them are no conversation.
-    let is_reply = |item: Node<'_>| {
-        item.get("role").is_some_and(|role| role.raw() == b"\"assistant\"") && item.get("type").is_none()
-    };
-    if list.items().nth(1).is_some() && list.items().all(is_reply) {
+    if items > 1 && list.items().all(is_lone_reply) {
         return false;
     }
-    if !matches!(Chat::of(list.raw()), Chat::None)
-        || (!list.raw().contains(&b'{') && whole.read(spelling).grid().is_some())
-    {
+    if items == 0 || !matches!(Chat::of(list.raw()), Chat::None) {
         return true;
     }
-    let is_part_of_grid = |item: &Node<'_>| {
-        let text = item.string().unwrap_or_else(|| item.raw().to_vec());
-        let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
-        let has_words = item.raw()[0] != b'[' && text.iter().any(|byte| byte.is_ascii_lowercase() && *byte != b'x');
-        let is_nested =
-            item.raw()[0] == b'{' || item.items().any(|inner| inner.raw().len() > 4 + 2 * spelling.shape.side());
-        digits > 0 && 2 * digits < spelling.shape.cells() && !has_words && !is_nested && !is_grid_of_any_size(&text)
-    };
-    let (parts, items) = (list.items().filter(is_part_of_grid).count(), list.items().count());
+    if list.raw().contains(&b'{') {
+        return false;
+    }
     // The blanks of a flat list may be nulls.
-    items == 0 || 2 * parts > items || (parts > 0 && 2 * items > spelling.shape.cells() && list.raw().len() < 8 * items)
+    let is_flat_grid = 2 * items > cells && list.items().all(|item| item.raw().len() <= "null".len());
+    let is_grid = || Value { text: list.raw(), notation: Notation::List }.read(spelling).grid().is_some();
+    is_flat_grid || is_grid() || 2 * list.items().filter(|&item| is_part_of_grid(item, cells)).count() > items
+}
+
+fn is_lone_reply(item: Node<'_>) -> bool {
+    item.get("role").is_some_and(|role| role.raw() == b"\"assistant\"") && item.get("type").is_none()
+}
+
+/// Whether an item of a list is a cell or a row, and too short to be an answer.
+fn is_part_of_grid(item: Node<'_>, cells: usize) -> bool {
+    let has_words =
+        |node: Node<'_>| node.string().is_some_and(|text| text.iter().any(|&it| it.is_ascii_lowercase() && it != b'x'));
+    let text = item.string().unwrap_or_else(|| item.raw().to_vec());
+    let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+    digits > 0
+        && 4 * digits < 3 * cells
+        && !has_words(item)
+        && !item.items().any(has_words)
+        && !is_grid_of_any_size(&text)
 }
 
 /// `responses` as a list of objects, each with its item of `reasons`, if those are two lists of one length.
