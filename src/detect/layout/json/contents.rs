@@ -4,11 +4,11 @@
 
 use super::keyed::{Holder, is_keyed};
 use super::likeness::{has_grid_among_words, is_bare_grid, is_series, is_structure, whole_grid};
+use super::survey::{Contents, Position, Survey};
 use super::{Container, puzzles};
+use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
-use crate::detect::grids::{search, shortest_grid};
-use crate::detect::{Purpose, Request, SAMPLE};
-use crate::grid::{Notation, Spelling, Value};
+use crate::grid::Spelling;
 use crate::json::framing::{items, leaves, members};
 use crate::prose::{Chat, is_chat};
 
@@ -18,63 +18,10 @@ const MOST_DEPTH: usize = 8;
 /// So many groups at the start of a list show that it is a list of groups.
 const ENOUGH_GROUPS: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Contents {
-    Nothing,
-    /// One grid by itself, however damaged.
-    Grid,
-    /// A grid among words, or in a chat.
-    Words,
-    /// An object or a row that has grids in its fields.
-    Record,
-    /// Its items, or the values of its members, are records.
-    Collection(Container),
-    /// The records lie further down.
-    Containers,
-}
-
-impl Contents {
-    pub fn has_collections(self) -> bool {
-        matches!(self, Contents::Collection(_) | Contents::Containers)
-    }
-}
-
-/// Where a value stands. `["0043…", "8643…"]` is a collection as a member, and one record as an item.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Position {
-    Top,
-    Member,
-    Item,
-}
-
-/// Looks at the values of one document.
-pub struct Survey<'a> {
-    pub(super) request: Request<'a>,
-    /// One for each size that the grids may have. Collections may differ in size.
-    pub(super) spellings: Vec<Spelling>,
-    shortest_grid: usize,
-}
-
-impl<'a> Survey<'a> {
-    pub fn new(request: Request<'a>) -> Survey<'a> {
-        let spellings = request.spellings();
-        let shortest = spellings.iter().map(|spelling| shortest_grid(spelling.shape)).min().unwrap_or(0);
-        // `8.64E+80` is what a spreadsheet leaves of a grid.
-        Survey { request, spellings, shortest_grid: shortest.min("6E+80".len()) }
-    }
-
-    pub(super) fn is_score(&self) -> bool {
-        self.request.purpose == Purpose::Score
-    }
-
+impl Survey<'_> {
     /// `name` is that of the member, if the value is one.
     pub fn contents(&self, value: &[u8], name: &Name, position: Position) -> Contents {
         self.at_depth(value, name, position, 0)
-    }
-
-    /// Whether there is a grid anywhere in `text`, even in a key.
-    pub fn finds_grid(&self, text: &[u8]) -> bool {
-        self.spellings.iter().any(|&spelling| search(Value { text, notation: Notation::List }, spelling).is_some())
     }
 
     fn at_depth(&self, value: &[u8], name: &Name, position: Position, depth: usize) -> Contents {
@@ -233,6 +180,7 @@ impl<'a> Survey<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::detect::{Purpose, Request};
     use crate::options::Options;
     use crate::testing::{PUZZLE, SOLVED};
 

@@ -1,9 +1,9 @@
 //! Whether the keys of an object are the ids of records, or the names of one record's fields.
 
 use super::Container;
-use super::contents::{Contents, Position, Survey};
 use super::likeness::{is_damaged_record, is_placeholder, whole_grid};
 use super::puzzles::are_pair;
+use super::survey::{Contents, Position, Survey};
 use crate::detect::columns::Name;
 use crate::detect::failure::mentions_failure;
 use crate::detect::grids::{count_blanks, has_grid_run};
@@ -124,9 +124,7 @@ fn has_many_blanks(grid: &[u8]) -> bool {
 /// `{"easy": {"puzzle": …}, "hard": {"puzzle": …}}`, but not `{"doc": {"puzzle": …}, "reward": {"gold": …}}`.
 fn have_same_fields(holders: &[Holder<'_>], survey: &Survey<'_>) -> bool {
     let first_field = |holder: &Holder<'_>| {
-        let mut keys = members(holder.value)
-            .filter(|&(key, value)| survey.contents(value, &Name::of(key), Position::Member) != Contents::Nothing);
-        keys.next().map(|(key, _)| key.to_vec())
+        members(holder.value).find(|&(_, value)| survey.finds_grid(value)).map(|(key, _)| key.to_vec())
     };
     let Some(field) = holders.first().and_then(first_field) else { return false };
     let with_field = holders.iter().filter(|holder| members(holder.value).any(|(key, _)| key == field)).count();

@@ -7,13 +7,14 @@ mod neighbours;
 mod nesting;
 mod puzzles;
 mod shape;
+mod survey;
 
-pub(crate) use contents::{Contents, Position, Survey};
 pub(crate) use keyed::describes_records;
 pub(crate) use likeness::is_grid;
 pub(crate) use neighbours::{LooseGrids, Neighbour, Sibling, is_list_of_failures, is_object_of_failures};
 pub(crate) use nesting::{Nesting, nesting};
 pub(crate) use shape::RecordShape;
+pub(crate) use survey::{Contents, Position, Survey};
 
 use super::head::Head;
 use super::skipped_lines::{has_nul_run, is_skipped_in_json};

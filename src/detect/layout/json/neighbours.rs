@@ -1,9 +1,9 @@
 //! What the other members of an object mean for the collections beside them.
 
 use super::Container;
-use super::contents::{Contents, Position, Survey};
 use super::likeness::{is_bare_grid, is_damaged_record, is_damaged_records, is_placeholder, obeys_rules, whole_grid};
 use super::puzzles;
+use super::survey::{Contents, Position, Survey};
 use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
 use crate::detect::failure::{is_failure_word, mentions_failure};

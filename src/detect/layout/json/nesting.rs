@@ -1,7 +1,7 @@
 //! Whether the records of a JSON text lie inside containers.
 
-use super::contents::{Contents, Position, Survey};
 use super::likeness::{FIRST_LINES, is_object_line, opens_json};
+use super::survey::{Contents, Position, Survey};
 use crate::detect::Request;
 use crate::detect::columns::Name;
 use crate::detect::layout::head::{Extent, Head};

@@ -1,7 +1,7 @@
 //! Whether a part of a JSON document has puzzles of its own.
 
-use super::contents::Survey;
 use super::likeness::whole_grid;
+use super::survey::Survey;
 use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
 use crate::detect::grids::extract;
