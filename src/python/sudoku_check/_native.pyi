@@ -17,6 +17,7 @@ __all__ = [
     "minlex",
     "rate",
     "score",
+    "score_groups",
     "side",
     "solve",
     "validate",
