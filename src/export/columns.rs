@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::context::{Context, OutsideColumn};
+use super::source::Source;
 use crate::datum::{DataType, ScalarType};
 use crate::detect::{ColumnSource, Holds, InputColumn, list};
 use crate::error::{Error, ErrorCode};
@@ -64,21 +65,6 @@ fn parse_item(text: &str) -> Result<Item, Error> {
         name: name.strip_suffix('?').unwrap_or(name).to_owned(),
         is_optional: name.ends_with('?'),
     })
-}
-
-/// Where a column of the output gets its values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Source {
-    Input(ColumnSource),
-    Property(Property),
-    /// The same for all records: a folder's name states it, or the input lacks the column and may.
-    Constant(Option<String>),
-    /// The evenly spaced ids of a pandas index.
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
-    Range {
-        start: i64,
-        step: i64,
-    },
 }
 
 /// One column of the output, as one input fills it.

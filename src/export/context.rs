@@ -1,6 +1,6 @@
 //! The columns that an input has outside its rows.
 
-use super::columns::Source;
+use super::source::Source;
 use crate::datum::ScalarType;
 use crate::io::partition::{Partition, partitions};
 use crate::records::Layout;

@@ -18,6 +18,7 @@ mod render;
 mod sample;
 mod settings;
 mod sides;
+mod source;
 
 pub use columns::ColumnList;
 pub(crate) use context::Context;

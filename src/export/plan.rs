@@ -1,6 +1,7 @@
 //! What an export will write. It is settled, and any refusal is made, before the first record is read.
 
-use super::columns::{Filled, Source};
+use super::columns::Filled;
+use super::source::Source;
 use super::{Context, Export};
 use crate::datum::DataType;
 use crate::detect::{ColumnSource, Holds, list};

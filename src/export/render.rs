@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::io::Write;
 use std::sync::Arc;
 
-use super::columns::{Filled, Source};
+use super::columns::Filled;
 use super::encoder::{Held, Origin, Row, Tag, size_of_row};
 use super::plan::stale;
+use super::source::Source;
 use super::{Plan, Selection};
 use crate::datum::Datum;
 use crate::detect::grids::{may_hold_grid, search};

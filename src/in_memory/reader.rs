@@ -164,6 +164,16 @@ impl<'c, 'a> Reader<'c, 'a> {
     }
 }
 
+/// The rows that are grids, and their cells end to end.
+pub(super) fn grids_of(reader: &mut Reader<'_, '_>) -> (Vec<usize>, Vec<u8>) {
+    let (mut rows, mut cells) = (Vec::new(), Vec::new());
+    reader.for_each_grid(|row, grid| {
+        rows.push(row);
+        cells.extend_from_slice(&grid.cells);
+    });
+    (rows, cells)
+}
+
 /// Whether all are digits and blanks, so that a kernel's "no" is final.
 struct ArePlain<'a>(&'a [Plain]);
 

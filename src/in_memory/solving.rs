@@ -1,7 +1,7 @@
 //! The answers that take a search: how many solutions each puzzle has, which one, and how hard it is to find.
 
 use super::ArrayChecker;
-use super::reader::Reader;
+use super::reader::{Reader, grids_of};
 use super::transforms::Stored;
 use crate::array::Array;
 use crate::check::over_budget;
@@ -120,16 +120,6 @@ impl Unique {
 /// How many puzzles to give a thread at once. A large one may take seconds.
 fn job_size(shape: BoxShape) -> usize {
     if shape.side() > 9 { 1 } else { 256 }
-}
-
-/// The rows that are grids, and their cells end to end.
-pub(super) fn grids_of(reader: &mut Reader<'_, '_>) -> (Vec<usize>, Vec<u8>) {
-    let (mut rows, mut cells) = (Vec::new(), Vec::new());
-    reader.for_each_grid(|row, grid| {
-        rows.push(row);
-        cells.extend_from_slice(&grid.cells);
-    });
-    (rows, cells)
 }
 
 fn too_hard(shape: BoxShape, index: usize) -> Error {

@@ -1,8 +1,7 @@
 //! The answers that are grids again: a grid's minlex form, and its equivalent copies.
 
 use super::ArrayChecker;
-use super::reader::Reader;
-use super::solving::grids_of;
+use super::reader::{Reader, grids_of};
 use crate::array::{Array, common_length};
 use crate::canon;
 use crate::error::{Error, ErrorCode};
