@@ -9,7 +9,7 @@ use super::format::{ChunkEnd, TextFormat};
 use super::sampled::SampledText;
 use crate::detect::columns::Name;
 use crate::detect::layout::labelled::{Content, Item, LabelledLayout, Part, Records, is_comment_line};
-use crate::detect::layout::{Extent, Head, has_nul_run};
+use crate::detect::layout::{Extent, Head, has_nul_run, has_swallowed_record};
 use crate::detect::{SAMPLE, Sample};
 use crate::finding::Malformation;
 use crate::grid::Value;
@@ -109,6 +109,9 @@ fn read(record: &[(Part, Item<'_>)], mut frame: Frame, fields: usize, binding: &
     for (part, item) in record {
         let malformation = match (part, &item.content) {
             (_, Content::Failure(text)) if has_nul_run(text) => Some(Malformation::Nuls),
+            (_, Content::Failure(line)) if has_swallowed_record(line.trim_ascii(), binding.spelling()) => {
+                Some(Malformation::GluedToComment)
+            }
             (_, Content::Failure(line)) => Some(Malformation::Prose(quoted(line))),
             (Part::LateField, _) => read_late_field(item, binding),
             (Part::Field(field), _) => {

@@ -183,6 +183,7 @@ fn a_name_or_an_item_with_no_grid_is_a_finding() {
         ),
         ("<a><solution>$S</solution><solution/><solution></solution></a>", "3 records; 1:missing-grid; 1:missing-grid"),
         ("x = [\n  \"\",\n  \"$S\",\n  \"$S\",\n  None,\n]\n", "4 records; 2:missing-grid; 5:bad-length,bad-character"),
+        ("x = [\n\"$S\",\n// was $S, then$W\n\"$S\",\n]\n", "3 records; 3:malformed-record"),
         ("<a>\n<item>$S</item>\n<item>TODO</item>\n</a>\n", "2 records; 3:bad-length,bad-character"),
         ("puzzle: $P\nsolution: $S\nsolution: $T\npuzzle: $P\nsolution: $S\n", "3 records; 3:missing-grid"),
         ("puzzle: $P\nsolution: $S\nSegmentation fault\npuzzle: $P\nsolution: $S\n", "3 records; 3:malformed-record"),

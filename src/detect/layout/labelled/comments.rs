@@ -23,6 +23,13 @@ pub fn is_comment_line(line: &[u8], spelling: Spelling) -> bool {
     is_marked && !has_nul_run(line)
 }
 
+/// Whether `line` is a comment that has swallowed a record or a run of NULs. All of it is one damaged record.
+pub fn is_damaged_comment(line: &[u8], spelling: Spelling) -> bool {
+    let line = line.trim_ascii();
+    let is_marked = matches!(line, [b'#' | b'/', b' ' | b'/', ..] | [b'-', b'-', b' ', ..]);
+    is_marked && (has_swallowed_record(line, spelling) || has_nul_run(line))
+}
+
 /// The length of the comment that starts at `at`, between two rows of a grid: `// row 1`. One that hides a grid is none.
 #[inline]
 pub fn comment_length(text: &[u8], at: usize, shape: BoxShape) -> Option<usize> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::comments::is_comment_line;
+use super::comments::{is_comment_line, is_damaged_comment};
 use super::grids::{Form, Gatherer, Spelled};
 use super::lost::{self, Vacancy, closing_tag_length, is_placeholder, tells_of_failure};
 use super::names::{self, Frame, Label, REACH, Sign, stem};
@@ -65,7 +65,7 @@ pub enum Content<'t> {
     Grid(Spelled<'t>),
     /// What stands in a grid's place.
     Lost(&'t [u8]),
-    /// A line that tells of a failure, or a crashed writer's NULs.
+    /// A line that tells of a failure, a damaged comment, or a crashed writer's NULs.
     Failure(&'t [u8]),
 }
 
@@ -177,7 +177,8 @@ impl<'t, 'e> Items<'t, 'e> {
         if may_be_comment && is_comment_line(line.text, self.spelling) {
             return LineKind::Comment { next: line.next };
         }
-        if self.expected.may_be_log && tells_of_failure(line.text) && !self.has_grid(line.text) {
+        let is_failure = self.expected.may_be_log && tells_of_failure(line.text) && !self.has_grid(line.text);
+        if is_failure || (may_be_comment && is_damaged_comment(line.text, self.spelling)) {
             return LineKind::Failure(start..start + line.text.len());
         }
         match line_start.and_then(|it| lost::value_on_line(line.text, it)) {
