@@ -160,6 +160,10 @@ fn split_after_number(line: &[u8]) -> Option<(&[u8], &[u8])> {
     if word == 0 || line[start] == 0xE2 {
         return None;
     }
+    // In `B 9 . . . . . 1 4 .` the letter alone names the row, and the number is its first cell.
+    if matches!(line[start..], [b'A'..=b'J' | b'a'..=b'j', b' ', ..]) {
+        return None;
+    }
     let number = start + word + usize::from(matches!(line.get(start + word), Some(b' ' | b'_')));
     let digits = skip(&line[number..], u8::is_ascii_digit);
     if !matches!(digits, 1 | 2) {

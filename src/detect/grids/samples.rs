@@ -126,7 +126,11 @@ fn is_part_of_grid(item: Node<'_>, cells: usize) -> bool {
     let has_words =
         |node: Node<'_>| node.string().is_some_and(|text| text.iter().any(|&it| it.is_ascii_lowercase() && it != b'x'));
     let text = item.string().unwrap_or_else(|| item.raw().to_vec());
-    let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let mut digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+    // Each cell of `[5.0, 3.0]` has two digits.
+    if !item.raw().contains(&b'"') {
+        digits -= memchr::memmem::find_iter(&text, b".0").count();
+    }
     digits > 0
         && 4 * digits < 3 * cells
         && !has_words(item)

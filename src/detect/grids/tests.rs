@@ -89,6 +89,10 @@ fn styled(cells: &[String], shape: BoxShape, random: &mut Rng) -> String {
         32 => format!("\n{}\n", labelled(|n| format!("Row {}: ", char::from(b'@' + n as u8)))),
         33 => format!("\n{}\n", labelled(|n| format!("Row {n} → "))),
         34 => format!("\n{} # row 9\n", rows(" ").join(" # a row\n")),
+        35 if shape.side() <= 9 => {
+            let heading = counted.replace(" |", "");
+            format!("\n  {heading}\n{}\n", labelled(|n| format!("{} ", char::from(b'@' + n as u8))))
+        }
         _ => format!("\n{}\n", rows(" ").join("\n")),
     }
 }
