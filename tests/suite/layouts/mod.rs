@@ -270,6 +270,7 @@ fn a_row_that_starts_with_a_hash_may_be_a_record() {
     assert_all(&[
         ("title,text,solution\na,b,$S\n# 1 pick,\"two\nlines\",$W\nc,d,$S\n", "3 records; 3:repeats"),
         ("title,solution\n# 1,$S\n# 2,$W\n", "2 records; 3:repeats"),
+        ("puzzle,solution\n$P,$S\n# $P,$W\n# lost,$S\n$P,$S\n", "3 records; 4:bad-length,bad-character"),
         ("solution,level\n$S,1\n# He said \"no\n$W,2\n", "2 records; 4:repeats"),
         ("puzzle,solution\n$P,$S # fine, really\n$P # not here,$S\n", "2 records; 3:bad-length,bad-character"),
     ]);

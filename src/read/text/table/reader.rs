@@ -179,8 +179,14 @@ impl Table {
             last_cell => last_cell.is_some(),
         });
         let fills_the_row = layout.width > 1 && places.len() >= layout.width && layout.delimiter != Delimiter::Spaces;
-        let is_record = has_grid || (fills_the_row && !is_remark(line));
-        !(is_record && columns().all(|grid| grid.start > 0)) && (is_remark(line) || !row.has_text_after_quote)
+        let is_record = if columns().all(|grid| grid.start > 0) {
+            has_grid || (fills_the_row && !is_remark(line))
+        } else {
+            // `# No idea,0043…` is a response beside its puzzle, but `# 0043…,8643…` was commented out.
+            let starts_with_grid = looks_like_grid(Value::text(&row.text[places[0].clone()]), spelling);
+            has_grid && fills_the_row && !starts_with_grid && columns().all(|grid| grid.len() == 1)
+        };
+        !is_record && (is_remark(line) || !row.has_text_after_quote)
     }
 
     #[inline]
