@@ -21,7 +21,11 @@ pub struct Case {
 impl Case {
     fn of(puzzle: [u8; CELLS]) -> Case {
         let solution = only_solution(Kernel::default(), BoxShape::CLASSIC, &puzzle).unwrap();
-        Case { puzzle, solution: solution.try_into().unwrap(), plain: walk_through(&puzzle) }
+        Case::new(puzzle, solution.try_into().unwrap())
+    }
+
+    fn new(puzzle: [u8; CELLS], solution: [u8; CELLS]) -> Case {
+        Case { puzzle, solution, plain: walk_through(&puzzle) }
     }
 
     /// Each step, with the board before it.
@@ -54,7 +58,9 @@ const TRAPS: [&str; 5] = [
 /// The examples, the traps, and then random minimal puzzles.
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let chosen = examples().map(|[_, _, puzzle]| puzzle).chain(TRAPS).map(|puzzle| grid(puzzle).0);
-    chosen.chain(MinimalPuzzles::new(250, 1).puzzles).map(Case::of).collect()
+    let MinimalPuzzles { puzzles, solutions } = MinimalPuzzles::new(250, 1);
+    let generated = puzzles.into_iter().zip(solutions).map(|(puzzle, solution)| Case::new(puzzle, solution));
+    chosen.map(Case::of).chain(generated).collect()
 });
 
 #[test]

@@ -101,7 +101,9 @@ struct FirstValue<'a> {
 /// `records` are the first lines from the first record on.
 fn arrangement(head: Head<'_>, records: &[Line<'_>], spelling: Spelling) -> Result<Option<Arrangement>, Refusal> {
     let (text, first_line) = (head.text[records[0].start..].trim_ascii_start(), trim(records[0].text));
-    let opens_document = first_line.starts_with(b"[") || first_line.ends_with(b"[") || first_line.ends_with(b"{");
+    let has_bracket = first_line.starts_with(b"[") || first_line.ends_with(b"[") || first_line.ends_with(b"{");
+    // `[ERROR]` opens no list.
+    let opens_document = has_bracket && !is_failure_word(first_line);
     let objects = records.iter().filter(|line| is_object_line(line.text)).count();
     // Most lines are objects, though the first may be cut short or a solver's complaint.
     if objects > usize::from(opens_json(text)) && 2 * objects >= records.len() && !opens_document {
