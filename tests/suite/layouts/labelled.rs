@@ -186,6 +186,11 @@ fn a_name_or_an_item_with_no_grid_is_a_finding() {
         ("x = [\n\"$S\",\n// was $S, then$W\n\"$S\",\n]\n", "3 records; 3:malformed-record"),
         ("<a>\n<item>$S</item>\n<item>TODO</item>\n</a>\n", "2 records; 3:bad-length,bad-character"),
         ("puzzle: $P\nsolution: $S\nsolution: $T\npuzzle: $P\nsolution: $S\n", "3 records; 3:missing-grid"),
+        ("[ERROR]\npuzzle: $P\nsolution: $S\npuzzle: $P\nsolution: $S\n", "3 records; 1:malformed-record"),
+        ("puzzle: $P\nsolution: $S\n[ERROR] crashed\npuzzle: $P\nsolution: $S\n", "3 records; 3:malformed-record"),
+        ("puzzle: $P\nsolution: $S\n(No solution)\npuzzle: $P\nsolution: $S\n", "3 records; 3:malformed-record"),
+        ("puzzle: $P\nsolution: $S\n*** timed out ***\n", "2 records; 3:malformed-record"),
+        ("puzzle: $P\nsolution: $S\nthread 'main' panicked at main.rs:3:5:\n", "2 records; 3:malformed-record"),
         ("puzzle: $P\nsolution: $S\nSegmentation fault\npuzzle: $P\nsolution: $S\n", "3 records; 3:malformed-record"),
         (
             "puzzle: $P\nsolution: $S\nNone\n[12:00:01] worker 3 was killed\n",

@@ -190,6 +190,9 @@ fn start_of_list(text: &[u8]) -> Option<usize> {
 /// `status: timeout`. It may start with a time. `errors: 0` and `difficulty: impossible` are not, and nor is a long sentence.
 pub fn tells_of_failure(line: &[u8]) -> bool {
     const LONGEST_SENTENCE: usize = 60;
+    if starts_with_framed_failure(line) {
+        return true;
+    }
     let (time, line) = line.split_at(line.iter().take_while(|byte| b"0123456789[]:.,-/ ".contains(byte)).count());
     if !(time.is_empty() || time.contains(&b':')) || !line.first().is_some_and(u8::is_ascii_alphabetic) {
         return false;
@@ -203,7 +206,18 @@ pub fn tells_of_failure(line: &[u8]) -> bool {
     if is_among(key.trim_ascii(), &["status", "outcome"]) {
         return is_failure_word(value) && !is_among(value, &["none", "null"]);
     }
-    let is_figure = value.first().is_some_and(u8::is_ascii_digit);
+    // The numbers in `panicked at main.rs:3:5:` are a place, and count nothing.
+    let is_figure = value.first().is_some_and(u8::is_ascii_digit) && !value.ends_with(b":");
     let denies = is_among(value, &["false", "no", "none", "null", "[]", "\"\"", "-"]);
     line[colon] == b':' && !is_figure && !denies && mentions_failure(key)
+}
+
+/// `[ERROR] solver crashed`, `(No solution)` or `*** timed out ***`. `[null]` is a list.
+fn starts_with_framed_failure(line: &[u8]) -> bool {
+    let frame = line.iter().take_while(|byte| b"[(<*!".contains(byte)).count();
+    let inside = &line[frame..];
+    let length = inside.iter().take_while(|byte| byte.is_ascii_alphabetic() || **byte == b' ').count();
+    let (words, after) = (inside[..length].trim_ascii(), inside.get(length));
+    let is_framed = frame > 0 && after.is_some_and(|byte| b"])>*!".contains(byte));
+    is_framed && is_failure_word(words) && !is_among(words, &["none", "null", "nan"])
 }
