@@ -123,7 +123,8 @@ def test_a_bad_row_never_raises():
     ragged = [Y[0, :40].tolist(), Y[0, 40:].tolist()]
     flagged = [True if cell == 1 else cell for cell in Y[0].tolist()]
     bad = [None, "", "\ud800", S[0][1:], 7, 2.5, np.nan, pd.NA, [], {}, {1}, [{"a": object()}], b"\xff", True]
-    bad += [Unprintable(), endless, triples, ragged, flagged, [None] * 81, np.zeros((2, 2, 2, 2, 2, 2)), np.float32(1)]
+    bad += [Unprintable(), endless, triples, ragged, flagged, [None] * 81, np.zeros((2, 1, 1, 1, 2, 2)), np.float32(1)]
+    bad += [[[float(cell) for cell in half] for half in ragged]]
     rows = [S[0], *bad]
     for answers in sc.is_valid(rows), sc.count_solutions(rows):
         assert answers.tolist() == [True] + [False] * len(bad)
