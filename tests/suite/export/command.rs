@@ -86,7 +86,7 @@ fn paired_files_are_kept_together() {
 #[cfg(unix)]
 #[test]
 fn the_guide_shows_what_its_commands_print() {
-    let (page, folder) = (std::fs::read_to_string("docs/dataset.md").unwrap(), Folder::with(&[]));
+    let (page, folder) = (std::fs::read_to_string("docs/guides/build-a-training-set.md").unwrap(), Folder::with(&[]));
     std::os::unix::fs::symlink(std::env::current_dir().unwrap().join("data"), folder.path("data")).unwrap();
     let examples: Vec<&str> = page.split("```console\n").skip(1).map(|it| it.split("```").next().unwrap()).collect();
     let mut proofs = 0;
