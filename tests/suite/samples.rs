@@ -69,6 +69,17 @@ fn raw() -> String {
     records.iter().enumerate().map(row).fold("id,quizzes,solutions\n".to_owned(), |text, row| text + &row)
 }
 
+/// A test set, and the answers to three of its four puzzles in another order, as a batch API returns them.
+fn batch() -> [String; 2] {
+    let records = pairs(4, 10);
+    let row = |(nth, pair): (usize, &Pair)| format!("p{nth},{},{}\n", pair.puzzle, pair.solution);
+    let result = |nth: usize| {
+        format!(r#"{{"custom_id": "p{nth}", "response": "The solution is {}."}}"#, records[nth].solution) + "\n"
+    };
+    let rows: String = records.iter().enumerate().map(row).collect();
+    [format!("id,puzzle,solution\n{rows}"), [3, 0, 2].map(result).concat()]
+}
+
 fn samples() -> Vec<(&'static str, String)> {
     let mut sample = pairs(20, 1);
     sample[3].solution = sample[3].wrong_solution();
@@ -85,6 +96,11 @@ fn samples() -> Vec<(&'static str, String)> {
     bank[2] = bank[2].replace(['1', '2'], "0");
     bank[6] = bank[0].clone();
     bank[8] = disguised(&bank[4]);
+
+    let mut ambiguous = pairs(6, 9);
+    ambiguous[2].puzzle = ambiguous[2].puzzle.replace(['1', '2'], "0");
+
+    let [batch_test, batch_results] = batch();
 
     let prediction = |(id, pair): (usize, &Pair)| {
         let answer = match id {
@@ -107,6 +123,9 @@ fn samples() -> Vec<(&'static str, String)> {
         ("responses.jsonl", responses()),
         ("raw/sudoku.csv", raw()),
         ("levels.csv", levels()),
+        ("ambiguous.csv", csv(&ambiguous)),
+        ("batch/test.csv", batch_test),
+        ("batch/results.jsonl", batch_results),
     ]
 }
 

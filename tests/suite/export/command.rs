@@ -80,25 +80,3 @@ fn paired_files_are_kept_together() {
         format!("id,puzzle,answer,by\na,{},{},x\nb,{},{},z\n", one.puzzle, one.solution, two.puzzle, two.solution);
     assert_eq!(folder.run("export s.csv --puzzles-from p.csv").stdout, expected);
 }
-
-/// Runs the commands of the page in turn, in one folder. Each must print what the page shows, and the page's last
-/// checks are its proof that nothing leaks.
-#[cfg(unix)]
-#[test]
-fn the_guide_shows_what_its_commands_print() {
-    let (page, folder) = (std::fs::read_to_string("docs/guides/build-a-training-set.md").unwrap(), Folder::with(&[]));
-    std::os::unix::fs::symlink(std::env::current_dir().unwrap().join("data"), folder.path("data")).unwrap();
-    let examples: Vec<&str> = page.split("```console\n").skip(1).map(|it| it.split("```").next().unwrap()).collect();
-    let mut proofs = 0;
-    for example in examples.iter().flat_map(|block| block.split("$ sudoku-check ").skip(1)) {
-        let example = example.replace("\\\n", "");
-        let (args, shown) = example.split_once('\n').unwrap();
-        let outcome = folder.shell(&format!("exec 2>&1; check {args}"));
-        let printed: Vec<&str> = outcome.stdout.lines().filter(|line| !line.starts_with("checked in")).collect();
-        assert_eq!(printed, shown.lines().collect::<Vec<_>>(), "{args}");
-        proofs += usize::from(args.contains("--against") && args.contains(".npz") && outcome.status == 0);
-    }
-    assert_eq!(proofs, 2);
-    // The proof can fail.
-    assert_eq!(folder.run("train.npz --against clean-train.csv --offset train.npz=1 --match equivalent").status, 1);
-}

@@ -10,6 +10,8 @@ pub mod parquet;
 pub mod plain;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 pub mod terminal;
+#[cfg(all(feature = "cli", unix))]
+pub mod transcript;
 
 use std::io::Read;
 use std::num::NonZeroUsize;
