@@ -9,9 +9,8 @@ use crate::{
     Error, ErrorCode, Event, Finding, Findings, InputFormat, Needs, Options, Report, ReportFormat, Sink, Summary,
     Validator,
 };
-use clap::CommandFactory;
 
-use super::args::{CheckArgs, Cli, MachineArgs, ReportArgs};
+use super::args::{CheckArgs, MachineArgs, ReportArgs, print_screen};
 use super::console::{BesideBar, Console, Painted, Shown, print_error, screen, stdout_paint};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
 use super::output::{self, Output, Plan, Promise, Wanted, Written};
@@ -20,7 +19,7 @@ use super::status::{Failure, Status};
 pub fn run(args: &CheckArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let options = args.options(machine)?;
     let Some(files) = or_standard_input(&args.files) else {
-        let _ = write!(anstream::stderr(), "{}", Cli::command().render_help().ansi());
+        print_screen(None);
         return Ok(Status::Failed);
     };
     args.order.refuse_lost_references()?;

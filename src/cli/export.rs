@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::args::{ExportArgs, Form, MachineArgs, print_help_of};
+use super::args::{ExportArgs, Form, MachineArgs, print_screen};
 use super::check::{Outcome, Unfinished};
 use super::console::{BesideBar, Console, Shown, print_error};
 use super::export_name;
@@ -16,7 +16,7 @@ use crate::{Event, Report, ReportFormat, Validator};
 pub fn run(form: Form, args: &ExportArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let (options, mut export) = (args.options(form, machine)?, args.export(form)?);
     let Some(files) = or_standard_input(&args.files) else {
-        print_help_of(form.into());
+        print_screen(Some(form.into()));
         return Ok(Status::Failed);
     };
     args.order.refuse_lost_references()?;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::args::{MachineArgs, ScoreArgs, ScoreFormat, print_help_of};
+use super::args::{MachineArgs, ScoreArgs, ScoreFormat, print_screen};
 use super::console::{BesideBar, Console, print_error};
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
 use super::output::{self, Output, Plan, Promise, Wanted};
@@ -13,7 +13,7 @@ use crate::{Error, Event, RowFormat, ScoreSummary, Scorer};
 pub fn run(args: &ScoreArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     let options = args.options(machine)?;
     let Some(files) = or_standard_input(&args.files) else {
-        print_help_of("score");
+        print_screen(Some("score"));
         return Ok(Status::Failed);
     };
     let inputs = files.iter().chain(&args.columns.puzzles_from).chain(&args.labels_from);

@@ -108,7 +108,7 @@ pub fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
 
 /// One page, with a section for each subcommand, so that one file is all there is to install.
 pub fn man() -> Result<Status, Failure> {
-    let mut definition = Cli::command().disable_help_subcommand(true);
+    let mut definition = Cli::with_examples().disable_help_subcommand(true);
     let mut page = Vec::new();
     let main = clap_mangen::Man::new(definition.clone());
     main.render_title(&mut page)?;
@@ -128,15 +128,18 @@ pub fn man() -> Result<Status, Failure> {
         for line in String::from_utf8_lossy(&section).lines() {
             writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
         }
+        write_examples(&manual, ".PP", &mut page)?;
     }
-    let mut examples = Vec::new();
-    main.render_extra_section(&mut examples)?;
-    page.extend(
-        String::from_utf8_lossy(&examples).replace(".SH EXTRA\n", ".SH \"EXAMPLES AND EXIT STATUS\"\n.nf\n").bytes(),
-    );
-    page.extend(b".fi\n");
+    write_examples(&main, ".SH \"EXAMPLES AND EXIT STATUS\"", &mut page)?;
     main.render_version_section(&mut page)?;
     print(&page)
+}
+
+/// Writes what ends the command's `--help` under `heading`, with its lines kept as they are.
+fn write_examples(manual: &clap_mangen::Man, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {
+    let mut examples = Vec::new();
+    manual.render_extra_section(&mut examples)?;
+    writeln!(page, "{}.fi", String::from_utf8_lossy(&examples).replace(".SH EXTRA\n", &format!("{heading}\n.nf\n")))
 }
 
 pub fn print(text: &[u8]) -> Result<Status, Failure> {

@@ -69,7 +69,7 @@ def test_keywords_do_what_flags_do(name, flags, keywords, monkeypatch):
 
 
 def test_every_flag_has_a_keyword():
-    flags = re.findall(r"^ +(?:-\w, )?--([a-z-]+)", run("-h").stdout.decode(), re.MULTILINE)
+    flags = re.findall(r"^ +(?:-\w, )?--([a-z-]+)", run("--help").stdout.decode(), re.MULTILINE)
     missing = {flag.replace("-", "_") for flag in flags} - set(inspect.signature(sc.validate).parameters)
     assert missing == {"help", "version", "quiet", "color", "no_mmap"}
 

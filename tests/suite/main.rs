@@ -19,6 +19,8 @@ mod explain;
 mod export;
 #[cfg(all(feature = "cli", unix))]
 mod folders;
+#[cfg(feature = "cli")]
+mod help;
 mod layers;
 mod layouts;
 #[cfg(feature = "cli")]

@@ -11,18 +11,6 @@ use crate::cli::flags::COMPARISON;
 use crate::cli::values::count;
 use crate::{ColumnList, Error, Export, Options, Shares};
 
-pub const EXAMPLES: &str = "\
-Examples:
-  sudoku-check export raw.csv --duplicates -o clean.parquet
-  sudoku-check export bank.txt --columns puzzle,@solution,@level
-  sudoku-check export raw.csv --split train=0.9,test=0.1 -o '{split}.csv'
-  sudoku-check export train.csv --sample 1000 --augment 1000 -o train.npz
-
-Exit status:
-  0  All input was read, and every record is valid
-  1  The invalid records were left out, and are listed on standard error
-  2  The export could not be made or finished, and no file was written";
-
 #[derive(Args)]
 pub struct ExportArgs {
     /// Datasets, folders or patterns to export together; `-`, or none with input piped, reads standard input

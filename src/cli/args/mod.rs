@@ -2,11 +2,11 @@
 
 mod export;
 mod given;
+mod help;
 mod options;
 mod order;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
@@ -19,34 +19,8 @@ use super::values::{count, rate, samples};
 use crate::{BoxShape, Column, ReportFormat};
 pub use export::{ExportArgs, Form};
 use given::{AuditFlags, Given, GroupingFlags, InputFlags, LimitFlags};
+pub use help::print_screen;
 use order::Order;
-
-const EXAMPLES: &str = "\
-Examples:
-  sudoku-check sudoku.csv                      Check solutions and clues
-  sudoku-check sudoku.csv.gz -o report.html    Write a page to share
-  sudoku-check score responses.jsonl           Score a model's answers
-  sudoku-check bank.txt --unique --duplicates  Audit a puzzle bank
-  sudoku-check bank.csv --rate --by level      See how hard each level really is
-  sudoku-check test.csv --against train.csv    Find train/test leakage
-  sudoku-check all.csv --valid-out clean.csv   Keep the good rows
-  sudoku-check export all.csv -o all.parquet   Convert them
-
-Exit status:
-  0  All input was read, and every record is valid
-  1  At least one record is invalid
-  2  The check could not be made or finished";
-
-const SCORE_EXAMPLES: &str = "\
-Examples:
-  sudoku-check score responses.jsonl                         Solved, exact, cell and blank accuracy
-  sudoku-check score responses.jsonl --by level -o table.md  A table for a model card
-  sudoku-check score samples.jsonl --pass-at 1,8             Several samples of each puzzle
-  sudoku-check score out.npy --puzzles-from x.npy --labels-from y.npy
-
-Exit status:
-  0  All input was read, however low the score
-  2  The score could not be made or finished";
 
 /// Validate Sudoku datasets, and report every invalid record
 ///
@@ -54,7 +28,7 @@ Exit status:
 /// arrays; plain, compressed, or in archives and folders. The format, the columns and the size of
 /// the grids are recognised from the content.
 #[derive(Parser)]
-#[command(name = "sudoku-check", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "sudoku-check", version, max_term_width = 100)]
 #[command(override_usage = "sudoku-check [OPTIONS] [FILE]...\n       sudoku-check <COMMAND>")]
 pub struct Cli {
     #[command(subcommand)]
@@ -68,14 +42,16 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Score a model's answers, bare or among words
-    #[command(after_help = SCORE_EXAMPLES)]
     Score(ScoreArgs),
-    /// Write the valid records as a new dataset: convert, add columns, sample, split and augment
-    #[command(after_help = export::EXAMPLES)]
+    /// Write the valid records as a new dataset: convert, sample, split and augment
     Export(ExportArgs),
-    /// Write each puzzle with its solution: export --unique --columns puzzle,@solution
+    /// Write each puzzle with its solution
+    ///
+    /// It is short for `export --unique --columns puzzle,@solution`.
     Solve(ExportArgs),
-    /// Write each puzzle with its difficulty: export --unique --columns puzzle,@rating,@level,@technique
+    /// Write each puzzle with its difficulty
+    ///
+    /// It is short for `export --unique --columns puzzle,@rating,@level,@technique`.
     Rate(ExportArgs),
     /// Draw one grid and say what is wrong with it, or solve and rate one puzzle
     Explain(ExplainArgs),
@@ -278,10 +254,18 @@ pub enum BenchFormat {
 }
 
 impl Cli {
+    /// The definition that `--help` and the man page show.
+    pub fn with_examples() -> clap::Command {
+        help::with_examples(Cli::command())
+    }
+
     /// Exits on `--help`, `--version` and bad usage.
     pub fn from_command_line(args: Vec<OsString>) -> Cli {
-        let mut command = Cli::command();
-        let matches = command.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
+        let mut command = Cli::with_examples();
+        let matches = command.try_get_matches_from_mut(&args).unwrap_or_else(|error| match error.kind() {
+            ErrorKind::DisplayHelp => help::screen_asked_for(&args).unwrap_or(error).exit(),
+            _ => error.exit(),
+        });
         // A checking flag before a subcommand would be ignored in silence.
         let is_stray = |arg: &&clap::Arg| {
             let is_known = matches.try_contains_id(arg.get_id().as_str()).is_ok_and(|present| present);
@@ -304,14 +288,6 @@ impl Cli {
         }
         cli
     }
-}
-
-/// For a command that was given nothing to read.
-pub fn print_help_of(name: &str) {
-    let mut command = Cli::command();
-    command.build();
-    let help = command.find_subcommand_mut(name).map(clap::Command::render_help).unwrap_or_default();
-    let _ = write!(anstream::stderr(), "{}", help.ansi());
 }
 
 #[cfg(test)]
