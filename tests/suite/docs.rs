@@ -114,7 +114,7 @@ mod examples {
         let input = |name: &str| workflow.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap();
         let command = format!("sudoku-check --format github {} -- {}\n", input("args: "), input("files: "));
         assert!(examples(&page).iter().any(|example| example.command == command), "{command}");
-        assert!(workflow.contains(concat!("/sudoku-check@v", env!("CARGO_PKG_VERSION"), "\n")), "{workflow}");
+        assert!(workflow.contains(concat!("REPOSITORY@v", env!("CARGO_PKG_VERSION"), "\n")), "{workflow}");
     }
 
     #[test]
