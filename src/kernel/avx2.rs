@@ -66,14 +66,7 @@ impl Core for Avx2 {
 
     #[inline(always)]
     fn gather(self, gather: &Gather, text: &[u8], cells: &mut [u8]) {
-        for step in &gather.narrow {
-            step.apply(
-                text,
-                cells,
-                #[inline(always)]
-                |bytes, lanes| self.shuffle(bytes, lanes),
-            );
-        }
+        gather.by_narrow_shuffles(self, text, cells);
     }
 
     #[inline(always)]

@@ -18,7 +18,7 @@ pub(crate) struct Gather {
     pub(super) places: Vec<usize>,
     /// For AVX2 and NEON, which shuffle 16 bytes at a time.
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    pub(super) narrow: Vec<Shuffle<16>>,
+    narrow: Vec<Shuffle<16>>,
     /// For AVX-512.
     #[cfg(target_arch = "x86_64")]
     pub(super) wide: Vec<Shuffle<64>>,
@@ -49,6 +49,20 @@ impl Gather {
 
     pub fn cells(&self) -> usize {
         self.places.len()
+    }
+
+    /// Collects the cells with the 16-byte shuffle of `core`.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[inline(always)]
+    pub(super) fn by_narrow_shuffles(&self, core: impl super::Core, text: &[u8], cells: &mut [u8]) {
+        for step in &self.narrow {
+            step.apply(
+                text,
+                cells,
+                #[inline(always)]
+                |bytes, lanes| core.shuffle(bytes, lanes),
+            );
+        }
     }
 }
 
