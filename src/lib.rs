@@ -31,6 +31,7 @@
 //! The `cli` feature builds the command, and `parquet` and `arrow` read those formats. All are on by default.
 
 mod array;
+mod bits;
 mod bytes;
 mod canon;
 mod check;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use strum::VariantArray;
 
+use crate::bits::SetBits;
+
 /// The kind of a problem. It displays as the name that reports use, such as `row-repeat`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -87,12 +89,7 @@ impl CodeSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Code> {
-        let mut left = self.0;
-        std::iter::from_fn(move || {
-            let code = Code::ALL.get(left.trailing_zeros() as usize)?;
-            left &= left - 1;
-            Some(*code)
-        })
+        self.0.set_bits().map(|index| Code::ALL[index])
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a property is worth for one record.
+//! A property's value for one record.
 
 use std::fmt;
 

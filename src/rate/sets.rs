@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
+use crate::bits::SetBits;
 use crate::grid::CELLS;
 
 /// Cells of a 9x9 grid. They are visited in reading order.
@@ -62,12 +63,8 @@ macro_rules! bit_set {
 
             /// The members, lowest first.
             #[inline(always)]
-            pub fn iter(mut self) -> impl Iterator<Item = usize> + Clone {
-                std::iter::from_fn(move || {
-                    let first = self.first()?;
-                    self.0 &= self.0 - 1;
-                    Some(first)
-                })
+            pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
+                self.0.set_bits()
             }
         }
 

@@ -4,6 +4,7 @@
 
 use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
 use super::sweep::{LANES, Lanes};
+use crate::bits::SetBits;
 use crate::kernel::{Core, Kernel, Task};
 
 /// Many times what the hardest known puzzles take. Past it, the search gives up.
@@ -77,7 +78,7 @@ fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: u32, mu
     let mut idle: u32 = (1 << LANES) - 1;
     let mut busy = 0;
     loop {
-        for (lane, (index, puzzle)) in bits(std::mem::take(&mut idle)).zip(&mut waiting) {
+        for (lane, (index, puzzle)) in std::mem::take(&mut idle).set_bits().zip(&mut waiting) {
             let search = &mut searches[lane];
             search.untried.clear();
             search.found.clear();
@@ -89,7 +90,7 @@ fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: u32, mu
             return;
         }
         let outcome = lanes.sweep();
-        for lane in bits((outcome.dead | outcome.stuck) & busy) {
+        for lane in ((outcome.dead | outcome.stuck) & busy).set_bits() {
             let search = &mut searches[lane];
             let is_dead = outcome.dead >> lane & 1 == 1;
             let progress =
@@ -103,16 +104,6 @@ fn search_in_lanes<P>(puzzles: &[P], start: impl Fn(&P) -> Node, wanted: u32, mu
             idle |= 1 << lane;
         }
     }
-}
-
-/// The places of the set bits, lowest first.
-#[inline(always)]
-pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
 }
 
 impl Search {
@@ -147,7 +138,7 @@ impl Search {
         let digits =
             (0..9).fold(0, |digits, digit| digits | u32::from(node.candidates[digit][band] & cell != 0) << digit);
         let guess = digits.trailing_zeros() as usize;
-        for other in bits(digits & (digits - 1)) {
+        for other in (digits & (digits - 1)).set_bits() {
             lanes.forbid(lane, other, band, cell);
         }
         lanes.mark_lone(lane, band, cell);
@@ -167,7 +158,7 @@ fn choose(node: &Node, pairs: [u32; 3]) -> (usize, u32) {
     let mut best = 0;
     for band in 0..3 {
         let others = u64::from(open[(band + 1) % 3]) << 32 | u64::from(open[(band + 2) % 3]);
-        for bit in bits(choices[band]) {
+        for bit in choices[band].set_bits() {
             let Peers { in_band, in_others } = PEERS[bit];
             let seen = (open[band] & in_band).count_ones() + (others & in_others).count_ones();
             // The count is above the place in one number, so that the best is found with no branch.

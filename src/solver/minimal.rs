@@ -5,10 +5,11 @@
 //! solution in only a few digits, or in one band or stack, usually exists too, and is found at
 //! once. So the search widens in steps, and only the last can prove a clue redundant.
 
-use super::lanes::{self, End, bits};
+use super::lanes::{self, End};
 use super::node::{BAND, Node, ROW_STARTS, ROW_STRIDE};
 use super::sweep::{columns_used, rows_flagged, spread_down};
 use super::{Found, only_solution, search};
+use crate::bits::SetBits;
 use crate::grid::{BoxShape, ClassicGrid};
 use crate::kernel::{Core, Kernel, Task};
 
@@ -90,7 +91,7 @@ impl<'a> Task for Undecided<'a> {
         let mut undecided = Vec::new();
         for puzzle in self.0 {
             for band in 0..3 {
-                for bit in bits(puzzle.clues.lone[band]) {
+                for bit in puzzle.clues.lone[band].set_bits() {
                     let clue = Clue::new(puzzle, band, bit);
                     if !clue.stops_a_swap() {
                         undecided.push(clue);

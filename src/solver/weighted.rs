@@ -8,6 +8,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::Found;
+use crate::bits::SetBits;
 use crate::grid::BoxShape;
 
 /// When the search of one puzzle ends.
@@ -193,10 +194,8 @@ impl<const SIDE: usize> State<SIDE> {
 
     #[inline(always)]
     fn satisfy(&mut self, constraint: Constraint, boxes: &Boxes<SIDE>) {
-        let mut rivals = self.options[constraint];
-        while rivals != 0 {
-            self.rule_out(boxes.placement(constraint, rivals.trailing_zeros() as usize), boxes);
-            rivals &= rivals - 1;
+        for rival in self.options[constraint].set_bits() {
+            self.rule_out(boxes.placement(constraint, rival), boxes);
         }
         self.options_left[constraint] = SATISFIED;
     }

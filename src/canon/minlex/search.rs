@@ -7,6 +7,7 @@
 
 use super::lines::{Lines, MOST, ORDERS, Row};
 use super::solved::Start;
+use crate::bits::SetBits;
 use crate::grid::CellValues;
 
 /// A way to get the rows so far from the grid.
@@ -155,10 +156,8 @@ impl<'a, const BOX: usize> Search<'a, BOX> {
 
     fn try_next_rows(&mut self, arrangement: &Arrangement) {
         let in_band = arrangement.rows_left & arrangement.band;
-        let mut rows = if in_band == 0 { arrangement.rows_left } else { in_band };
-        while rows != 0 {
-            let row = rows.trailing_zeros() as usize;
-            rows &= rows - 1;
+        let rows = if in_band == 0 { arrangement.rows_left } else { in_band };
+        for row in rows.set_bits() {
             if self.lines.twins[usize::from(arrangement.direction)][row] & arrangement.rows_left == 0 {
                 self.try_row(*arrangement, row);
             }

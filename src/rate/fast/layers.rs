@@ -24,9 +24,8 @@ const BAND: u32 = (1 << BAND_CELLS) - 1;
 #[derive(Clone, Copy)]
 pub struct Layer([u32; 3]);
 
-/// A kind of unit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum UnitKind {
     Box,
     Row,
     Column,
@@ -61,22 +60,22 @@ impl Layer {
 
     /// The whole of each unit of this kind that has one of these cells.
     #[inline(always)]
-    pub fn whole(self, kind: Kind) -> Layer {
+    pub fn whole(self, kind: UnitKind) -> Layer {
         match kind {
-            Kind::Box => self.map(|band| down(widen(triples(columns(band))))),
-            Kind::Row => self.map(|band| {
+            UnitKind::Box => self.map(|band| down(widen(triples(columns(band))))),
+            UnitKind::Row => self.map(|band| {
                 let triples = triples(band);
                 let rows = (triples | triples >> 3 | triples >> 6) & 0o001_001_001;
                 (rows << 9).wrapping_sub(rows)
             }),
-            Kind::Column => Layer([down(columns(self.0[0] | self.0[1] | self.0[2])); 3]),
+            UnitKind::Column => Layer([down(columns(self.0[0] | self.0[1] | self.0[2])); 3]),
         }
     }
 
     /// These cells, and all that see one of them.
     #[inline(always)]
     pub fn with_peers(self) -> Layer {
-        self.whole(Kind::Box) | self.whole(Kind::Row) | self.whole(Kind::Column)
+        self.whole(UnitKind::Box) | self.whole(UnitKind::Row) | self.whole(UnitKind::Column)
     }
 
     /// Each cell with the two others that share its box and its row.

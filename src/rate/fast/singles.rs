@@ -1,6 +1,6 @@
 //! All singles of a board at once.
 
-use super::layers::{Kind, cells_of_any};
+use super::layers::{UnitKind, cells_of_any};
 use super::state::State;
 use crate::rate::scale::{HIDDEN_SINGLE_IN_LINE, Technique};
 use crate::rate::sets::{CellSet, UNITS};
@@ -47,7 +47,8 @@ fn hidden(state: &State) -> CellSet {
         #[inline(always)]
         |digit| {
             let wrong = state.wrong.of(digit);
-            state.right.of(digit) - (wrong.whole(Kind::Box) & wrong.whole(Kind::Row) & wrong.whole(Kind::Column))
+            state.right.of(digit)
+                - (wrong.whole(UnitKind::Box) & wrong.whole(UnitKind::Row) & wrong.whole(UnitKind::Column))
         },
     )
 }
@@ -56,7 +57,7 @@ fn hidden(state: &State) -> CellSet {
 fn hidden_in_boxes(state: &State) -> CellSet {
     cells_of_any(
         #[inline(always)]
-        |digit| state.right.of(digit) - state.wrong.of(digit).whole(Kind::Box),
+        |digit| state.right.of(digit) - state.wrong.of(digit).whole(UnitKind::Box),
     )
 }
 

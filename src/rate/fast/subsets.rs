@@ -8,6 +8,7 @@
 
 use super::layers::{self, Layers};
 use super::state::{Removals, State};
+use crate::bits::SetBits;
 use crate::grid::CELLS;
 use crate::rate::board::Board;
 use crate::rate::scale::Technique;
@@ -224,5 +225,5 @@ fn used_lanes(lanes: &[u16; LANES]) -> impl Iterator<Item = usize> + use<> {
     for (lane, &bits) in lanes.iter().enumerate() {
         used |= u32::from(bits != 0) << lane;
     }
-    CellSet(used.into()).iter()
+    used.set_bits()
 }

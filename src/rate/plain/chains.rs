@@ -64,29 +64,35 @@ impl Rank {
 /// The step of the best rank so far. Of equal ones it keeps that with the earliest start, then a cycle
 /// rather than a forcing chain, and then the first.
 #[derive(Default)]
-pub struct Best(Option<(Rank, Candidate, Step)>);
+pub struct Best(Option<Offer>);
+
+struct Offer {
+    rank: Rank,
+    start: Candidate,
+    step: Step,
+}
 
 impl Best {
     /// Whether a chain of this rank could be taken, from some start.
     #[inline]
     pub fn is_open_to(&self, rank: Rank) -> bool {
-        self.0.as_ref().is_none_or(|(best, ..)| rank <= *best)
+        self.0.as_ref().is_none_or(|best| rank <= best.rank)
     }
 
     #[inline]
     pub fn would_take(&self, rank: Rank, start: Candidate, technique: Technique) -> bool {
-        let Some((best_rank, best_start, step)) = &self.0 else { return true };
-        (rank, start, technique) < (*best_rank, *best_start, step.technique)
+        let Some(best) = &self.0 else { return true };
+        (rank, start, technique) < (best.rank, best.start, best.step.technique)
     }
 
     pub fn offer(&mut self, rank: Rank, start: Candidate, step: Step) {
         if self.would_take(rank, start, step.technique) {
-            self.0 = Some((rank, start, step.valued(rank.value)));
+            self.0 = Some(Offer { rank, start, step: step.valued(rank.value) });
         }
     }
 
     pub fn into_step(self) -> Option<Step> {
-        self.0.map(|(.., step)| step)
+        self.0.map(|best| best.step)
     }
 }
 

@@ -8,7 +8,8 @@
 use std::ops::RangeInclusive;
 
 use super::graph::Graph;
-use super::numbering::{MOST_RIGHT, Rights, members};
+use super::numbering::{MOST_RIGHT, Rights};
+use crate::bits::SetBits;
 use crate::rate::board::Board;
 use crate::rate::plain::chains::{self, Best, Mode, Rank};
 use crate::rate::sets::CellSet;
@@ -103,7 +104,7 @@ impl Walks {
                 let group = usize::from(group);
                 others &= !(numbering.right_in[group] * u64::from(numbering.left.groups[group].has_only_one()));
             }
-            for other in members(others) {
+            for other in others.set_bits() {
                 let sees_both = numbering.around_wrong[usize::from(link.wrong)] & numbering.around_right[other];
                 if !(sees_both & numbering.wrong_of_digit[digit] & numbering.left.wrong).is_empty()
                     && let Some(moves) = self.shortest(other, node, graph.after(link))
@@ -134,7 +135,7 @@ impl Walks {
         if !best.is_open_to(best_rank) {
             return;
         }
-        let mut starts = 0;
+        let mut starts: Rights = 0;
         for useful in self.useful.iter().filter(|useful| useful.moves <= most_moves) {
             let [first, second] = useful.nodes;
             starts |= self.on_walks(first, most_moves) & self.on_walks(second, most_moves);
@@ -153,7 +154,7 @@ impl Walks {
                     return;
                 }
                 let plain = plain.get_or_insert_with(|| {
-                    let nodes = members(starts).fold(0, |nodes, node| nodes | self.on_walks(node, most_moves));
+                    let nodes = starts.set_bits().fold(0, |nodes, node| nodes | self.on_walks(node, most_moves));
                     chains::Graph::of(board, graph.mode, &candidates_of(graph, nodes, nodes))
                 });
                 plain.offer_cycles(start, 2 * most_moves, best);
@@ -171,7 +172,7 @@ impl Walks {
             return nodes;
         }
         let (one, near, mut far) = (self.within(1), self.within(moves - 1), 0);
-        for node in members(nodes) {
+        for node in nodes.set_bits() {
             let neighbours = (one.behind[node] & !near.ahead[node]) | (one.ahead[node] & !near.behind[node]);
             far |= u64::from(neighbours != 0) << node;
         }

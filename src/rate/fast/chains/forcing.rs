@@ -4,7 +4,8 @@
 //! right one which, when off, turns it off.
 
 use super::graph::Graph;
-use super::numbering::{MOST_RIGHT, Wrongs, members};
+use super::numbering::{MOST_RIGHT, Wrongs};
+use crate::bits::SetBits;
 use crate::rate::plain::chains::{Best, Mode, Rank};
 use crate::rate::step::{Action, Candidate, Step};
 
@@ -75,14 +76,14 @@ impl Effects {
     #[inline(always)]
     fn start(&mut self, graph: &Graph) {
         let numbering = &graph.numbering;
-        for node in members(graph.nodes) {
+        for node in graph.nodes.set_bits() {
             self.now[node].when_off = Wrongs::EMPTY;
         }
         for link in graph.links() {
             let effect = &mut self.now[link.node()];
             effect.when_off = effect.when_off | numbering.around_wrong[usize::from(link.wrong)];
         }
-        for node in members(graph.nodes) {
+        for node in graph.nodes.set_bits() {
             let mut allowed = numbering.left.wrong;
             if graph.mode == Mode::X {
                 allowed = allowed & numbering.wrong_of_digit[usize::from(numbering.right[node].digit)];
@@ -106,7 +107,7 @@ impl Effects {
             now[b].when_off = now[b].when_off | before[a].when_on;
         }
         let (mut starts, mut added) = (Wrongs::EMPTY, Wrongs::EMPTY);
-        for node in members(graph.nodes) {
+        for node in graph.nodes.set_bits() {
             let Effect { when_off, when_on } = now[node];
             starts = starts | (when_off & graph.numbering.around_right[node]);
             added = added | (when_off - before[node].when_off) | (when_on - before[node].when_on);

@@ -1,6 +1,7 @@
 //! The links of one mode, as edges between right candidates.
 
-use super::numbering::{GROUPS, Group, MOST_RIGHT, Numbering, Rights, members};
+use super::numbering::{GROUPS, Group, MOST_RIGHT, Numbering, Rights};
+use crate::bits::SetBits;
 use crate::rate::plain::chains::Mode;
 use crate::rate::sets::SmallSet;
 
@@ -130,7 +131,7 @@ impl Graph {
             self.keep_rings();
         }
         let (mut move_count, mut clash_count) = (0, 0);
-        for node in members(self.nodes) {
+        for node in self.nodes.set_bits() {
             self.next[node] &= self.nodes & !(1 << node);
             move_count = self.moves.write(move_count, node, self.next[node]);
             if mode != Mode::Y {
@@ -144,15 +145,15 @@ impl Graph {
     #[inline(always)]
     fn keep_rings(&mut self) {
         let mut previous = [0_u64; MOST_RIGHT];
-        for node in members(self.nodes) {
+        for node in self.nodes.set_bits() {
             self.next[node] &= self.nodes & !(1 << node);
-            for next in members(self.next[node]) {
+            for next in self.next[node].set_bits() {
                 previous[next] |= 1 << node;
             }
         }
         loop {
             let before = self.nodes;
-            for node in members(before) {
+            for node in before.set_bits() {
                 let (previous, next) = (previous[node] & self.nodes, self.next[node] & self.nodes);
                 let is_dead_end = (previous == 0) | (next == 0) | ((previous | next).count_ones() < 2);
                 self.nodes &= !(u64::from(is_dead_end) << node);
@@ -166,12 +167,12 @@ impl Graph {
     #[inline(always)]
     fn find_strong_links(&mut self, mode: Mode, digits: SmallSet) {
         let numbering = &self.numbering;
-        let mut rights = 0;
+        let mut rights: Rights = 0;
         for (digit, of_digit) in numbering.left.right.iter().enumerate() {
             rights |= if digits.has(digit) { *of_digit } else { 0 };
         }
         let (mut count, mut nodes) = (0, 0);
-        for right in members(rights) {
+        for right in rights.set_bits() {
             let before = count;
             let [cell, row, column, in_box] = numbering.right[right].groups;
             let group = |index: u16| numbering.left.groups[usize::from(index)];

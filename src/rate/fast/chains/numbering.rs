@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
+use crate::bits::SetBits;
 use crate::grid::CELLS;
 use crate::rate::board::Board;
 use crate::rate::sets::{CellSet, SmallSet, units_of};
@@ -46,7 +47,7 @@ impl Wrongs {
 
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        self.0.into_iter().enumerate().flat_map(|(nth, word)| members(word).map(move |bit| 64 * nth + bit))
+        self.0.into_iter().enumerate().flat_map(|(nth, word)| word.set_bits().map(move |bit| 64 * nth + bit))
     }
 
     #[inline(always)]
@@ -81,16 +82,6 @@ impl Sub for Wrongs {
     fn sub(self, other: Wrongs) -> Wrongs {
         self.zip(other, |a, b| a & !b)
     }
-}
-
-/// The places of a word's set bits, lowest first.
-#[inline(always)]
-pub fn members(mut set: Rights) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
 }
 
 /// A *group* is the candidates of one cell, or those of one digit in one unit. Exactly one of them is right.
