@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use crate::bytes::{Marks, any_of, between, has_any};
 use crate::error::{Error, ErrorCode};
-use crate::lines::{is_remark, line_at, line_end_length, strip_boms};
+use crate::lines::{has_lone_comment_mark, line_at, line_end_length, strip_boms};
 
 /// A table may have this many columns. In a longer record, the rest counts as one field.
 pub const MOST_COLUMNS: usize = 10_000;
@@ -67,7 +67,7 @@ pub fn split<'a>(bytes: &'a [u8], delimiter: Delimiter, fields: &mut Vec<Range<u
 fn split_odd_start<'a>(bytes: &'a [u8], delimiter: Delimiter, fields: &mut Vec<Range<usize>>) -> Option<Row<'a>> {
     let (record, mut scan) = (strip_boms(bytes), |text, quote| scan(text, delimiter, quote, fields));
     let boms = bytes.len() - record.len();
-    if !is_remark(record) {
+    if !has_lone_comment_mark(record) {
         return scan(record, b'"').map(|row| Row { length: boms + row.length, ..row });
     }
     let line = line_at(record, 0);

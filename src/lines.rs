@@ -55,7 +55,13 @@ pub(crate) fn line_end_length(bytes: &[u8]) -> usize {
 /// The lines of `bytes` that are known to be whole. A CR at the very end may be half a CRLF.
 pub(crate) fn whole_lines(bytes: &[u8]) -> &[u8] {
     let certain = bytes.strip_suffix(b"\r").unwrap_or(bytes);
-    &bytes[..memrchr2(b'\n', b'\r', certain).map_or(0, |end| end + 1)]
+    &bytes[..last_line_start(certain)]
+}
+
+/// The place after the last line end of `bytes`, or 0.
+#[inline]
+pub(crate) fn last_line_start(bytes: &[u8]) -> usize {
+    memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1)
 }
 
 #[inline]
@@ -78,7 +84,7 @@ pub(crate) fn strip_boms(mut line: &[u8]) -> &[u8] {
 
 /// Whether `line` starts with a `#` or `//` that stands alone. `#17` and `#N/A` may be data instead.
 #[inline]
-pub(crate) fn is_remark(line: &[u8]) -> bool {
+pub(crate) fn has_lone_comment_mark(line: &[u8]) -> bool {
     matches!(line, [b'#', rest @ ..] | [b'/', b'/', rest @ ..] if rest.first().is_none_or(u8::is_ascii_whitespace))
 }
 

@@ -114,14 +114,14 @@ struct Builder<'a> {
     sample: &'a Sample,
     roles: &'a Roles,
     request: Request<'a>,
-    exporting: &'a Exported,
+    wanted: &'a Exported,
     leaves: Vec<Leaf<'a>>,
     columns: ExportedColumns,
 }
 
 impl ExportedColumns {
     pub(super) fn new(sample: &Sample, profiles: &[Profile], roles: &Roles, request: Request<'_>) -> Option<Self> {
-        let exporting = request.exported()?;
+        let wanted = request.exported()?;
         let mut leaves = Vec::new();
         for (index, profile) in profiles.iter().enumerate() {
             let role = Role::BOTH.into_iter().find(|&role| roles.column(role) == Some(index));
@@ -136,11 +136,11 @@ impl ExportedColumns {
             is_bare_role && value.is_some_and(|value| trim(value.text).len() < value.text.len())
         });
         let columns = ExportedColumns { is_padded, ..ExportedColumns::default() };
-        let mut builder = Builder { sample, roles, request, exporting, leaves, columns };
-        if exporting.wants_all {
+        let mut builder = Builder { sample, roles, request, wanted, leaves, columns };
+        if wanted.wants_all {
             builder.columns.all = builder.outermost().iter().map(|leaves| builder.column(leaves)).collect();
         }
-        builder.columns.named = exporting.names.iter().map(|name| builder.named(name)).collect();
+        builder.columns.named = wanted.names.iter().map(|name| builder.named(name)).collect();
         Some(builder.columns)
     }
 }
@@ -169,7 +169,7 @@ impl<'a> Builder<'a> {
     }
 
     fn bare_role(&self, leaf: &Leaf<'_>) -> Option<Role> {
-        leaf.role.filter(|_| !leaf.profile.is_read_as_prose(self.request))
+        if leaf.profile.is_read_as_prose(self.request) { None } else { leaf.role }
     }
 
     /// The roles outrank columns of their names. Letter case matters only where it tells two columns apart.
@@ -183,14 +183,14 @@ impl<'a> Builder<'a> {
         }
         for is_same in [str::eq, str::eq_ignore_ascii_case] {
             let is_leaf = |leaf: &&Leaf<'a>| is_same(&leaf.export_name(), name);
-            let mut found: Vec<Vec<Leaf<'a>>> = self.leaves.iter().filter(is_leaf).map(|&it| self.whole(it)).collect();
+            let found: Vec<Vec<Leaf<'a>>> = self.leaves.iter().filter(is_leaf).map(|&it| self.whole(it)).collect();
             let is_object = |leaf: &&Leaf<'a>| leaf.is_inside_object() && is_same(&leaf.name.keys[0], name);
             let members: Vec<Leaf<'a>> = self.leaves.iter().filter(is_object).copied().collect();
             if found.is_empty() && !members.is_empty() {
                 return vec![self.object(&members)];
             }
             if !found.is_empty() {
-                return found.drain(..).map(|leaves| self.column_or_leaf(&leaves, name)).collect();
+                return found.iter().map(|leaves| self.column_or_leaf(leaves, name)).collect();
             }
         }
         let position = Column::from(name).position;
@@ -229,11 +229,13 @@ impl<'a> Builder<'a> {
         }
         let holds_grids = profile.holds_grids() && (profile.holds_only_bare_grids() || profile.fields.len() > 1);
         // A batch has the id as text anyway. Without a copy of it, a line can be read by its template.
-        let is_text_enough = !self.exporting.has_types && self.sample.types.is_empty() && !self.columns.is_padded;
-        let source = match holds_grids {
-            true => self.copy(&name, Content::Grids(profile.fields.clone())),
-            false if leaf.is_id && is_text_enough => ColumnSource::Id,
-            false => self.copy(&name, Content::Field(leaf.field)),
+        let is_text_enough = !self.wanted.has_types && self.sample.types.is_empty() && !self.columns.is_padded;
+        let source = if holds_grids {
+            self.copy(&name, Content::Grids(profile.fields.clone()))
+        } else if leaf.is_id && is_text_enough {
+            ColumnSource::Id
+        } else {
+            self.copy(&name, Content::Field(leaf.field))
         };
         let data_type = if holds_grids { DataType::TEXT } else { self.type_of(leaf) };
         let holds = if holds_grids { Holds::Grids } else { holds_by_name(leaf) };

@@ -12,8 +12,10 @@
 //! | What does a column's name say, and what do its values show? | [`columns`] |
 //! | How large are the grids, and which symbols do they use? | [`size`] |
 //! | Which column has which role? | [`roles`] |
+//! | Is this array logits, or grids at another offset? | [`arrays`] |
 //! | Is this member of a folder a note, or a shard that failed? | [`members`] |
 
+pub(crate) mod arrays;
 pub(crate) mod columns;
 mod decision;
 mod exported;

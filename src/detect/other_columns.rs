@@ -185,7 +185,7 @@ fn is_left_out(column: &Profile, lost_its_role: bool, request: Request<'_>) -> b
     if request.purpose == Purpose::Check && request.supplied.puzzle {
         return false;
     }
-    lost_its_role || column.name.role().or(column.name.likely).is_some_and(|role| !request.wants(role))
+    lost_its_role || column.name.possible_role().is_some_and(|role| !request.wants(role))
 }
 
 fn second_grid(columns: &[Profile], roles: &Roles, request: Request<'_>) -> Option<SecondGrid> {

@@ -2,6 +2,7 @@
 
 use super::Columns;
 use crate::array::Array;
+use crate::detect::arrays::refuse_class_scores;
 use crate::detect::size::{commonest, shared_symbols, size_of_value};
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, BySlot, Role, Spelling, Symbols, Value};
@@ -28,7 +29,7 @@ pub fn of(columns: Columns<'_, '_>, options: &Options) -> Result<BySlot<Option<S
 pub fn shape(columns: Columns<'_, '_>, options: &Options) -> Result<BoxShape, Error> {
     for chunks in columns.0.into_iter().flatten() {
         let rows = chunks.iter().map(|chunk| chunk.len() as u64).sum();
-        if let Some(refusal) = chunks.first().and_then(|first| first.refuse_class_scores(0, rows, "an array")) {
+        if let Some(refusal) = chunks.first().and_then(|first| refuse_class_scores(first, 0, rows, "an array")) {
             return Err(Error { code: ErrorCode::Usage, ..refusal });
         }
     }

@@ -1,7 +1,7 @@
 //! Grids that are neither a record's puzzle nor its solution. A check proves that they fit their record.
 
 use crate::detect::Expected;
-use crate::detect::failure::is_null_word;
+use crate::detect::failure::is_missing_word;
 use crate::detect::grids::{
     Context, Response, UnclearKeys, WholeGrids, find_answer, looks_like_grid, read_leniently, samples_in,
 };
@@ -134,10 +134,10 @@ impl Verifier {
     }
 }
 
-/// pandas writes `NaN` or `None` where a value is missing. `error` is no such word here.
+/// `NaN` or `None` is an empty value, but `error` or `#REF!` is not.
 fn is_empty(value: Value<'_>) -> bool {
     let text = unguard(value.text);
-    text.is_empty() || (is_null_word(text) && !text.eq_ignore_ascii_case(b"error") && !text.starts_with(b"#"))
+    text.is_empty() || is_missing_word(text)
 }
 
 /// One record's puzzle and solution, as far as they can be read.

@@ -94,6 +94,19 @@ fn what_could_hide_a_record_is_refused() {
 }
 
 #[test]
+fn a_placeholder_is_a_lost_record_unless_its_name_describes_the_others() {
+    for (template, records, invalid) in [
+        (r#"{"description": "", "no1": "$S", "no2": "$T", "author": null}"#, 2, 0),
+        (r#"{"comment": "timeout", "no1": "$S", "no2": "$T"}"#, 3, 1),
+        (r#"{"mon": {"solution": "$S"}, "tue": {"solution": "$T"}, "wed": "N/A"}"#, 3, 1),
+        (r#"{"mon": {"solution": "$S"}, "tue": {"solution": "$T"}, "by": "Al"}"#, 2, 0),
+    ] {
+        let summary = &checked(template, &Options::default())["summary"];
+        assert_eq!([&summary["records"], &summary["invalid"]], [records, invalid], "{template}");
+    }
+}
+
+#[test]
 fn lists_with_no_grid_are_named() {
     let template = r#"{"tags": ["a"], "config": {"stop": [""]}, "packs": [{"of": [G]}, {"of": []}]}"#;
     let report = checked(template, &Options::default());

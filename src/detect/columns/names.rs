@@ -104,6 +104,7 @@ impl Name {
         Name { text: Some(excerpt(name, LONGEST)), keys, ..Name::saying(name) }
     }
 
+    /// What `name` says, with no text or keys.
     fn saying(name: &[u8]) -> Name {
         let likely = [(LIKELY_PUZZLE, Role::Puzzle), (LIKELY_SOLUTION, Role::Solution)];
         Name {
@@ -155,7 +156,7 @@ impl Name {
         self.meaning == Some(Meaning::Prediction)
     }
 
-    /// Whether either a check or a score does.
+    /// Whether a check or a score takes it for a model's output.
     pub fn is_of_predictions(&self) -> bool {
         self.is_scored || self.is_prediction()
     }
@@ -204,14 +205,19 @@ impl Name {
         }
     }
 
+    /// The role that it states, or else the one that it suggests.
+    pub fn possible_role(&self) -> Option<Role> {
+        self.role().or(self.likely)
+    }
+
     /// Whether it names the right answers: `solution`, `gold`.
     pub fn is_label(&self) -> bool {
-        self.role().or(self.likely) == Some(Role::Solution)
+        self.possible_role() == Some(Role::Solution)
     }
 
     /// Whether it names a grid's form up to symmetry.
     pub fn is_of_forms(&self) -> bool {
-        self.parts().next_back().is_some_and(|last| is_among(last.as_bytes(), &["minlex", "canonical"]))
+        is_among(self.own_part(), &["minlex", "canonical"])
     }
 
     /// Whether it is or lies in a model's thoughts: `reasoning_content`, `response.thinking.text`.
@@ -222,7 +228,7 @@ impl Name {
     /// Whether it names the text of a reply: `content` or `message.content`, but not `prompt.content`.
     pub fn is_content(&self) -> bool {
         let is_last_content = self.parts().next_back().is_some_and(|last| last.eq_ignore_ascii_case("content"));
-        is_last_content && self.role().or(self.likely).is_none()
+        is_last_content && self.possible_role().is_none()
     }
 
     /// Whether it says why the model stopped writing `answer`. `finish_reason`, `reply.finish_reason`

@@ -152,8 +152,8 @@ impl Profile {
     /// Returns whether the value has a grid among words, or in a list with others.
     fn add_prose(&mut self, value: Value<'_>, is_bare: bool, spelling: Spelling, cells: &mut Vec<u8>) -> bool {
         let chat = Chat::of(value.text);
-        let (is_chat, is_one_text) =
-            (matches!(chat, Chat::Messages(_)), matches!(chat, Chat::Messages(_) | Chat::Blocks(_)));
+        let is_chat = matches!(chat, Chat::Messages(_));
+        let is_one_text = is_chat || matches!(chat, Chat::Blocks(_));
         let has_words = value.text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic));
         if !is_one_text && is_list_of_answers(value, spelling) && search(value, spelling).is_some() {
             self.lists += 1;
@@ -185,6 +185,11 @@ impl Profile {
         self.chats += usize::from(is_chat);
         self.long += 1;
         true
+    }
+
+    /// The same column under `name`, as if all its values were long text.
+    fn without_grids(&self, name: Name) -> Profile {
+        Profile { name, fields: self.fields.clone(), records: self.records, long: self.records, ..Profile::default() }
     }
 
     /// Whether `count` values are at least half of the sample's.
@@ -276,8 +281,7 @@ fn forget_claims(columns: &mut [Profile], request: Request<'_>) {
     for column in columns.iter_mut().filter(|column| is_claim(column)) {
         let name =
             Name { text: column.name.text.take(), depth: column.name.depth, says_no_grids: true, ..Name::default() };
-        let (fields, records) = (column.fields.clone(), column.records);
-        *column = Profile { name, fields, records, long: records, ..Profile::default() };
+        *column = column.without_grids(name);
     }
 }
 
@@ -288,18 +292,16 @@ fn forget_grids_by_name(columns: &mut [Profile], request: Request<'_>) {
     }
     for column in columns {
         if column.name.says_no_grids && !request.chooses(&column.name, &column.fields) {
-            let (name, fields, records) = (column.name.clone(), column.fields.clone(), column.records);
-            *column = Profile { name, fields, records, long: records, ..Profile::default() };
+            *column = column.without_grids(column.name.clone());
         }
     }
 }
 
 /// Beside real solutions, a column of decimal hashes or of masks holds no grids.
 fn forget_lookalikes(columns: &mut [Profile]) {
-    if !columns
-        .iter()
-        .any(|column| column.is_half_or_more(column.of_certain_size) && column.blanks < column.of_certain_size)
-    {
+    let has_solutions =
+        |column: &Profile| column.is_half_or_more(column.of_certain_size) && column.blanks < column.of_certain_size;
+    if !columns.iter().any(has_solutions) {
         return;
     }
     for column in columns {

@@ -3,6 +3,7 @@
 use super::likeness::is_grid_of_any_size;
 use super::search::search;
 use crate::detect::columns::Name;
+use crate::grid::tokens::{Quotes, tokens};
 use crate::grid::{Notation, Role, Spelling, Value};
 use crate::json::framing::leaves;
 use crate::json::{Node, decode};
@@ -126,16 +127,21 @@ fn is_part_of_grid(item: Node<'_>, cells: usize) -> bool {
     let has_words =
         |node: Node<'_>| node.string().is_some_and(|text| text.iter().any(|&it| it.is_ascii_lowercase() && it != b'x'));
     let text = item.string().unwrap_or_else(|| item.raw().to_vec());
-    let mut digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
-    // Each cell of `[5.0, 3.0]` has two digits.
-    if !item.raw().contains(&b'"') {
-        digits -= memchr::memmem::find_iter(&text, b".0").count();
-    }
-    digits > 0
-        && 4 * digits < 3 * cells
+    let filled = count_filled_cells(&text, item.raw().contains(&b'"'));
+    filled > 0
+        && 4 * filled < 3 * cells
         && !has_words(item)
         && !item.items().any(has_words)
         && !is_grid_of_any_size(&text)
+}
+
+/// Each digit is a cell, but for the decimals of a number: `[5.0, 3.0]` has two cells. In a string, a dot is a blank.
+fn count_filled_cells(text: &[u8], is_quoted: bool) -> usize {
+    let cells_in = |token: &[u8]| {
+        let before_point = token.iter().take_while(|&&byte| is_quoted || byte != b'.');
+        before_point.filter(|byte| byte.is_ascii_digit()).count()
+    };
+    tokens(text, Quotes::Separate).map(cells_in).sum()
 }
 
 /// `responses` as a list of objects, each with its item of `reasons`, if those are two lists of one length.
@@ -192,11 +198,24 @@ impl KeyRank {
         if is_among(key, &["text", "content", "output", "generated_text", "output_text"]) {
             return Some(KeyRank::Text);
         }
-        let is_prompt = name.role().or(name.likely) == Some(Role::Puzzle) && !is_among(key, &["board"]);
+        let is_prompt = name.possible_role() == Some(Role::Puzzle) && !is_among(key, &["board"]);
         if is_prompt || name.is_reasoning() || name.says_no_grids {
             return None;
         }
         search(Response::of(Some(value)).value(), spelling)?;
         Some(if name.is_label() { KeyRank::MayBeLabel } else { KeyRank::HasGrid })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_counts_once_however_its_number_is_written() {
+        for row in ["[5, 3, 4]", "534", "[5.0, 3.0, 4.0]", "[5.00, 3.000e+00, 4.]"] {
+            assert_eq!(count_filled_cells(row.as_bytes(), false), 3, "{row}");
+        }
+        assert_eq!(count_filled_cells(b"5.03.4", true), 4);
     }
 }

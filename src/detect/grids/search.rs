@@ -36,9 +36,10 @@ pub(crate) fn search(value: Value<'_>, spelling: Spelling) -> Option<Placement> 
     }
     let (mut found, mut values) = (None, Vec::new());
     for_each_run(value.text, spelling, &mut |run| found = found.max(grid_in(run, spelling.shape, &mut values)));
-    let has_own_blanks =
-        || spelling.shape == BoxShape::CLASSIC && tokens(value.text, Quotes::Separate).any(has_rare_blanks);
-    found.or_else(|| has_own_blanks().then_some(Placement::Apart))
+    if found.is_some() || spelling.shape != BoxShape::CLASSIC {
+        return found;
+    }
+    tokens(value.text, Quotes::Separate).find_map(puzzle_with_own_blank).map(|_| Placement::Apart)
 }
 
 /// Escapes hide the line ends of the strings in a list.
@@ -55,9 +56,13 @@ pub(crate) fn holds_grid(value: Value<'_>, spelling: Spelling) -> bool {
     search(value, spelling.suited_to(value.text)).is_some()
 }
 
-pub(super) fn has_rare_blanks(word: &[u8]) -> bool {
-    let digit = |byte: &u8| if byte.is_ascii_digit() { byte - b'0' } else { 0 };
-    has_unknown_blanks(word) && is_varied(&word.iter().map(digit).collect::<Vec<u8>>(), 9)
+/// The cells of `word`, if it is a 9x9 puzzle with a blank of its own, such as `o`.
+pub(super) fn puzzle_with_own_blank(word: &[u8]) -> Option<Vec<u8>> {
+    if !has_unknown_blanks(word) {
+        return None;
+    }
+    let cells: Vec<u8> = word.iter().map(|byte| if byte.is_ascii_digit() { byte - b'0' } else { 0 }).collect();
+    is_varied(&cells, 9).then_some(cells)
 }
 
 /// A run of exactly a grid's cells is one, however wrong. In any other, such as a hash or a list

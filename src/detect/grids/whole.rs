@@ -1,6 +1,6 @@
 //! The whole grids that stand among words in a field with no role.
 
-use super::search::{grid_in, has_rare_blanks};
+use super::search::{grid_in, puzzle_with_own_blank};
 use crate::detect::columns::Name;
 use crate::grid::tokens::{Quotes, tokens};
 use crate::grid::{BoxShape, Grid, Reading, STRAY, Spelling};
@@ -23,15 +23,15 @@ pub(crate) struct WholeGrids {
 
 impl WholeGrids {
     pub fn of(text: &[u8], spelling: Spelling) -> WholeGrids {
-        let mut unescaped = Vec::new();
-        // Escapes hide the line ends of the strings in a list.
-        let mut found = WholeGrids::default();
-        if is_json(text)
-            && let Ok(node) = Node::parse(text)
-        {
-            found.add_named(node, spelling);
-        }
-        let text = if is_json(text) { unescape(text, &mut unescaped) } else { text };
+        let (mut found, mut unescaped) = (WholeGrids::default(), Vec::new());
+        let text = match parse_if_json(text) {
+            Some(node) => {
+                found.add_named(node, spelling);
+                // Escapes hide the line ends of the strings in a list.
+                unescape(text, &mut unescaped)
+            }
+            None => text,
+        };
         for part in parts_outside_reasoning(text) {
             found.add(&text[part], spelling);
         }
@@ -40,8 +40,8 @@ impl WholeGrids {
 
     /// `[{"puzzle": …, "solution": …}, …]` inside a field lists records, of which none is a draft of the next.
     fn add_named(&mut self, node: Node<'_>, spelling: Spelling) {
-        if let Some(text) = node.string().filter(|text| is_json(text))
-            && let Ok(inner) = Node::parse(&text)
+        if let Some(text) = node.string()
+            && let Some(inner) = parse_if_json(&text)
         {
             return self.add_named(inner, spelling);
         }
@@ -76,9 +76,8 @@ impl WholeGrids {
             self.has_overlong_line |= lines(text).any(|line| has_overlong_run_in(line.text, spelling));
         }
         if shape == BoxShape::CLASSIC && self.apart.is_empty() && self.listed.is_empty() {
-            for word in tokens(text, Quotes::Separate).filter(|word| has_rare_blanks(word)) {
-                let digit = |byte: &u8| if byte.is_ascii_digit() { byte - b'0' } else { 0 };
-                self.apart.push(grid_of(&word.iter().map(digit).collect::<Vec<u8>>(), spelling));
+            for cells in tokens(text, Quotes::Separate).filter_map(puzzle_with_own_blank) {
+                self.apart.push(grid_of(&cells, spelling));
             }
         }
     }
@@ -105,6 +104,6 @@ fn has_overlong_run_in(line: &[u8], spelling: Spelling) -> bool {
     is_found
 }
 
-fn is_json(text: &[u8]) -> bool {
-    matches!(text, [b'[' | b'{' | b'"', ..]) && Node::parse(text).is_ok()
+fn parse_if_json(text: &[u8]) -> Option<Node<'_>> {
+    if matches!(text, [b'[' | b'{' | b'"', ..]) { Node::parse(text).ok() } else { None }
 }

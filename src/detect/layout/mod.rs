@@ -1,6 +1,7 @@
 //! Where the records of a text begin, and how they are laid out.
 
 pub(crate) mod blocks;
+mod damage;
 mod head;
 pub(crate) mod json;
 pub(crate) mod labelled;
@@ -9,13 +10,11 @@ mod skipped_lines;
 mod table;
 pub(crate) mod turns;
 
+pub(crate) use damage::{ends_with_small_grid, has_nul_run, has_swallowed_record};
 pub(crate) use head::{Extent, Head};
 pub(crate) use remarks::{Seen, is_closing_line};
-pub(crate) use skipped_lines::{
-    ends_with_small_grid, has_nul_run, has_swallowed_record, is_comment, is_filler, is_skipped_in_json,
-    leading_comments, without_comment,
-};
-pub(crate) use table::{TableHead, TableLayout};
+pub(crate) use skipped_lines::{is_filler, is_skipped_in_json, leading_comments, without_comment};
+pub(crate) use table::{MarkedRow, TableHead, TableLayout};
 
 use std::cell::LazyCell;
 

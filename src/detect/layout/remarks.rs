@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::skipped_lines::has_nul_run;
+use super::damage::has_nul_run;
 use super::turns::{Turn, count_pairs};
 use crate::detect::failure::{is_failure_word, is_null_word, mentions_failure};
 use crate::detect::grids::{has_grid_run, holds_grid, looks_like_grid};
@@ -67,8 +67,8 @@ impl Wording {
     }
 }
 
-/// The start of a text, as grids and the lines of words between them.
-pub enum Sighting<'a> {
+/// A grid at the start of a text, or a line of words between two.
+pub enum SampleItem<'a> {
     Grid(Turn),
     Words(&'a [u8]),
 }
@@ -87,13 +87,13 @@ pub struct Seen(u64);
 
 impl Remarks {
     /// `is_whole` says that the sample is all of the text.
-    pub fn of(sample: &[Sighting<'_>], is_whole: bool, spelling: Spelling) -> Remarks {
+    pub fn of(sample: &[SampleItem<'_>], is_whole: bool, spelling: Spelling) -> Remarks {
         let (mut turns, mut wordings, mut others) = (Vec::new(), HashMap::new(), Vec::new());
-        for (order, sighting) in sample.iter().enumerate() {
+        for (order, item) in sample.iter().enumerate() {
             let gap = turns.len();
-            match sighting {
-                Sighting::Grid(turn) => turns.push(*turn),
-                Sighting::Words(line) => match Wording::of(line, spelling) {
+            match item {
+                SampleItem::Grid(turn) => turns.push(*turn),
+                SampleItem::Words(line) => match Wording::of(line, spelling) {
                     Some(wording) => {
                         let found =
                             wordings.entry(wording).or_insert(Occurrences { order, lines: 0, gaps: Vec::new() });

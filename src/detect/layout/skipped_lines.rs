@@ -1,17 +1,13 @@
-//! Lines that every text format skips, and the damage that none may skip.
+//! Lines that every text format skips.
 
+use super::damage::{has_nul_run, has_swallowed_record};
 use super::head::Head;
 use crate::detect::Request;
 use crate::detect::failure::is_null_word;
 use crate::detect::grids::{has_grid_run, holds_grid, longest_spelled_run, looks_like_grid, search};
 use crate::grid::tokens::trim;
-use crate::grid::{BoxShape, Spelling, Value, is_cell};
-use crate::lines::{is_remark, lines};
-
-/// Whether `text` has what a crashed writer leaves: a page that was never filled.
-pub fn has_nul_run(text: &[u8]) -> bool {
-    memchr::memchr(0, text).is_some_and(|first| memchr::memmem::find(&text[first..], &[0; 16]).is_some())
-}
+use crate::grid::{BoxShape, Spelling, Value};
+use crate::lines::{has_lone_comment_mark, lines};
 
 /// Whether `line` is a Markdown code fence, such as a model puts around its output.
 pub fn is_fence(line: &[u8]) -> bool {
@@ -27,43 +23,9 @@ pub fn is_comment(line: &[u8], spelling: Spelling) -> bool {
     let is_like_grid = || looks_like_grid(Value::text(line), spelling) && line.iter().any(u8::is_ascii_digit);
     let may_be_data = || is_null_word(first_field()) || has_grid_run(line, spelling.shape) || is_like_grid();
     matches!(line, [b'#', ..] | [b'/', b'/', ..])
-        && (is_remark(line) || !may_be_data())
+        && (has_lone_comment_mark(line) || !may_be_data())
         && !has_nul_run(line)
         && !has_swallowed_record(line, spelling)
-}
-
-/// Whether `line` is a comment that lost its newline, so that the next record is stuck to its last
-/// letter or digit: `# made by solver4839…`. A grid that was commented out stands apart.
-pub fn has_swallowed_record(line: &[u8], spelling: Spelling) -> bool {
-    let cells = spelling.shape.cells();
-    if line.len() <= cells || !matches!(line, [b'#', ..] | [b'/', b'/', ..]) {
-        return false;
-    }
-    let has_grid = |text: &[u8]| holds_grid(Value::text(text), spelling);
-    let ends_with_stuck_grid = |word: &[u8]| {
-        let Some(start) = word.len().checked_sub(cells).filter(|&start| start > 0) else { return false };
-        word[start - 1].is_ascii_alphanumeric() && has_grid(&word[start..])
-    };
-    let mut words = line.split(|&byte| !is_cell(byte) && !byte.is_ascii_alphanumeric());
-    // A record may also open with a quote or a bracket: `# note{"solution": …` or `# note"4839…`.
-    let opens_stuck_record = |at: usize| {
-        let opens_record = match line[at..] {
-            [b'{', b'"', ..] | [b'[', b'[' | b'"', ..] => true,
-            [b'"' | b'[', cell, ..] => is_cell(cell),
-            _ => false,
-        };
-        opens_record && line[at - 1].is_ascii_alphanumeric()
-    };
-    words.any(ends_with_stuck_grid)
-        || (1..line.len()).find(|&at| opens_stuck_record(at)).is_some_and(|at| has_grid(&line[at..]))
-}
-
-/// Whether `field` ends in the cells of a grid up to 6x6, as `3` + `2144432132141432` does. Such a grid is too short to
-/// be found by its length, and a wrong one cannot be found by its rules.
-pub fn ends_with_small_grid(field: &[u8], spelling: Spelling) -> bool {
-    let cells = trim(field).strip_suffix(b"\"").unwrap_or(trim(field));
-    let start = cells.len().checked_sub(spelling.shape.cells()).filter(|_| spelling.shape.side() <= 6);
-    start.is_some_and(|start| looks_like_grid(Value::text(&cells[start..]), spelling))
 }
 
 /// Whether `line` is blank, bare separators or a code fence.

@@ -44,8 +44,8 @@ pub fn are_in_turn<'a>(values: impl Iterator<Item = Value<'a>>, spelling: Spelli
     count_pairs(&values.map(|value| Turn::of(value, spelling)).collect::<Vec<_>>()).is_some()
 }
 
-/// Whether `value` opens a record: it has blanks, however damaged it is.
-pub fn is_puzzle(value: Value<'_>, spelling: Spelling) -> bool {
+/// Whether `value` is a grid with blanks, however damaged it is. Such a grid opens a record.
+pub fn has_blanks(value: Value<'_>, spelling: Spelling) -> bool {
     match read_leniently(value, spelling).0.shaped() {
         Some(grid) => grid.count(0) > 0,
         None => looks_like_grid(value, spelling) && count_blanks(value.text) > 1,
@@ -54,7 +54,7 @@ pub fn is_puzzle(value: Value<'_>, spelling: Spelling) -> bool {
 
 /// Whether `next` stands for the solution of `puzzle`. With blanks it does if it keeps every clue: the solver gave up.
 pub fn is_answer_to(puzzle: Value<'_>, next: Value<'_>, spelling: Spelling) -> bool {
-    if !is_puzzle(next, spelling) {
+    if !has_blanks(next, spelling) {
         return true;
     }
     let [puzzle, next] = [puzzle, next].map(|value| read_leniently(value, spelling).0);

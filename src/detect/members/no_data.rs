@@ -1,6 +1,6 @@
 //! Proves that a member of an archive or folder can be skipped.
 
-use crate::detect::failure::{SHORT, is_failure_word};
+use crate::detect::failure::{SHORT, is_failed_json_value, is_failure_word};
 use crate::detect::grids::{FEWEST_CLUES, holds_grid, is_varied, longest_spelled_run, looks_like_grid};
 use crate::grid::drawn::row_cells;
 use crate::grid::tokens::{Quotes, tokens, unguard};
@@ -39,10 +39,9 @@ fn is_role_name(name: &[u8]) -> bool {
 fn has_failed_key(line: &[u8]) -> bool {
     memchr::memmem::find_iter(line, b"\":").any(|colon| {
         let key = line[colon.saturating_sub(SHORT)..colon].rsplit(|&byte| byte == b'"').next().unwrap_or_default();
-        let value = line[colon + 2..].iter().take(2 * SHORT).position(|byte| b",}".contains(byte));
-        let value =
-            || line[colon + 2..].get(..value.unwrap_or(line.len() - colon - 2)).unwrap_or_default().trim_ascii();
-        is_role_name(key) && (value() == b"\"\"" || is_failure_word(value()))
+        let rest = &line[colon + 2..];
+        let length = rest.iter().take(2 * SHORT).position(|byte| b",}".contains(byte)).unwrap_or(rest.len());
+        is_role_name(key) && is_failed_json_value(rest[..length].trim_ascii())
     })
 }
 

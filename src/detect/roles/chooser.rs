@@ -128,7 +128,7 @@ impl Chooser<'_> {
         }
     }
 
-    /// All columns that `suits` likes.
+    /// All columns for which `suits` is true.
     pub fn all(&self, suits: impl Fn(&Profile) -> bool) -> Vec<usize> {
         (0..self.columns.len()).filter(|&column| suits(&self.columns[column])).collect()
     }

@@ -27,8 +27,8 @@ fn name_without_grids(chooser: &Chooser<'_>, role: Role) -> Result<(), Refusal> 
         column.name.role().is_none() && (has_its_grids || (role == Role::Solution && column.finished_answers > 0))
     };
     let has_stand_in = !chooser.free(can_take_role).is_empty();
-    let is_harmless = |column: &Profile| column.holds_only_short_values() || (column.is_empty() && has_stand_in);
-    let named = chooser.free(|column| is_named(column) && !is_harmless(column));
+    let is_no_doubt = |column: &Profile| column.holds_only_short_values() || (column.is_empty() && has_stand_in);
+    let named = chooser.free(|column| is_named(column) && !is_no_doubt(column));
     match named.into_iter().find(|&column| Some(column) != chooser.roles.id) {
         Some(column) => Err(without_grids(role, &chooser.columns[column])),
         None => Ok(()),
@@ -51,7 +51,10 @@ pub fn settle(mut chooser: Chooser<'_>) -> Result<Roles, Refusal> {
         if request.purpose == Purpose::Check && request.wants(Role::Puzzle) {
             refuse_if_maybe_puzzles(column)?;
             if is_solver_output(&chooser, column) && !column.name.is_prediction() {
-                return request.options.audit_of_clues().map_or(Ok(chooser.roles), |it| Err(Refusal::FullGrids(it)));
+                return match request.options.audit_of_clues() {
+                    Some(audit) => Err(Refusal::FullGrids(audit)),
+                    None => Ok(chooser.roles),
+                };
             }
         }
     }

@@ -51,7 +51,7 @@ impl<T> Trial<T> {
         self.best().is_some_and(|column| column.is_all(2 * self.count(column)))
     }
 
-    /// The least is the best. A few 9x9 grids outweigh a few that were cut to 16 or 36 cells.
+    /// Sorts the best trial first. A few 9x9 grids outweigh a few that were cut to 16 or 36 cells.
     fn rank(&self) -> impl Ord + use<T> {
         let is_classic = self.shape == BoxShape::CLASSIC;
         let grids = self.best().map(|column| column.of_certain_size);

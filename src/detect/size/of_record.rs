@@ -26,15 +26,20 @@ pub(crate) fn other_size(kernel: Kernel, values: &Values<'_>, usual: &Spellings)
     shapes.sort_by_key(|shape| Reverse(shape.side()));
     let trials = shapes.map(|shape| {
         let spellings = own_spellings(values, usual, shape);
-        (shape, spellings, read_references(values, &spellings))
+        Trial { shape, spellings, readings: read_references(values, &spellings) }
     });
-    let with_grid = |role: Role| {
-        trials.iter().find(|(_, _, readings)| readings[role].as_ref().is_some_and(|it| it.grid().is_some()))
-    };
-    let (shape, spellings, _) = (trials.iter().find(|(_, _, readings)| are_sound(kernel, readings)))
-        .or_else(|| with_grid(Role::Puzzle))
-        .or_else(|| with_grid(Role::Solution))?;
-    (*shape != spelling.shape).then_some(*spellings)
+    let with_grid =
+        |role: Role| trials.iter().find(|trial| trial.readings[role].as_ref().and_then(Reading::grid).is_some());
+    let sound = trials.iter().find(|trial| are_sound(kernel, &trial.readings));
+    let best = sound.or_else(|| with_grid(Role::Puzzle)).or_else(|| with_grid(Role::Solution))?;
+    (best.shape != spelling.shape).then_some(best.spellings)
+}
+
+/// A record's puzzle and label, read at one size.
+struct Trial {
+    shape: BoxShape,
+    spellings: Spellings,
+    readings: ByRole<Option<Reading>>,
 }
 
 /// The `usual` spellings at `shape`, with the symbols and the blank that this record alone shows.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Contents, Store, ValueKind, walk};
 use crate::array::{Array, TooLong};
+use crate::detect::arrays::{is_grid_at_some_offset, refuse_class_scores};
 use crate::detect::columns::Name;
 use crate::detect::grids::{holds_grid, may_hold_grid};
 use crate::detect::{Request, SAMPLE, Sample};
@@ -47,7 +48,7 @@ pub fn take(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Res
             for (field, array) in slice.iter().enumerate() {
                 if let (0, Ok(array)) = (record, array) {
                     let subject = fields[field].name.text.as_ref().map_or("the array".to_owned(), quoted);
-                    class_scores.extend(array.refuse_class_scores(row, contents.rows, &subject).map(|it| (field, it)));
+                    class_scores.extend(refuse_class_scores(array, row, contents.rows, &subject).map(|it| (field, it)));
                 }
                 let value = match array {
                     Ok(array) if wanted[field] => array.try_value(row, &mut scratch),
@@ -86,7 +87,7 @@ pub fn has_grids(store: &dyn Store, contents: &Contents, request: Request<'_>) -
     walk(&mut *cursor, &mut (0..if wanted.contains(&true) { contents.rows } else { 0 }), &mut |_, slice, rows| {
         is_found = slice.iter().zip(&wanted).filter(|(_, wanted)| **wanted).any(|(array, _)| {
             let Ok(array) = array else { return true };
-            if rows.clone().any(|row| array.is_grid_at_some_offset(row)) {
+            if rows.clone().any(|row| is_grid_at_some_offset(array, row)) {
                 return true;
             }
             rows.clone().filter(|&row| !spellings.iter().all(|&it| array.lacks_digits(row, it))).any(|row| {

@@ -5,7 +5,7 @@
 use super::format::{ChunkEnd, TextFormat};
 use crate::delimited::unclosed_quote;
 use crate::detect::columns::Name;
-use crate::detect::layout::turns::{are_in_turn, is_answer_to, is_puzzle, may_be_in_turn};
+use crate::detect::layout::turns::{are_in_turn, has_blanks, is_answer_to, may_be_in_turn};
 use crate::detect::{Request, Sample};
 use crate::finding::Malformation;
 use crate::grid::{Notation, Spelling, Value};
@@ -68,7 +68,7 @@ pub fn sample_in_turn(lone: &Sample, request: Request<'_>) -> Option<Sample> {
     for record in 0..lone.len() {
         if !open.take().is_some_and(|puzzle| is_answer_to(puzzle, value(record), spelling)) {
             pairs.add_record(lone.line(record));
-            open = is_puzzle(value(record), spelling).then(|| value(record));
+            open = has_blanks(value(record), spelling).then(|| value(record));
         }
         pairs.set(pairs.len() - 1, usize::from(open.is_none()), value(record));
     }
@@ -98,7 +98,7 @@ impl<E: Entries> EntryReader<E> {
             Next::Entry(first) => first,
             other => return Err(other),
         };
-        let Some(puzzle) = first.value().filter(|&value| self.is_in_turn && is_puzzle(value, self.spelling)) else {
+        let Some(puzzle) = first.value().filter(|&value| self.is_in_turn && has_blanks(value, self.spelling)) else {
             return Ok(Taken(first, None));
         };
         let second = match self.entries.next(text, first.end, complete) {
@@ -119,7 +119,7 @@ impl<E: Entries> EntryReader<E> {
 
     fn read_pair(&mut self, text: &[u8], Taken(first, second): &Taken, batch: &mut Batch) {
         let mut values = [None, first.value()];
-        if first.value().is_some_and(|value| is_puzzle(value, self.spelling)) {
+        if first.value().is_some_and(|value| has_blanks(value, self.spelling)) {
             values = [first.value(), second.as_ref().and_then(Entry::value)];
         }
         let end = second.as_ref().unwrap_or(first).end;

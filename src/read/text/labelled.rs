@@ -56,7 +56,9 @@ fn whole_records(text: &[u8], most: usize, layout: &LabelledLayout) -> usize {
     let (mut items, mut last_end) = (0, None);
     for _ in 0..most.saturating_add(UNSURE_ITEMS + 1) {
         let record @ [(_, first), ..] = records.next_record() else { break };
-        if let Some(end) = last_end.filter(|_| !first.follows_previous) {
+        if !first.follows_previous
+            && let Some(end) = last_end
+        {
             ends.push_back((items, end));
         }
         items += record.len();

@@ -209,6 +209,8 @@ fn titles_that_look_like_headers_or_rows() {
     assert_all(&[
         ("Puzzles: 2\nAuthor: Al\n$S\n$S\n", "2 records"),
         ("Sudoku, 2024 edition\n$S\n$S\n", "2 records"),
+        ("Sudoku, 2024 edition\n$C\n$C\n", "2 records"),
+        ("Sudoku, easy\n$S\n$W\n", "2 records; 3:repeats"),
         ("Input: kaggle\n$S\n$S\n", "2 records"),
         ("Sudoku solutions of run 3\npuzzle solution\n$P $S\n", "1 records"),
         ("Puzzle ID  puzzle  solution\n1  $P  $S\n", "1 records"),

@@ -5,12 +5,13 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::bytes::{any_of, has_any};
 use crate::detect::failure::is_failure_word;
 use crate::detect::grids::{FEWEST_CLUES, has_grid_run, is_digit_or_dot};
+use crate::detect::layout::damage::{has_nul_run, has_swallowed_record};
 use crate::detect::layout::remarks::is_closing_line;
-use crate::detect::layout::skipped_lines::{has_nul_run, has_swallowed_record, is_comment, is_fence};
+use crate::detect::layout::skipped_lines::{is_comment, is_fence};
 use crate::grid::drawn::{is_rule, row_cells};
 use crate::grid::tokens::trim;
 use crate::grid::{Blank, Spelling, is_cell, whole_number};
-use crate::lines::is_remark;
+use crate::lines::has_lone_comment_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
@@ -56,6 +57,8 @@ impl LineStyle {
 
     /// The cells of a 9x9 grid's row in one of the usual spellings, which need no tokeniser:
     /// `123456789`, `1 2 3 4 5 6 7 8 9` or `1 2 3 | 4 5 6 | 7 8 9`.
+    ///
+    /// It serves where no template does: in the sample, around each finding, and for pairs in turn.
     #[inline(always)]
     pub fn simple_row(&self, line: &[u8]) -> Option<[u8; 9]> {
         let cells = match *line.trim_ascii() {
@@ -116,7 +119,7 @@ impl LineStyle {
             return LineKind::Failure;
         }
         let is_dated_comment = is_comment(line, spelling) && has_date(line);
-        if is_remark(line) || is_fence(line) || is_dated_comment || is_closing_line(line) {
+        if has_lone_comment_mark(line) || is_fence(line) || is_dated_comment || is_closing_line(line) {
             return LineKind::Comment;
         }
         let (mut cells, mut strays, mut first_stray, mut are_strays_alike) = (0, 0, None, true);
@@ -153,7 +156,8 @@ fn is_crossed_rule(line: &[u8]) -> bool {
     has_any(line, |lanes| any_of(lanes, *b"+")) && !has_any(line, |lanes| !any_of(lanes, *b"-+"))
 }
 
-/// The symbols are not known yet. Lower case past `f` is likelier a word.
+/// Whether `cell` is one in any set of symbols, since the input's is not known yet. A small letter past `f` is more
+/// likely part of a word.
 fn is_any_cell(cell: &[u8], side: usize) -> bool {
     match cell {
         [letter @ (b'A'..=b'Z' | b'a'..=b'f')] => side > 9 && usize::from(letter.to_ascii_uppercase() - b'A') < side,
@@ -162,7 +166,7 @@ fn is_any_cell(cell: &[u8], side: usize) -> bool {
     }
 }
 
-/// `2025-06-01` has nearly as many digits as a row.
+/// Whether `line` has a date such as `2025-06-01`, which has nearly as many digits as a row.
 pub fn has_date(line: &[u8]) -> bool {
     let is_date = |text: &[u8]| {
         matches!(text, [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _])
@@ -171,7 +175,7 @@ pub fn has_date(line: &[u8]) -> bool {
     line.windows(10).any(is_date)
 }
 
-/// So has a number behind a short word, as in `No 1000001`.
+/// Whether a line with about a row's characters is a date, or a number behind a short word, as `No 1000001` is.
 fn is_title(line: &[u8], characters: usize, side: usize) -> bool {
     let starts_with_word = side <= 9 && line.get(..2).is_some_and(|start| start.iter().all(u8::is_ascii_alphabetic));
     (line.len() == 10 && has_date(line)) || (characters != side && starts_with_word)
@@ -182,7 +186,7 @@ fn is_title(line: &[u8], characters: usize, side: usize) -> bool {
 pub struct Numbering(u64);
 
 impl Numbering {
-    /// As many characters as a row has are a row.
+    /// `None` for any other line, and for one with exactly as many digits and blanks as a row has.
     pub fn of(line: &[u8], side: usize) -> Option<Numbering> {
         let line = trim(line);
         let (start, end) = (line.iter().position(u8::is_ascii_digit)?, line.iter().rposition(u8::is_ascii_digit)? + 1);

@@ -6,10 +6,10 @@ pub(super) use line::has_date;
 pub(crate) use line::{LineKind, LineStyle};
 
 use super::head::{Extent, Head};
-use super::remarks::{Remarks, Sighting};
+use super::remarks::{Remarks, SampleItem};
 use super::turns::Turn;
 use super::{RecordLayout, TextLayout};
-use crate::detect::failure::reports_failure;
+use crate::detect::failure::is_failure_above_grids;
 use crate::detect::{Purpose, Request, SAMPLE};
 use crate::grid::drawn::has_dash_blanks;
 use crate::grid::tokens::{trim, without_digits};
@@ -61,7 +61,7 @@ pub(super) fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>
         group_sizes(&|kind| !is_row(kind) && *kind != LineKind::Rule && (blank_ends_grid || *kind != LineKind::Blank));
     let opening = sample.iter().zip(&kinds).take_while(|(_, kind)| !is_row(kind) && **kind != LineKind::Failure);
     let mut titles: Vec<&[u8]> = opening.filter(|(_, kind)| is_title(kind)).map(|(line, _)| trim(line)).collect();
-    titles.retain(|title| !reports_failure(title));
+    titles.retain(|title| !is_failure_above_grids(title));
     // `Grid 0` straight above `Grid 1` is a grid that was lost, and no second kind of title.
     titles.dedup_by(|a, b| without_digits(a) == without_digits(b) && !without_digits(a).is_empty());
     let grids_stand_apart = 2 * groups.iter().filter(|&&rows| rows < 2 * side).count() > groups.len();
@@ -87,15 +87,15 @@ fn remarks(lines: &[&[u8]], kinds: &[LineKind], is_whole: bool, spelling: Spelli
         match kind {
             LineKind::Row { .. } => rows.push(line),
             LineKind::Prose | LineKind::Failure => {
-                sample.extend((!rows.is_empty()).then_some(Sighting::Grid(Turn::Other)));
-                sample.push(Sighting::Words(line));
+                sample.extend((!rows.is_empty()).then_some(SampleItem::Grid(Turn::Other)));
+                sample.push(SampleItem::Words(line));
                 rows.clear();
             }
             _ => {}
         }
         if rows.len() == spelling.shape.side() {
             let grid = Value { text: &rows.join(&b'\n'), notation: Notation::Rows };
-            sample.push(Sighting::Grid(Turn::of(grid, spelling)));
+            sample.push(SampleItem::Grid(Turn::of(grid, spelling)));
             rows.clear();
         }
     }

@@ -2,9 +2,9 @@
 //!
 //! A value may be cut short, since only its start is looked at.
 
-use super::keyed::{Holder, is_keyed};
+use super::classifier::{Classifier, Contents, Position};
+use super::keyed::{GridMember, is_keyed};
 use super::likeness::{has_grid_among_words, is_bare_grid, is_series, is_structure, whole_grid};
-use super::survey::{Contents, Position, Survey};
 use super::{Container, puzzles};
 use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
@@ -12,13 +12,13 @@ use crate::grid::Spelling;
 use crate::json::framing::{items, leaves, members};
 use crate::prose::{Chat, is_chat};
 
-/// How many brackets one survey looks through. The reader goes down, and asks again for what lies deeper.
+/// How many brackets are looked through at once. The reader goes down, and asks again for what lies deeper.
 const MOST_DEPTH: usize = 8;
 
 /// So many groups at the start of a list show that it is a list of groups.
 const ENOUGH_GROUPS: usize = 4;
 
-impl Survey<'_> {
+impl Classifier<'_> {
     /// `name` is that of the member, if the value is one.
     pub fn contents(&self, value: &[u8], name: &Name, position: Position) -> Contents {
         self.at_depth(value, name, position, 0)
@@ -109,7 +109,7 @@ impl Survey<'_> {
     }
 
     fn of_object(&self, object: &[u8], position: Position, depth: usize) -> Contents {
-        let mut holders = Vec::new();
+        let mut with_grids = Vec::new();
         for (key, value) in members(object) {
             if value.len().max(key.len()) < self.shortest_grid {
                 continue;
@@ -118,20 +118,20 @@ impl Survey<'_> {
             let contents = self.at_depth(value, &name, Position::Member, depth + 1);
             let is_key_a_grid = is_bare_grid(key, &self.spellings, false);
             if contents != Contents::Nothing || is_key_a_grid {
-                holders.push(Holder { key, value, name, contents, is_key_a_grid });
+                with_grids.push(GridMember { key, value, name, contents, is_key_a_grid });
             }
-            if holders.len() == SAMPLE {
+            if with_grids.len() == SAMPLE {
                 break;
             }
         }
-        if holders.is_empty() {
+        if with_grids.is_empty() {
             return Contents::Nothing;
         }
-        if is_keyed(object, &holders, position, self) {
+        if is_keyed(object, &with_grids, position, self) {
             return Contents::Collection(Container::Keyed);
         }
-        let (groups, fields): (Vec<&Holder<'_>>, Vec<&Holder<'_>>) =
-            holders.iter().partition(|holder| holder.contents.has_collections());
+        let (groups, fields): (Vec<&GridMember<'_>>, Vec<&GridMember<'_>>) =
+            with_grids.iter().partition(|member| member.contents.has_collections());
         if groups.is_empty() || self.is_record_with_lists(object, &fields, &groups, position) {
             return Contents::Record;
         }
@@ -142,8 +142,8 @@ impl Survey<'_> {
     fn is_record_with_lists(
         &self,
         object: &[u8],
-        fields: &[&Holder<'_>],
-        groups: &[&Holder<'_>],
+        fields: &[&GridMember<'_>],
+        groups: &[&GridMember<'_>],
         position: Position,
     ) -> bool {
         let has_named_grid = fields.iter().any(|field| field.names_a_role() || is_chat(field.value));
@@ -188,7 +188,7 @@ mod tests {
     fn each_shape_of_document_is_told_apart() {
         use Contents::{Collection, Containers, Nothing, Record};
         let options = Options::default();
-        let survey = Survey::new(Request::new(&options, Purpose::Check));
+        let classifier = Classifier::new(Request::new(&options, Purpose::Check));
         for (text, expected) in [
             ("[R, R]", Collection(Container::Array)),
             ("[[P, S], [P, S]]", Collection(Container::Array)),
@@ -221,7 +221,7 @@ mod tests {
         ] {
             let json = text.replace('R', r#"{"puzzle": P, "solution": S}"#);
             let json = json.replace('P', &format!("\"{PUZZLE}\"")).replace('S', &format!("\"{SOLVED}\""));
-            assert_eq!(survey.contents(json.as_bytes(), &Name::default(), Position::Top), expected, "{text}");
+            assert_eq!(classifier.contents(json.as_bytes(), &Name::default(), Position::Top), expected, "{text}");
         }
     }
 }

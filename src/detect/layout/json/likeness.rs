@@ -2,13 +2,12 @@
 
 use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
-use crate::detect::failure::is_failure_word;
+use crate::detect::failure::is_json_placeholder;
 use crate::detect::grids::{has_few_repeats, has_grid_run, is_varied, looks_like_grid, read_leniently, search};
 use crate::grid::{BoxShape, Grid, Spelling, Value, is_cell};
 use crate::json::framing::{items, key_and_value, members};
-use crate::json::{decode, is_object_of_rows, string_end};
+use crate::json::{Json, SyntaxError, decode, is_object_of_rows, string_end};
 use crate::prose::is_chat;
-use crate::text::is_among;
 
 /// How far down a search for grids goes.
 const SEARCH_DEPTH: usize = 8;
@@ -28,6 +27,11 @@ pub fn opens_json(text: &[u8]) -> bool {
     }
 }
 
+/// Whether `value` is valid JSON as far as it goes.
+pub fn is_sound_so_far(value: &[u8]) -> bool {
+    !matches!(Json::on_many_lines(value).value_end(0, 0), Err(SyntaxError::Expected(_)))
+}
+
 pub fn is_object_line(line: &[u8]) -> bool {
     line.starts_with(b"{") && opens_json(line)
 }
@@ -37,7 +41,7 @@ pub fn is_structure(raw: &[u8]) -> bool {
     raw.strip_prefix(b"[").unwrap_or(raw).trim_ascii_start().starts_with(b"{")
 }
 
-/// Whether `test` likes the value. It may be cut short.
+/// Whether `raw` could be a grid by its type, and its value passes `test`. It may be cut short.
 fn is_value(raw: &[u8], mut test: impl FnMut(Value<'_>) -> bool) -> bool {
     if is_structure(raw) && !is_object_of_rows(raw) {
         return false;
@@ -91,10 +95,7 @@ pub fn is_series(raw: &[u8], cells: usize) -> bool {
 
 /// Whether `value` is an array of records: some of its first elements have a grid, bare or among words.
 pub fn is_records(value: &[u8], spelling: Spelling) -> bool {
-    let is_among_words =
-        |raw: &[u8]| raw.starts_with(b"\"") && is_value(raw, |value| search(value, spelling).is_some());
-    let has_grid =
-        |(_, item)| has_inside(item, SEARCH_DEPTH, spelling, &|raw| is_grid(raw, spelling) || is_among_words(raw));
+    let has_grid = |(_, item)| has_grid_inside(item, SEARCH_DEPTH, spelling);
     value.starts_with(b"[") && items(&value[1..]).take(SAMPLE).any(has_grid) && !is_chat(value)
 }
 
@@ -114,13 +115,8 @@ pub fn is_damaged_records(value: &[u8], spelling: Spelling) -> bool {
 
 /// Whether `value` is an object that has a piece of a grid, or nothing, under a role's name.
 pub fn is_damaged_record(value: &[u8], spelling: Spelling) -> bool {
-    let is_damaged = |value: &[u8]| is_placeholder(value) || is_piece(value, spelling);
+    let is_damaged = |value: &[u8]| is_json_placeholder(value) || is_piece(value, spelling);
     members(value).any(|(key, value)| Name::of(key).role().is_some() && is_damaged(value))
-}
-
-/// What stands where a grid or a record is missing.
-pub fn is_placeholder(raw: &[u8]) -> bool {
-    is_among(raw, &["\"\"", "\"todo\"", "\"tbd\""]) || is_failure_word(raw)
 }
 
 fn is_piece(raw: &[u8], spelling: Spelling) -> bool {
@@ -128,14 +124,15 @@ fn is_piece(raw: &[u8], spelling: Spelling) -> bool {
     is_value(raw, |value| has_grid_run(value.text, spelling.shape) || (raw[0] == b'"' && is_row_or_more(value.text)))
 }
 
-fn has_inside(raw: &[u8], depth: usize, spelling: Spelling, test: &dyn Fn(&[u8]) -> bool) -> bool {
+/// Whether `raw`, or a value up to `depth` brackets inside it, has a grid, bare or among words.
+fn has_grid_inside(raw: &[u8], depth: usize, spelling: Spelling) -> bool {
     let inside = match raw {
         [b'[' | b'{', inside @ ..] if depth > 0 => inside,
         _ => &[],
     };
-    let passes = |(_, item)| match key_and_value(item) {
-        Some((_, value)) => !is_series(value, spelling.shape.cells()) && has_inside(value, depth - 1, spelling, test),
-        None => has_inside(item, depth - 1, spelling, test),
+    let has_grid = |(_, item)| match key_and_value(item) {
+        Some((_, value)) => !is_series(value, spelling.shape.cells()) && has_grid_inside(value, depth - 1, spelling),
+        None => has_grid_inside(item, depth - 1, spelling),
     };
-    items(inside).any(passes) || test(raw)
+    items(inside).any(has_grid) || is_grid(raw, spelling) || has_grid_among_words(raw, &[spelling])
 }

@@ -1,5 +1,6 @@
 //! Whether a text is JSON, and where its records are.
 
+mod classifier;
 mod contents;
 mod keyed;
 mod likeness;
@@ -7,19 +8,21 @@ mod neighbours;
 mod nesting;
 mod puzzles;
 mod shape;
-mod survey;
 
+pub(crate) use classifier::{Classifier, Contents, Position};
 pub(crate) use keyed::describes_records;
 pub(crate) use likeness::is_grid;
-pub(crate) use neighbours::{LooseGrids, Neighbour, Sibling, is_list_of_failures, is_object_of_failures};
+pub(crate) use neighbours::{
+    LooseGrids, Neighbour, Sibling, is_failed_group, is_list_of_failures, is_object_of_failures,
+};
 pub(crate) use nesting::{Nesting, nesting};
 pub(crate) use shape::RecordShape;
-pub(crate) use survey::{Contents, Position, Survey};
 
+use super::damage::has_nul_run;
 use super::head::Head;
-use super::skipped_lines::{has_nul_run, is_skipped_in_json};
+use super::skipped_lines::is_skipped_in_json;
 use super::{RecordLayout, TextLayout};
-use crate::detect::failure::{is_failure_word, reports_failure};
+use crate::detect::failure::{is_failure_above_grids, is_failure_word};
 use crate::detect::grids::{has_grid_run, looks_like_grid};
 use crate::detect::{Refusal, Request};
 use crate::error::{Error, ErrorCode};
@@ -27,10 +30,9 @@ use crate::grid::drawn::row_length;
 use crate::grid::tokens::trim;
 use crate::grid::{Notation, Spelling, Value};
 use crate::json::framing::{container_length, items};
-use crate::json::{Json, SyntaxError};
 use crate::lines::{Line, lines};
 use crate::text::quoted;
-use likeness::{FIRST_LINES, is_object_line, is_records, is_structure, opens_json};
+use likeness::{FIRST_LINES, is_object_line, is_records, is_sound_so_far, is_structure, opens_json};
 
 /// What the records stand in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +70,9 @@ pub(super) fn detect<'h>(head: Head<'h>, request: Request<'_>) -> Result<Option<
     }
     let Some(arrangement) = arrangement(head, records, spelling)? else { return Ok(None) };
 
-    let failure = above.iter().find(|line| reports_failure(line.text));
-    let titles = above.iter().take_while(|line| !reports_failure(line.text)).map(|line| trim(line.text)).collect();
+    let failure = above.iter().find(|line| is_failure_above_grids(line.text));
+    let titles =
+        above.iter().take_while(|line| !is_failure_above_grids(line.text)).map(|line| trim(line.text)).collect();
     let Arrangement::Document(container) = arrangement else {
         let body = failure.unwrap_or(&records[0]).start;
         return Ok(Some(TextLayout { records: RecordLayout::JsonLines, body, titles }));
@@ -118,7 +121,7 @@ fn arrangement(head: Head<'_>, records: &[Line<'_>], spelling: Spelling) -> Resu
     let value = FirstValue {
         text,
         is_on_one_line: length.is_some_and(|length| length <= first_line.len()),
-        has_syntax_error: matches!(Json::on_many_lines(text).value_end(0, 0), Err(SyntaxError::Expected(_))),
+        has_syntax_error: !is_sound_so_far(text),
         rest,
         is_followed: lines(rest).any(|line| !is_skipped_in_json(line.text, spelling)),
     };

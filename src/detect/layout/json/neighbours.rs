@@ -1,12 +1,14 @@
 //! What the other members of an object mean for the collections beside them.
 
 use super::Container;
-use super::likeness::{is_bare_grid, is_damaged_record, is_damaged_records, is_placeholder, obeys_rules, whole_grid};
+use super::classifier::{Classifier, Contents, Position};
+use super::likeness::{is_bare_grid, is_damaged_record, is_damaged_records, obeys_rules, whole_grid};
 use super::puzzles;
-use super::survey::{Contents, Position, Survey};
 use crate::detect::SAMPLE;
 use crate::detect::columns::Name;
-use crate::detect::failure::{is_failure_word, mentions_failure};
+use crate::detect::failure::{
+    is_failed_json_value, is_failure_member, is_failure_word, is_json_placeholder, mentions_failure,
+};
 use crate::grid::{Role, Spelling};
 use crate::json::framing::{items, leaves, members};
 
@@ -32,28 +34,28 @@ pub struct LooseGrids {
 }
 
 impl LooseGrids {
-    pub fn of(value: &[u8], name: &Name, is_grid: bool, survey: &Survey<'_>) -> LooseGrids {
+    pub fn of(value: &[u8], name: &Name, is_grid: bool, classifier: &Classifier<'_>) -> LooseGrids {
         // A list of counts or of seeds can have a grid's cells.
         let is_bare = |value: &[u8]| {
-            (value.starts_with(b"\"") && is_bare_grid(value, &survey.spellings[..1], true))
-                || whole_grid(value, &survey.spellings).is_some_and(|grid| obeys_rules(&grid))
+            (value.starts_with(b"\"") && is_bare_grid(value, &classifier.spellings[..1], true))
+                || whole_grid(value, &classifier.spellings).is_some_and(|grid| obeys_rules(&grid))
         };
-        let is_named_grid = is_grid && name.role().or(name.likely).is_some();
-        let is_damaged = is_damaged_record(value, survey.request.spelling());
+        let is_named_grid = is_grid && name.possible_role().is_some();
+        let is_damaged = is_damaged_record(value, classifier.request.spelling());
         let has_bare_grid = is_named_grid || is_damaged || leaves(value).iter().any(|leaf| is_bare(leaf.value));
-        LooseGrids { is_named_grid, is_grid, has_bare_grid, has_puzzle: puzzles::are_in(value, name, survey) }
+        LooseGrids { is_named_grid, is_grid, has_bare_grid, has_puzzle: puzzles::are_in(value, name, classifier) }
     }
 
-    pub fn beside(self, records_have_puzzles: bool, survey: &Survey<'_>) -> Neighbour {
-        let supplies_puzzle = self.has_puzzle && !records_have_puzzles && (self.is_grid || survey.is_score());
-        if self.is_named_grid || supplies_puzzle || (self.is_grid && survey.is_score()) {
+    pub fn beside(self, records_have_puzzles: bool, classifier: &Classifier<'_>) -> Neighbour {
+        let supplies_puzzle = self.has_puzzle && !records_have_puzzles && (self.is_grid || classifier.is_score());
+        if self.is_named_grid || supplies_puzzle || (self.is_grid && classifier.is_score()) {
             return Neighbour::Shared;
         }
         if self.has_bare_grid { Neighbour::Record } else { Neighbour::Title }
     }
 }
 
-impl Survey<'_> {
+impl Classifier<'_> {
     /// Whether the first records of a collection have puzzles of their own.
     pub fn has_puzzles(&self, collection: &[u8], name: &Name) -> bool {
         puzzles::are_in(collection, name, self)
@@ -66,7 +68,8 @@ impl Survey<'_> {
             return Contents::Collection(Container::Array);
         }
         // A log's settings may have `"output": null` or `"target": ""`.
-        let has_piece = members(value).any(|(key, value)| Name::of(key).role().is_some() && !is_placeholder(value));
+        let has_piece =
+            members(value).any(|(key, value)| Name::of(key).role().is_some() && !is_json_placeholder(value));
         let is_record = position != Position::Top && has_piece && is_damaged_record(value, self.request.spelling());
         if is_record { Contents::Record } else { Contents::Nothing }
     }
@@ -88,16 +91,21 @@ pub fn is_list_of_failures(key: &[u8], list: &[u8]) -> bool {
     let Some(inside) = list.strip_prefix(b"[") else { return false };
     let values = || items(inside).map(|(_, item)| item);
     let is_text = |item: &[u8]| item.starts_with(b"\"") || item == b"null";
-    let is_missing = |item: &[u8]| item == b"\"\"" || is_failure_word(item);
-    values().next().is_some() && (mentions_failure(key) || (values().all(is_text) && values().any(is_missing)))
+    values().next().is_some()
+        && (mentions_failure(key) || (values().all(is_text) && values().any(is_failed_json_value)))
 }
 
 /// The same for an object beside a keyed collection: `"failed": {"no9": 3}` or `"expert": {"1": "TODO"}`.
 pub fn is_object_of_failures(key: &[u8], object: &[u8]) -> bool {
     let has_ids = members(object).all(|(key, _)| key.iter().any(u8::is_ascii_digit));
-    let has_failed = |value: &[u8]| is_placeholder(value) || is_damaged_record(value, Spelling::default());
+    let has_failed = |value: &[u8]| is_json_placeholder(value) || is_damaged_record(value, Spelling::default());
     let are_all_failures = has_ids && members(object).all(|(_, value)| has_failed(value));
     members(object).next().is_some() && (mentions_failure(key) || are_all_failures)
+}
+
+/// Whether an item with no grid, in a list of groups, stands for one that failed: `{"pack": 2, "error": "timeout"}`.
+pub fn is_failed_group(item: &[u8]) -> bool {
+    is_failure_word(item) || members(item).any(|(key, value)| is_failure_member(key, value))
 }
 
 /// A member or an item that is a collection, or has some.
@@ -114,7 +122,7 @@ impl Sibling {
     }
 
     fn role(&self) -> Option<Role> {
-        self.name.role().or(self.name.likely)
+        self.name.possible_role()
     }
 
     /// Whether `answers` has the solutions or the predictions for this one's grids. Read apart, both could pass.

@@ -1,7 +1,7 @@
 //! Whether the records of a JSON text lie inside containers.
 
-use super::likeness::{FIRST_LINES, is_object_line, opens_json};
-use super::survey::{Contents, Position, Survey};
+use super::classifier::{Classifier, Contents, Position};
+use super::likeness::{FIRST_LINES, is_object_line, is_sound_so_far, opens_json};
 use crate::detect::Request;
 use crate::detect::columns::Name;
 use crate::detect::layout::head::{Extent, Head};
@@ -9,7 +9,6 @@ use crate::detect::layout::skipped_lines::is_skipped_in_json;
 use crate::error::RECORD_LIMIT;
 use crate::grid::tokens::trim;
 use crate::json::framing::{container_length, item_end};
-use crate::json::{Json, SyntaxError};
 use crate::lines::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,18 +33,18 @@ pub fn nesting(head: Head<'_>, request: Request<'_>) -> Option<Nesting> {
     // A value that is nested too deep has no end here, and its reader names the limit.
     let end = container_length(text).unwrap_or(None);
     let (first, rest) = text.split_at(end.unwrap_or(text.len()));
-    let survey = Survey::new(request);
+    let classifier = Classifier::new(request);
     if lines(rest).any(|line| !is_skipped_in_json(line.text, request.spelling())) {
-        return Some(if starts_with_group(text, &survey) { Nesting::Groups } else { Nesting::Flat });
+        return Some(if starts_with_group(text, &classifier) { Nesting::Groups } else { Nesting::Flat });
     }
     if end.is_none() && has_cut_first_line(text) {
         return Some(Nesting::Flat);
     }
     let may_grow = matches!(head.extent, Extent::Partial | Extent::Stalled);
-    let contents = survey.contents(first, &Name::default(), Position::Top);
+    let contents = classifier.contents(first, &Name::default(), Position::Top);
     if text.starts_with(b"[") {
         // NumPy prints a stack of grids with brackets, but with no commas.
-        if contents == Contents::Containers && is_sound(first) {
+        if contents == Contents::Containers && is_sound_so_far(first) {
             return Some(Nesting::Document);
         }
         let is_in_first_item = contents == Contents::Nothing && end.is_none() && !has_whole_item(text);
@@ -62,24 +61,19 @@ pub fn nesting(head: Head<'_>, request: Request<'_>) -> Option<Nesting> {
 }
 
 /// Whether the first of the objects in `text` that has grids is a group. A pack before it may be empty.
-fn starts_with_group(mut text: &[u8], survey: &Survey<'_>) -> bool {
+fn starts_with_group(mut text: &[u8], classifier: &Classifier<'_>) -> bool {
     for _ in 0..FIRST_LINES {
         let Ok(Some(length)) = container_length(text) else { return false };
         let (value, rest) = text.split_at(length);
-        if !value.starts_with(b"{") || !is_sound(value) {
+        if !value.starts_with(b"{") || !is_sound_so_far(value) {
             return false;
         }
-        match survey.contents(value, &Name::default(), Position::Item) {
+        match classifier.contents(value, &Name::default(), Position::Item) {
             Contents::Nothing => text = rest.trim_ascii_start(),
             contents => return contents.has_collections(),
         }
     }
     false
-}
-
-/// Whether `value` is valid JSON as far as it goes.
-fn is_sound(value: &[u8]) -> bool {
-    !matches!(Json::on_many_lines(value).value_end(0, 0), Err(SyntaxError::Expected(_)))
 }
 
 fn has_whole_item(text: &[u8]) -> bool {

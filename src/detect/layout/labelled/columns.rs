@@ -4,7 +4,7 @@ use super::items::{Content, GridName, Item};
 use super::names::{Frame, Label, Sign, stem};
 use crate::detect::Request;
 use crate::detect::columns::Name;
-use crate::detect::layout::turns::{is_answer_to, is_puzzle};
+use crate::detect::layout::turns::{has_blanks, is_answer_to};
 use crate::grid::Value;
 
 /// One record has no more grids than this, if no name comes again to show where it ends.
@@ -63,10 +63,10 @@ pub fn has_meaning(name: &[u8], request: Request<'_>) -> bool {
 
 /// `start = "0043…"` and `end = "8643…"` are one record, but `easy = "0043…"` and `hard = "1002…"` are two.
 fn is_one_record(items: &[Item<'_>], request: Request<'_>) -> bool {
-    let has_blanks =
-        |item: &&Item<'_>| matches!(&item.content, Content::Grid(grid) if is_puzzle(grid.value(), request.spelling()));
+    let is_puzzle =
+        |item: &&Item<'_>| matches!(&item.content, Content::Grid(grid) if has_blanks(grid.value(), request.spelling()));
     let has_role = |item: &Item<'_>| item.name.is_some_and(|name| request.knows(name.text));
-    let puzzles = items.iter().filter(has_blanks).count();
+    let puzzles = items.iter().filter(is_puzzle).count();
     (2..=MOST_IN_ONLY_RECORD).contains(&items.len())
         && items.iter().all(|item| item.name.is_some())
         && (puzzles == 1 || (puzzles == 0 && items.iter().any(has_role)))

@@ -1,9 +1,10 @@
 //! Comments, in the few forms that most languages share.
 
 use crate::detect::grids::has_grid_run;
-use crate::detect::layout::skipped_lines::{has_nul_run, has_swallowed_record, is_comment};
+use crate::detect::layout::damage::{has_nul_run, has_swallowed_record};
+use crate::detect::layout::skipped_lines::is_comment;
 use crate::grid::{BoxShape, Spelling};
-use crate::lines::line_at;
+use crate::lines::{last_line_start, line_at};
 
 /// A comment beside a grid's row is no longer than this.
 const LONGEST_BESIDE_ROW: usize = 300;
@@ -65,7 +66,7 @@ pub fn after_comments(mut text: &[u8]) -> &[u8] {
 pub fn before_comments(mut text: &[u8]) -> &[u8] {
     loop {
         text = text.trim_ascii_end();
-        let start = memchr::memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1);
+        let start = last_line_start(text);
         let length = start + without_last_comment(&text[start..]).len();
         if length == text.len() {
             return text;

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::comments::comment_length;
-use super::tokens::{Kind, Token, cell_text, token_at};
+use super::tokens::{Token, TokenKind, cell_text, token_at};
 use crate::detect::grids::{FEWEST_CLUES, has_few_repeats};
 use crate::grid::tokens::characters;
 use crate::grid::{Blank, BoxShape, Notation, STRAY, Spelling, Value, is_cell, join_cells};
@@ -20,12 +20,12 @@ pub struct Spelled<'t> {
     notation: Notation,
     /// How many cells it has.
     pub length: usize,
-    pub form: Form,
+    pub division: Division,
 }
 
 /// How a grid is cut up, which tells how many of the bullets or tags before it are its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum Division {
     String,
     /// Separate cells, with nothing between its rows.
     Flat,
@@ -92,7 +92,7 @@ impl Gap {
     }
 }
 
-/// Reads stretches from one text. It keeps its room between them.
+/// Reads stretches from one text. It reuses its buffers for each.
 pub struct Gatherer<'t> {
     spelling: Spelling,
     /// The first cells of the stretch.
@@ -109,7 +109,7 @@ impl<'t> Gatherer<'t> {
     /// The stretch that starts with `first`, a token that has cells.
     pub fn stretch(&mut self, text: &'t [u8], first: Token) -> Stretch<'t> {
         let shape = self.spelling.shape;
-        if first.kind == Kind::Symbols && first.end - first.start + shape.side() > shape.cells() {
+        if first.kind == TokenKind::Symbols && first.end - first.start + shape.side() > shape.cells() {
             return self.one_token(text, first);
         }
         self.cells.clear();
@@ -152,15 +152,15 @@ impl<'t> Gatherer<'t> {
         if !has_rows && last.is_one_token {
             return self.one_token(text, first);
         }
-        let form = match last.cells {
-            _ if !has_rows => Form::Flat,
-            1 if first_gap.is_none() => Form::Cells,
-            _ => Form::Rows,
+        let division = match last.cells {
+            _ if !has_rows => Division::Flat,
+            1 if first_gap.is_none() => Division::Cells,
+            _ => Division::Rows,
         };
         // Nine lines such as `id: 100200300` are rows only if they look like Sudoku.
         let are_labelled_numbers = last.is_one_token && first_gap.is_some_and(|gap| gap.has_words && gap.has_sign);
         let is_grid = (!are_labelled_numbers && self.has_size_of_grid(count)) || self.is_piece();
-        Stretch { end, grid: is_grid.then(|| self.spell(count, form)) }
+        Stretch { end, grid: is_grid.then(|| self.spell(count, division)) }
     }
 
     /// A grid as one string, which is the usual way.
@@ -170,13 +170,15 @@ impl<'t> Gatherer<'t> {
         let word = without_markup(&text[token.start..end], shape);
         // Sixteen digits are a 4x4 grid only if they go no higher than 4.
         let is_long = shape.side() > 6 && 2 * word.len() + 1 >= shape.cells();
-        let is_grid = word.iter().any(u8::is_ascii_alphanumeric) && is_long || {
+        let mut is_grid = is_long && word.iter().any(u8::is_ascii_alphanumeric);
+        if !is_grid {
             self.cells.clear();
             self.cells.extend(characters(word).take(2 * shape.cells()));
             self.rows.clear();
-            self.has_size_of_grid(word.len()) || self.is_piece()
-        };
-        let grid = Spelled { text: word.into(), notation: Notation::Text, length: word.len(), form: Form::String };
+            is_grid = self.has_size_of_grid(word.len()) || self.is_piece();
+        }
+        let grid =
+            Spelled { text: word.into(), notation: Notation::Text, length: word.len(), division: Division::String };
         Stretch { end, grid: is_grid.then_some(grid) }
     }
 
@@ -191,10 +193,10 @@ impl<'t> Gatherer<'t> {
                 }
             };
             match token.kind {
-                Kind::Cell => add(cell_text(&text[token.start..token.end])),
+                TokenKind::Cell => add(cell_text(&text[token.start..token.end])),
                 _ => characters(&text[token.start..token.end]).for_each(add),
             }
-            let is_one_token = matches!(token.kind, Kind::Symbols | Kind::Rule | Kind::Word);
+            let is_one_token = matches!(token.kind, TokenKind::Symbols | TokenKind::Rule | TokenKind::Word);
             match next_in_segment(text, token.end, shape) {
                 Some(next) if !is_one_token => token = next,
                 _ => return Segment { end: token.end, cells: count, is_one_token },
@@ -215,27 +217,29 @@ impl<'t> Gatherer<'t> {
             }
             let token = token_at(text, at, shape)?;
             match token.kind {
-                Kind::Cell | Kind::Box | Kind::Symbols => return Some((gap, token)),
-                Kind::Rule if self.is_row_of_dashes(text, token) => return Some((gap, token)),
+                TokenKind::Cell | TokenKind::Box | TokenKind::Symbols => return Some((gap, token)),
+                TokenKind::Rule if self.is_row_of_dashes(text, token) => return Some((gap, token)),
                 // `"5307"` where the next row should be is that row.
-                Kind::Word if first_gap.is_some_and(|first| first.look == gap.look) && is_short_row(text, token) => {
+                TokenKind::Word
+                    if first_gap.is_some_and(|first| first.look == gap.look) && is_short_row(text, token) =>
+                {
                     return Some((gap, token));
                 }
-                Kind::Space if is_line_empty => gap.indent = token.end - at,
-                Kind::Space => {}
-                Kind::LineEnd => (gap.has_blank_line, gap.indent) = (gap.has_blank_line || is_line_empty, 0),
-                Kind::Bullet if gap.look == Gap::BULLET => {}
-                Kind::Bullet => gap.add(b'-'),
-                Kind::Mark if text[at] == b',' => gap.add(b','),
+                TokenKind::Space if is_line_empty => gap.indent = token.end - at,
+                TokenKind::Space => {}
+                TokenKind::LineEnd => (gap.has_blank_line, gap.indent) = (gap.has_blank_line || is_line_empty, 0),
+                TokenKind::Bullet if gap.look == Gap::BULLET => {}
+                TokenKind::Bullet => gap.add(b'-'),
+                TokenKind::Mark if text[at] == b',' => gap.add(b','),
                 _ if !is_in_grid => return None,
-                Kind::Rule => gap.add(b'_'),
-                Kind::Mark => gap.add(text[at]),
-                Kind::Word => {
+                TokenKind::Rule => gap.add(b'_'),
+                TokenKind::Mark => gap.add(text[at]),
+                TokenKind::Word => {
                     gap.has_words = true;
                     gap.add(b'a');
                 }
             }
-            is_line_empty = token.kind == Kind::LineEnd || (is_line_empty && text[at] == b' ');
+            is_line_empty = token.kind == TokenKind::LineEnd || (is_line_empty && text[at] == b' ');
             at = token.end;
         }
         None
@@ -285,16 +289,16 @@ impl<'t> Gatherer<'t> {
         clues >= 3 && !values.is_sorted() && (0..shape.side()).any(is_piece_from)
     }
 
-    fn spell(&self, length: usize, form: Form) -> Spelled<'t> {
+    fn spell(&self, length: usize, division: Division) -> Spelled<'t> {
         let (side, mut text) = (self.spelling.shape.side(), Vec::new());
         let has_even_rows = self.rows.len() == 1 || self.rows.iter().all(|row| row.is_multiple_of(side));
         if has_even_rows {
             let notation = join_cells(self.cells.iter().copied(), &mut text);
-            return Spelled { text: text.into(), notation, length, form };
+            return Spelled { text: text.into(), notation, length, division };
         }
         let mut cells = self.cells.iter().map(|&cell| if cell.is_empty() { b"." } else { cell });
         let rows = self.rows.iter().map(|&row| cells.by_ref().take(row).collect::<Vec<_>>().join(&b' '));
-        Spelled { text: rows.collect::<Vec<_>>().join(&b'\n').into(), notation: Notation::Rows, length, form }
+        Spelled { text: rows.collect::<Vec<_>>().join(&b'\n').into(), notation: Notation::Rows, length, division }
     }
 }
 
@@ -304,10 +308,12 @@ fn next_in_segment(text: &[u8], mut at: usize, shape: BoxShape) -> Option<Token>
     loop {
         let token = token_at(text, at, shape)?;
         match token.kind {
-            Kind::Cell | Kind::Box => return Some(token),
-            Kind::Space => {}
-            Kind::Mark if text[at] == b',' && !has_comma => has_comma = true,
-            Kind::Mark | Kind::Word if is_stray_cell(text, token) => return Some(Token { kind: Kind::Cell, ..token }),
+            TokenKind::Cell | TokenKind::Box => return Some(token),
+            TokenKind::Space => {}
+            TokenKind::Mark if text[at] == b',' && !has_comma => has_comma = true,
+            TokenKind::Mark | TokenKind::Word if is_stray_cell(text, token) => {
+                return Some(Token { kind: TokenKind::Cell, ..token });
+            }
             _ => return None,
         }
         at = token.end;
@@ -347,9 +353,10 @@ fn is_next_row(gap: Gap, first_gap: Option<Gap>, [last, next]: [Segment; 2], cou
     }
     let Some(first_gap) = first_gap else {
         let is_balanced = gap.opens == 0 && gap.quotes.is_multiple_of(2) && last.is_one_token == next.is_one_token;
-        let fits = match gap.has_words {
-            true => last.cells == side && next.cells == side,
-            false => (is_rows(last) && is_rows(next)) || (gap.has_plus && next.is_one_token),
+        let fits = if gap.has_words {
+            last.cells == side && next.cells == side
+        } else {
+            (is_rows(last) && is_rows(next)) || (gap.has_plus && next.is_one_token)
         };
         return is_balanced && fits;
     };
@@ -377,7 +384,7 @@ fn end_of_broken_string(text: &[u8], first: Token, shape: BoxShape) -> usize {
         return first.end;
     }
     match token_at(text, first.end + 1, shape) {
-        Some(next) if next.kind == Kind::Symbols && next.end - first.start <= shape.cells() + 1 => next.end,
+        Some(next) if next.kind == TokenKind::Symbols && next.end - first.start <= shape.cells() + 1 => next.end,
         _ => first.end,
     }
 }

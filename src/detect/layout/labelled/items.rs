@@ -6,16 +6,20 @@
 use std::ops::Range;
 
 use super::comments::{is_comment_line, is_damaged_comment};
-use super::grids::{Form, Gatherer, Spelled};
-use super::lost::{self, Vacancy, closing_tag_length, is_placeholder, tells_of_failure};
+use super::grids::{Division, Gatherer, Spelled};
+use super::lost::{self, Vacancy, closing_tag_length};
 use super::names::{self, Frame, Label, REACH, Sign, stem};
-use super::tokens::{Kind, Token, token_at};
-use crate::detect::layout::skipped_lines::has_nul_run;
+use super::tokens::{Token, TokenKind, token_at};
+use crate::detect::failure::{is_failure_in_log, is_placeholder};
+use crate::detect::layout::damage::has_nul_run;
 use crate::grid::{Spelling, Value, is_cell};
 use crate::lines::line_at;
 
 /// No integer of 64 bits has more digits.
 const LONGEST_NUMBER: usize = 20;
+
+/// A longer line is searched for grids even if it starts as a comment does.
+const LONGEST_COMMENT: usize = 1 << 20;
 
 /// Where a text should have grids, as its start shows.
 #[derive(Clone, Default)]
@@ -126,20 +130,22 @@ impl<'t, 'e> Items<'t, 'e> {
                         continue;
                     }
                     LineKind::Failure(line) => {
-                        let failure = bare_item(line.clone(), Content::Failure(&text[line]));
+                        let failure = unnamed_item(line.clone(), Content::Failure(&text[line]));
                         return Some(awaited.map_or(failure, |awaited| self.lost(text, awaited)));
                     }
                     LineKind::Lost(value) if awaited.as_ref().is_none_or(|awaited| awaited.name.is_none()) => {
-                        return Some(bare_item(at..value.end, Content::Lost(&text[value])));
+                        return Some(unnamed_item(at..value.end, Content::Lost(&text[value])));
                     }
                     LineKind::Lost(_) | LineKind::Other => {}
                 }
             }
-            let is_overdue = awaited.as_ref().is_some_and(|awaited| at > awaited.vacancy.value.start + REACH);
-            let Some(token) = token_at(text, at, self.spelling.shape).filter(|_| !is_overdue) else {
+            if let Some(overdue) = awaited.take_if(|awaited| at > awaited.vacancy.value.start + REACH) {
+                return Some(self.lost(text, overdue));
+            }
+            let Some(token) = token_at(text, at, self.spelling.shape) else {
                 return awaited.map(|awaited| self.lost(text, awaited));
             };
-            (at, starts_line) = (token.end, token.kind == Kind::LineEnd);
+            (at, starts_line) = (token.end, token.kind == TokenKind::LineEnd);
             if token.has_cells() {
                 let stretch = self.gatherer.stretch(text, token);
                 at = stretch.end;
@@ -159,7 +165,7 @@ impl<'t, 'e> Items<'t, 'e> {
             } else if text[token.start] == 0 {
                 at = token.start + text[token.start..].iter().take_while(|&&byte| byte == 0).count();
                 if has_nul_run(&text[token.start..at]) {
-                    return Some(bare_item(token.start..at, Content::Failure(&text[token.start..at])));
+                    return Some(unnamed_item(token.start..at, Content::Failure(&text[token.start..at])));
                 }
             }
         }
@@ -177,7 +183,7 @@ impl<'t, 'e> Items<'t, 'e> {
         if may_be_comment && is_comment_line(line.text, self.spelling) {
             return LineKind::Comment { next: line.next };
         }
-        let is_failure = self.expected.may_be_log && tells_of_failure(line.text) && !self.has_grid(line.text);
+        let is_failure = self.expected.may_be_log && is_failure_in_log(line.text) && !self.has_grid(line.text);
         if is_failure || (may_be_comment && is_damaged_comment(line.text, self.spelling)) {
             return LineKind::Failure(start..start + line.text.len());
         }
@@ -207,7 +213,7 @@ impl<'t, 'e> Items<'t, 'e> {
     fn awaited_after(&self, text: &'t [u8], token: Token) -> Option<Awaited<'t>> {
         let is_sign = match text[token.start..] {
             [b':', b':' | b'=' | b'/', ..] | [b'=', b'=' | b'>', ..] => false,
-            [first, ..] => token.kind == Kind::Mark && b":=>".contains(&first),
+            [first, ..] => token.kind == TokenKind::Mark && b":=>".contains(&first),
             [] => false,
         };
         if !is_sign || self.expected.names.is_empty() {
@@ -230,7 +236,7 @@ impl<'t, 'e> Items<'t, 'e> {
     /// The item whose cells are at `cells`. `None` for a long number under a name of its own, such as a seed.
     fn grid_item(&self, text: &'t [u8], cells: Range<usize>, grid: Spelled<'t>) -> Option<Item<'t>> {
         let ends = ends_of_closers(text, cells.end);
-        let lead = names::lead(&text[..cells.start], ends.len() - 1, grid.form);
+        let lead = names::lead(&text[..cells.start], ends.len() - 1, grid.division);
         let is_known = |name: Label<'_>| self.expected.names.iter().any(|known| known.is_name_of(name));
         let may_be_number = grid.length <= LONGEST_NUMBER && grid.length < self.spelling.shape.cells();
         if may_be_number && lead.name.is_some_and(|name| !is_known(name)) {
@@ -242,7 +248,7 @@ impl<'t, 'e> Items<'t, 'e> {
         }
         let start = lead.name.map_or(lead.start, |name| name.start.min(lead.start));
         let (name, list, frame) = (lead.name, lead.list, lead.frame);
-        Some(Item { name, list, frame, value_start: cells.start, ..bare_item(start..end, Content::Grid(grid)) })
+        Some(Item { name, list, frame, value_start: cells.start, ..unnamed_item(start..end, Content::Grid(grid)) })
     }
 
     /// `item`, or else the place before it that lacks its grid.
@@ -251,7 +257,7 @@ impl<'t, 'e> Items<'t, 'e> {
             let previous = lost::previous_item(&text[..item.place.start], item.frame);
             return match previous.filter(|previous| item.name.is_none() && self.should_be_grid(text, previous)) {
                 Some(Vacancy { value, end }) => {
-                    Item { needs_rest: true, ..bare_item(value.start..end, Content::Lost(&text[value])) }
+                    Item { needs_rest: true, ..unnamed_item(value.start..end, Content::Lost(&text[value])) }
                 }
                 None => item,
             };
@@ -272,7 +278,10 @@ impl<'t, 'e> Items<'t, 'e> {
             // The text may be cut before this item, so it must fare as if nothing were awaited.
             return self.settle(text, item, None);
         }
-        if let Some(name) = awaited.name.filter(|_| is_inside && item.name.is_none()) {
+        if is_inside
+            && item.name.is_none()
+            && let Some(name) = awaited.name
+        {
             (item.name, item.place.start) = (Some(name), name.start);
             return item;
         }
@@ -287,15 +296,12 @@ impl<'t, 'e> Items<'t, 'e> {
         let (is_quoted, value) = (vacancy.end > vacancy.value.end, &text[vacancy.value]);
         let is_words = !value.is_empty() && value.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b' ');
         let is_whole = is_quoted || (is_words && matches!(text.get(vacancy.end), Some(b'\n' | b'\r')));
-        let item = Item { needs_rest: !is_whole, ..bare_item(start..vacancy.end, Content::Lost(value)) };
+        let item = Item { needs_rest: !is_whole, ..unnamed_item(start..vacancy.end, Content::Lost(value)) };
         Item { name, frame, follows_previous: name.is_none(), ..item }
     }
 }
 
-/// A longer line is searched for grids even if it starts as a comment does.
-const LONGEST_COMMENT: usize = 1 << 20;
-
-fn bare_item(place: Range<usize>, content: Content<'_>) -> Item<'_> {
+fn unnamed_item(place: Range<usize>, content: Content<'_>) -> Item<'_> {
     Item {
         value_start: place.start,
         place,
@@ -313,7 +319,7 @@ fn has_further_cells(text: &[u8], string: &Vacancy, item: &Item<'_>) -> bool {
     let Content::Grid(grid) = &item.content else { return false };
     let value = &text[string.value.clone()];
     string.end > string.value.end
-        && grid.form == Form::String
+        && grid.division == Division::String
         && string.value.contains(&item.value_start)
         && value.iter().all(|&byte| is_cell(byte) || b" ,".contains(&byte))
         && (grid.length + 1..2 * grid.length).contains(&value.iter().filter(|&&byte| is_cell(byte)).count())

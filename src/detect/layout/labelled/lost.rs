@@ -1,21 +1,14 @@
-//! The places where a grid should stand and does not: after its name, among the items of its list, or in a log.
+//! The places where a grid should stand and does not: after its name, among the items of its list, or on a line like
+//! those with grids.
 
 use std::ops::Range;
 
 use super::comments::{after_comments, before_comments};
 use super::names::{Frame, Label, REACH, ROW_TAGS, Sign};
-use crate::detect::failure::{is_failure_word, is_null_word, mentions_failure};
+use crate::detect::failure::is_placeholder;
 use crate::detect::grids::is_digit_or_dot;
+use crate::lines::last_line_start;
 use crate::text::is_among;
-
-/// What people and programs write where they have no grid.
-pub fn is_placeholder(value: &[u8]) -> bool {
-    let value = value.trim_ascii();
-    value.is_empty()
-        || is_failure_word(value)
-        || is_null_word(value)
-        || is_among(value, &["todo", "tbd", "nil", "undefined"])
-}
 
 /// A value that is no grid.
 pub struct Vacancy {
@@ -47,9 +40,9 @@ pub fn is_code(text: &[u8], name: Label<'_>, start: usize) -> bool {
     if name.sign == Sign::Tag {
         // `<puzzle>` holds other elements.
         let next = after[..after.len().min(REACH)].trim_ascii_start();
-        let Some(tag) = next.strip_prefix(b"<").filter(|_| value.is_empty()) else { return false };
+        let Some(tag) = next.strip_prefix(b"<") else { return false };
         let tag = tag.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
-        return !tag.is_empty() && !is_among(tag, &ROW_TAGS);
+        return value.is_empty() && !tag.is_empty() && !is_among(tag, &ROW_TAGS);
     }
     let is_quoted = vacancy.end > vacancy.value.end;
     if is_quoted || is_placeholder(value) {
@@ -101,15 +94,14 @@ pub fn next_item(text: &[u8], frame: Frame<'_>) -> Option<Vacancy> {
         Frame::Quote(opener) | Frame::Bracket(opener) => {
             let rest = after_comments(near.trim_ascii_start().strip_prefix(b",")?);
             let mut item = value_at(text, start_of(rest));
+            let has_same_frame = rest.first() == Some(&opener);
             // `null]` is the last item.
-            if let Some(closer) =
-                memchr::memchr(b']', &text[item.value.clone()]).filter(|_| rest.first() != Some(&opener))
-            {
+            if !has_same_frame && let Some(closer) = memchr::memchr(b']', &text[item.value.clone()]) {
                 item.end = item.value.start + closer;
                 item.value.end = item.end;
             }
             let is_word = !item.value.is_empty() && is_placeholder(&text[item.value.clone()]);
-            (rest.first() == Some(&opener) || is_word).then_some(item)
+            (has_same_frame || is_word).then_some(item)
         }
         Frame::Bullet(bullet) => {
             let line = &near[memchr::memchr2(b'\n', b'\r', near)?..];
@@ -164,7 +156,7 @@ pub fn previous_item(before: &[u8], frame: Frame<'_>) -> Option<Vacancy> {
         Frame::Bullet(bullet) => {
             let line_end = memchr::memrchr2(b'\n', b'\r', near)?;
             let above = near[..line_end].trim_ascii_end();
-            let start = memchr::memrchr2(b'\n', b'\r', above).map_or(0, |end| end + 1);
+            let start = last_line_start(above);
             let rest = above[start..].strip_prefix(bullet)?;
             let is_item = rest.first().is_none_or(u8::is_ascii_whitespace);
             is_item.then(|| Vacancy { end: reach + above.len(), ..value_at(before, reach + above.len() - rest.len()) })
@@ -178,46 +170,12 @@ pub fn previous_item(before: &[u8], frame: Frame<'_>) -> Option<Vacancy> {
 
 /// Where the bracket opens that closes at the end of `text`.
 fn start_of_list(text: &[u8]) -> Option<usize> {
-    text.last().filter(|last| b"])}".contains(last))?;
+    if !matches!(text.last(), Some(b']' | b')' | b'}')) {
+        return None;
+    }
     let mut depth = 0;
     text.iter().rposition(|byte| {
         depth += i32::from(b"])}".contains(byte)) - i32::from(b"[({".contains(byte));
         depth == 0
     })
-}
-
-/// Whether a line of a log is what a solver printed in place of a grid: `Segmentation fault`, `Error: no memory` or
-/// `status: timeout`. It may start with a time. `errors: 0` and `difficulty: impossible` are not, and nor is a long sentence.
-pub fn tells_of_failure(line: &[u8]) -> bool {
-    const LONGEST_SENTENCE: usize = 60;
-    if starts_with_framed_failure(line) {
-        return true;
-    }
-    let (time, line) = line.split_at(line.iter().take_while(|byte| b"0123456789[]:.,-/ ".contains(byte)).count());
-    if !(time.is_empty() || time.contains(&b':')) || !line.first().is_some_and(u8::is_ascii_alphabetic) {
-        return false;
-    }
-    let Some(colon) = line.iter().take(LONGEST_SENTENCE).position(|byte| b":=".contains(byte)) else {
-        return line.len() <= LONGEST_SENTENCE
-            && !line.starts_with(b"import ")
-            && (mentions_failure(line) || is_failure_word(line));
-    };
-    let (key, value) = (&line[..colon], line[colon + 1..].trim_ascii());
-    if is_among(key.trim_ascii(), &["status", "outcome"]) {
-        return is_failure_word(value) && !is_among(value, &["none", "null"]);
-    }
-    // The numbers in `panicked at main.rs:3:5:` are a place, and count nothing.
-    let is_figure = value.first().is_some_and(u8::is_ascii_digit) && !value.ends_with(b":");
-    let denies = is_among(value, &["false", "no", "none", "null", "[]", "\"\"", "-"]);
-    line[colon] == b':' && !is_figure && !denies && mentions_failure(key)
-}
-
-/// `[ERROR] solver crashed`, `(No solution)` or `*** timed out ***`. `[null]` is a list.
-fn starts_with_framed_failure(line: &[u8]) -> bool {
-    let frame = line.iter().take_while(|byte| b"[(<*!".contains(byte)).count();
-    let inside = &line[frame..];
-    let length = inside.iter().take_while(|byte| byte.is_ascii_alphabetic() || **byte == b' ').count();
-    let (words, after) = (inside[..length].trim_ascii(), inside.get(length));
-    let is_framed = frame > 0 && after.is_some_and(|byte| b"])>*!".contains(byte));
-    is_framed && is_failure_word(words) && !is_among(words, &["none", "null", "nan"])
 }

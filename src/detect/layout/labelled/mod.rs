@@ -21,17 +21,18 @@ pub(crate) use records::{Part, Records};
 pub(super) use signs::Signs;
 
 use super::head::{Extent, Head};
-use super::turns::{are_in_turn, is_puzzle, may_be_in_turn};
+use super::turns::{are_in_turn, has_blanks, may_be_in_turn};
 use super::{RecordLayout, TextLayout};
 use crate::detect::columns::Name;
 use crate::detect::size::commonest;
 use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::{Error, ErrorCode};
 use crate::grid::{Role, Spelling};
+use crate::lines::last_line_start;
 use crate::setting::Setting;
 use crate::text::quoted;
 use columns::{GridNames, has_meaning};
-use grids::Form;
+use grids::Division;
 use items::{Expectations, Items};
 use names::{Frame, Label};
 
@@ -59,8 +60,8 @@ impl LabelledLayout {
     /// The error if `item` opens a list of solutions that stands apart from their puzzles. Neither would be checked
     /// against the other.
     pub fn unpaired_list(&self, item: &Item<'_>) -> Option<Error> {
-        let (list, setting) =
-            (item.list.or(item.name).filter(|list| is_list_of_solutions(*list))?, self.lists_need.as_ref()?);
+        let setting = self.lists_need.as_ref()?;
+        let list = item.list.or(item.name).filter(|list| is_list_of_solutions(*list))?;
         let message = format!(
             "{} has solutions in a list of their own, so they cannot be checked against their puzzles; put each \
              solution beside its puzzle, or check the clues of every grid with {setting}",
@@ -82,7 +83,7 @@ fn has_puzzles(grids: &[Item<'_>], spelling: Spelling) -> bool {
     let (mut puzzles, mut is_among_solutions) = (0, false);
     for grid in grids {
         is_among_solutions = grid.list.or(grid.name).map_or(is_among_solutions, is_list_of_solutions);
-        puzzles += usize::from(!is_among_solutions && grid.value().is_some_and(|value| is_puzzle(value, spelling)));
+        puzzles += usize::from(!is_among_solutions && grid.value().is_some_and(|value| has_blanks(value, spelling)));
     }
     3 * puzzles >= grids.len()
 }
@@ -129,11 +130,12 @@ pub(super) fn detect<'h>(head: Head<'h>, signs: &Signs, request: Request<'_>) ->
     }
     let first = items.first().unwrap_or(first_grid);
     let first = first.list.map_or(first.place.start, |list| list.start.min(first.place.start));
-    let body = memchr::memrchr2(b'\n', b'\r', &head.text[..first]).map_or(0, |end| end + 1);
+    let body = last_line_start(&head.text[..first]);
     Ok(TextLayout { records: RecordLayout::Labelled(Box::new(layout)), body, titles: Vec::new() })
 }
 
-/// In `Level("easy", "0043…")`, the string beside a grid is no lost one. `items` takes every such string for one.
+/// Whether the text's lists have nothing but grids, so that any other string in one is a lost grid. In
+/// `Level("easy", "0043…")` it is not. `items` were found on the assumption that they do.
 fn has_pure_lists(items: &[Item<'_>]) -> bool {
     let unnamed = || items.iter().filter(|item| item.name.is_none());
     let grids = unnamed().filter(|item| matches!(item.content, Content::Grid(_))).count();
@@ -147,7 +149,7 @@ fn usual_line_start(text: &[u8], grids: &[Item<'_>]) -> Option<Vec<u8>> {
     for item in grids {
         let before = &text[std::mem::replace(&mut last_end, item.place.end)..item.value_start];
         let Some(line_end) = memchr::memrchr2(b'\n', b'\r', before) else { continue };
-        let is_string = matches!(&item.content, Content::Grid(grid) if grid.form == Form::String);
+        let is_string = matches!(&item.content, Content::Grid(grid) if grid.division == Division::String);
         let start: Vec<u8> = before[line_end + 1..].iter().copied().filter(|byte| !byte.is_ascii_digit()).collect();
         let is_frame = item.frame != Frame::None
             && before[line_end + 1..].trim_ascii_start().len() <= item.value_start - item.place.start;
@@ -155,7 +157,7 @@ fn usual_line_start(text: &[u8], grids: &[Item<'_>]) -> Option<Vec<u8>> {
     }
     let usual = commonest(&starts.iter().collect::<Vec<_>>())?;
     let count = starts.iter().filter(|start| *start == usual).count();
-    usual.clone().filter(|_| count > 1 && 2 * count > starts.len())
+    if count > 1 && 2 * count > starts.len() { usual.clone() } else { None }
 }
 
 /// The one name that its grids have, or that of their list if it says what they are.

@@ -1,9 +1,10 @@
 //! Reads backwards from a grid to its name: a key, an attribute, a tag or a label.
 
 use super::comments::without_last_comment;
-use super::grids::Form;
+use super::grids::Division;
 use crate::detect::columns::Meaning;
 use crate::detect::layout::skipped_lines::is_fence;
+use crate::lines::last_line_start;
 use crate::text::is_among;
 
 /// How far before a grid its name may start.
@@ -58,9 +59,9 @@ pub struct Lead<'t> {
 }
 
 /// `before` is the text up to the grid's first cell, and `closers` is how many brackets close after its last.
-pub fn lead<'t>(before: &'t [u8], closers: usize, form: Form) -> Lead<'t> {
+pub fn lead<'t>(before: &'t [u8], closers: usize, division: Division) -> Lead<'t> {
     let reach = before.len().saturating_sub(REACH);
-    let mut lead = lead_within(&before[reach..], closers, form);
+    let mut lead = lead_within(&before[reach..], closers, division);
     lead.start += reach;
     for label in [&mut lead.name, &mut lead.list].into_iter().flatten() {
         label.start += reach;
@@ -68,15 +69,15 @@ pub fn lead<'t>(before: &'t [u8], closers: usize, form: Form) -> Lead<'t> {
     lead
 }
 
-fn lead_within(before: &[u8], closers: usize, form: Form) -> Lead<'_> {
+fn lead_within(before: &[u8], closers: usize, division: Division) -> Lead<'_> {
     let mut lead = Lead { start: before.len(), name: None, list: None, frame: Frame::None, brackets: 0 };
     let mut text = without_space(before);
     if let Some((quote, rest)) = opening_quote(text, before.len() - text.len()) {
         (lead.frame, lead.start, text) = (Frame::Quote(quote), rest.len(), without_space(rest));
     }
     // The first row has a bullet of its own, and so has the first cell if each has a line.
-    let (mut is_in_list, has_rows) = (false, matches!(form, Form::Rows | Form::Cells));
-    let mut own_bullets = usize::from(has_rows) + usize::from(form == Form::Cells);
+    let (mut is_in_list, has_rows) = (false, matches!(division, Division::Rows | Division::Cells));
+    let mut own_bullets = usize::from(has_rows) + usize::from(division == Division::Cells);
     loop {
         if let [rest @ .., bracket @ (b'[' | b'(' | b'{')] = text {
             is_in_list |= lead.brackets == closers;
@@ -88,7 +89,7 @@ fn lead_within(before: &[u8], closers: usize, form: Form) -> Lead<'_> {
             if own_bullets > 0 && lead.brackets < 2 {
                 (lead.frame, own_bullets) = (Frame::None, own_bullets - 1);
             } else if !std::mem::replace(&mut is_in_list, true) {
-                lead.frame = Frame::Bullet(&text[line_start(text)..]);
+                lead.frame = Frame::Bullet(&text[last_line_start(text)..]);
             }
             text = rest;
         } else if let Some(tag) = last_tag(text).filter(|tag| tag.is_plain() || (has_rows && tag.is_row())) {
@@ -125,16 +126,14 @@ pub fn name_at_sign(before: &[u8]) -> Option<Label<'_>> {
         let start = memchr::memrchr(b'<', inside)?;
         Label { text: inside[start + 1..].trim_ascii_end(), start, sign: Sign::Tag }
     } else if near.ends_with(b">") && !near.ends_with(b"=>") {
-        last_tag(near).filter(|tag| !tag.is_closing)?;
-        lead_within(near, 0, Form::String).name?
+        if last_tag(near)?.is_closing {
+            return None;
+        }
+        lead_within(near, 0, Division::String).name?
     } else {
         signed_name(near)?
     };
     Some(Label { start: reach + name.start, ..name })
-}
-
-fn line_start(text: &[u8]) -> usize {
-    memchr::memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1)
 }
 
 /// `text` without what may stand between a name and its grid: spaces, comments, the top of a drawing, a code fence,
@@ -145,11 +144,13 @@ fn without_space(mut text: &[u8]) -> &[u8] {
         let shorter = match text {
             [rest @ .., b' ' | b'\t' | b'|'] if !text.ends_with(b"<![CDATA[") => rest,
             [rest @ .., b'\n' | b'\r'] => {
-                let (above, line) = rest.split_at(line_start(rest));
+                let (above, line) = rest.split_at(last_line_start(rest));
                 let is_drawn = line.len() > 3 && line.iter().all(|byte| b"+-=| \t".contains(byte) || !byte.is_ascii());
+                // 0x94 is in most of the box-drawing characters, such as `─`.
                 let is_rule = is_drawn && (line.contains(&b'-') || line.contains(&0x94) || line.contains(&b'='));
                 if is_fence(line) || is_rule { above } else { &rest[..above.len() + without_last_comment(line).len()] }
             }
+            // A box-drawing character.
             [rest @ .., 0xE2, 0x94 | 0x95, _] => rest,
             [rest @ .., b' ', b'>'] if rest.ends_with(b":") => rest,
             _ => match MARKS.iter().find_map(|mark| text.strip_suffix(*mark)) {
@@ -185,7 +186,7 @@ fn opening_quote(text: &[u8], space: usize) -> Option<(u8, &[u8])> {
 /// What stands before the bullet that ends `text`.
 fn before_bullet(text: &[u8]) -> Option<&[u8]> {
     let [rest @ .., b'-' | b'*'] = text else { return None };
-    rest[line_start(rest)..].iter().all(|byte| b" \t-".contains(byte)).then_some(rest)
+    rest[last_line_start(rest)..].iter().all(|byte| b" \t-".contains(byte)).then_some(rest)
 }
 
 fn is_in_name(byte: u8) -> bool {
@@ -218,7 +219,9 @@ fn without_index(text: &[u8]) -> Option<&[u8]> {
 
 /// `text` without the `<Int>` or `<List<int>>` that ends it.
 fn without_generics(text: &[u8]) -> Option<&[u8]> {
-    text.strip_suffix(b">")?;
+    if !text.ends_with(b">") {
+        return None;
+    }
     let start =
         text.iter().rposition(|byte| !byte.is_ascii_alphanumeric() && !b"<>".contains(byte)).map_or(0, |it| it + 1);
     let open = start + memchr::memchr(b'<', &text[start..])?;
@@ -271,6 +274,7 @@ fn last_tag(text: &[u8]) -> Option<Tag<'_>> {
 fn signed_name(text: &[u8]) -> Option<Label<'_>> {
     match text {
         [key @ .., b':', b'='] | [key @ .., b'=', b'>'] | [key @ .., b'='] => assigned_name(key),
+        // The second is a full-width colon.
         [key @ .., b':'] | [key @ .., 0xEF, 0xBC, 0x9A] => phrase(key),
         _ => tag_name(text),
     }
@@ -302,7 +306,7 @@ fn assigned_name(key: &[u8]) -> Option<Label<'_>> {
     last_word(key, Sign::Equals, is_in_name)
 }
 
-/// `Model answer` in `Model answer` or `**Model answer 3 (easy)**`.
+/// The words before a colon, without emphasis or a note in brackets: `Model answer 3` in `**Model answer 3** (easy)`.
 fn phrase(key: &[u8]) -> Option<Label<'_>> {
     let mut key = key.trim_ascii_end();
     if key.ends_with(b")")
@@ -324,7 +328,7 @@ fn last_word(key: &[u8], sign: Sign, is_part: impl Fn(u8) -> bool) -> Option<Lab
 
 /// `Solution` or `Puzzle 3`, alone at the start of a line. Only a role's name counts without a sign.
 fn lone_word(text: &[u8]) -> Option<Label<'_>> {
-    let line = text[line_start(text)..].trim_ascii_start();
+    let line = text[last_line_start(text)..].trim_ascii_start();
     let line = line.strip_prefix(b"#define ").unwrap_or(line);
     let has_role = matches!(Meaning::of(stem(line)), Some(Meaning::Role(_)));
     has_role.then_some(Label { text: line, start: text.len() - line.len(), sign: Sign::None })

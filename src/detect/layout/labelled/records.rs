@@ -7,7 +7,7 @@ use super::items::{Content, Item, Items};
 use super::names::{Label, stem};
 use crate::detect::columns::Name;
 use crate::detect::grids::read_leniently;
-use crate::detect::layout::turns::{is_answer_to, is_puzzle};
+use crate::detect::layout::turns::{has_blanks, is_answer_to};
 use crate::grid::Reading;
 
 /// A record ends after so many grids, even if no name has come again.
@@ -53,12 +53,12 @@ impl LabelledLayout {
     fn part_in(&self, record: &[(Part, Item<'_>)], item: &Item<'_>) -> Option<Part> {
         let part = self.part_of(item);
         let Some((last_part, last)) = record.last() else {
-            let is_solution = self.is_in_turn && item.value().is_some_and(|value| !is_puzzle(value, self.spelling));
+            let is_solution = self.is_in_turn && item.value().is_some_and(|value| !has_blanks(value, self.spelling));
             return Some(if is_solution && part == Part::Field(0) { Part::Field(1) } else { part });
         };
         if self.is_in_turn && part == Part::Field(0) {
-            let (puzzle, next) = (last.value().filter(|_| *last_part == Part::Field(0))?, item.value()?);
-            return is_answer_to(puzzle, next, self.spelling).then_some(Part::Field(1));
+            let is_answer = *last_part == Part::Field(0) && is_answer_to(last.value()?, item.value()?, self.spelling);
+            return is_answer.then_some(Part::Field(1));
         }
         // A solution that lost its puzzle does not take the next one, which would put every later record out of step.
         if self.is_ordered && part == Part::Field(0) && matches!(last_part, Part::Field(1..)) && !self.agree(last, item)

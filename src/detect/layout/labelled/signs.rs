@@ -16,7 +16,7 @@ use crate::detect::layout::table::SplitHead;
 use crate::detect::layout::turns::{Turn, count_pairs};
 use crate::detect::{Purpose, Request};
 use crate::grid::Spelling;
-use crate::lines::lines;
+use crate::lines::{last_line_start, lines};
 use crate::text::is_among;
 
 /// So many grids show whether they stand bare.
@@ -144,16 +144,17 @@ fn is_in_markdown(text: &[u8], first: &Item<'_>) -> bool {
 fn has_line_for_each(text: &[u8], items: &[Item<'_>], spelling: Spelling) -> bool {
     let (Some(first), Some(last)) = (items.first(), items.last()) else { return false };
     let end = if items.len() < SAMPLED_ITEMS { text.len() } else { last.place.end };
-    let said = lines(&text[..end]).filter(|line| !line.text.is_empty() && !is_comment_line(line.text, spelling));
-    let (above, below): (Vec<_>, Vec<_>) = said.partition(|line| line.next <= first.place.start);
-    let is_header = matches!(above[..], [header] if !header.text.contains(&b'=') && header.text.iter().any(|byte| b",;\t".contains(byte)));
-    (above.is_empty() || is_header) && items.len() <= below.len() && 2 * items.len() > below.len()
+    let filled = lines(&text[..end]).filter(|line| !line.text.is_empty() && !is_comment_line(line.text, spelling));
+    let (above, below): (Vec<_>, Vec<_>) = filled.partition(|line| line.next <= first.place.start);
+    let may_be_header = |line: &[u8]| !line.contains(&b'=') && line.iter().any(|byte| b",;\t".contains(byte));
+    let has_header = matches!(above[..], [line] if may_be_header(line.text));
+    (above.is_empty() || has_header) && items.len() <= below.len() && 2 * items.len() > below.len()
 }
 
 /// The line up to `at`, or its last bytes if it is very long.
 fn line_before(text: &[u8], at: usize) -> &[u8] {
     let near = &text[at.saturating_sub(4 << 10)..at];
-    &near[memchr::memrchr2(b'\n', b'\r', near).map_or(0, |end| end + 1)..]
+    &near[last_line_start(near)..]
 }
 
 fn context_of(text: &[u8], item: &Item<'_>) -> Context {

@@ -6,10 +6,10 @@ use crate::grid::{Blank, BoxShape, is_cell, whole_number};
 use crate::lines::line_end_length;
 
 /// How far a token looks along its line, to tell a dash that is a blank from one that is drawn.
-const REACH: usize = 200;
+const LINE_REACH: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// Spaces, and the bars between the boxes of a drawn grid.
     Space,
     LineEnd,
@@ -30,14 +30,14 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub start: usize,
     pub end: usize,
 }
 
 impl Token {
     pub fn has_cells(self) -> bool {
-        matches!(self.kind, Kind::Cell | Kind::Box | Kind::Symbols)
+        matches!(self.kind, TokenKind::Cell | TokenKind::Box | TokenKind::Symbols)
     }
 }
 
@@ -47,28 +47,32 @@ pub fn token_at(text: &[u8], start: usize, shape: BoxShape) -> Option<Token> {
     let (before, rest) = text.split_at(start);
     let (kind, length) = match rest {
         [] => return None,
-        [b' ' | b'\t' | b'|', ..] => (Kind::Space, rest.iter().take_while(|byte| b" \t|".contains(byte)).count()),
-        [b'\n' | b'\r', ..] => (Kind::LineEnd, line_end_length(rest)),
+        [b' ' | b'\t' | b'|', ..] => (TokenKind::Space, rest.iter().take_while(|byte| b" \t|".contains(byte)).count()),
+        [b'\n' | b'\r', ..] => (TokenKind::LineEnd, line_end_length(rest)),
         // Most cells of a list, which the last arms would read the same way.
-        [b'0'..=b'9', b',' | b' ', ..] => (Kind::Cell, 1),
-        [b'"' | b'\'', ..] => quoted_cell_length(before, rest, shape).map_or((Kind::Mark, 1), |it| (Kind::Cell, it)),
-        [b'\\', b'n' | b'r' | b't', ..] => (Kind::Mark, 2),
-        [b'?', ..] if starts_query(before, rest) => (Kind::Mark, 1),
+        [b'0'..=b'9', b',' | b' ', ..] => (TokenKind::Cell, 1),
+        [b'"' | b'\'', ..] => {
+            quoted_cell_length(before, rest, shape).map_or((TokenKind::Mark, 1), |it| (TokenKind::Cell, it))
+        }
+        [b'\\', b'n' | b'r' | b't', ..] => (TokenKind::Mark, 2),
+        [b'?', ..] if starts_query(before, rest) => (TokenKind::Mark, 1),
         [first, ..] if is_in_word(*first) => wide_punctuation(rest).unwrap_or_else(|| {
             let length = word_length(rest, shape);
             (kind_of_word(before, &rest[..length], &rest[length..], shape), length)
         }),
-        _ => (Kind::Mark, 1),
+        _ => (TokenKind::Mark, 1),
     };
     Some(Token { kind, start, end: start + length })
 }
 
 /// No-break spaces, byte order marks and box drawing are spaces. Curly quotes and full-width signs are marks.
-fn wide_punctuation(text: &[u8]) -> Option<(Kind, usize)> {
+fn wide_punctuation(text: &[u8]) -> Option<(TokenKind, usize)> {
     match text {
-        [0xC2, 0xA0, ..] => Some((Kind::Space, 2)),
-        [0xE2, 0x94 | 0x95, _, ..] | [0xEF, 0xBB, 0xBF, ..] => Some((Kind::Space, 3)),
-        [0xE2 | 0xE3, 0x80, 0x80..=0xBF, ..] | [0xEF, 0xBC, 0x80..=0x8F | 0x9A..=0xA0, ..] => Some((Kind::Mark, 3)),
+        [0xC2, 0xA0, ..] => Some((TokenKind::Space, 2)),
+        [0xE2, 0x94 | 0x95, _, ..] | [0xEF, 0xBB, 0xBF, ..] => Some((TokenKind::Space, 3)),
+        [0xE2 | 0xE3, 0x80, 0x80..=0xBF, ..] | [0xEF, 0xBC, 0x80..=0x8F | 0x9A..=0xA0, ..] => {
+            Some((TokenKind::Mark, 3))
+        }
         _ => None,
     }
 }
@@ -109,7 +113,7 @@ fn quoted_cell_length(before: &[u8], rest: &[u8], shape: BoxShape) -> Option<usi
     (is_element && (inside.is_empty() || is_one_cell(inside, shape))).then_some(length + 2)
 }
 
-/// The cell that a token of [`Kind::Cell`] stands for.
+/// The cell that a token of [`TokenKind::Cell`] stands for.
 pub fn cell_text(token: &[u8]) -> &[u8] {
     match token {
         [b'"' | b'\'', inside @ .., _] => inside.trim_ascii(),
@@ -136,29 +140,29 @@ fn is_one_cell(word: &[u8], shape: BoxShape) -> bool {
     }
 }
 
-fn kind_of_word(before: &[u8], word: &[u8], after: &[u8], shape: BoxShape) -> Kind {
+fn kind_of_word(before: &[u8], word: &[u8], after: &[u8], shape: BoxShape) -> TokenKind {
     // `Row 2:` and `int[9]` count something.
     let is_label = after.starts_with(b":") && word.len() < shape.side();
     let is_index = is_index(before, after) && word.len() < shape.side();
     if is_label || is_index {
-        return Kind::Word;
+        return TokenKind::Word;
     }
     if matches!(word, b"-" | b"*") && is_bullet(before, after, shape) {
-        return Kind::Bullet;
+        return TokenKind::Bullet;
     }
     if word == b"**" {
-        return Kind::Mark;
+        return TokenKind::Mark;
     }
     if word.len() >= 3 && word.iter().all(|byte| b"-_".contains(byte)) && is_drawn(before, after) {
-        return Kind::Rule;
+        return TokenKind::Rule;
     }
     if is_one_cell(word, shape) {
-        return Kind::Cell;
+        return TokenKind::Cell;
     }
     if is_box(before, word, after, shape) {
-        return Kind::Box;
+        return TokenKind::Box;
     }
-    if word.len() + 1 >= shape.side() && is_mostly_symbols(word, shape) { Kind::Symbols } else { Kind::Word }
+    if word.len() + 1 >= shape.side() && is_mostly_symbols(word, shape) { TokenKind::Symbols } else { TokenKind::Word }
 }
 
 /// Whether a word stands alone in the brackets of `int[9]` or `[9]int`.
@@ -168,11 +172,11 @@ fn is_index(before: &[u8], after: &[u8]) -> bool {
         || after.first().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'[')
 }
 
-/// What stands on the line before and after a token, as far as [`REACH`].
+/// What stands on the line before and after a token, as far as [`LINE_REACH`].
 fn rest_of_line<'t>(before: &'t [u8], after: &'t [u8]) -> (&'t [u8], &'t [u8]) {
     let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
-    let left = before[before.len().saturating_sub(REACH)..].rsplit(is_line_end).next().unwrap_or_default();
-    (left, after[..after.len().min(REACH)].split(is_line_end).next().unwrap_or_default())
+    let left = before[before.len().saturating_sub(LINE_REACH)..].rsplit(is_line_end).next().unwrap_or_default();
+    (left, after[..after.len().min(LINE_REACH)].split(is_line_end).next().unwrap_or_default())
 }
 
 /// `- 0043…` and `- - 5` have bullets, but `- 4 - - 2 7 5 9 -` is a row with dashes for blanks.

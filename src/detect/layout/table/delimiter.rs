@@ -1,19 +1,19 @@
 //! Finds a table's delimiter: the one that cuts the most grids out of its first lines.
 
-use std::ops::Range;
-
 use csv::ByteRecord;
 
 use super::line::Line;
+use super::marked_row::MarkedRow;
 use crate::delimited::{Delimiter, Row, split, unclosed_quote, unquote};
 use crate::detect::columns::{Name, cells};
 use crate::detect::failure::is_null_word;
 use crate::detect::grids::{
     Placement, has_grid_run, holds_grid, is_grid_of_any_size, looks_like_grid, read_leniently, search,
 };
+use crate::detect::layout::damage::has_nul_run;
 use crate::detect::layout::head::{Extent, Head};
 use crate::detect::layout::remarks::{Remarks, is_closing_line};
-use crate::detect::layout::skipped_lines::{has_nul_run, is_comment, is_filler};
+use crate::detect::layout::skipped_lines::is_filler;
 use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::Error;
 use crate::grid::Value;
@@ -125,9 +125,8 @@ impl<'a> SplitHead<'a> {
             if is_filler(row.text) || is_remark {
                 continue;
             }
-            let is_comment = row.lines == 1
-                && is_comment(row.text.trim_ascii_start(), request.spelling())
-                && !so_far.is_row_under_header(row.text, &places, request);
+            let marked = MarkedRow::of(&row, &places, delimiter, request.spelling());
+            let is_comment = marked.is_some_and(|marked| !so_far.has_header_for(&marked, request));
             if is_comment && records > 0 {
                 continue;
             }
@@ -150,16 +149,12 @@ impl<'a> SplitHead<'a> {
         so_far
     }
 
-    /// Whether a line that starts with `#` has the header's columns, and a grid in a later one: `# 1 pick,0043…`.
-    fn is_row_under_header(&self, line: &[u8], places: &[Range<usize>], request: Request<'_>) -> bool {
-        let is_grid = |place: &Range<usize>| looks_like_grid(Value::text(&line[place.clone()]), request.spelling());
-        let has_columns = |header: &Line<'_>| header.fields.len() == places.len() && !header.is_comment;
-        self.delimiter != Delimiter::Spaces
-            && places.iter().position(is_grid).is_some_and(|field| field > 0)
-            && self
-                .above()
-                .iter()
-                .any(|header| has_columns(header) && header.names().iter().any(|it| request.knows(it)))
+    /// Whether a line above the records has a known name, and makes `row` a record, as `id,puzzle` does `# 1,0043…`.
+    fn has_header_for(&self, row: &MarkedRow<'_>, request: Request<'_>) -> bool {
+        let is_header = |line: &Line<'_>| {
+            line.fields.len() == row.width() && !line.is_comment && line.names().iter().any(|name| request.knows(name))
+        };
+        row.is_record_by_its_own_grid() && self.above().iter().any(is_header)
     }
 
     /// The lines above the first record.
@@ -203,7 +198,7 @@ impl<'a> SplitHead<'a> {
         let (line, spelling, before) = (row.text, request.spelling(), self.fit);
         // Split at spaces, `"0043…","8643…"` is one field with text after its quote, and no prose.
         let is_quoted = row.is_quoted && !row.has_text_after_quote;
-        // A line under a title is long, and dashes are blanks.
+        // The dashes that underline a title would pass for a grid of blanks.
         if line.iter().all(|byte| b"-|: ".contains(byte)) && trim(line).len() != spelling.shape.cells() {
             return false;
         }

@@ -10,7 +10,7 @@ use super::line::{Line, usual_width};
 use crate::delimited::Delimiter;
 use crate::detect::Request;
 use crate::detect::columns::Meaning;
-use crate::detect::failure::{is_failure_word, is_null_word, mentions_failure, reports_failure};
+use crate::detect::failure::{is_failure_above_grids, is_failure_word, is_null_word, mentions_failure};
 use crate::detect::grids::{holds_grid, longest_spelled_run, looks_like_grid};
 use crate::grid::tokens::{trim, without_digits};
 use crate::grid::{BoxShape, Spelling, Value};
@@ -101,7 +101,7 @@ fn end_of_titles(above: &[Line<'_>], records: &Records<'_>) -> usize {
     let mut end = 0;
     for (index, line) in above.iter().enumerate().filter(|(_, line)| !line.is_comment) {
         let is_one_of_many = above.get(index + 1).is_some_and(|next| are_alike(line, next, records.spelling.shape));
-        if records.resembles(&line.fields) || is_one_of_many || reports_failure(line.text) {
+        if records.resembles(&line.fields) || is_one_of_many || is_failure_above_grids(line.text) {
             return index;
         }
         end = index + 1;
@@ -115,6 +115,11 @@ fn is_phrase(line: &Line<'_>) -> bool {
     let is_no_name = |field: &[u8]| field.first().is_some_and(u8::is_ascii_digit) || field.contains(&b' ');
     line.fields.len() > 1
         && (line.text.windows(2).any(|pair| pair == b": ") || line.fields.iter().map(trim).any(is_no_name))
+}
+
+/// In a sentence, a space follows each comma.
+fn has_spaced_separator(line: &Line<'_>) -> bool {
+    line.fields.iter().skip(1).any(|field| field.starts_with(b" "))
 }
 
 /// Whether two lines are no titles: the same complaint twice, or rows of a grid that has a line for each.
@@ -182,7 +187,9 @@ impl<'a> Records<'a> {
         // Between spaces, any title has several fields, and may well say "puzzles".
         let has_columns =
             !self.is_spaced || is_as_wide || self.rows.is_empty() || (is_last && self.is_plainly_headed_by(line));
-        let is_title = self.width == 1 && known == 1 && is_phrase(line);
+        // Over one grid a line, a role's name does not make a header of `Sudoku, easy`.
+        let is_one_grid_a_line = self.width == 1 || (self.width == self.spelling.shape.cells() && !is_as_wide);
+        let is_title = is_one_grid_a_line && known == 1 && (is_phrase(line) || has_spaced_separator(line));
         let has_names = known > 0 && has_columns && !is_title && !line.is_comment;
         if has_names && self.is_named_by(&line.fields) {
             return Some(Evidence::Names { known });

@@ -3,6 +3,7 @@
 mod delimiter;
 mod header;
 mod line;
+mod marked_row;
 mod remarks;
 
 use std::cmp::Reverse;
@@ -11,6 +12,7 @@ use std::ops::Range;
 use csv::ByteRecord;
 
 pub(super) use delimiter::SplitHead;
+pub(crate) use marked_row::MarkedRow;
 
 use super::remarks::Remarks;
 use super::{RecordLayout, TextLayout};

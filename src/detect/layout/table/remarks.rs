@@ -2,7 +2,7 @@
 
 use crate::detect::grids::has_grid_run;
 use crate::detect::layout::head::{Extent, Head};
-use crate::detect::layout::remarks::{Remarks, Sighting, is_closing_line};
+use crate::detect::layout::remarks::{Remarks, SampleItem, is_closing_line};
 use crate::detect::layout::skipped_lines::{is_comment, is_filler};
 use crate::detect::layout::turns::Turn;
 use crate::detect::{Purpose, Request, SAMPLE};
@@ -32,11 +32,11 @@ pub fn find(head: Head<'_>, request: Request<'_>) -> Remarks {
             return Remarks::default();
         }
         if has_grid_run(line, spelling.shape) {
-            sample.push(Sighting::Grid(Turn::of(Value::text(line), spelling)));
+            sample.push(SampleItem::Grid(Turn::of(Value::text(line), spelling)));
             first_grid.get_or_insert(line);
             (grids, together) = (grids + 1, together + 1);
         } else if first_grid.is_none_or(|record| !has_same_fields(line, record)) {
-            sample.push(Sighting::Words(line));
+            sample.push(SampleItem::Words(line));
             together = 0;
         }
         // Blocks have no line with a whole grid.

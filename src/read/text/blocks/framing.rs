@@ -1,8 +1,6 @@
 //! Groups lines into grids.
 
-use std::cell::Cell;
-
-use crate::detect::failure::reports_failure;
+use crate::detect::failure::is_failure_above_grids;
 use crate::detect::layout::Seen;
 use crate::detect::layout::blocks::{BlockLayout, LineKind};
 use crate::lines::{Line, line_at};
@@ -19,6 +17,14 @@ pub struct Block<'a> {
     /// Where the lines start that go with it into a split. Remarks on the grid before it do not.
     pub copied_from: usize,
     pub content: Content<'a>,
+}
+
+impl<'a> Block<'a> {
+    /// A record that is one line of words, after `skipped` others.
+    fn of_prose(line: Line<'a>, skipped: u64, copied_from: usize) -> Block<'a> {
+        let (start, end, content) = (line.start, line.next, Content::Prose(line.text));
+        Block { skipped, lines: 1, start, end, copied_from: copied_from.min(start), content }
+    }
 }
 
 pub enum Content<'a> {
@@ -53,15 +59,7 @@ impl BlockLayout {
         let enough = if self.grids_stand_apart { 2 * side } else { side };
         let (mut at, mut number, mut titles) = (start, 0, 0);
         let mut last_title: Option<(Line<'a>, u64)> = None;
-        let (mut seen, copied_from) = (Seen::default(), Cell::new(start));
-        let prose = |line: Line<'a>, skipped| Block {
-            copied_from: copied_from.get().min(line.start),
-            skipped,
-            lines: 1,
-            start: line.start,
-            end: line.next,
-            content: Content::Prose(line.text),
-        };
+        let (mut seen, mut copied_from) = (Seen::default(), start);
         rows.clear();
         while rows.len() < enough {
             if at == text.len() {
@@ -86,18 +84,22 @@ impl BlockLayout {
                 _ if !rows.is_empty() => break,
                 LineKind::Blank | LineKind::Comment => {}
                 LineKind::Prose if self.remarks.skips(line.text, self.style.spelling, &mut seen) => {
-                    copied_from.set(last_title.map_or(line.next, |_| copied_from.get()));
+                    if last_title.is_none() {
+                        copied_from = line.next;
+                    }
                 }
                 LineKind::FewCells | LineKind::Prose if titles < self.titles => {
                     (titles, last_title) = (titles + 1, Some((line, number)))
                 }
                 // Of `Segmentation fault` and the title under it, the first is the record.
                 LineKind::FewCells | LineKind::Prose
-                    if last_title.is_some_and(|(title, _)| reports_failure(title.text)) =>
+                    if last_title.is_some_and(|(title, _)| is_failure_above_grids(title.text)) =>
                 {
-                    return last_title.map(|(title, number)| prose(title, number));
+                    return last_title.map(|(title, number)| Block::of_prose(title, number, copied_from));
                 }
-                LineKind::FewCells | LineKind::Prose | LineKind::Failure => return Some(prose(line, number)),
+                LineKind::FewCells | LineKind::Prose | LineKind::Failure => {
+                    return Some(Block::of_prose(line, number, copied_from));
+                }
             }
             (at, number) = (line.next, number + 1);
         }
@@ -106,7 +108,7 @@ impl BlockLayout {
             // A title with no grid under it is what a run that was cut short leaves.
             let nothing =
                 Block { skipped: number, lines: 0, start: at, end: at, copied_from: at, content: Content::Nothing };
-            return Some(last_title.map_or(nothing, |(line, number)| prose(line, number)));
+            return Some(last_title.map_or(nothing, |(line, number)| Block::of_prose(line, number, copied_from)));
         };
         let (skipped, mut end) = (rows[0].number, last.line.next);
         let mut lines = last.number + 1 - skipped;
@@ -118,7 +120,7 @@ impl BlockLayout {
         if end < text.len() && self.style.classify(below.text) == LineKind::Rule {
             (end, lines) = (below.next, lines + 1);
         }
-        let (start, copied_from) = (rows[0].line.start, copied_from.get());
+        let start = rows[0].line.start;
         Some(Block { skipped, lines, start, end, copied_from, content: Content::Rows(taken) })
     }
 

@@ -12,12 +12,12 @@ use crate::records::Binding;
 const LONGEST_NUMBER: usize = 6;
 
 /// So many of the first blocks are tried.
-const SAMPLE: usize = 16;
+const BLOCKS_TRIED: usize = 16;
 
 /// `text` has the first blocks of the input.
 pub fn template_of_blocks(text: &[u8], layout: &BlockLayout, binding: &Binding) -> Option<Template> {
     let (mut blocks, mut rows, mut at) = (Vec::new(), Vec::new(), 0);
-    while blocks.len() < SAMPLE
+    while blocks.len() < BLOCKS_TRIED
         && let Some(block) = layout.block(text, at, false, &mut rows)
     {
         blocks.push(&text[at..block.end]);

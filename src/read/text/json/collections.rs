@@ -12,7 +12,7 @@ use super::walk;
 use crate::detect::columns::Name;
 use crate::detect::grids::search;
 use crate::detect::layout::Extent;
-use crate::detect::layout::json::{self, Container, Contents, Nesting, Position, Survey};
+use crate::detect::layout::json::{self, Classifier, Container, Contents, Nesting, Position};
 use crate::detect::{Refusal, Request, list};
 use crate::error::{Error, ErrorCode};
 use crate::grid::{Notation, Spelling, Value};
@@ -48,8 +48,8 @@ pub fn open(text: Text<'_>, nesting: Nesting, request: Request<'_>, visit: &mut 
         return Err(refusal.into());
     }
     let document = Arc::new(skeleton(&region, &outline));
-    let survey = Survey::new(request);
-    let wanted = choose(&mut outline, part, &survey);
+    let classifier = Classifier::new(request);
+    let wanted = choose(&mut outline, part, &classifier);
     if wanted.is_empty() {
         return Err(failure.map_or_else(|| no_collection(&outline, part), Refusal::Failed));
     }
@@ -58,7 +58,7 @@ pub fn open(text: Text<'_>, nesting: Nesting, request: Request<'_>, visit: &mut 
     for (nth, collection) in wanted.iter().map(|&position| &outline.collections[position]).enumerate() {
         let own = region.part(collection.text.clone());
         let mut text = Text { stream: Stream::new(own.reader()), region: Some(own), encoding };
-        let mut detected = detect_collection(&mut text.stream, collection, &region, request, &survey)
+        let mut detected = detect_collection(&mut text.stream, collection, &region, request, &classifier)
             .map_err(|error| name_in_error(error, collection, wanted.len()))?;
         let layout = &mut detected.layout;
         let lines_after = if nth + 1 == wanted.len() { outline.lines.saturating_sub(collection.lines.end) } else { 0 };
@@ -78,14 +78,14 @@ pub fn open(text: Text<'_>, nesting: Nesting, request: Request<'_>, visit: &mut 
 }
 
 /// The positions of the collections to read. Those that a score leaves out are named as skipped.
-fn choose(outline: &mut Outline, part: Option<&str>, survey: &Survey<'_>) -> Vec<usize> {
+fn choose(outline: &mut Outline, part: Option<&str>, classifier: &Classifier<'_>) -> Vec<usize> {
     let Outline { collections, skipped, .. } = outline;
     let within: Vec<usize> = (0..collections.len()).filter(|&at| collections[at].path.is_within(part)).collect();
     let has_puzzles = |at: &usize| collections[*at].has_puzzles || !collections[*at].shared.is_empty();
     if !within.iter().any(has_puzzles) {
         return within;
     }
-    let is_read = |at: &usize| has_puzzles(at) || !survey.skips_without_puzzles(&collections[*at].path.text);
+    let is_read = |at: &usize| has_puzzles(at) || !classifier.skips_without_puzzles(&collections[*at].path.text);
     let (wanted, left_out): (Vec<usize>, Vec<usize>) = within.into_iter().partition(is_read);
     skipped.extend(left_out.into_iter().map(|at| collections[at].path.text.clone()));
     wanted
@@ -103,11 +103,11 @@ fn detect_collection(
     collection: &Collection,
     document: &Region,
     request: Request<'_>,
-    survey: &Survey<'_>,
+    classifier: &Classifier<'_>,
 ) -> Result<DetectedText, Error> {
     let lines_before = collection.lines.start - 1;
     let columns = collection.frame.as_ref().map(|frame| frame.columns.clone()).unwrap_or_default();
-    let surroundings = Surroundings { columns, shared: shared_fields(collection, document, survey)? };
+    let surroundings = Surroundings { columns, shared: shared_fields(collection, document, classifier)? };
     let opening_bracket = usize::from(collection.container == Container::Array);
     let detected = detect(stream, request, |head, request| {
         document::sample(head, collection.container, opening_bracket, &surroundings, request)
@@ -141,13 +141,17 @@ fn name_in_error(error: Error, collection: &Collection, collections: usize) -> E
 }
 
 /// Of two shared fields with one name, the nearer counts. The other is still a field, with no role.
-fn shared_fields(collection: &Collection, document: &Region, survey: &Survey<'_>) -> Result<Vec<SharedField>, Error> {
+fn shared_fields(
+    collection: &Collection,
+    document: &Region,
+    classifier: &Classifier<'_>,
+) -> Result<Vec<SharedField>, Error> {
     let mut fields: Vec<SharedField> = Vec::new();
     for Member { key, path, value, .. } in collection.shared.iter().flat_map(|members| members.iter()) {
         let text = document.read(value.clone())?;
         for leaf in leaves(&text) {
             let mut name = leaf.path.iter().fold(Name::of(key), |name, key| name.child(key));
-            if survey.contents(leaf.value, &name, Position::Member) == Contents::Nothing {
+            if classifier.contents(leaf.value, &name, Position::Member) == Contents::Nothing {
                 continue;
             }
             if fields.iter().any(|nearer| nearer.name.text == name.text) {

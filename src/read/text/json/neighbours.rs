@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::outline::{Collection, Doubt, Frame, Member, Outline, Path};
-use crate::detect::layout::json::{Container, LooseGrids, Neighbour, Sibling, Survey};
+use super::outline::{Collection, DataFrame, Doubt, Member, Outline, Path};
+use crate::detect::layout::json::{Classifier, Container, LooseGrids, Neighbour, Sibling};
 use crate::error::Error;
 
 /// Every record reads its shared fields again, so their size is bounded. Those past it are records or titles.
@@ -33,7 +33,7 @@ pub struct Neighbours {
     pub failed_item: Option<Member>,
     /// Its lists and objects that have no grid.
     gridless: Vec<Gridless>,
-    pub frame: Frame,
+    pub frame: DataFrame,
     /// The position in the outline of the collection that is the frame's `data`.
     data: Option<usize>,
 }
@@ -49,7 +49,7 @@ impl Neighbours {
             skipped: Vec::new(),
             failed_item: None,
             gridless: Vec::new(),
-            frame: Frame::default(),
+            frame: DataFrame::default(),
             data: None,
         }
     }
@@ -81,7 +81,12 @@ impl Neighbours {
     }
 
     /// `is_selected` says that the container is read as a whole, so that its doubts count.
-    pub fn settle(mut self, outline: &mut Outline, is_selected: bool, survey: &Survey<'_>) -> Result<(), Error> {
+    pub fn settle(
+        mut self,
+        outline: &mut Outline,
+        is_selected: bool,
+        classifier: &Classifier<'_>,
+    ) -> Result<(), Error> {
         let has_collections = outline.collections.len() > self.first;
         self.complete_frame(outline);
         if has_collections && is_selected {
@@ -91,7 +96,7 @@ impl Neighbours {
             outline.skipped.append(&mut self.skipped);
         }
         self.mark_parallel_lists(outline);
-        self.place_loose_grids(outline, survey)?;
+        self.place_loose_grids(outline, classifier)?;
         match outline.collections.get_mut(self.first) {
             Some(first) => first.titles.append(&mut self.titles),
             None => outline.titles.append(&mut self.titles),
@@ -136,13 +141,13 @@ impl Neighbours {
         }
     }
 
-    fn place_loose_grids(&mut self, outline: &mut Outline, survey: &Survey<'_>) -> Result<(), Error> {
+    fn place_loose_grids(&mut self, outline: &mut Outline, classifier: &Classifier<'_>) -> Result<(), Error> {
         let inside = &mut outline.collections[self.first..];
         let have_puzzles = inside.iter().any(|collection| collection.has_puzzles);
         let (mut shared, mut lone_records, mut room) = (Vec::new(), Vec::new(), MOST_SHARED_BYTES);
         for (member, grids) in std::mem::take(&mut self.loose) {
             let size = member.value.end - member.start;
-            match grids.beside(have_puzzles, survey) {
+            match grids.beside(have_puzzles, classifier) {
                 // The object is one record, and was only entered because of its size.
                 Neighbour::Shared if inside.is_empty() => {
                     return Err(Error::record_too_long().at_line(member.lines.start));

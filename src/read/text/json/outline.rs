@@ -51,7 +51,7 @@ pub struct Collection {
     pub shared: Vec<Rc<[Member]>>,
     /// Text outside the records that has grids. It goes with the first record, as a title does.
     pub titles: Vec<Member>,
-    pub frame: Option<Frame>,
+    pub frame: Option<DataFrame>,
     /// The path of a neighbour that has an item for each record.
     pub parallel: Option<String>,
 }
@@ -69,7 +69,7 @@ pub struct Member {
 
 /// What pandas' `orient="split"` has beside its `data`.
 #[derive(Default)]
-pub struct Frame {
+pub struct DataFrame {
     pub columns: Vec<Name>,
     pub index: Option<Member>,
 }

@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use super::record::TableRecord;
 use super::template::template_of;
-use crate::delimited::{Delimiter, Row, split, unclosed_quote, unquote};
+use crate::delimited::{Row, split, unclosed_quote, unquote};
 use crate::detect::grids::looks_like_grid;
 use crate::detect::layout::{
-    Seen, TableLayout, ends_with_small_grid, has_nul_run, has_swallowed_record, is_closing_line, is_comment, is_filler,
+    MarkedRow, Seen, TableLayout, ends_with_small_grid, has_nul_run, has_swallowed_record, is_closing_line, is_filler,
 };
 use crate::finding::Malformation;
 use crate::grid::tokens::trim;
 use crate::grid::{Slot, Value, is_cell};
 use crate::kernel::prefetch_past;
-use crate::lines::{is_remark, line_at, lines, whole_lines};
+use crate::lines::{last_line_start, line_at, lines, whole_lines};
 use crate::options::Options;
 use crate::read::text::entries::{Entries, Entry, Next};
 use crate::read::text::format::{ChunkEnd, TextFormat, next_line_start};
@@ -163,30 +163,11 @@ impl Table {
         Entry { start, end: start + row.length, copied_from: start, value, malformation: frame.malformation }
     }
 
-    /// A line is a comment only if it would not be a record: the `#` may be the start of an id.
     #[inline]
-    fn is_comment(&mut self, row: &Row<'_>) -> bool {
-        let (line, spelling) = (row.text.trim_ascii_start(), self.binding.spelling());
-        if row.lines > 1 || !is_comment(line, spelling) {
-            return false;
-        }
-        let Table { layout, binding, places, scratch, .. } = self;
-        let columns = || Slot::ALL.into_iter().filter_map(|slot| binding.fields_of(slot));
-        let has_grid = columns().any(|grid| match places.get(grid.end - 1) {
-            Some(place) if grid.len() == 1 => {
-                looks_like_grid(Value::text(unquote(&row.text[place.clone()], scratch)), spelling)
-            }
-            last_cell => last_cell.is_some(),
-        });
-        let fills_the_row = layout.width > 1 && places.len() >= layout.width && layout.delimiter != Delimiter::Spaces;
-        let is_record = if columns().all(|grid| grid.start > 0) {
-            has_grid || (fills_the_row && !is_remark(line))
-        } else {
-            // `# No idea,0043…` is a response beside its puzzle, but `# 0043…,8643…` was commented out.
-            let starts_with_grid = looks_like_grid(Value::text(&row.text[places[0].clone()]), spelling);
-            has_grid && fills_the_row && !starts_with_grid && columns().all(|grid| grid.len() == 1)
-        };
-        !is_record && (is_remark(line) || !row.has_text_after_quote)
+    fn is_comment(&self, row: &Row<'_>) -> bool {
+        let grids = Slot::ALL.into_iter().filter_map(|slot| self.binding.fields_of(slot));
+        let marked = MarkedRow::of(row, &self.places, self.layout.delimiter, self.binding.spelling());
+        marked.is_some_and(|marked| !marked.is_record(self.layout.width, grids))
     }
 
     #[inline]
@@ -259,7 +240,7 @@ impl TextFormat for Table {
             return text.len();
         }
         // The units of a header on the last line are still to come.
-        let last = memchr::memrchr2(b'\n', b'\r', text.trim_ascii_end()).map_or(0, |end| end + 1);
+        let last = last_line_start(text.trim_ascii_end());
         let row = split(&text[last..], self.layout.delimiter, &mut self.places);
         if row.is_some_and(|row| last + row.length == text.len() && self.is_header(&row)) { last } else { text.len() }
     }

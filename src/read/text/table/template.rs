@@ -7,7 +7,7 @@ use crate::delimited::{Delimiter, split};
 use crate::detect::layout::TableLayout;
 use crate::grid::tokens::{trim, unguard};
 use crate::grid::{CELLS, ClassicGrid, Role, Spelling, Value, is_cell, join_cells};
-use crate::lines::is_remark;
+use crate::lines::has_lone_comment_mark;
 use crate::read::text::template::{Blanks, CellPattern, Piece, Template, Use, Variable};
 use crate::records::{Binding, Fields};
 
@@ -20,7 +20,7 @@ pub fn template_of(line: &[u8], layout: &TableLayout, binding: &Binding) -> Opti
         || row.lines > 1
         || row.has_text_after_quote
         || !line.starts_with(row.text)
-        || is_remark(line)
+        || has_lone_comment_mark(line)
     {
         return None;
     }

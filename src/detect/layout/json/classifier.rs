@@ -34,20 +34,20 @@ pub enum Position {
     Item,
 }
 
-/// Looks at the values of one document.
-pub struct Survey<'a> {
+/// Says what the values of one document hold.
+pub struct Classifier<'a> {
     pub(super) request: Request<'a>,
     /// One for each size that the grids may have. Collections may differ in size.
     pub(super) spellings: Vec<Spelling>,
     pub(super) shortest_grid: usize,
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(request: Request<'a>) -> Survey<'a> {
+impl<'a> Classifier<'a> {
+    pub fn new(request: Request<'a>) -> Classifier<'a> {
         let spellings = request.spellings();
         let shortest = spellings.iter().map(|spelling| shortest_grid(spelling.shape)).min().unwrap_or(0);
         // `8.64E+80` is what a spreadsheet leaves of a grid.
-        Survey { request, spellings, shortest_grid: shortest.min("6E+80".len()) }
+        Classifier { request, spellings, shortest_grid: shortest.min("6E+80".len()) }
     }
 
     pub(super) fn is_score(&self) -> bool {
