@@ -11,7 +11,7 @@ use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
 
 use crate::grid::BoxShape;
-use crate::parallel::{Stages, Threads};
+use crate::parallel::{Sharing, Stages, Threads};
 use grids::Shuffle;
 use random::Random;
 
@@ -60,7 +60,8 @@ impl Recipe {
                 if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         };
-        Threads::new(threads).run(self.records > BLOCK, stages);
+        let sharing = if self.records > BLOCK { Sharing::AllStages } else { Sharing::Nothing };
+        Threads::new(threads).run(sharing, stages);
         written.and_then(|()| out.flush())
     }
 

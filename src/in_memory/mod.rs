@@ -21,7 +21,7 @@ use crate::check::{Digits, Entry, Register, key_of};
 use crate::error::{Error, ErrorCode};
 use crate::grid::{BoxShape, BySlot, Matching};
 use crate::options::Options;
-use crate::parallel::{Stages, Threads};
+use crate::parallel::{Sharing, Stages, Threads};
 use crate::score::{Judge, Mark};
 use comparable::Side;
 use reader::Reader;
@@ -243,7 +243,7 @@ impl<'a> ArrayChecker<'a> {
             render: &|()| (),
             deliver: &mut ControlFlow::Continue,
         };
-        Threads::new(options.threads).run(true, stages);
+        Threads::new(options.threads).run(Sharing::AllStages, stages);
         outcome
     }
 }

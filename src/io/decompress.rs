@@ -29,6 +29,11 @@ impl Codec {
         self.into()
     }
 
+    /// gzip looks back over 32 KiB, and the others over megabytes.
+    pub fn has_large_state(self) -> bool {
+        !matches!(self, Codec::Gzip)
+    }
+
     pub fn decoder<'a>(self, compressed: Stream<'a>) -> Result<impl Read + Send + 'a, Error> {
         let decoder: Box<dyn Read + Send> = match self {
             Codec::Gzip => Box::new(Streams::new(GzDecoder::new(Stalling(compressed)))),

@@ -120,7 +120,9 @@ fn unwrap(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Contro
 fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
     Ok(match magic::recognise(magic::head(&mut raw.stream)) {
         FileType::Compressed(codec) => {
-            unwrap(Content::stream(codec.decoder(raw.stream)?), from.within(codec.name())?, visit)
+            let mut content = Content::stream(codec.decoder(raw.stream)?);
+            content.stream.has_large_state = codec.has_large_state();
+            unwrap(content, from.within(codec.name())?, visit)
         }
         FileType::Zip => archive::walk(raw.into_region()?, from, visit)?,
         FileType::Tar => tar::walk(raw.stream, &from.within("tar")?, visit)?,

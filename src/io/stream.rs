@@ -34,6 +34,8 @@ pub struct Stream<'a> {
     ahead: Buffer,
     /// How much of `ahead` has been handed out.
     used: usize,
+    /// It comes from a decoder that has megabytes of state.
+    pub has_large_state: bool,
 }
 
 /// Reads from the source, one [`BLOCK`] at a time.
@@ -67,7 +69,7 @@ impl Blocks<'_> {
 impl<'a> Stream<'a> {
     pub fn new(reader: impl Read + Send + 'a) -> Stream<'a> {
         let blocks = Blocks { reader: Box::new(reader), left: FIRST_BLOCK, offset: 0, stalled: false, end: None };
-        Stream { blocks, ahead: Buffer::default(), used: 0 }
+        Stream { blocks, ahead: Buffer::default(), used: 0, has_large_state: false }
     }
 
     /// The next bytes, without using them up: at least `length`, unless the stream ends or stalls first.

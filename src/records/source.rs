@@ -25,6 +25,11 @@ pub(crate) trait Source: Sync {
     /// readers should carry on, and fails if the input did not end as it should.
     fn resume(&self) -> Result<bool, Error>;
 
+    /// Whether [`Reader::claim`] runs a decoder with megabytes of state, which is quickest if it stays on one core.
+    fn claims_with_large_state(&self) -> bool {
+        false
+    }
+
     /// Its records as lines of one length, if the first ones are. Another reader may then take some of them.
     fn even_lines(&self) -> Option<EvenLines> {
         None

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use super::outcome::Outcome;
 use super::session::Session;
 use crate::error::Error;
-use crate::parallel::Stages;
-use crate::records::{Batch, Dataset, Handling, OtherGrid};
+use crate::parallel::{Sharing, Stages};
+use crate::records::{Batch, Dataset, Handling, OtherGrid, Source};
 
 /// An input may have this many unchecked columns named. A JSON file can have a new key in each record.
 const MOST_UNCHECKED: usize = 1000;
@@ -73,7 +73,7 @@ impl<'a> Session<'a> {
                     if output_failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 },
             };
-            threads.run(job_size.is_worth_sharing(is_costly), stages);
+            threads.run(sharing_for(source, is_costly), stages);
             self.has_stopped |= output_failure.is_some();
             if failure.is_some() || self.has_stopped {
                 break;
@@ -95,6 +95,13 @@ impl<'a> Session<'a> {
         other_grids.sort_by_key(|grid| (grid.place.record, grid.place.line));
         Outcome { counts, other_grids, failure, output_failure }
     }
+}
+
+fn sharing_for(source: &dyn Source, is_costly: bool) -> Sharing {
+    if !source.job_size().is_worth_sharing(is_costly) {
+        return Sharing::Nothing;
+    }
+    if source.claims_with_large_state() { Sharing::AllButTaking } else { Sharing::AllStages }
 }
 
 /// The first grid that failed is always kept, since it decides the run.

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use crate::error::Error;
 use crate::io::{Found, Input, Meter, Region, Window};
 use crate::kernel::prefetch_ahead;
-use crate::parallel::{Stages, Threads};
+use crate::parallel::{Sharing, Stages, Threads};
 
 /// Returns how many bytes there were, after any decompression.
 pub fn read(input: Input<'_>, threads: &Threads) -> Result<u64, Error> {
@@ -44,7 +44,7 @@ fn in_views(region: &Region, threads: &Threads) -> Result<u64, Error> {
             ControlFlow::Continue(())
         },
     };
-    threads.run(true, stages);
+    threads.run(Sharing::AllStages, stages);
     total
 }
 

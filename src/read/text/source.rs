@@ -93,6 +93,10 @@ impl Source for TextSource<'_> {
         }
     }
 
+    fn claims_with_large_state(&self) -> bool {
+        matches!(&*lock(&self.cursor), Cursor::Stream(stream, _) if stream.has_large_state)
+    }
+
     fn even_lines(&self) -> Option<EvenLines> {
         let template = self.format.template()?;
         let has_crlf = template.is_lone_grid_before(b"\r\n");
