@@ -222,7 +222,7 @@ impl Storage {
                 element_of(keys).map(|keys| Storage::Dictionary { keys, values: Box::new(ArrowField::new(&values)) })
             }
             DataType::FixedSizeBinary(16) if field.extension_type_name() == Some("arrow.uuid") => {
-                Some(Storage::Fixed(Element::Opaque(16)))
+                Some(Storage::Fixed(Element::Uuid))
             }
             other => element_of(other).map(Storage::Fixed),
         };

@@ -64,9 +64,12 @@ impl<'a> Array<'a> {
             return grids;
         }
         for (grid, row) in grids.iter_mut().zip(rows) {
-            let value = match self.decode(row, spelling, kernel, &mut block.text) {
-                Some(notation) => Some(Value { text: &block.text, notation }),
-                None => self.value(row, &mut block.text),
+            let value = if let Some(text) = self.text(row) {
+                Some(Value::text(text))
+            } else if let Some(notation) = self.decode(row, spelling, kernel, &mut block.text) {
+                Some(Value { text: &block.text, notation })
+            } else {
+                self.value(row, &mut block.text)
             };
             *grid = *value.and_then(|value| value.plain(spelling)).unwrap_or(&[NO_CELL; CELLS]);
         }

@@ -88,7 +88,7 @@ fn type_of(element: Element) -> ScalarType {
         Element::F64 => ScalarType::Float64,
         Element::Bool => ScalarType::Bool,
         Element::Decimal { scale, .. } => ScalarType::Decimal { precision: 38, scale: scale.min(38) },
-        Element::Bytes(_) | Element::Utf32(_) | Element::Opaque(_) => ScalarType::Text,
+        Element::Bytes(_) | Element::Utf32(_) | Element::Uuid | Element::Opaque(_) => ScalarType::Text,
     }
 }
 
@@ -108,12 +108,11 @@ fn scalar_datum<'s>(
         Scalar::Text(text) => return Ok(Datum::Text(text)),
         // A decimal of more than 38 digits has been rounded.
         Scalar::Double(_) if matches!(declared, Some(ScalarType::Decimal { .. })) => return Err(Uncopyable::Type),
-        // Sixteen bytes are a UUID, and any others an interval.
-        Scalar::Opaque(bytes) if bytes.len() != 16 => return Err(Uncopyable::Type),
+        Scalar::Opaque(_) => return Err(Uncopyable::Type),
         _ => scalar.spell(out),
     }
     Ok(match (scalar, &out[..]) {
-        (Scalar::Utf32 { .. } | Scalar::Opaque(_), text) => Datum::Text(text),
+        (Scalar::Utf32 { .. } | Scalar::Uuid(_), text) => Datum::Text(text),
         (_, b"inf") => Datum::Json(b"Infinity"),
         (_, b"-inf") => Datum::Json(b"-Infinity"),
         (_, number) => Datum::Json(number),

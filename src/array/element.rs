@@ -27,7 +27,8 @@ pub enum Element {
         size: u8,
         scale: u8,
     },
-    /// So many bytes that are never a cell, such as a UUID. They are shown in hexadecimal.
+    Uuid,
+    /// So many bytes that are never a cell, such as an interval. They are shown in hexadecimal.
     Opaque(usize),
 }
 
@@ -49,6 +50,7 @@ pub(super) enum Scalar<'a> {
         characters: &'a [[u8; 4]],
         is_big_endian: bool,
     },
+    Uuid(&'a [u8]),
     Opaque(&'a [u8]),
 }
 
@@ -60,6 +62,7 @@ impl Element {
             Element::I16 | Element::U16 | Element::F16 => 2,
             Element::I32 | Element::U32 | Element::F32 => 4,
             Element::I64 | Element::U64 | Element::F64 => 8,
+            Element::Uuid => 16,
             Element::Bytes(size) | Element::Opaque(size) => size,
             Element::Utf32(characters) => characters.saturating_mul(4),
             Element::Decimal { size, .. } => size.into(),
@@ -88,6 +91,7 @@ impl Element {
             Element::Utf32(_) => Scalar::Utf32 { characters: unpadded(bytes.as_chunks().0, [0; 4]), is_big_endian },
             Element::Decimal { size: 1..=16, scale: scale @ ..=38 } => Scalar::Decimal { digits: signed(), scale },
             Element::Decimal { scale, .. } => wide_decimal(bytes, scale),
+            Element::Uuid => Scalar::Uuid(bytes),
             Element::Opaque(_) => Scalar::Opaque(bytes),
         }
     }
@@ -172,7 +176,7 @@ impl ValueKind {
         match element {
             Element::Bytes(_) | Element::Utf32(_) => ValueKind::Anything,
             _ if !is_list => ValueKind::Scalar,
-            Element::Bool | Element::Opaque(_) => ValueKind::Nothing,
+            Element::Bool | Element::Uuid | Element::Opaque(_) => ValueKind::Nothing,
             _ => ValueKind::Anything,
         }
     }

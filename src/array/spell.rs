@@ -155,10 +155,11 @@ impl Scalar<'_> {
                     out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes())
                 })
             }
-            Scalar::Opaque(bytes) => bytes.iter().take(RECORD_LIMIT).enumerate().try_for_each(|(index, byte)| {
-                let starts_uuid_group = bytes.len() == 16 && [4, 6, 8, 10].contains(&index);
-                write!(out, "{}{byte:02x}", if starts_uuid_group { "-" } else { "" })
+            Scalar::Uuid(bytes) => bytes.iter().enumerate().try_for_each(|(index, byte)| {
+                let starts_group = [4, 6, 8, 10].contains(&index);
+                write!(out, "{}{byte:02x}", if starts_group { "-" } else { "" })
             }),
+            Scalar::Opaque(bytes) => bytes.iter().take(RECORD_LIMIT).try_for_each(|byte| write!(out, "{byte:02x}")),
         };
     }
 
@@ -168,7 +169,7 @@ impl Scalar<'_> {
         };
         match self {
             Scalar::Text(text) => quote(text, out),
-            Scalar::Utf32 { .. } | Scalar::Opaque(_) => {
+            Scalar::Utf32 { .. } | Scalar::Uuid(_) | Scalar::Opaque(_) => {
                 let mut text = Vec::new();
                 self.spell(&mut text);
                 quote(&text, out);

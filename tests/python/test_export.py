@@ -92,6 +92,20 @@ def test_old_timestamps_categories_and_uuids(tmp_path):
     assert pq.read_table(tmp_path / "out.parquet").to_pylist() == [expected]
 
 
+def test_an_interval_is_not_taken_for_a_uuid(tmp_path):
+    pyarrow.feather.write_feather(pa.table({"solution": S[:1], "x": [pa.MonthDayNano([1, 2, 3])]}), tmp_path / "a.arrow")
+    with pytest.raises(sc.Error, match="has a type that is not exported"):
+        sc.export(tmp_path / "a.arrow", tmp_path / "b.jsonl")
+
+
+def test_a_null_struct_in_a_list_stays_null(tmp_path):
+    inner = [{"n": 1}, None, {"n": None}]
+    rows = [[{"a": 1, "b": {"c": inner}}, None, {"a": None, "b": None}, {"a": 2, "b": {"c": None}}], None, [None]]
+    pq.write_table(pa.table({"solution": S[:3], "x": rows}), tmp_path / "a.parquet")
+    sc.export(tmp_path / "a.parquet", tmp_path / "b.jsonl")
+    assert [json.loads(line)["x"] for line in (tmp_path / "b.jsonl").read_text().splitlines()] == rows
+
+
 def test_columns_outside_the_rows_are_kept(tmp_path):
     (folder := tmp_path / "lr=0.1").mkdir()
     frame = pd.DataFrame({"solution": S[:3], "level": ["a b", "c", "c"]}, index=pd.RangeIndex(10, 4, -2, name="id"))

@@ -129,15 +129,15 @@ fn assemble_from<'r>(
         Some(Step::List { .. }) => {
             readers[0].levels().lists(depth, assemble_from(leaves, readers, step + 1, depth + 1)?)
         }
-        Some(Step::Field(_)) => {
-            let mut fields = Vec::new();
+        Some(&Step::Field { struct_level, .. }) => {
+            let (levels, mut fields) = (readers[0].levels(), Vec::new());
             for field_leaves in leaves.chunk_by(|one, other| one.steps.get(step) == other.steps.get(step)) {
                 let field_readers = readers.split_off(..field_leaves.len()).unwrap_or_default();
-                if let Some(Step::Field(name)) = field_leaves[0].steps.get(step) {
+                if let Some(Step::Field { name, .. }) = field_leaves[0].steps.get(step) {
                     fields.push((name.clone(), assemble_from(field_leaves, field_readers, step + 1, depth)?));
                 }
             }
-            Array::structs(fields[0].1.len(), fields)
+            levels.with_struct_nulls(struct_level, Array::structs(fields[0].1.len(), fields)?)
         }
     }
 }

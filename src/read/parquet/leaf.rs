@@ -45,7 +45,7 @@ pub trait LeafReader: Send {
 pub fn open(region: &Region, group: &RowGroupMetaData, number: usize, leaf: &Leaf) -> Result<Box<dyn LeafReader>> {
     let descriptor = group.column(number).column_descr_ptr();
     let used = MemoryUsed::default();
-    let levels = Levels::new(descriptor.max_def_level(), leaf.item_levels());
+    let levels = Levels::new(descriptor.max_def_level(), leaf.item_levels(), leaf.kept_structs());
     Ok(match get_column_reader(descriptor, open_pages(region, group, number, used.clone())?) {
         ColumnReader::BoolColumnReader(reader) => TypedReader::boxed(reader, leaf, levels, used),
         ColumnReader::Int32ColumnReader(reader) => TypedReader::boxed(reader, leaf, levels, used),

@@ -16,6 +16,8 @@ pub struct Levels {
     value_level: i16,
     /// From the outermost list in.
     lists: Vec<List>,
+    /// For each struct that is read whole, a bit for each of its rows that is not null.
+    structs: Vec<(StructPlace, Vec<u8>)>,
     /// How many innermost values there are, with the nulls.
     pub slots: usize,
     /// A bit for each slot that has a value. It is empty if all do.
@@ -31,11 +33,23 @@ struct List {
     validity: Vec<u8>,
 }
 
+/// A struct inside lists.
+#[derive(Clone, Copy)]
+pub struct StructPlace {
+    /// How many lists are around it.
+    pub depth: i16,
+    /// The least definition level of an item of the innermost of them.
+    pub item_level: i16,
+    /// The least definition level at which the struct is not null.
+    pub level: i16,
+}
+
 impl Levels {
-    pub fn new(value_level: i16, item_levels: impl Iterator<Item = i16>) -> Levels {
+    pub fn new(value_level: i16, item_levels: impl Iterator<Item = i16>, structs: Vec<StructPlace>) -> Levels {
         let lists =
             item_levels.map(|item_level| List { item_level, offsets: Vec::new(), validity: Vec::new() }).collect();
-        Levels { value_level, lists, ..Levels::default() }
+        let structs = structs.into_iter().map(|place| (place, Vec::new())).collect();
+        Levels { value_level, lists, structs, ..Levels::default() }
     }
 
     pub fn has_lists(&self) -> bool {
@@ -72,6 +86,7 @@ impl Levels {
             outer_level = item_level;
         }
 
+        self.lay_out_structs();
         self.validity.clear();
         if self.slots > value_count {
             self.validity.resize(self.slots.div_ceil(8), 0);
@@ -79,6 +94,28 @@ impl Levels {
             for (slot, &level) in slot_levels.take(self.slots).enumerate() {
                 self.validity[slot / 8] |= u8::from(level == self.value_level) << (slot % 8);
             }
+        }
+    }
+
+    fn lay_out_structs(&mut self) {
+        for (place, validity) in &mut self.structs {
+            validity.clear();
+            validity.resize(self.definitions.len().div_ceil(8), 0);
+            let mut row = 0;
+            for (&repetition, &definition) in self.repetitions.iter().zip(&self.definitions) {
+                if repetition <= place.depth && definition >= place.item_level {
+                    validity[row / 8] |= u8::from(definition >= place.level) << (row % 8);
+                    row += 1;
+                }
+            }
+        }
+    }
+
+    /// Gives their nulls to the `structs` that are null below the definition `level`.
+    pub fn with_struct_nulls<'a>(&'a self, level: i16, structs: Array<'a>) -> Result<Array<'a>, Error> {
+        match self.structs.iter().find(|(place, _)| place.level == level) {
+            Some((_, validity)) => structs.with_validity(validity),
+            None => Ok(structs),
         }
     }
 

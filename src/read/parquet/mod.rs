@@ -39,6 +39,9 @@ use pages::ROWS_AT_ONCE;
 /// The most rows in a job.
 const LARGEST_JOB: usize = 256 << 10;
 
+/// Jobs shrink to this near the end, so that the threads finish together. Smaller ones would share too many pages.
+const LAST_JOBS: u64 = 32 << 10;
+
 struct ParquetStore {
     file: Arc<ParquetFile>,
     /// The leaves of each field.
@@ -102,7 +105,9 @@ impl Store for ParquetStore {
     /// A job lies in one row group, and is a multiple of the rows that are decoded at once.
     fn end_of_job(&self, rows: Range<u64>) -> u64 {
         let group_rows = self.file.rows_of(self.file.group_of(rows.start));
-        group_rows.end.min(rows.start + (rows.end - rows.start).next_multiple_of(ROWS_AT_ONCE as u64))
+        let longest = LAST_JOBS.max((self.file.rows() - rows.start) / 4);
+        let length = longest.min(rows.end - rows.start).next_multiple_of(ROWS_AT_ONCE as u64);
+        group_rows.end.min(rows.start + length)
     }
 
     fn mark(&self, share: f64) {

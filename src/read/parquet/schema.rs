@@ -6,6 +6,7 @@ use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
 
 use super::declared::declared_type;
+use super::levels::StructPlace;
 use crate::array::{Element, ValueKind};
 use crate::datum::ScalarType;
 use crate::detect::Request;
@@ -16,11 +17,10 @@ use crate::read::array::Field;
 /// One step from the root towards a leaf.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Step {
-    Field(String),
+    /// Into a struct's field. The struct is null where the definition level is below `struct_level`.
+    Field { name: String, struct_level: i16 },
     /// Into a list, whose items have at least this definition level.
-    List {
-        item_level: i16,
-    },
+    List { item_level: i16 },
 }
 
 pub struct Leaf {
@@ -52,7 +52,8 @@ pub fn leaves(schema: &SchemaDescriptor) -> Vec<Leaf> {
 pub fn keep_structs_in_lists(leaves: &mut [Leaf]) {
     for leaf in leaves {
         let (outer, inner) = leaf.steps.split_at(leaf.outer_steps().len());
-        leaf.keeps_structs = inner.iter().any(|step| matches!(step, Step::Field(_))) && name_of(outer).role().is_none();
+        leaf.keeps_structs =
+            inner.iter().any(|step| matches!(step, Step::Field { .. })) && name_of(outer).role().is_none();
     }
 }
 
@@ -67,11 +68,11 @@ fn walk(group: &Type, is_in_list: bool, level: i16, steps: &[Step], paths: &mut 
         let info = child.get_basic_info();
         let repetition = if info.has_repetition() { info.repetition() } else { Repetition::REQUIRED };
         let is_repeated = repetition == Repetition::REPEATED;
-        let level = level + i16::from(repetition != Repetition::REQUIRED);
         let mut steps = steps.to_vec();
         if !is_wrapper {
-            steps.push(Step::Field(child.name().to_owned()));
+            steps.push(Step::Field { name: child.name().to_owned(), struct_level: level });
         }
+        let level = level + i16::from(repetition != Repetition::REQUIRED);
         if is_repeated {
             steps.push(Step::List { item_level: level });
         }
@@ -97,7 +98,7 @@ fn element(column: &ColumnDescriptor) -> Option<Element> {
         (Physical::DOUBLE, ..) => Element::F64,
         (Physical::INT96, ..) | (_, ConvertedType::INTERVAL, _) => Element::Opaque(12),
         (_, ConvertedType::DECIMAL, _) => decimal(if column.type_precision() <= 38 { 16 } else { 32 }),
-        (_, _, Some(LogicalType::Uuid)) => Element::Opaque(16),
+        (_, _, Some(LogicalType::Uuid)) => Element::Uuid,
         (_, _, Some(LogicalType::Float16)) => Element::F16,
         _ => return None,
     })
@@ -141,7 +142,7 @@ fn is_list_of_replies(siblings: &[Leaf]) -> bool {
 fn has_field(siblings: &[Leaf], names: &[&str]) -> bool {
     siblings.iter().any(|leaf| {
         let in_list = leaf.steps.get(leaf.outer_steps().len());
-        matches!(in_list, Some(Step::Field(name)) if names.contains(&name.as_str()))
+        matches!(in_list, Some(Step::Field { name, .. }) if names.contains(&name.as_str()))
     })
 }
 
@@ -173,7 +174,7 @@ fn has_siblings(schema: &SchemaDescriptor, leaf: usize) -> bool {
 }
 
 fn name_of(steps: &[Step]) -> Name {
-    let names = steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name) } else { None });
+    let names = steps.iter().filter_map(|step| if let Step::Field { name, .. } = step { Some(name) } else { None });
     Name::of_path(&names.collect::<Vec<_>>())
 }
 
@@ -181,6 +182,21 @@ impl Leaf {
     /// The steps up to and into its outermost list, or all of them if it is in no list.
     pub fn outer_steps(&self) -> &[Step] {
         self.steps.split_inclusive(|step| matches!(step, Step::List { .. })).next().unwrap_or_default()
+    }
+
+    /// The structs that it lies in and that are read whole.
+    pub fn kept_structs(&self) -> Vec<StructPlace> {
+        let (mut places, mut depth, mut item_level) = (Vec::new(), 0, 0);
+        for step in &self.steps {
+            match *step {
+                Step::List { item_level: level } => (depth, item_level) = (depth + 1, level),
+                Step::Field { struct_level, .. } if self.keeps_structs && depth > 0 => {
+                    places.push(StructPlace { depth, item_level, level: struct_level });
+                }
+                Step::Field { .. } => {}
+            }
+        }
+        places
     }
 
     /// The least definition level of an item in each of its lists, from the outermost one in.
