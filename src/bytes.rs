@@ -63,14 +63,23 @@ pub(crate) fn block_bits(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> 
 #[inline(always)]
 pub(crate) fn has_any(text: &[u8], class: impl Fn(Lanes) -> Lanes + Copy) -> bool {
     let Some(&last) = text.last_chunk() else {
-        // Fewer than 16 bytes. From 8 up, two overlapping halves fill one vector.
-        return match text.first_chunk::<8>().zip(text.last_chunk::<8>()) {
-            Some((&first, &last)) => class(bytemuck::cast([first, last])).to_bitmask() != 0,
-            None => text.iter().any(|&byte| class(Lanes::splat(byte)).to_bitmask() != 0),
-        };
+        return short_lanes(text).is_some_and(|lanes| class(lanes).to_bitmask() != 0);
     };
     let flags = |chunk: &[u8; 16]| class(Lanes::from_array(*chunk));
     text.as_chunks().0.iter().fold(flags(&last), |all, chunk| all | flags(chunk)).to_bitmask() != 0
+}
+
+/// Fills a vector with the bytes of a text of 1 to 15, and no others. Its two ends overlap, and are repeated as needed.
+#[inline(always)]
+fn short_lanes(text: &[u8]) -> Option<Lanes> {
+    if let Some((&first, &last)) = text.first_chunk::<8>().zip(text.last_chunk::<8>()) {
+        return Some(bytemuck::cast([first, last]));
+    }
+    let ends = match text.first_chunk::<4>().zip(text.last_chunk::<4>()) {
+        Some((&first, &last)) => [first, last],
+        None => [[*text.first()?, text[text.len() / 2], *text.last()?, text[0]]; 2],
+    };
+    Some(bytemuck::cast([ends; 2]))
 }
 
 /// The positions of the bytes that a class flags, such as a format's quotes, separators and line

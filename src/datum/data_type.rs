@@ -90,7 +90,7 @@ impl DataType {
     pub fn observe(&mut self, datum: Datum<'_>) {
         match datum {
             Datum::Null => {}
-            Datum::Text(_) | Datum::Grid(_) => self.merge(&DataType::TEXT),
+            Datum::Text(_) | Datum::Grid(_) | Datum::Plain(_) => self.merge(&DataType::TEXT),
             Datum::Json(json) => match Node::parse(json) {
                 Ok(node) => self.observe_node(node, 0),
                 Err(_) => *self = DataType::Mixed,

@@ -15,6 +15,7 @@ pub(crate) use time::Temporal;
 #[cfg(feature = "arrow")]
 pub(crate) use time::TimeUnit;
 
+use crate::grid::Plain;
 use crate::json::unescape;
 
 /// One value of one column.
@@ -27,6 +28,8 @@ pub(crate) enum Datum<'a> {
     Json(&'a [u8]),
     /// Cells row by row, with 0 for a blank.
     Grid(&'a [u8]),
+    /// A 9x9 grid that a kernel has passed, as it stood. Only the formats of text take it, which saves its decoding.
+    Plain(&'a Plain),
 }
 
 /// Why an input's value cannot become a datum.
@@ -66,6 +69,7 @@ impl<'a> Datum<'a> {
         match self {
             Datum::Null => &[],
             Datum::Text(bytes) | Datum::Json(bytes) | Datum::Grid(bytes) => bytes,
+            Datum::Plain(grid) => grid,
         }
     }
 
@@ -79,7 +83,7 @@ impl<'a> Datum<'a> {
                 // Writing to memory cannot fail.
                 let _ = serde_json::to_writer(out, text);
             }
-            Datum::Grid(_) => return Err(Uncopyable::Type),
+            Datum::Grid(_) | Datum::Plain(_) => return Err(Uncopyable::Type),
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ const NULL: u8 = 0;
 const TEXT: u8 = 1;
 const JSON: u8 = 2;
 const GRID: u8 = 3;
+const PLAIN: u8 = 4;
 
 impl Datum<'_> {
     /// Appends it to `out`. The limit on records keeps a value far below 4 GiB.
@@ -20,6 +21,7 @@ impl Datum<'_> {
             Datum::Text(bytes) => (TEXT, bytes),
             Datum::Json(bytes) => (JSON, bytes),
             Datum::Grid(bytes) => (GRID, bytes),
+            Datum::Plain(grid) => (PLAIN, &grid[..]),
         };
         let [a, b, c, d] = (bytes.len() as u32).to_le_bytes();
         out.extend_from_slice(&[variant, a, b, c, d]);
@@ -43,6 +45,7 @@ impl<'a> Iterator for Packed<'a> {
             TEXT => Datum::Text(bytes),
             JSON => Datum::Json(bytes),
             GRID => Datum::Grid(bytes),
+            PLAIN => Datum::Plain(bytes.try_into().ok()?),
             _ => Datum::Null,
         })
     }

@@ -176,7 +176,11 @@ impl ColumnList {
                         Some(column) => columns.push(Filled::of_outside(column, new_name.as_ref())),
                         None if *is_optional => columns.push(Filled::absent(new_name.as_ref().unwrap_or(name))),
                         None => {
-                            return refuse(format!("{setting} asks for {}, {}", quoted(name), lack_of(name, layout)));
+                            return refuse(format!(
+                                "{setting} asks for {}, {}",
+                                quoted(name),
+                                lack_of(name, layout, context)
+                            ));
                         }
                     },
                     _ => {
@@ -214,14 +218,15 @@ impl ColumnList {
 }
 
 /// The rest of a message about a column that the input lacks.
-fn lack_of(name: &str, layout: &Layout) -> String {
+fn lack_of(name: &str, layout: &Layout, context: &Context) -> String {
     match name {
         "solution" => "and these records have none; @solution works it out".to_owned(),
         "puzzle" => "and these records have none".to_owned(),
         _ => {
             let names: Vec<String> = layout.column_names.iter().map(quoted).collect();
             let property = Property::named(&format!("@{name}")).map(|it| format!("; the property is {it}"));
-            format!("and this input has only {}{}", list(&names), property.unwrap_or_default())
+            let partner = if context.is_paired { "; the paired file gives only its puzzles" } else { "" };
+            format!("and this input has only {}{partner}{}", list(&names), property.unwrap_or_default())
         }
     }
 }

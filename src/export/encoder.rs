@@ -5,12 +5,17 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Plan;
+use super::sides::ignores_symmetry;
 use crate::datum::{Datum, Packed};
 use crate::error::{Error, ErrorCode};
 use crate::generate::copies::Symmetries;
+use crate::generate::grids::Shuffle;
 use crate::records::Place;
 use crate::text::quoted;
 use crate::write::{Chunk, Unwritable};
+
+/// How many symmetries are tried for a copy that must stay on its side. This is part of what a seed chooses.
+const MOST_DRAWS: usize = 1000;
 
 /// A value for each column.
 pub(super) type Row<'a> = SmallVec<[Datum<'a>; 8]>;
@@ -34,11 +39,13 @@ impl Origin {
 }
 
 /// What is known of a record beside its values.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Tag {
     /// It counts the records that pass, from 0.
     pub number: u64,
     pub side: usize,
+    /// The grid that gave it that side, if its copies could have another.
+    pub deciding_grid: Option<Box<[u8]>>,
     pub place: Place,
 }
 
@@ -73,7 +80,7 @@ impl Plan {
     pub(super) fn encode(
         &self,
         origin: &Origin,
-        tag: Tag,
+        tag: &Tag,
         row: &[Datum<'_>],
         chunk: &mut Chunk,
         mut after_copy: impl FnMut(&mut Chunk) -> Result<(), Error>,
@@ -89,9 +96,9 @@ impl Plan {
         let (shape, symmetries) = (self.table.style.shape, Symmetries::new(self.export.seed, tag.number));
         let mut images = vec![0; shape.cells() * row.len()];
         for copy in 0..self.export.augment {
-            let (symmetry, mut moved) = (symmetries.nth(copy, shape), Row::from_slice(row));
+            let (symmetry, mut moved) = (self.symmetry_of_copy(symmetries, copy, tag), Row::from_slice(row));
             for ((datum, image), &moves) in moved.iter_mut().zip(images.chunks_mut(shape.cells())).zip(&origin.moves) {
-                if moves && let Datum::Grid(cells) = *datum {
+                if moves && let (Datum::Grid(cells), Some(symmetry)) = (*datum, &symmetry) {
                     symmetry.apply(shape, cells, image);
                     *datum = Datum::Grid(image);
                 }
@@ -100,5 +107,24 @@ impl Plan {
             after_copy(chunk)?;
         }
         Ok(())
+    }
+
+    /// Whether a copy's own grid may belong to another side than its record's.
+    pub(super) fn copies_may_stray(&self) -> bool {
+        self.export.augment > 0 && self.export.split.is_some() && !ignores_symmetry(self.table.style.shape)
+    }
+
+    /// A copy whose grid belongs to another side could equal a record there, so such symmetries are passed over.
+    /// `None`, if no other turns up, leaves the copy as its record is.
+    fn symmetry_of_copy(&self, symmetries: Symmetries, copy: u32, tag: &Tag) -> Option<Shuffle> {
+        let shape = self.table.style.shape;
+        let (Some(shares), Some(grid)) = (&self.export.split, &tag.deciding_grid) else {
+            return Some(symmetries.nth(copy, shape));
+        };
+        let mut image = vec![0; grid.len()];
+        symmetries.draws(copy, shape).take(MOST_DRAWS).find(|symmetry| {
+            symmetry.apply(shape, grid, &mut image);
+            shares.side_of(self.export.seed, shape, &image) == tag.side
+        })
     }
 }

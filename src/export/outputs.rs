@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::encoder::Held;
+use super::sides::ignores_symmetry;
 use super::{Plan, Rendered};
 use crate::error::{Error, ErrorCode};
 use crate::finding::{Hint, HintCode};
@@ -69,7 +70,7 @@ impl<'a, 'o> Outputs<'a, 'o> {
             Some(flag) if flag.load(Relaxed) => Err(Error::cancelled()),
             _ => side.write(chunk),
         };
-        self.plan.encode(&record.origin, record.tag, &record.row(), &mut chunk, |chunk| {
+        self.plan.encode(&record.origin, &record.tag, &record.row(), &mut chunk, |chunk| {
             if chunk.bytes.len() < CHUNK_SIZE { Ok(()) } else { write(&std::mem::take(chunk)) }
         })?;
         chunk.records = 1;
@@ -112,14 +113,19 @@ impl<'a, 'o> Outputs<'a, 'o> {
             if side.records > 0 || expected < SURELY_FILLED {
                 continue;
             }
+            let (how, alike) = if ignores_symmetry(self.plan.table.style.shape) {
+                (", up to symmetry,", "equivalent")
+            } else {
+                ("", "equal")
+            };
             let cause = if self.plan.splits_by_solutions(options) {
                 let by_puzzle = options.word(Setting::MatchOn(Role::Puzzle));
                 format!(
-                    "so few different solutions, up to symmetry, that they cannot be divided without sharing one; to \
-                     keep only equivalent puzzles together, split with {by_puzzle}"
+                    "so few different solutions{how} that they cannot be divided without sharing one; to keep only \
+                     {alike} puzzles together, split with {by_puzzle}"
                 )
             } else {
-                "so few different puzzles, up to symmetry, that they cannot be divided without sharing one".to_owned()
+                format!("so few different puzzles{how} that they cannot be divided without sharing one")
             };
             let (name, records, expected) = (quoted(name), counted(records, "record"), thousands(expected));
             let message =

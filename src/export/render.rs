@@ -35,6 +35,8 @@ pub(crate) struct Renderer<'a> {
     copies: usize,
     spelling: Spelling,
     splits_by_solutions: bool,
+    /// Grids may go to the output as [`Datum::Plain`].
+    takes_plain: bool,
 }
 
 /// What one batch adds to the export.
@@ -65,7 +67,8 @@ impl<'a> Renderer<'a> {
         let own = Role::BOTH.into_iter().find_map(|role| layout.columns[role].as_ref());
         let spelling = own.map_or(Spelling::of(layout.shape), |column| column.spelling);
         let (copies, splits_by_solutions) = (layout.exported.copies.len(), plan.splits_by_solutions(options));
-        Ok(Renderer { plan, options, origin, columns, copies, spelling, splits_by_solutions })
+        let takes_plain = plan.export.format.is_text() && plan.export.augment == 0 && !options.no_fast_paths;
+        Ok(Renderer { plan, options, origin, columns, copies, spelling, splits_by_solutions, takes_plain })
     }
 
     /// A grid with no role need not fit its record if the export leaves its column out. It is then only named.
@@ -89,27 +92,39 @@ impl<'a> Renderer<'a> {
         let mut rendered = Rendered { dropped: selection.dropped, ..Rendered::default() };
         rendered.chunks.resize_with(sides, Chunk::default);
         let (mut scratch, mut cells) = (vec![Vec::new(); self.columns.len()], Vec::new());
+        let mut copied = Vec::with_capacity(self.copies);
         for &(index, number) in &selection.records {
             let place = batch.place(index);
-            let copied: Row<'_> = batch.copied.from(index).take(self.copies).collect();
+            copied.clear();
+            copied.extend(batch.copied.from(index).take(self.copies));
             assert_eq!(copied.len(), self.copies, "every record that passes goes through the copier");
             let mut row = Row::new();
             for (column, scratch) in self.columns.iter().zip(&mut scratch) {
-                row.push(match column.source {
+                // Each arm has its own push. A datum that came through one shared place would stall the CPU.
+                match column.source {
                     Source::Input(ColumnSource::Role(role)) => {
-                        grid_of(batch, index, role, scratch).map_or(Datum::Null, Datum::Grid)
+                        row.push(self.datum_of_grid(batch, index, role, scratch))
                     }
-                    Source::Input(ColumnSource::Id) => Datum::of_text(batch.id(&batch.kept[index]).unwrap_or_default()),
-                    Source::Input(ColumnSource::Copy(nth)) => copied[nth],
-                    Source::Property(property) => property_of(facts, index, property, scratch),
+                    Source::Input(ColumnSource::Id) => {
+                        row.push(Datum::of_text(batch.id(&batch.kept[index]).unwrap_or_default()));
+                    }
+                    Source::Input(ColumnSource::Copy(nth)) => row.push(copied[nth]),
+                    Source::Property(property) => row.push(property_of(facts, index, property, scratch)),
                     Source::Range { start, step } => {
-                        number_of(start.wrapping_add(step.wrapping_mul(place.record as i64 - 1)), scratch)
+                        row.push(number_of(start.wrapping_add(step.wrapping_mul(place.record as i64 - 1)), scratch));
                     }
-                    Source::Constant(ref value) => value.as_ref().map_or(Datum::Null, |it| Datum::Text(it.as_bytes())),
-                });
+                    Source::Constant(None) => row.push(Datum::Null),
+                    Source::Constant(Some(ref value)) => row.push(Datum::Text(value.as_bytes())),
+                }
             }
             self.verify(batch.copied.loss(index), &row).map_err(|error| self.origin.place(error, place))?;
-            let tag = Tag { number, side: self.side_of(batch, facts, index, &mut cells), place };
+            let mut tag = Tag { number, side: 0, deciding_grid: None, place };
+            if let Some(shares) = &export.split
+                && let Some(grid) = self.deciding_grid(batch, facts, index, &mut cells)
+            {
+                tag.side = shares.side_of(export.seed, self.spelling.shape, grid);
+                tag.deciding_grid = plan.copies_may_stray().then(|| grid.into());
+            }
             let size = size_of_row(&row).saturating_mul(1 + export.augment as usize);
             rendered.size = rendered.size.saturating_add(size);
             if export.sample.is_some() || rendered.size > MOST_ENCODED {
@@ -120,10 +135,23 @@ impl<'a> Renderer<'a> {
             if chunk.rows == 0 {
                 chunk.bytes.reserve(MOST_ENCODED.min(size * selection.records.len()) / sides);
             }
-            plan.encode(&self.origin, tag, &row, chunk, |_| Ok(()))?;
+            plan.encode(&self.origin, &tag, &row, chunk, |_| Ok(()))?;
             chunk.records += 1;
         }
         Ok(rendered)
+    }
+
+    #[inline(always)]
+    fn datum_of_grid<'d>(&self, batch: &'d Batch, index: usize, role: Role, cells: &'d mut Vec<u8>) -> Datum<'d> {
+        let kept = &batch.kept[index];
+        if self.takes_plain
+            && kept.has_passed
+            && let Some((value, spelling)) = batch.value(kept, role).zip(batch.handling.spellings[role])
+            && let Some(grid) = value.plain(spelling)
+        {
+            return Datum::Plain(grid);
+        }
+        grid_of(batch, index, role, cells).map_or(Datum::Null, Datum::Grid)
     }
 
     /// Refuses a record that would lose a value, or whose copies would have a stale one.
@@ -139,7 +167,7 @@ impl<'a> Renderer<'a> {
             let value = match *datum {
                 Datum::Text(text) => Value::text(text),
                 Datum::Json(text) => Value { text, notation: Notation::List },
-                Datum::Null | Datum::Grid(_) => continue,
+                Datum::Null | Datum::Grid(_) | Datum::Plain(_) => continue,
             };
             let is_searched = matches!(column.source, Source::Input(_)) && column.holds != Holds::Forms;
             if is_searched && may_hold_grid(value.text, self.spelling.shape) && search(value, self.spelling).is_some() {
@@ -149,16 +177,23 @@ impl<'a> Renderer<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn side_of(&self, batch: &Batch, facts: &Facts, index: usize, cells: &mut Vec<u8>) -> usize {
-        let Some(shares) = &self.plan.export.split else { return 0 };
-        let side_of = |cells: &[u8]| shares.side_of(self.plan.export.seed, self.spelling.shape, cells);
-        if self.splits_by_solutions
-            && let Some(solution) = grid_of(batch, index, Role::Solution, cells).or(facts.only_solution(index))
-        {
-            return side_of(solution);
+    /// The grid that gives a record its side.
+    fn deciding_grid<'g>(
+        &self,
+        batch: &Batch,
+        facts: &'g Facts,
+        index: usize,
+        cells: &'g mut Vec<u8>,
+    ) -> Option<&'g [u8]> {
+        if self.splits_by_solutions {
+            if grid_of(batch, index, Role::Solution, cells).is_some() {
+                return Some(cells);
+            }
+            if let Some(solution) = facts.only_solution(index) {
+                return Some(solution);
+            }
         }
-        grid_of(batch, index, Role::Puzzle, cells).map_or(0, side_of)
+        grid_of(batch, index, Role::Puzzle, cells)
     }
 }
 

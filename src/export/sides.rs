@@ -44,10 +44,9 @@ impl Shares {
         (u128::from(records) * u128::from(self.0[side].parts) / u128::from(WHOLE)) as u64
     }
 
-    /// The side of a record with this grid. A 9x9 grid counts up to symmetry. The smaller sizes have
-    /// too few grids for that: there are two 4x4 solutions up to symmetry.
+    /// The side of a record with this grid.
     pub(crate) fn side_of(&self, seed: u64, shape: BoxShape, cells: &[u8]) -> usize {
-        let hash = if shape == BoxShape::CLASSIC { hash(seed, &minlex(shape, cells)) } else { hash(seed, cells) };
+        let hash = if ignores_symmetry(shape) { hash(seed, &minlex(shape, cells)) } else { hash(seed, cells) };
         let total: u64 = self.0.iter().map(|side| side.parts).sum();
         let mut place = ((u128::from(hash) * u128::from(total)) >> 64) as u64;
         for (index, side) in self.0.iter().enumerate() {
@@ -58,6 +57,12 @@ impl Shares {
         }
         self.0.len() - 1
     }
+}
+
+/// Whether equivalent grids have one side. The smaller sizes have too few grids for that: there are two 4x4 solutions
+/// up to symmetry. The larger ones have no minlex form.
+pub(super) fn ignores_symmetry(shape: BoxShape) -> bool {
+    shape == BoxShape::CLASSIC
 }
 
 fn hash(seed: u64, cells: &[u8]) -> u64 {

@@ -1,6 +1,6 @@
 //! The random symmetries that make a record's equivalent copies.
 //!
-//! **This is a stored format.** A copy's symmetry is a function of the seed, the record's number and the
+//! **This is a stored format.** A copy's symmetries are a function of the seed, the record's number and the
 //! copy's number, and must stay the same function in every release.
 
 use super::grids::Shuffle;
@@ -23,7 +23,14 @@ impl Symmetries {
         Symmetries(Random::new(Random::new(seed, STREAM).next(), record).next())
     }
 
-    /// That of the record's first copy is number 0. Asking for more copies changes none of the earlier ones.
+    /// The symmetries to try for one copy, in turn. The first copy is number 0. Asking for more copies changes none
+    /// of the earlier ones.
+    pub fn draws(self, copy: u32, shape: BoxShape) -> impl Iterator<Item = Shuffle> {
+        let mut random = Random::new(self.0, copy.into());
+        std::iter::repeat_with(move || Shuffle::new(shape, &mut random))
+    }
+
+    /// The first of those.
     pub fn nth(self, copy: u32, shape: BoxShape) -> Shuffle {
         Shuffle::new(shape, &mut Random::new(self.0, copy.into()))
     }

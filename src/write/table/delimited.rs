@@ -18,6 +18,7 @@ pub fn write_row(row: &[Datum<'_>], separator: Separator, style: GridStyle, chun
     for (column, &datum) in row.iter().enumerate() {
         match datum {
             Datum::Grid(cells) => style.write(cells, out),
+            Datum::Plain(grid) => style.write_plain(grid, out),
             // With no quotes, it would leave an empty line, or a gap that is no column.
             Datum::Null | Datum::Text([]) if row.len() == 1 || separator == Separator::Space => {
                 out.extend_from_slice(b"\"\"");

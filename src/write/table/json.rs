@@ -33,6 +33,11 @@ pub fn write_object(
                 style.write(cells, out);
                 out.push(b'"');
             }
+            Datum::Plain(grid) => {
+                out.push(b'"');
+                style.write_plain(grid, out);
+                out.push(b'"');
+            }
         }
     }
     out.push(b'}');

@@ -14,8 +14,9 @@ mod leaves;
 use std::io::{self, BufWriter, Write};
 
 use super::{BUFFER_SIZE, Destination};
+use crate::bytes::{Lanes, any_of, between};
 use crate::datum::{DataType, Datum, ScalarType};
-use crate::grid::BoxShape;
+use crate::grid::{BoxShape, Plain};
 use crate::text::quoted;
 use arrays::Arrays;
 use delimited::Separator;
@@ -51,6 +52,11 @@ impl ExportFormat {
         matches!(self, ExportFormat::Npz | ExportFormat::Npy)
     }
 
+    /// Whether its rows are written one by one, as text.
+    pub(crate) fn is_text(self) -> bool {
+        matches!(self, ExportFormat::Csv | ExportFormat::Txt | ExportFormat::Jsonl | ExportFormat::Json)
+    }
+
     /// Whether it tells a number from the same digits as text.
     pub(crate) fn has_types(self) -> bool {
         !matches!(self, ExportFormat::Csv | ExportFormat::Txt)
@@ -80,10 +86,34 @@ impl GridStyle {
     /// Appends a grid as a string. The digits past 9 are letters from `A`.
     #[inline(always)]
     fn write(self, cells: &[u8], out: &mut Vec<u8>) {
-        // No table and no branch, so that the loop vectorises.
-        let symbol = |cell: u8| cell + if cell > 9 { b'A' - 10 } else { b'0' };
-        out.extend(cells.iter().map(|&cell| if cell == 0 { self.blank } else { symbol(cell) }));
+        append_converted(cells, out, |cells| {
+            let is_blank = any_of(cells, [0]);
+            let past_nine = !between(cells, 0, 9) & Lanes::splat(b'A' - 10 - b'0');
+            is_blank & Lanes::splat(self.blank) | !is_blank & (cells + Lanes::splat(b'0') + past_nine)
+        });
     }
+
+    /// The same for a grid that is spelled already, though with other blanks.
+    #[inline(always)]
+    fn write_plain(self, grid: &Plain, out: &mut Vec<u8>) {
+        append_converted(grid, out, |bytes| {
+            let is_digit = between(bytes, b'1', b'9');
+            is_digit & bytes | !is_digit & Lanes::splat(self.blank)
+        });
+    }
+}
+
+/// Appends what `convert` makes of a grid's bytes, which are at least 16. The last sixteen overlap those before them.
+#[inline(always)]
+fn append_converted(grid: &[u8], out: &mut Vec<u8>, convert: impl Fn(Lanes) -> Lanes) {
+    let start = out.len();
+    out.resize(start + grid.len(), 0);
+    let written = &mut out[start..][..grid.len()];
+    for (from, to) in grid.as_chunks().0.iter().zip(written.as_chunks_mut().0) {
+        *to = convert(Lanes::from_array(*from)).to_array();
+    }
+    let (from, to) = grid.last_chunk().zip(written.last_chunk_mut()).expect("the smallest grid has 16 cells");
+    *to = convert(Lanes::from_array(*from)).to_array();
 }
 
 /// All that is fixed about an output before its first row.

@@ -215,3 +215,14 @@ fn large_outputs_are_the_same_however_the_work_is_divided() {
     let numbers: Vec<f64> = String::from_utf8_lossy(&back[0]).lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(numbers, [1.0, 2.0, 3.0, 4.5].map(|number| [number; 750]).concat());
 }
+
+#[test]
+fn every_blank_is_spelt_anew_in_every_format_of_text() {
+    let puzzles: String = [".", "_", "-", "0"].map(|blank| fill("$P").replace('0', blank) + ",$S\n").concat();
+    let dotted = fill("$P").replace('0', ".");
+    for format in [Csv, Txt, Jsonl, Json] {
+        let export = settings("*", format, |export| export.blank = Some('.'));
+        let text = text_of(&[&format!("puzzle,solution\n{puzzles}")], &export, &Options::default());
+        assert_eq!((text.matches(&dotted).count(), text.matches("$S").count()), (4, 4), "{text}");
+    }
+}

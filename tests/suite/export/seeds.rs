@@ -6,10 +6,11 @@ use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use sudoku_check::ExportFormat::{Csv, Txt};
-use sudoku_check::{Code, ErrorCode, Export, Input, Matching, Options, Role, Validator, validate};
+use sudoku_check::unstable::Recipe;
+use sudoku_check::{BoxShape, Code, ErrorCode, Export, Input, Matching, Options, Role, Validator, validate};
 
 use super::{csv_of, one_answer, settings, text_of};
-use crate::support::grids::{Pair, disguised, pairs};
+use crate::support::grids::{Pair, disguised, generated, pairs};
 use crate::support::options;
 
 /// The first column of each side.
@@ -116,6 +117,24 @@ fn copies_are_sound_equivalent_and_on_the_side_of_their_record() {
     let repeats = options(|options| (options.duplicates, options.matching) = (true, Matching::Equivalent));
     let summary = validate([Input::reader("a", text.as_bytes())], &repeats, &mut ()).unwrap();
     assert_eq!(summary.codes.into_iter().collect::<Vec<_>>(), [(Code::Duplicate, 4 * records as u64)]);
+}
+
+/// There are only 288 solutions of 4x4, so most copies are also records.
+#[test]
+fn copies_of_small_grids_never_equal_a_record_of_another_side() {
+    let shape = BoxShape::of_side(4).unwrap();
+    let input = generated(Recipe { records: 300, pairs: true, invalid: 0.0, shape, ..Recipe::default() });
+    for (columns, role) in [("solution", Role::Solution), ("puzzle", Role::Puzzle)] {
+        for sample in [None, NonZeroU64::new(200)] {
+            let mut export = split(columns, "a=0.8,b=0.2", 1);
+            (export.augment, export.sample) = (10, sample);
+            let sides = lines(input.as_bytes(), &export, &options(|options| options.match_on = Some(role)));
+            let [a, b] = [&sides[0], &sides[1]].map(|side| side.iter().collect::<BTreeSet<_>>());
+            assert!(a.is_disjoint(&b), "{columns}");
+            let moved = sides[1].chunks(11).filter(|copies| copies[1] != copies[0]).count();
+            assert!(10 * moved > 8 * sides[1].len() / 11, "{columns}");
+        }
+    }
 }
 
 #[test]
