@@ -4,8 +4,9 @@
 
 use super::audits::{not_minimal, not_unique, out_of_range, over_budget};
 use super::claims::ClaimJudge;
-use super::explain::{codes, plain_codes};
+use super::explain::codes;
 use super::hint::{Case, may_have_cause};
+use super::plain::PlainRecord;
 use super::{Digits, HintKind, Key, Memberships};
 use crate::canon;
 use crate::error::Error;
@@ -127,7 +128,6 @@ impl Examiner<'_> {
         let (mut scratch, mut readings) = (Vec::new(), ByRole::default());
         let spelling = spellings[Role::Puzzle].or(spellings[Role::Solution]).unwrap_or_default();
         let (needs_all, has_stats) = (self.needs_all(), options.has_stats());
-        let is_only_checked = !needs_all && !options.no_fast_paths;
         let is_read = ByRole {
             puzzle: self.compared == Some(Role::Puzzle) || has_stats || options.clues.is_some() || work.reads_puzzles,
             solution: self.compared == Some(Role::Solution) || work.reads_solutions,
@@ -137,8 +137,9 @@ impl Examiner<'_> {
             examined.facts = Facts::new(self.file, spelling);
         }
         for (index, kept) in batch.kept.iter().enumerate() {
-            if is_only_checked && let Some(codes) = codes_in_place(batch, kept) {
-                examined.codes[index] = codes;
+            // A plain record suggests no hint.
+            if !needs_all && let Some(record) = PlainRecord::of(batch, kept) {
+                examined.codes[index] = record.codes();
                 continue;
             }
             for role in Role::BOTH {
@@ -223,17 +224,6 @@ pub(crate) fn verify_matching(matching: Matching, shape: BoxShape) -> Result<(),
         return Err(Error::wrong_size(&shape.size(), "matching up to symmetry", canon::SIZES));
     }
     Ok(())
-}
-
-/// The codes of a record that needs no reading, and so suggests no hint.
-#[inline]
-fn codes_in_place(batch: &Batch, kept: &KeptRecord) -> Option<CodeSet> {
-    if kept.malformation.is_some() || !batch.handling.takes_shortcuts {
-        return None;
-    }
-    let plain = |role: Role| batch.value(kept, role)?.plain(batch.handling.spellings[role]?);
-    let puzzle = if batch.handling.spellings[Role::Puzzle].is_some() { Some(plain(Role::Puzzle)?) } else { None };
-    plain_codes(batch.handling.kernel, puzzle, plain(Role::Solution)?)
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use crate::bytes::{any_of, has_any};
 use crate::finding::{Code, CodeSet, Problem, ProblemKind};
-use crate::grid::{BoxShape, ByRole, Cell, Cells, Grid, Plain, Reading, Role, STRAY, Spelling, Unit};
+use crate::grid::{BoxShape, ByRole, Cell, Cells, Reading, Role, STRAY, Spelling, Unit};
 use crate::kernel::Kernel;
 use crate::kernel::any_size::{self, BrokenRules};
 use crate::text::quoted;
@@ -18,22 +18,8 @@ pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut V
     codes_of(broken)
 }
 
-/// The same for a 9x9 record as it stands, if the solution is all digits and the clues are sound.
-/// That is most of what a weak model gets wrong.
 #[inline]
-pub fn plain_codes(kernel: Kernel, puzzle: Option<&Plain>, solution: &Plain) -> Option<CodeSet> {
-    let [rows, columns, boxes] = kernel.repeats(solution)?;
-    let mut broken = BrokenRules { row: rows != 0, column: columns != 0, boxed: boxes != 0, ..BrokenRules::default() };
-    if let Some(puzzle) = puzzle {
-        kernel.passes(Some(puzzle), None).then_some(())?;
-        let differ = |(&clue, &digit): (&u8, &u8)| (clue != digit) & (b'1'..=b'9').contains(&clue);
-        broken.mismatch = puzzle.iter().zip(solution).fold(false, |any, pair| any | differ(pair));
-    }
-    Some(codes_of(broken))
-}
-
-#[inline]
-fn codes_of(broken: BrokenRules) -> CodeSet {
+pub(super) fn codes_of(broken: BrokenRules) -> CodeSet {
     let mut codes = CodeSet::default();
     codes.add_if(Code::RowRepeat, broken.row);
     codes.add_if(Code::ColumnRepeat, broken.column);
@@ -69,7 +55,7 @@ pub(crate) fn explain(
         }
     }
     if let [Some(puzzle), Some(solution)] = Role::BOTH.map(|role| readings[role].as_ref().and_then(Reading::shaped)) {
-        mismatches(puzzle, solution, |kind, cells| {
+        mismatches(&puzzle.cells, &solution.cells, puzzle.shape, |kind, cells| {
             problems.push(Problem::new(Role::Solution, spellings.solution, kind, cells))
         });
     }
@@ -93,7 +79,7 @@ fn spelling_problems(reading: &Reading, report: &mut impl FnMut(ProblemKind, Cel
 
 /// Reports each digit that a unit has more than once, looking only at the units that have a bit.
 #[inline(always)]
-fn repeats(
+pub(super) fn repeats(
     cells: &[u8],
     shape: BoxShape,
     [rows, columns, boxes]: [u32; 3],
@@ -129,9 +115,9 @@ fn unit_repeats(
         seen |= 1 << value;
     }
     for digit in ones(repeated & !(1 | 1 << STRAY)) {
-        // The cells are written where they stay, since moving fresh bytes stalls.
+        // The problem and its cells are written where they stay, since moving fresh bytes stalls.
         let last = problems.len();
-        problems.push(problem(ProblemKind::Repeat { digit, unit }, Cells::new()));
+        problems.resize_with(last + 1, || problem(ProblemKind::Repeat { digit, unit }, Cells::new()));
         for nth in ones(places[usize::from(digit)]) {
             problems[last].cells.push(unit.cell(nth.into(), shape));
         }
@@ -148,12 +134,13 @@ fn ones(mut bits: u32) -> impl Iterator<Item = u8> {
     })
 }
 
-fn mismatches(puzzle: &Grid, solution: &Grid, mut report: impl FnMut(ProblemKind, Cells)) {
+#[inline]
+pub(super) fn mismatches(puzzle: &[u8], solution: &[u8], shape: BoxShape, mut report: impl FnMut(ProblemKind, Cells)) {
     let differ = |(&clue, &digit): (&u8, &u8)| (clue != digit) & (clue.min(digit) != 0) & (clue.max(digit) != STRAY);
-    let pairs = puzzle.cells.iter().zip(&solution.cells);
+    let pairs = puzzle.iter().zip(solution);
     if pairs.clone().fold(false, |any, pair| any | differ(pair)) {
         for (index, (&clue, &digit)) in pairs.enumerate().filter(|&(_, pair)| differ(pair)) {
-            report(ProblemKind::Mismatch { clue, digit }, Cells::from_slice(&[Cell::at(index, puzzle.shape)]));
+            report(ProblemKind::Mismatch { clue, digit }, Cells::from_slice(&[Cell::at(index, shape)]));
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::explain;
+use super::plain::PlainRecord;
 use crate::finding::{Code, Finding, InputFormat, Listing, Problem};
 use crate::grid::tokens::trim;
-use crate::grid::{ByRole, Reading, Role};
-use crate::records::Batch;
+use crate::grid::{ByRole, Grid, Reading, Role};
+use crate::records::{Batch, KeptRecord};
 use crate::solver::only_solution;
 use crate::text::set_excerpt;
 
@@ -75,7 +76,7 @@ pub(crate) struct Explainer<'a> {
 impl Explainer<'_> {
     /// The finding of the `nth` invalid record.
     pub fn finding(&mut self, nth: usize) -> &Finding {
-        let Explainer { verdicts, finding, readings } = self;
+        let (verdicts, finding) = (self.verdicts, &mut self.finding);
         let (batch, index) = (&verdicts.batch, verdicts.invalid[nth]);
         let (kept, place) = (&batch.kept[index], batch.place(index));
         (finding.line, finding.record) = (place.line, place.record);
@@ -84,36 +85,54 @@ impl Explainer<'_> {
             .map_or(Listing::Open, |within| if nth < within { Listing::Within } else { Listing::Past });
         finding.puzzle_from = batch.partners.get(index).cloned().flatten();
         set_excerpt(&mut finding.id, batch.id(kept).map(trim), VALUE_LIMIT);
-
-        Role::BOTH.into_iter().for_each(|role| batch.read_into(kept, role, &mut readings[role]));
-        let spellings = ByRole::from_fn(|role| batch.handling.spellings[role].unwrap_or_default());
-        finding.problems.clear();
-        finding.problems.extend(kept.malformation.as_deref().cloned().map(Problem::malformed));
-        explain(batch.handling.kernel, readings, spellings, &mut finding.problems);
-        let audited = &verdicts.audited[verdicts.audited.partition_point(|&(record, _)| record < index)..];
-        finding
-            .problems
-            .extend(audited.iter().take_while(|&&(record, _)| record == index).map(|(_, problem)| problem.clone()));
-
-        let has_no_answer = |problem: &Problem| {
-            matches!(problem.code(), Code::ClueConflict | Code::NoSolution | Code::MultipleSolutions)
-        };
-        finding.correct = None;
-        if verdicts.solves
-            && !finding.problems.iter().any(has_no_answer)
-            && let Some(Reading::Grid(puzzle)) = &readings.puzzle
-        {
-            let solution = only_solution(batch.handling.kernel, puzzle.shape, &puzzle.cells);
-            finding.correct = solution.map(|cells| puzzle.with_cells(&cells));
-        }
         for role in Role::BOTH {
             set_excerpt(&mut finding.values[role], batch.value(kept, role).map(|value| value.text), VALUE_LIMIT);
+        }
+
+        finding.problems.clear();
+        match PlainRecord::of(batch, kept) {
+            Some(record) => {
+                let spelling = batch.handling.spellings[Role::Solution].unwrap_or_default();
+                record.explain(spelling, &mut finding.grids, &mut finding.problems);
+            }
+            None => self.read_and_explain(kept),
+        }
+        let finding = &mut self.finding;
+        let audited = &verdicts.audited[verdicts.audited.partition_point(|&(record, _)| record < index)..];
+        for (_, problem) in audited.iter().take_while(|&&(record, _)| record == index) {
+            finding.problems.push(problem.clone());
+        }
+        if verdicts.solves {
+            finding.correct = correct_solution(batch, kept, &finding.problems);
+        }
+        finding
+    }
+
+    /// Gives the finding the record's grids, and the problems that they show.
+    fn read_and_explain(&mut self, kept: &KeptRecord) {
+        let Explainer { verdicts: Verdicts { batch, .. }, finding, readings } = self;
+        Role::BOTH.into_iter().for_each(|role| batch.read_into(kept, role, &mut readings[role]));
+        let spellings = ByRole::from_fn(|role| batch.handling.spellings[role].unwrap_or_default());
+        finding.problems.extend(kept.malformation.as_deref().cloned().map(Problem::malformed));
+        explain(batch.handling.kernel, readings, spellings, &mut finding.problems);
+        for role in Role::BOTH {
             // All grids of a column have one shape.
             match (&mut finding.grids[role], readings[role].as_ref().and_then(Reading::shaped)) {
                 (Some(kept), Some(grid)) => kept.cells.copy_from_slice(&grid.cells),
                 (kept, grid) => *kept = grid.cloned(),
             }
         }
-        finding
     }
+}
+
+/// The one solution of the record's puzzle, unless its `problems` say that there is no such thing.
+fn correct_solution(batch: &Batch, kept: &KeptRecord, problems: &[Problem]) -> Option<Grid> {
+    let has_no_answer =
+        |problem: &Problem| matches!(problem.code(), Code::ClueConflict | Code::NoSolution | Code::MultipleSolutions);
+    if problems.iter().any(has_no_answer) {
+        return None;
+    }
+    let Reading::Grid(puzzle) = batch.read(kept, Role::Puzzle)? else { return None };
+    let cells = only_solution(batch.handling.kernel, puzzle.shape, &puzzle.cells)?;
+    Some(puzzle.with_cells(&cells))
 }

@@ -11,6 +11,7 @@ mod explanation;
 mod findings;
 mod groups;
 mod hint;
+mod plain;
 mod repeats;
 mod single;
 mod stated;

@@ -14,6 +14,13 @@ macro_rules! put {
     ($out:ident, $($piece:expr),+) => {{ $($piece.append_to($out);)+ }};
 }
 
+/// Appends a pattern with one of the digits in place of each `#`.
+macro_rules! fill {
+    ($pattern:literal, $digits:expr, $out:ident) => {
+        fill_places($pattern, const { places_in($pattern) }, $digits, $out)
+    };
+}
+
 trait Piece {
     fn append_to(self, out: &mut Vec<u8>);
 }
@@ -39,31 +46,34 @@ impl Piece for fmt::Arguments<'_> {
 }
 
 impl Problem {
-    /// Appends the message, in UTF-8. A weak model's output has dozens a record, so up to 9x9 the two
-    /// common kinds are put together from pieces of fixed size, which are copied without a call.
+    /// Appends the message, in UTF-8. A weak model's output has dozens a record, so up to 9x9 the commonest are
+    /// patterns of fixed size, which are copied without a call.
     pub(crate) fn write_message(&self, out: &mut Vec<u8>) {
-        match self.kind {
-            _ if self.spelling.shape.side() > 9 => self.write_kind(out),
-            ProblemKind::Repeat { digit, unit } => {
+        let has_single_digits = self.spelling.shape.side() <= 9;
+        match (&self.kind, &self.cells[..]) {
+            (&ProblemKind::Repeat { digit, unit }, &[one, other]) if has_single_digits => {
                 if self.field == Some(Role::Puzzle) {
                     put!(out, "the clue ");
                 }
-                match self.cells.len() {
-                    2 => fill(*b"# appears twice in ", [digit], out),
-                    times => fill(*b"# appears # times in ", [digit, times as u8], out),
-                }
+                let digits = |number: u8| [digit, number + 1, one.row(), one.column(), other.row(), other.column()];
                 match unit {
-                    Unit::Row(n) => fill(*b"row #", [n + 1], out),
-                    Unit::Column(n) => fill(*b"column #", [n + 1], out),
-                    Unit::Box(n) => fill(*b"box #", [n + 1], out),
+                    Unit::Row(n) => fill!(b"# appears twice in row # (r#c#, r#c#)", digits(n), out),
+                    Unit::Column(n) => fill!(b"# appears twice in column # (r#c#, r#c#)", digits(n), out),
+                    Unit::Box(n) => fill!(b"# appears twice in box # (r#c#, r#c#)", digits(n), out),
                 }
             }
-            ProblemKind::Mismatch { clue, digit } => {
-                fill(*b"# stands where the puzzle has the clue #", [digit, clue], out)
+            (&ProblemKind::Mismatch { clue, digit }, &[cell]) if has_single_digits => {
+                fill!(
+                    b"# stands where the puzzle has the clue # (r#c#)",
+                    [digit, clue, cell.row(), cell.column()],
+                    out
+                );
             }
-            _ => self.write_kind(out),
+            _ => {
+                self.write_kind(out);
+                self.write_cells(out);
+            }
         }
-        self.write_cells(out);
     }
 
     /// Whether the message is ASCII with no quotes, whatever the input: one that no format must escape.
@@ -135,12 +145,13 @@ impl Problem {
         }
     }
 
+    #[inline(never)]
     fn write_cells(&self, out: &mut Vec<u8>) {
         for (nth, cell) in self.cells.iter().take(CELLS_NAMED).enumerate() {
             let (row, column) = (cell.row(), cell.column());
             match (nth, row.max(column)) {
-                (0, ..=9) => fill(*b" (r#c#", [row, column], out),
-                (_, ..=9) => fill(*b", r#c#", [row, column], out),
+                (0, ..=9) => fill!(b" (r#c#", [row, column], out),
+                (_, ..=9) => fill!(b", r#c#", [row, column], out),
                 _ => put!(out, if nth == 0 { " (r" } else { ", r" }, usize::from(row), "c", usize::from(column)),
             }
         }
@@ -163,17 +174,27 @@ impl Spelling {
     }
 }
 
-/// Appends `pattern` with one of `digits` in place of each `#`.
-#[inline(always)]
-fn fill<const N: usize, const DIGITS: usize>(pattern: [u8; N], digits: [u8; DIGITS], out: &mut Vec<u8>) {
-    out.extend_from_slice(&pattern);
-    let (start, mut next) = (out.len() - N, 0);
-    let written = &mut out[start..];
-    for at in 0..N {
+/// Where `pattern` has a `#`. It does not compile unless there are `N`.
+const fn places_in<const N: usize>(pattern: &[u8]) -> [usize; N] {
+    let (mut places, mut found, mut at) = ([0; N], 0, 0);
+    while at < pattern.len() {
         if pattern[at] == b'#' {
-            written[at] = b'0' + digits[next];
-            next += 1;
+            places[found] = at;
+            found += 1;
         }
+        at += 1;
+    }
+    assert!(found == N);
+    places
+}
+
+#[inline(always)]
+fn fill_places<const N: usize>(pattern: &[u8], places: [usize; N], digits: [u8; N], out: &mut Vec<u8>) {
+    out.extend_from_slice(pattern);
+    let start = out.len() - pattern.len();
+    let written = &mut out[start..];
+    for nth in 0..N {
+        written[places[nth]] = b'0' + digits[nth];
     }
 }
 

@@ -127,7 +127,8 @@ impl Core for Avx512 {
 
     #[inline(always)]
     fn repeats(self, grid: &Plain) -> Option<u32> {
-        self.0.repeats(grid)
+        // SAFETY: `self` exists only after `detect` found the features.
+        unsafe { repeats(grid) }
     }
 
     #[inline(always)]
@@ -148,11 +149,27 @@ fn shuffle(bytes: &[u8; 64], lanes: &[u8; 64]) -> [u8; 64] {
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 fn is_solved(grid: &Plain) -> bool {
+    let (digits, units) = digits_and_units(grid);
+    _mm512_mask_cmpeq_epi8_mask(digits, units, _mm512_set1_epi8(-1)) == u64::MAX
+}
+
+#[inline]
+#[target_feature(enable = "avx512bw,avx512vbmi")]
+fn repeats(grid: &Plain) -> Option<u32> {
+    let (digits, units) = digits_and_units(grid);
+    let broken = _mm512_cmpneq_epi8_mask(units, _mm512_set1_epi8(-1));
+    (digits == u64::MAX).then_some(broken as u32 & ((1 << 27) - 1))
+}
+
+/// A mask that is full if all cells are digits, and the XOR of each unit.
+#[inline]
+#[target_feature(enable = "avx512bw,avx512vbmi")]
+fn digits_and_units(grid: &Plain) -> (__mmask64, __m512i) {
     let [low, high] = halves(grid);
     let highest = _mm512_max_epu8(above_one(low), above_one(high));
     let digits = _mm512_cmple_epu8_mask(highest, _mm512_set1_epi8(8));
     let triples = merge::<XOR>(triples(look_up(&DIGIT_BITS, low), look_up(&DIGIT_BITS, high)));
-    _mm512_mask_cmpeq_epi8_mask(digits, merge::<XOR>(units(triples)), _mm512_set1_epi8(-1)) == u64::MAX
+    (digits, merge::<XOR>(units(triples)))
 }
 
 #[inline]
