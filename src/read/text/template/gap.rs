@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::variable::Variable;
-use crate::bytes::{any_of, bits};
+use crate::bytes::{any_of, between, bits};
 use crate::detect::Expected;
 use crate::records::Binding;
 
@@ -33,7 +33,8 @@ pub trait Gap: Copy {
     /// The position after the gap that starts at `at`, if the text there fits it.
     fn cross(self, chunk: &[u8], at: usize, spots: &mut Spots) -> Option<usize>;
 
-    /// Its length, if that is the same in every line.
+    /// The most bytes that it may cover, if this form has a limit. A loop that first cuts out so many needs no
+    /// check of a bound.
     #[inline(always)]
     fn fixed_length(self) -> Option<usize> {
         None
@@ -42,6 +43,10 @@ pub trait Gap: Copy {
 
 /// A [`Literal`] looks at this many bytes, however short it is.
 pub const LITERAL_REACH: usize = 8;
+
+/// [`BareFields`] look at so many bytes at a time, and at so many in all.
+const WINDOW: usize = 16;
+const MOST_BARE: usize = 8 * WINDOW;
 
 /// Up to eight bytes of fixed text, compared in one step.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +57,12 @@ pub struct Literal {
 }
 
 impl Literal {
+    /// The remainder changes no length, but tells the compiler that it is small.
+    #[inline(always)]
+    fn length(self) -> usize {
+        self.length % (2 * LITERAL_REACH)
+    }
+
     fn is(self, byte: u8) -> bool {
         self.length == 1 && self.bytes == u64::from(byte)
     }
@@ -61,16 +72,16 @@ impl Gap for Literal {
     #[inline(always)]
     fn cross(self, chunk: &[u8], at: usize, _: &mut Spots) -> Option<usize> {
         let word = u64::from_le_bytes(*chunk.get(at..at + LITERAL_REACH)?.first_chunk()?);
-        (word & self.mask == self.bytes).then_some(at + self.length)
+        (word & self.mask == self.bytes).then_some(at + self.length())
     }
 
     #[inline(always)]
     fn fixed_length(self) -> Option<usize> {
-        Some(self.length)
+        Some(self.length())
     }
 }
 
-/// Fixed text, then any number of a table's fields with no quotes, then fixed text again.
+/// Fixed text, then some short fields of a table with no quotes, then fixed text again.
 #[derive(Clone, Copy)]
 pub struct BareFields {
     lead: Literal,
@@ -95,30 +106,35 @@ impl BareFields {
 }
 
 impl Gap for BareFields {
-    /// A quote or a line end stops the run early. Then `trail` fits only if it is that line end,
+    /// A quote or a control character stops the run early. Then `trail` fits only if it is that line end,
     /// and a row may well lack its last fields.
     #[inline(always)]
     fn cross(self, chunk: &[u8], at: usize, spots: &mut Spots) -> Option<usize> {
-        let mut at = self.lead.cross(chunk, at, spots)?;
+        let start = self.lead.cross(chunk, at, spots)?;
         if self.count == 0 {
-            return Some(at);
+            return Some(start);
         }
-        let (start, mut to_pass) = (at, self.count - 1);
-        loop {
-            let window = chunk.get(at..at + 16)?.first_chunk()?;
+        let (mut passed, mut to_pass) = (0, self.count - 1);
+        while passed < MOST_BARE {
+            let window = chunk.get(start + passed..start + passed + WINDOW)?.first_chunk()?;
             let mut delimiters = bits(window, |lanes| any_of(lanes, [self.delimiter]));
+            let others = bits(window, |lanes| between(lanes, 0, b'\r') | any_of(lanes, *b"\"")) & !delimiters;
             while to_pass > 0 && delimiters != 0 {
                 delimiters &= delimiters - 1;
                 to_pass -= 1;
             }
-            match delimiters | bits(window, |lanes| any_of(lanes, *b"\"\r\n\0")) {
-                0 => at += 16,
-                stops => {
-                    let end = Some(at + stops.trailing_zeros() as usize).filter(|end| end - start <= self.most)?;
-                    return self.trail.cross(chunk, end, spots);
-                }
+            if delimiters | others != 0 {
+                let length = passed + (delimiters | others).trailing_zeros() as usize;
+                return if length <= self.most { self.trail.cross(chunk, start + length, spots) } else { None };
             }
+            passed += WINDOW;
         }
+        None
+    }
+
+    #[inline(always)]
+    fn fixed_length(self) -> Option<usize> {
+        Some(MOST_BARE + 3 * WINDOW)
     }
 }
 
