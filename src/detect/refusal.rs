@@ -156,17 +156,18 @@ impl Refusal {
                     word(Setting::Only(role.other()))
                 ),
             ),
-            // Tokens whose blank is 1 look like full grids.
-            Refusal::Lacks { role: Role::Puzzle, column } if is_reference => (
-                Incomparable,
-                format!(
+            // Tokens whose blank is 1 look like full grids. So may plain puzzles, if they are read as such tokens.
+            Refusal::Lacks { role: Role::Puzzle, column } if is_reference => {
+                let blank = if request.options.offset == 0 { 1 } else { 0 };
+                let message = format!(
                     "the run compares puzzles, but {column} holds solutions; give a reference with puzzles, or use {} or \
-                     {} if the inputs hold solutions too, or {} if this file has puzzles with 1 for a blank",
+                     {} if the inputs hold solutions too, or {} if this file has puzzles with {blank} for a blank",
                     word(Setting::MatchOn(Role::Solution)),
                     word(Setting::Only(Role::Solution)),
-                    request.options.word_for(Setting::FileOffset(1), request.file)
-                ),
-            ),
+                    request.options.word_for(Setting::FileOffset(blank), request.file)
+                );
+                (Incomparable, message)
+            }
             Refusal::Lacks { role, column } if is_reference => (
                 Incomparable,
                 format!(

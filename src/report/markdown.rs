@@ -56,8 +56,10 @@ fn notes(summary: &Summary) -> Option<String> {
         });
         let shared = first.checks.iter().filter(|check| others.iter().all(|input| input.checks.contains(check)));
         let proved: Vec<&str> = shared.map(|&check| what_is_proved(check)).collect();
-        if !proved.is_empty() {
-            notes.push(format!("A valid record has {}.", proved.join("; ")));
+        match &proved[..] {
+            [] => {}
+            [only] => notes.push(format!("A valid record has {only}.")),
+            [earlier @ .., last] => notes.push(format!("A valid record has {}, and {last}.", earlier.join(", "))),
         }
     }
     (!notes.is_empty()).then(|| notes.iter().map(|note| format!("- {}\n", Markup::Markdown.escape(note))).collect())

@@ -177,12 +177,14 @@ fn ways_out(grid: &OtherGrid, misfit: Misfit, layout: &Layout, request: Request<
         return format!("put a # in front of it to make it a comment, or leave it alone with {leave_alone}");
     };
     let role = if misfit == Misfit::OtherPuzzle && request.wants(Role::Puzzle) { Role::Puzzle } else { Role::Solution };
-    if !layout.column_names.contains(column)
+    let check = request.options.word_with(Setting::Column(role), column);
+    // An earlier reply in a chat stands in the very column that is checked already.
+    if check == leave_alone
+        || !layout.column_names.contains(column)
         || matches!(misfit, Misfit::Unreadable | Misfit::OverlongLine | Misfit::OneOfList)
     {
         return format!("mend it, or leave it alone with {leave_alone}");
     }
-    let check = request.options.word_with(Setting::Column(role), column);
     format!("check that column with {check}, or leave it alone with {leave_alone}")
 }
 

@@ -399,3 +399,13 @@ fn a_split_never_replaces_the_first_match_of_a_pattern() {
         }
     }
 }
+
+#[test]
+fn a_plain_reference_under_an_offset_for_all_files_is_given_its_own() {
+    let puzzles: Vec<String> = pairs(25, 1).into_iter().map(|pair| pair.puzzle).collect();
+    let tokens =
+        |puzzle: &String| puzzle.bytes().map(|cell| format!("{} ", cell - b'0' + 1)).collect::<String>() + "\n";
+    let folder = Folder::with(&[("tok", &puzzles.iter().map(tokens).collect::<String>()), ("tr", &puzzles.join("\n"))]);
+    folder.run("-p tok --offset 1 --against tr").fails_saying("--offset tr=0");
+    assert!(folder.run("-p tok --offset 1 --against tr --offset tr=0").stdout.contains("25 invalid"));
+}
