@@ -59,6 +59,9 @@ class Datasets:
     def blocks(self, path: Path, records: int) -> None:
         self.repeat(path, records, [drawn(s) + "\n" for _, s in self.mostly_valid])
 
+    def yaml(self, path: Path, records: int) -> None:
+        self.repeat(path, records, [f'- puzzle: "{p}"\n  solution: "{s}"\n' for p, s in self.mostly_valid])
+
     def puzzles(self, path: Path, records: int) -> None:
         self.repeat(path, records, [f"{p}\n" for p, _ in self.pairs])
 

@@ -20,7 +20,7 @@ from datasets import ONE_BAD_IN, Datasets
 
 HERE = Path(__file__).resolve().parent
 RELEASE = HERE.parent.parent / "target/release"
-ROUNDS = 7
+ROUNDS = 5
 M = 1_000_000
 
 
@@ -35,8 +35,9 @@ class Row:
     copies: int = 1  # how many times the command reads the file
 
 
-def packed(compressor: str) -> Row:
-    return Row(f"500k pairs, {compressor}", f"csv.{compressor}", M // 2, yardstick=f"{compressor} -dc {{file}}")
+def packed(compressor: str, records: int) -> Row:
+    name = f"{records // 1000}k pairs, {compressor}"
+    return Row(name, f"csv.{compressor}", records, yardstick=f"{compressor} -dc {{file}}")
 
 
 def exactly(count: int) -> range:
@@ -45,6 +46,10 @@ def exactly(count: int) -> range:
 
 def audit(name: str, dataset: str, records: int, flags: str, invalid: range = exactly(0)) -> Row:
     return Row(name, dataset, records, f"{{check}} -j 1 {flags} {{file}}", yardstick="", invalid=invalid)
+
+
+def export(name: str, dataset: str, records: int, command: str) -> Row:
+    return Row(name, dataset, records, f"{{{command}}} -j 1 {{file}}", yardstick="", invalid=exactly(0))
 
 
 EQUIVALENT = "--duplicates --match equivalent"
@@ -57,16 +62,32 @@ TABLES = {
         Row("csv and rayon", "solutions", 10 * M, "{csv_rayon} {file}"),
         Row("NumPy", "solutions", 10 * M, "{numpy} {file}"),
     ],
-    "Formats": [
+    "Files whose records have one shape": [
         Row("9M pairs, CSV", "csv", 9 * M),
         Row("5M rows of five columns", "wide", 5 * M),
-        Row("1M solutions, a column for each cell", "cells", M),
+        Row("3M solutions, a column for each cell", "cells", 3 * M),
+        Row(
+            "5M pairs in two files",
+            "solutions",
+            5 * M,
+            "{check} {file} --puzzles-from {puzzles}",
+            "wc -l {file} {puzzles}",
+        ),
         Row("2M pairs, JSON Lines", "jsonl", 2 * M),
         Row("1M pairs, JSON Lines of nested lists", "lists", M),
+        Row("1M pairs, one JSON array", "array", M),
+        Row("100k pairs of nested lists, indented JSON", "indented", M // 10),
+        Row("1M solutions, drawn in boxes", "blocks", M),
         Row("10M solutions, NumPy bytes", "npy", 10 * M),
         Row("3M pairs, Arrow", "arrow", 3 * M),
-        Row("3M pairs, Parquet", "parquet", 3 * M, yardstick=""),
-        *map(packed, ["gzip", "zstd", "xz", "bzip2"]),
+        Row("5M pairs of 4x4 grids", "small", 5 * M, invalid=exactly(0)),
+    ],
+    "Compressed files": [
+        Row("3M pairs, Parquet with Snappy", "parquet", 3 * M, yardstick=""),
+        packed("gzip", M // 2),
+        packed("zstd", M // 2),
+        packed("xz", M // 10),
+        packed("bzip2", M // 10),
     ],
     "Scale": [
         Row("One record", "solutions", 1),
@@ -78,17 +99,7 @@ TABLES = {
         Row("1M solutions, each with a wrong cell", "one_wrong_cell", M, invalid=exactly(M)),
         Row("1M grids of random digits", "noise", M, invalid=exactly(M)),
         Row("1M pairs, each with a quoted newline", "multiline", M),
-        Row("1M solutions, drawn in boxes", "blocks", M),
-        Row("1M pairs, one JSON array", "array", M),
-        Row("100k pairs of nested lists, indented JSON", "indented", M // 10),
-        Row("5M pairs of 4x4 grids", "small", 5 * M, invalid=exactly(0)),
-        Row(
-            "5M pairs in two files",
-            "solutions",
-            5 * M,
-            "{check} {file} --puzzles-from {puzzles}",
-            "wc -l {file} {puzzles}",
-        ),
+        Row("100k pairs, YAML", "yaml", M // 10),
     ],
     "Scoring": [
         Row("2M bare predictions", "predictions", 2 * M, "{score} {file}"),
@@ -106,12 +117,22 @@ TABLES = {
             "`--match equivalent`, the most symmetric grid 10k times", "symmetric", 10_000, EQUIVALENT, exactly(9999)
         ),
     ],
+    "Ratings and exports": [
+        Row("`export`, 2M pairs from JSON Lines to CSV", "jsonl", 2 * M, "{export} {file}"),
+        export("`solve`, 1M easy puzzles, one thread", "distinct", M, "solve"),
+        export("`rate`, 1M easy puzzles, one thread", "distinct", M, "rate"),
+        export("`rate`, 50k minimal puzzles, one thread", "minimal", 50_000, "rate"),
+        export("`@minlex`, 50k minimal puzzles, one thread", "minimal", 50_000, "minlex"),
+    ],
 }
+
+# The commands that write a dataset, by their names in a row's command.
+EXPORTS = {"export": ["export"], "solve": ["solve"], "rate": ["rate"], "minlex": ["export", "--columns", "@minlex"]}
 
 
 def seconds(command: str) -> float:
     start = time.perf_counter()
-    subprocess.run(command, shell=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
@@ -125,15 +146,18 @@ def measure(row: Row, datasets: Datasets) -> str:
         "score": shlex.join([str(datasets.binary), "score", "-q", "-f", "json"]),
         "csv_rayon": shlex.quote(str(RELEASE / "examples/csv-rayon")),
         "numpy": shlex.join([sys.executable, str(HERE / "vectorised.py")]),
+        **{name: shlex.join([str(datasets.binary), *words, "-q"]) for name, words in EXPORTS.items()},
     }
     memory, summary = datasets.folder / "memory", datasets.folder / "summary"
     measured = {name: f"/usr/bin/time -f %M -o {memory} {program}" for name, program in programs.items()}
     measured["check"] += f" -o {datasets.folder / 'report'} --summary {summary}"
-    printed = subprocess.run(row.command.format(**files, **measured), shell=True, stdout=subprocess.PIPE).stdout
+    for name in EXPORTS:
+        measured[name] += f" --summary {summary}"
+    printed = subprocess.run(row.command.format(**files, **measured), shell=True, capture_output=True).stdout
 
     records = row.records * row.copies
     invalid = row.invalid or exactly(-(-records // ONE_BAD_IN))
-    if "{check}" in row.command:
+    if any(f"{{{name}}}" in row.command for name in ["check", *EXPORTS]):
         counts = json.loads(summary.read_text())
     elif "{score}" in row.command:
         figures = json.loads(printed)
