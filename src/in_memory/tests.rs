@@ -109,6 +109,24 @@ fn the_size_and_the_symbols_are_those_of_most_rows() {
 }
 
 #[test]
+fn a_score_of_mostly_class_indexes_is_refused_until_1_is_added() {
+    let options = Options::default();
+    let solved = |indexes: usize, digits: usize| {
+        let grid = |zero: u8| SOLVED.bytes().map(|digit| digit - zero).collect::<Vec<u8>>();
+        let cells = [grid(b'0').repeat(digits), grid(b'1').repeat(indexes)].concat();
+        let predictions = [Array::contiguous(&cells, Element::U8, &[indexes + digits, 81]).unwrap()];
+        let puzzles = vec![PUZZLE; indexes + digits];
+        let marks = ArrayChecker::new(&options).score(&predictions, Some(&texts(&puzzles)), None);
+        marks.map(|marks| marks.iter().filter(|mark| mark.is_right()).count()).map_err(|error| error.message)
+    };
+    for (indexes, digits) in [(11, 9), (501, 500)] {
+        let message = solved(indexes, digits).unwrap_err();
+        assert!(message.starts_with(&format!("{indexes} of ")) && message.ends_with("add 1 to each"), "{message}");
+    }
+    assert_eq!([solved(0, 20), solved(10, 10), solved(19, 0)], [Ok(20), Ok(10), Ok(0)]);
+}
+
+#[test]
 fn misuse_and_cancelling_are_errors() {
     let (options, flag) = (Options::default(), AtomicBool::new(true));
     let checker = ArrayChecker::new(&options);

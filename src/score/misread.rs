@@ -3,7 +3,7 @@
 use crate::check::HintKind;
 use crate::detect::size::{Spellings, Values, has_sound_references};
 use crate::error::{Error, ErrorCode};
-use crate::grid::{BySlot, Grid, Notation, Slot, Spelling, Value};
+use crate::grid::{BoxShape, BySlot, Grid, Notation, Slot, Spelling, Value};
 use crate::options::Options;
 use crate::setting::Setting;
 use crate::text::{counted, thousands};
@@ -76,6 +76,17 @@ pub(crate) fn misread_predictions(
         counted(records, "prediction"),
         cause.message(options),
         options.word(Setting::Prediction)
+    );
+    Error::new(ErrorCode::Incomparable, message)
+}
+
+/// The same for arrays, which have no column to choose.
+pub(crate) fn class_indexes(misread: u64, rows: u64, shape: BoxShape, options: &Options) -> Error {
+    let message = format!(
+        "{} of {} are not written as their puzzles or labels are: {}; add 1 to each",
+        thousands(misread),
+        counted(rows, "prediction"),
+        HintKind::ZeroBased(shape.side()).message(options)
     );
     Error::new(ErrorCode::Incomparable, message)
 }

@@ -136,7 +136,8 @@ def score(
 
     A string or a list of chat messages may have its grid among words. Every row stays in every denominator.
     A row that is a list of answers gives one mark for each. With `answer_tag`, only an `<answer>` tag counts.
-    It raises `ValueError` if the puzzle or label fails the check in more than half of 20 or more rows.
+    It raises `ValueError` if the puzzle or label fails the check in more than half of 20 or more rows,
+    or if as many predictions run from 0 to 8, as class indexes do.
 
     `by` is a property such as "@level", or has a value for each row. `summary()["groups"]` then has the
     figures for each value. `bins` is a list of numbers, which gathers those of `by` in ranges.
