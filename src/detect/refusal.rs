@@ -127,7 +127,7 @@ impl Refusal {
             Refusal::Undecided { slot, columns, .. } if is_reference => (
                 Ambiguous,
                 format!(
-                    "the columns {} all hold grids; name the one to compare \"{}\" in the file, \
+                    "the columns {} each hold grids; name the one to compare \"{}\" in the file, \
                      or choose it with {} if the inputs have the same columns",
                     list(&columns),
                     slot.role(),
@@ -140,7 +140,7 @@ impl Refusal {
                 (
                     Ambiguous,
                     format!(
-                        "the columns {columns} all hold grids; choose the {} with {}{also}",
+                        "the columns {columns} each hold grids; choose the {} with {}{also}",
                         plural(slot),
                         chooser(slot)
                     ),

@@ -66,11 +66,11 @@ fn names_then_blanks_give_the_roles() {
 #[test]
 fn an_unsafe_guess_names_the_flag_that_settles_it() {
     for (template, expected) in [
-        ("$P,$S,$T", "#1, #2, #3 all hold grids; choose the solutions with --solution"),
+        ("$P,$S,$T", "#1, #2, #3 each hold grids; choose the solutions with --solution"),
         ("$S,$T", "--solution"),
         (
             "input,target,output\n$P,$S,$S",
-            "\"target\", \"output\" all hold grids; choose the solutions with --solution",
+            "\"target\", \"output\" each hold grids; choose the solutions with --solution",
         ),
         ("question,answer\nSolve this Sudoku please,$S", "\"question\" is named as puzzles but holds no grids"),
         ("puzzle,solution\n,$S", "--solutions-only"),

@@ -120,12 +120,13 @@ impl Chooser<'_> {
 
     pub fn undecided(&self, slot: Slot, candidates: &[usize]) -> Refusal {
         let other = slot.role().other();
-        let is_other_unfilled = slot != Slot::Prediction && self.is_unfilled(other);
-        Refusal::Undecided {
-            slot,
-            columns: self.quoted_names(candidates),
-            also: is_other_unfilled.then_some(other.into()),
-        }
+        let also = match slot {
+            Slot::Prediction => None,
+            _ if self.is_unfilled(other) => Some(other.into()),
+            _ if self.is_score() && !self.has(Slot::Prediction) => Some(Slot::Prediction),
+            _ => None,
+        };
+        Refusal::Undecided { slot, columns: self.quoted_names(candidates), also }
     }
 
     /// All columns for which `suits` is true.
