@@ -216,8 +216,15 @@ mod tests {
         let options = Options { claims: vec![claim.clone()], count_to: Some(10), ..Options::default() };
         let (kernel, spelling) = (options.kernel, Spelling::of(BoxShape::of_side(4).unwrap()));
         let spellings = BySlot([Some(spelling), None, None]);
-        let handling =
-            Handling { kernel, takes_shortcuts: true, spellings, has_lines: true, keep: Keep::All, splits: false };
+        let handling = Handling {
+            kernel,
+            takes_shortcuts: true,
+            spellings,
+            has_lines: true,
+            keep: Keep::All,
+            compares: false,
+            splits: false,
+        };
         let (mut batch, mut facts) = (Batch::new(handling), Facts::new("", spelling));
         for claim in claims {
             let mut packed = Vec::new();

@@ -1,7 +1,9 @@
 //! Finds where JSON values end from their brackets and quotes alone, so that a damaged record
 //! spoils no other. The parser judges each one afterwards.
 
-use super::grammar::{DEPTH_LIMIT, SyntaxError, string_end};
+use super::error::SyntaxError;
+use super::grammar::DEPTH_LIMIT;
+use super::strings::string_end;
 use crate::bytes::{Marks, any_of};
 use crate::error::{Error, ErrorCode};
 

@@ -1,20 +1,10 @@
 //! JSON's grammar: where a value ends, and whether it is sound.
 
-use std::ops::Range;
-
-use crate::bytes::{Lanes, Marks, any_of, between, bits, has_any};
+use super::error::SyntaxError;
+use super::strings::string_end;
+use crate::bytes::{any_of, bits};
 
 pub(crate) const DEPTH_LIMIT: usize = 128;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SyntaxError {
-    /// The text ends inside the value.
-    Unfinished,
-    /// What should have stood there.
-    Expected(&'static str),
-    /// The position of the bracket that is one too many.
-    TooDeep(usize),
-}
 
 /// A text to parse.
 #[derive(Clone, Copy)]
@@ -22,24 +12,17 @@ pub(crate) struct Json<'a> {
     pub text: &'a [u8],
     /// In JSON Lines, a line end is no space.
     spans_lines: bool,
-    takes_shortcuts: bool,
 }
 
 impl<'a> Json<'a> {
     #[inline]
     pub fn on_one_line(text: &'a [u8]) -> Json<'a> {
-        Json { text, spans_lines: false, takes_shortcuts: false }
+        Json { text, spans_lines: false }
     }
 
     #[inline]
     pub fn on_many_lines(text: &'a [u8]) -> Json<'a> {
-        Json { text, spans_lines: true, takes_shortcuts: false }
-    }
-
-    /// Lets the parser guess that the same stands between all items of a list.
-    #[inline]
-    pub fn with_shortcuts(self) -> Json<'a> {
-        Json { takes_shortcuts: true, ..self }
+        Json { text, spans_lines: true }
     }
 
     /// The first position from `at` on that is no space, and its byte.
@@ -142,33 +125,13 @@ impl<'a> Json<'a> {
         if first == close {
             return Ok(at + 1);
         }
-        let mut gap = 0..0;
         loop {
-            let item_end = item(at)?;
-            if self.takes_shortcuts && self.repeats(&gap, item_end) {
-                at = item_end + gap.len();
-                continue;
-            }
-            match self.next(item_end)? {
-                (comma, b',') => {
-                    at = self.next(comma + 1)?.0;
-                    gap = item_end..at;
-                }
+            match self.next(item(at)?)? {
+                (comma, b',') => at = self.next(comma + 1)?.0,
                 (end, byte) if byte == close => return Ok(end + 1),
                 _ => return Err(SyntaxError::Expected(if close == b']' { "`,` or `]`" } else { "`,` or `}`" })),
             }
         }
-    }
-
-    /// Whether the comma and the spaces of `gap` stand at `at` again, with no further space. Programs
-    /// write the same between all items, and the CPU runs ahead on a guess where it waits for a search.
-    #[inline(always)]
-    fn repeats(self, gap: &Range<usize>, at: usize) -> bool {
-        let (Some(&earlier), Some(here)) = (self.text[gap.start..].first_chunk(), self.text[at..].first_chunk()) else {
-            return false;
-        };
-        let same = bits(here, |lanes| lanes.simd_eq(Lanes::from_array(earlier))).trailing_ones() as usize;
-        (1..=same).contains(&gap.len()) && here.get(gap.len()).is_some_and(|&byte| byte > b' ')
     }
 }
 
@@ -217,90 +180,6 @@ fn digits_end(text: &[u8], at: usize) -> Result<usize, SyntaxError> {
     }
 }
 
-#[inline(always)]
-pub(crate) fn string_end(text: &[u8], quote: usize) -> Result<usize, SyntaxError> {
-    let special = |lanes| any_of(lanes, *b"\"\\") | between(lanes, 0, 0x1F);
-    // Keys, ids and grids have no escapes.
-    let mut start = quote + 1;
-    while let Some(piece) = text[start..].first_chunk() {
-        match bits(piece, special).trailing_zeros() as usize {
-            16.. => start += 16,
-            found if piece[found] == b'"' => return Ok(start + found + 1),
-            _ => break,
-        }
-    }
-    let mut marks = Marks::new(text, start, special);
-    loop {
-        let at = marks.next().ok_or(SyntaxError::Unfinished)?;
-        match text[at..] {
-            [b'"', ..] => return Ok(at + 1),
-            [b'\\', b'"' | b'\\', ..] => drop(marks.next()),
-            [b'\\', b'n' | b'/' | b'b' | b'f' | b'r' | b't', ..] => {}
-            [b'\\', b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit) => {}
-            [b'\\'] | [b'\\', b'u'] | [b'\\', b'u', _] | [b'\\', b'u', _, _] | [b'\\', b'u', _, _, _] => {
-                return Err(SyntaxError::Unfinished);
-            }
-            [b'\\', ..] => return Err(SyntaxError::Expected("a known escape")),
-            _ => return Err(SyntaxError::Expected("no control character in a string")),
-        }
-    }
-}
-
-/// The text inside a sound string's quotes, with its escapes undone. Bytes that are not UTF-8 stay.
-#[inline]
-pub(crate) fn unescape<'a>(inside: &'a [u8], out: &'a mut Vec<u8>) -> &'a [u8] {
-    if has_any(inside, |lanes| any_of(lanes, *b"\\")) { undo_escapes(inside, out) } else { inside }
-}
-
-fn undo_escapes<'a>(inside: &[u8], out: &'a mut Vec<u8>) -> &'a [u8] {
-    let unit_at =
-        |at: usize| u16::from_str_radix(str::from_utf8(inside.get(at..at + 6)?.strip_prefix(b"\\u")?).ok()?, 16).ok();
-    let (mut done, mut length) = (0, 0);
-    // No escape is shorter than what it stands for.
-    out.resize(inside.len() + PIECE, 0);
-    let out = &mut out[..];
-    for at in Marks::new(inside, 0, |lanes| any_of(lanes, *b"\\")) {
-        let Some(before) = inside.get(done..at) else { continue };
-        match inside[done..].first_chunk::<PIECE>() {
-            Some(piece) if before.len() <= PIECE => out[length..length + PIECE].copy_from_slice(piece),
-            _ => out[length..length + before.len()].copy_from_slice(before),
-        }
-        length += before.len();
-        if inside[at + 1] == b'u' {
-            let first = char::decode_utf16([unit_at(at), unit_at(at + 6)].into_iter().flatten()).next();
-            let character = first.and_then(Result::ok).unwrap_or(char::REPLACEMENT_CHARACTER);
-            length += character.encode_utf8(&mut out[length..]).len();
-            done = at + 6 * character.len_utf16();
-        } else {
-            out[length] = ESCAPED[usize::from(inside[at + 1])];
-            (done, length) = (at + 2, length + 1);
-        }
-    }
-    let end = length + inside.len() - done;
-    out[length..end].copy_from_slice(&inside[done..]);
-    &out[..end]
-}
-
-/// What stands between two escapes is mostly shorter than this, and a copy of a fixed size needs no call.
-const PIECE: usize = 64;
-
-/// What each byte stands for after a backslash. In prose, a branch on it would be mispredicted.
-static ESCAPED: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
-    while byte < 256 {
-        table[byte] = match byte as u8 {
-            b'n' => b'\n',
-            b'r' => b'\r',
-            b't' => b'\t',
-            b'b' => 8,
-            b'f' => 12,
-            other => other,
-        };
-        byte += 1;
-    }
-    table
-};
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -326,20 +205,5 @@ mod tests {
             accepted += usize::from(is_sound);
         }
         assert!((5000..15_000).contains(&accepted));
-    }
-
-    #[test]
-    fn escapes_are_undone() {
-        let inside = br#"a\\\"\\n\n\u00e9\ud83d\ude00\ud83d!\/"#;
-        assert_eq!(unescape(inside, &mut Vec::new()), "a\\\"\\n\né😀\u{FFFD}!/".as_bytes());
-        let (mut random, mut out) = (fastrand::Rng::with_seed(1), Vec::new());
-        for _ in 0..300 {
-            let mut part = |_| {
-                "x".repeat(random.usize(..2 * PIECE)) + random.choice(["\n", "\"", "\\", "\u{1}", "\u{8}\t"]).unwrap()
-            };
-            let text: String = (0..6).map(&mut part).collect();
-            let json = serde_json::to_vec(&text).unwrap();
-            assert_eq!(unescape(&json[1..json.len() - 1], &mut out), text.as_bytes());
-        }
     }
 }

@@ -1,7 +1,9 @@
 //! Walks a value that is known to be sound.
 
+use super::error::SyntaxError;
 use super::framing::{items, members};
-use super::grammar::{Json, SyntaxError, unescape};
+use super::grammar::Json;
+use super::strings::unescape;
 
 /// A sound JSON value, as its text.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Python's way of printing a list, which is what pandas writes to CSV.
 
-use super::grammar::{Json, string_end};
+use super::grammar::Json;
+use super::strings::string_end;
 
 /// `[{'role': 'user', 'weight': None}]` as JSON. `None` if `text` is no whole list or dictionary of plain values.
 pub(crate) fn from_python(text: &[u8]) -> Option<Vec<u8>> {

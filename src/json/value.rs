@@ -1,7 +1,7 @@
 //! A JSON value as the text of a grid or an id.
 
 use super::framing::{items, members};
-use super::grammar::unescape;
+use super::strings::unescape;
 use crate::bytes::{Marks, any_of, between, has_any};
 use crate::grid::{BoxShape, Notation, Value};
 

@@ -94,6 +94,12 @@ impl Core for Avx2 {
     }
 
     #[inline(always)]
+    fn equal_cells(self, one: &Plain, other: &Plain) -> u128 {
+        // SAFETY: `self` exists only after `detect` found AVX2.
+        unsafe { equal_cells(one, other) }
+    }
+
+    #[inline(always)]
     fn repeats(self, grid: &Plain) -> Option<u32> {
         // SAFETY: `self` exists only after `detect` found AVX2.
         unsafe { repeats(grid) }
@@ -104,6 +110,17 @@ impl Core for Avx2 {
         // SAFETY: `self` exists only after `detect` found AVX2.
         unsafe { pack_words(words, bytes) }
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn equal_cells(one: &Plain, other: &Plain) -> u128 {
+    // SAFETY: the slice is cut to the 32 bytes that the load reads, which needs no alignment.
+    let cells = |grid: &Plain, at: usize| unsafe { _mm256_loadu_si256(grid[at..][..32].as_ptr().cast()) };
+    let equal = |at: usize| {
+        u128::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(cells(one, at), cells(other, at))).cast_unsigned()) << at
+    };
+    equal(0) | equal(32) | equal(CELLS - 32)
 }
 
 /// Narrows 32 words at a time. Three rounds of packing leave each lane with two bytes from each of

@@ -121,6 +121,18 @@ impl Core for Avx512 {
     }
 
     #[inline(always)]
+    fn is_plain(self, grid: &Plain) -> bool {
+        // SAFETY: `self` exists only after `detect` found the features.
+        unsafe { strays(halves(grid)) == 0 }
+    }
+
+    #[inline(always)]
+    fn equal_cells(self, one: &Plain, other: &Plain) -> u128 {
+        // SAFETY: `self` exists only after `detect` found the features.
+        unsafe { equal_cells(one, other) }
+    }
+
+    #[inline(always)]
     fn are_numbers_solved(self, numbers: &[u8; CELLS]) -> bool {
         self.0.are_numbers_solved(numbers)
     }
@@ -182,16 +194,31 @@ fn keeps_clues(puzzle: &Plain, solution: &Plain) -> bool {
 }
 
 #[inline]
+#[target_feature(enable = "avx512bw")]
+fn equal_cells(one: &Plain, other: &Plain) -> u128 {
+    let ([low, high], [other_low, other_high]) = (halves(one), halves(other));
+    let last_cells = _mm512_cmpeq_epi8_mask(high, other_high) >> (64 - SECOND);
+    u128::from(_mm512_cmpeq_epi8_mask(low, other_low)) | u128::from(last_cells) << 64
+}
+
+#[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 fn is_consistent(puzzle: &Plain) -> bool {
     let [low, high] = halves(puzzle);
-    let stray = |cells| _mm512_mask_cmpgt_epu8_mask(not_blank(cells), above_one(cells), _mm512_set1_epi8(8));
     let repeats = |table| {
         let cells = triples(look_up(table, low), look_up(table, high));
         _mm512_or_si512(merge::<TWO_OR_MORE>(cells), merge::<TWO_OR_MORE>(units(merge::<OR>(cells))))
     };
     let repeats = _mm512_or_si512(repeats(&DIGIT_BITS), repeats(&NINE_BIT));
-    stray(low) | stray(high) | _mm512_test_epi8_mask(repeats, repeats) == 0
+    strays([low, high]) | _mm512_test_epi8_mask(repeats, repeats) == 0
+}
+
+/// Not 0 if some byte is neither a digit nor a blank.
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn strays([low, high]: [__m512i; 2]) -> __mmask64 {
+    let stray = |cells| _mm512_mask_cmpgt_epu8_mask(not_blank(cells), above_one(cells), _mm512_set1_epi8(8));
+    stray(low) | stray(high)
 }
 
 #[inline]

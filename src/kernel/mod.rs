@@ -10,6 +10,7 @@ pub(crate) mod any_size;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod comparison;
 mod gather;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -24,8 +25,10 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
+use crate::bytes::{Lanes, bits};
 use crate::error::{Error, ErrorCode};
-use crate::grid::{CELLS, Plain};
+use crate::grid::{CELLS, Plain, is_plain};
+pub(crate) use comparison::Comparison;
 pub(crate) use gather::{GATHER_REACH, Gather};
 pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_past};
 pub(crate) use small::passes_small;
@@ -46,6 +49,29 @@ pub(crate) trait Core: Copy {
 
     /// Whether `puzzle` is 81 digits and blanks with no digit repeated in a unit.
     fn is_consistent(self, puzzle: &Plain) -> bool;
+
+    /// Whether each byte of `grid` is a digit or a blank.
+    #[inline(always)]
+    fn is_plain(self, grid: &Plain) -> bool {
+        is_plain(grid)
+    }
+
+    /// A bit for each cell in which the grids have the same byte. The first cell has the lowest.
+    ///
+    /// ```text
+    /// 16 lanes   | 0 to 15 | 16 to 31 | 32 to 47 | 48 to 63 | 64 to 79 | 65 to 80 |
+    /// AVX2       | 0 to 31            | 32 to 63            | 49 to 80            |
+    /// AVX-512    | 0 to 63                                  | 17 to 80            |
+    /// ```
+    #[inline(always)]
+    fn equal_cells(self, one: &Plain, other: &Plain) -> u128 {
+        let mut equal = 0;
+        for at in [0, 16, 32, 48, 64, CELLS - 16] {
+            let [one, other]: [[u8; 16]; 2] = [one, other].map(|grid| std::array::from_fn(|lane| grid[at + lane]));
+            equal |= u128::from(bits(&one, |lanes| lanes.simd_eq(Lanes::from_array(other)))) << at;
+        }
+        equal
+    }
 
     /// For a `grid` of 81 digits with no blank, a bit for each of the [27 units] that has a repeat.
     /// `None` leaves that to the check for any size.

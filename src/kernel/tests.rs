@@ -226,3 +226,27 @@ fn a_small_grid_fails_with_any_other_byte_in_any_cell() {
         }
     }
 }
+
+#[test]
+fn a_prediction_with_any_byte_in_any_cell_is_compared_cell_by_cell() {
+    let (puzzle, label, kernels) = (plain(PUZZLE), plain(SOLVED), Kernel::available());
+    for (cell, byte) in (0..81).flat_map(|cell| (0..=u8::MAX).map(move |byte| (cell, byte))) {
+        let mut prediction = label;
+        prediction[cell] = byte;
+        let is_right = |cell: &usize| prediction[*cell] == label[*cell];
+        let blanks = || (0..81).filter(|&cell| puzzle[cell] == b'0');
+        let expected = (byte.is_ascii_digit() || BLANKS.contains(&byte)).then(|| Comparison {
+            is_solved: prediction == label,
+            right_cells: (0..81).filter(is_right).count() as u8,
+            blanks: blanks().count() as u8,
+            right_blanks: blanks().filter(is_right).count() as u8,
+        });
+        for kernel in &kernels {
+            assert_eq!(
+                kernel.compare(&prediction, Some(&puzzle), Some(&label)),
+                expected,
+                "{kernel}: {byte} at {cell}"
+            );
+        }
+    }
+}

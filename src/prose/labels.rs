@@ -66,7 +66,7 @@ impl Numbering {
         let labelled = |line| worded(line, side).or_else(|| numbered(line, side, self.is_under_heading));
         let Some((label, cells)) = labelled(line) else {
             if !is_between_rows(line) {
-                *self = Numbering { last: None, is_under_heading: is_heading(line, side) };
+                self.pass_unlabelled(line, side);
             }
             return None;
         };
@@ -84,6 +84,12 @@ impl Numbering {
         });
         self.last = is_first.then_some((label, 1));
         is_first.then_some(Row { cells, is_first })
+    }
+
+    /// Notes a line that has letters or digits, but no label.
+    #[inline]
+    pub fn pass_unlabelled(&mut self, line: &[u8], side: usize) {
+        *self = Numbering { last: None, is_under_heading: is_heading(line, side) };
     }
 }
 

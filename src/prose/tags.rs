@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::json::escapes_printable_ascii;
+
 /// The ways in which models set their reasoning apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Hider {
@@ -28,6 +30,7 @@ enum Tag {
 
 const THINK: &[u8] = b"<think>";
 const END_OF_THINK: &[u8] = b"</think>";
+const ANALYSIS: &[u8] = b"analysis";
 
 const TAGS: [(&[u8], Tag); 13] = [
     (THINK, Tag::Hide(Hider::Think)),
@@ -144,7 +147,7 @@ fn starts_with_tag(text: &[u8], tag: &[u8]) -> bool {
 /// Decoding without special tokens leaves only the channels' names: `analysisTry 5.assistantfinalIt is…`.
 fn untagged_analysis_length(text: &[u8]) -> usize {
     const FINAL: &[u8] = b"assistantfinal";
-    let Some(analysis) = text.strip_prefix(b"analysis") else { return 0 };
+    let Some(analysis) = text.strip_prefix(ANALYSIS) else { return 0 };
     match memchr::memmem::find(text, FINAL) {
         Some(at) => at + FINAL.len(),
         None if analysis.first().is_some_and(u8::is_ascii_uppercase) => text.len(),
@@ -156,9 +159,69 @@ fn untagged_analysis_length(text: &[u8]) -> usize {
 /// keeps its `</think>`, so that the rest is not taken for a bare grid.
 #[inline]
 pub(crate) fn without_leading_reasoning(text: &[u8]) -> &[u8] {
-    if !text.starts_with(THINK) {
-        return text;
+    after_reasoning(text, &[END_OF_THINK]).unwrap_or(text)
+}
+
+/// The same for the `inside` of a JSON string, which spares undoing the escapes of those pages too.
+#[inline]
+pub(crate) fn without_leading_reasoning_in_json(inside: &[u8]) -> &[u8] {
+    // pandas escapes every slash.
+    let Some(rest) = after_reasoning(inside, &[END_OF_THINK, br"<\/think>"]) else { return inside };
+    // An earlier tag could be written as `\u003c/think\u003e`.
+    let skipped = if rest == THINK { inside } else { &inside[..inside.len() - rest.len()] };
+    if escapes_printable_ascii(skipped) { inside } else { rest }
+}
+
+/// `None` if `text` does not start with reasoning. `ends` are the ways to write `</think>`.
+#[inline]
+fn after_reasoning<'a>(text: &'a [u8], ends: &[&[u8]]) -> Option<&'a [u8]> {
+    let is_end = |rest: &[u8]| ends.iter().any(|end| starts_with_tag(rest, end));
+    let rests = || memchr::memchr_iter(b'<', text).map(|at| &text[at..]);
+    if text.starts_with(THINK) {
+        return Some(rests().find(|rest| is_end(rest)).unwrap_or(THINK));
     }
-    let mut rests = memchr::memchr_iter(b'<', text).map(|at| &text[at..]);
-    rests.find(|rest| starts_with_tag(rest, END_OF_THINK)).unwrap_or(THINK)
+    // In `Okay, row 1 needs…</think>`, the chat template has opened the reasoning.
+    if !text.first()?.is_ascii_alphabetic() || text.starts_with(ANALYSIS) {
+        return None;
+    }
+    rests().take_while(|rest| !starts_with_tag(rest, THINK)).find(|rest| is_end(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json::unescape;
+
+    fn what_counts(text: &[u8]) -> (Vec<&[u8]>, bool) {
+        let (parts, tag) = parts_and_tag(text);
+        let parts = parts.into_iter().map(|part| &text[part]).filter(|part| !part.is_empty());
+        (parts.collect(), tag == AnswerTag::Closed)
+    }
+
+    #[test]
+    fn the_text_that_counts_is_the_same_without_its_leading_reasoning() {
+        let others = ["<think>", "</think>", "</THINK>", "analysis", "assistantfinal", "So \"1\" < 2\n", "é\\", "7"];
+        let tags = TAGS.map(|(name, _)| str::from_utf8(name).unwrap());
+        let (mut random, mut shortened) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..20_000 {
+            let mut piece = |_| *if random.bool() { random.choice(&others) } else { random.choice(&tags) }.unwrap();
+            let text: String = (0..7).map(&mut piece).collect();
+            let mut inside = String::new();
+            for character in text.chars() {
+                match character {
+                    _ if character == 'é' || random.usize(..60) == 0 => {
+                        inside += &format!("\\u{:04x}", character as u32)
+                    }
+                    '/' if random.bool() => inside += "\\/",
+                    '\n' | '"' | '\\' => inside.extend(character.escape_default()),
+                    _ => inside.push(character),
+                }
+            }
+            let (rest, expected) = (without_leading_reasoning_in_json(inside.as_bytes()), what_counts(text.as_bytes()));
+            assert_eq!(what_counts(without_leading_reasoning(text.as_bytes())), expected, "{text}");
+            assert_eq!(what_counts(unescape(rest, &mut Vec::new())), expected, "{inside}");
+            shortened += usize::from(rest.len() < inside.len());
+        }
+        assert!(shortened > 1000, "{shortened}");
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ColumnValues, CopiedValues, Original, OtherField, Standing};
+use super::{ColumnValues, ComparedRecord, CopiedValues, Original, OtherField, Standing};
 use crate::error::Error;
 use crate::finding::{Malformation, Origin};
 use crate::grid::{ByRole, BySlot, CellValues, Notation, Reading, Role, Slot, Spelling, Value};
@@ -12,6 +12,9 @@ use crate::kernel::{Kernel, any_size};
 /// A batch is full at either of these, which bounds memory however bad the input is.
 const MOST_KEPT: usize = 4096;
 const MOST_STORED: usize = 1 << 20;
+
+/// A compared record is small, but its text is mapped while the job runs.
+const COMPARED_TO_A_KEPT: usize = 4;
 
 /// How far into a batch, or an input, something lies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +60,8 @@ pub(crate) struct Handling {
     pub spellings: BySlot<Option<Spelling>>,
     pub has_lines: bool,
     pub keep: Keep,
+    /// A score needs only its totals, so a template may compare a record's grids and not keep it.
+    pub compares: bool,
     /// Records are to be copied out, so each batch needs its `original`.
     pub splits: bool,
 }
@@ -121,6 +126,8 @@ pub(crate) struct Batch {
     pub kept: Vec<KeptRecord>,
     /// The ids and values of the kept records.
     store: Vec<u8>,
+    /// The records that were compared instead of being kept, in order.
+    pub compared: Vec<ComparedRecord>,
     /// For each kept record, where its puzzle stands, if that is in a partner.
     pub partners: Vec<Option<Origin>>,
     /// Fields with no role that wait for a partner's puzzle, each after the index of its kept record.
@@ -149,6 +156,7 @@ impl Batch {
             counts: Counts::default(),
             kept: Vec::new(),
             store: Vec::new(),
+            compared: Vec::new(),
             partners: Vec::new(),
             other_fields: Vec::new(),
             other_bytes: 0,
@@ -172,6 +180,11 @@ impl Batch {
         self.kept.len() >= MOST_KEPT
             || self.store.len() + self.other_bytes + self.copied.size() >= MOST_STORED
             || self.other_grids.len() >= MOST_KEPT
+    }
+
+    /// How many kept records its memory is worth. A job's size follows from it.
+    pub fn load(&self) -> usize {
+        self.kept.len() + self.compared.len() / COMPARED_TO_A_KEPT
     }
 
     /// Counts lines that are part of no record.
@@ -316,6 +329,7 @@ impl Batch {
         let last = self.place(index);
         self.counts = Counts { records: self.kept[index].before.records + 1, ..self.kept[index].before };
         self.other_grids.retain(|grid| grid.place.record <= last.record);
+        self.compared.retain(|record| u64::from(record.before) < self.counts.records);
         self.failure = None;
     }
 

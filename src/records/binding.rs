@@ -9,7 +9,7 @@ use crate::detect::columns::Name;
 use crate::detect::grids::{bare_or_extracted, extracted_if_worded};
 use crate::detect::{Decision, Expected, Request, Sample};
 use crate::grid::{ByRole, BySlot, Notation, Role, Slot, Spelling, Value};
-use crate::prose::{is_token_limit, without_leading_reasoning};
+use crate::prose::is_token_limit;
 
 /// Where a record has one of its grids.
 #[derive(Clone)]
@@ -141,10 +141,14 @@ impl Binding {
         let BySlot([puzzle_value, solution_value, prediction_value]) = &mut record.values;
         read_grid(fields, &grids[Slot::Puzzle], Role::Puzzle, puzzle, puzzle_value);
         read_grid(fields, &grids[Slot::Solution], Role::Solution, solution, solution_value);
-        read_grid(fields, &grids[Slot::Prediction], Role::Solution, prediction, prediction_value);
+        match &grids[Slot::Prediction] {
+            Some(column) if column.fields.len() == 1 && batch.handling.takes_shortcuts => {
+                *prediction_value = fields.response(column.fields.start, column.spelling, &mut prediction.decoded);
+            }
+            column => read_grid(fields, column, Role::Solution, prediction, prediction_value),
+        }
         let with_reasons;
         if let Some(response) = prediction_value {
-            response.text = without_leading_reasoning(response.text);
             record.is_truncated = is_truncated(fields, stop_reasons, *spelling, &mut key_text.decoded);
             with_reasons = with_own_reasons(response.text, fields, stop_reasons, *spelling, &mut key_text.decoded);
             if let Some(samples) = &with_reasons {

@@ -7,7 +7,7 @@ use crate::detect::grids::with_stop_reasons;
 use crate::finding::Malformation;
 use crate::grid::tokens::trim;
 use crate::grid::{Spelling, Value, join_cells};
-use crate::prose::{is_token_limit, is_truncated_chat};
+use crate::prose::{is_token_limit, is_truncated_chat, without_leading_reasoning};
 
 pub(crate) trait Fields {
     /// A field's text as it is stored, with any quotes and escapes: empty if the record lacks the
@@ -17,6 +17,13 @@ pub(crate) trait Fields {
     /// A field's value, or `None` if it is absent or null. `scratch` is for one that must be
     /// decoded, and `spelling` for one that is stored as numbers.
     fn value<'a>(&'a self, field: usize, spelling: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>>;
+
+    /// The value of a field with a model's response. It may lack the reasoning that it starts with.
+    #[inline]
+    fn response<'a>(&'a self, field: usize, spelling: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
+        let response = self.value(field, spelling, scratch)?;
+        Some(Value { text: without_leading_reasoning(response.text), ..response })
+    }
 
     /// A field's value with its type, for an export. A format with no types has only text.
     fn datum<'a>(

@@ -164,6 +164,7 @@ impl Layout {
             spellings,
             has_lines: self.dialect.format().has_lines(),
             keep,
+            compares: false,
             splits,
         }
     }

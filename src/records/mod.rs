@@ -8,6 +8,7 @@ mod batch;
 mod binding;
 mod collection;
 mod column_values;
+mod compared;
 mod copier;
 mod even_lines;
 mod fields;
@@ -23,6 +24,7 @@ pub(crate) use batch::{Batch, Counts, Handling, Keep, KeptRecord, OtherGrid, Pla
 pub(crate) use binding::Binding;
 pub(crate) use collection::{CollectionPlace, JsonDocument};
 pub(crate) use column_values::ColumnValues;
+pub(crate) use compared::{ComparedRecord, hash_of_cells};
 pub(crate) use copier::{CopiedValues, Copier, Loss};
 pub(crate) use even_lines::EvenLines;
 pub(crate) use fields::{Fields, Frame};

@@ -109,7 +109,7 @@ impl Verifier {
         };
         let is_truncated =
             expected == Expected::CutAnswer || (expected == Expected::Answer && is_truncated_chat(value.text));
-        let context = Context { puzzle: own.puzzle.zip(self.own_spellings.puzzle), is_truncated, needs_tag: false };
+        let context = Context { puzzle: own.puzzle.zip(self.own_spellings.puzzle), is_truncated, ..Context::default() };
         let record = OwnGrids { verifier: self, grids: ByRole::from_fn(read), context };
         match expected {
             Expected::Answer | Expected::CutAnswer => record.verify_answers(value),

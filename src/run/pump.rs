@@ -63,9 +63,9 @@ impl<'a> Session<'a> {
                 },
                 render: &|committed: Option<(Batch, Committed)>| {
                     let (batch, committed) = committed?;
-                    let (size, kept) = ((batch.extent.end - batch.extent.start) as usize, batch.kept.len());
+                    let (size, load) = ((batch.extent.end - batch.extent.start) as usize, batch.load());
                     let (rendered, bytes) = render(batch, committed);
-                    job_size.observe(size, kept.max(bytes / 64));
+                    job_size.observe(size, load.max(bytes / 64));
                     Some(rendered)
                 },
                 deliver: &mut |rendered: Option<Rendered>| {

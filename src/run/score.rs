@@ -239,7 +239,9 @@ impl<'a> Run<'a, '_> {
                 rows.iter_mut().try_for_each(|(_, out)| out.write_all(&text)).map_err(|error| Error::writing(&error))
             },
         };
-        let outcome = session.pump(dataset, layout.handling(request.options, Keep::AllUnchecked, false), true, steps);
+        let mut handling = layout.handling(request.options, Keep::AllUnchecked, false);
+        handling.compares = marker.needs_only_totals(&handling.spellings);
+        let outcome = session.pump(dataset, handling, true, steps);
 
         let name = |slot: Slot| layout.columns[slot].as_ref().map(RoleColumn::report_name);
         self.inputs.push(ScoredInput {

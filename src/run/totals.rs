@@ -136,6 +136,7 @@ mod tests {
             spellings,
             has_lines: true,
             keep: Keep::Failures,
+            compares: false,
             splits: false,
         };
         let (mut totals, mut batch) = (CheckTotals::new(&options, None, None), Batch::new(handling));

@@ -3,14 +3,13 @@
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::grouper::References;
-use super::mark::PlainRecord;
 use super::record::{Graded, Rules, Scratch};
 use super::{Grouper, Mark};
 use crate::check::{Case, HintKind, Memberships};
 use crate::detect::failure::stands_for_a_grid;
-use crate::grid::{ByRole, BySlot, Grid, Plain, Reading, Role, Slot, Value};
+use crate::grid::{ByRole, BySlot, Grid, Reading, Role, Slot, Spelling, Value};
 use crate::kernel::{Core, Task};
-use crate::records::{Batch, KeptRecord};
+use crate::records::{Batch, ComparedRecord, KeptRecord, hash_of_cells};
 
 /// What the workers do with each record of one input.
 #[derive(Clone, Copy)]
@@ -23,7 +22,7 @@ pub(crate) struct Marker<'a> {
     pub has_rows: bool,
 }
 
-/// What became of a batch. Each list has an entry for every record, or is not wanted and empty.
+/// What became of a batch. Each list has an entry for every kept record, or is not wanted and empty.
 #[derive(Default)]
 pub(crate) struct Marked {
     pub marks: Vec<Mark>,
@@ -43,14 +42,25 @@ pub(crate) struct Marked {
 }
 
 impl Marker<'_> {
+    /// Whether a record of plain grids in these `spellings` adds to the totals and does no more, so that its reader
+    /// need not keep it.
+    pub fn needs_only_totals(self, spellings: &BySlot<Option<Spelling>>) -> bool {
+        let are_plain = spellings.0.iter().flatten().all(|it| it.is_classic() && it.blank.is_none());
+        are_plain && self.needs_only_marks() && self.grouper.is_none() && !self.has_samples
+    }
+
+    fn needs_only_marks(self) -> bool {
+        let needs_grids = self.has_rows || self.grouper.is_some_and(|it| it.needs_grids());
+        self.rules.takes_shortcuts && !self.rules.needs_tag && !needs_grids
+    }
+
     /// A record that can have no group ends the batch, and the input.
     pub fn examine(self, batch: &mut Batch) -> Marked {
         let (records, usual, mut scratch) = (batch.kept.len(), &batch.handling.spellings, Scratch::default());
         let mut marked =
             Marked { marks: Vec::with_capacity(records), puzzles: Vec::with_capacity(records), ..Marked::default() };
         let (by_grids, mut references) = (self.grouper.filter(|it| it.needs_grids()), References::default());
-        let needs_only_marks =
-            self.rules.takes_shortcuts && !self.rules.needs_tag && !self.has_rows && by_grids.is_none();
+        let needs_only_marks = self.needs_only_marks();
         loop {
             if needs_only_marks {
                 self.rules.kernel.run(PlainRecords { batch, marked: &mut marked });
@@ -139,12 +149,10 @@ impl Task for PlainRecords<'_> {
             }
             let grids = Mark::plain_grids(|slot| batch.value(kept, slot), &batch.handling.spellings);
             let Some(BySlot([puzzle, label, Some(prediction)])) = grids else { return };
-            let Some(mark) = (PlainRecord { prediction, puzzle, label }).run(core) else { return };
-            if !mark.is_right() && lacks_nines(prediction) {
-                return;
-            }
-            marked.marks.push(mark);
-            marked.puzzles.push(puzzle.or(label).map(hash_of_plain));
+            let Some(record) = ComparedRecord::of(core, kept.before.records, prediction, puzzle, label) else { return };
+            let has = ByRole { puzzle: puzzle.is_some(), solution: label.is_some() };
+            marked.marks.push(Mark::of_comparison(record.comparison, has));
+            marked.puzzles.push(Some(record.puzzle));
         }
     }
 }
@@ -164,12 +172,6 @@ fn read(graded: &Graded<'_>, slot: Slot) -> Option<Reading> {
     Some(graded.grids[slot].map_or(Reading::Missing, |grid| grid.read(spelling)))
 }
 
-/// Class indexes run from 0 to 8. Nearly every other wrong grid has a 9 among its first cells.
-#[inline]
-fn lacks_nines(grid: &Plain) -> bool {
-    !crate::bytes::has_any(grid, |lanes| crate::bytes::any_of(lanes, *b"9"))
-}
-
 /// Whether a wrong prediction could be class indexes, or be meant for other boxes. Most are just wrong.
 fn may_have_cause(Graded { mark, grids, spellings }: &Graded<'_>) -> bool {
     let shape = spellings[Slot::Prediction].unwrap_or_default().shape;
@@ -185,25 +187,6 @@ fn hash_of(graded: &Graded<'_>, role: Role) -> Option<u64> {
         Reading::Grid(grid) => grid.cells.split_last().map(|(&last, rest)| hash_of_cells(rest, last)),
         _ => Some(xxh3_64(grid.text)),
     }
-}
-
-/// [`hash_of`] a grid that is all digits and blanks.
-#[inline(always)]
-fn hash_of_plain(grid: &Plain) -> u64 {
-    let [rest @ .., last] = *grid;
-    // The blanks `.` and `-` come before the digits, and `_` after them.
-    let value = |cell: u8| if cell > b'9' { 0 } else { cell.saturating_sub(b'0') };
-    let mut values = rest;
-    for cell in &mut values {
-        *cell = value(*cell);
-    }
-    hash_of_cells(&values, value(last))
-}
-
-/// The last cell is mixed in afterwards. The other 80 fill whole vectors, so no load of the hash must wait for two stores.
-#[inline(always)]
-fn hash_of_cells(rest: &[u8], last: u8) -> u64 {
-    xxh3_64(rest) ^ u64::from(last).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// Samples have both their id and their puzzle in common, since ids may start again in each shard.

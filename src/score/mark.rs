@@ -2,8 +2,8 @@
 
 use super::Share;
 use crate::detect::size::{Spellings, Values};
-use crate::grid::{ByRole, BySlot, CELLS, Grid, Plain, Reading, STRAY, Slot, Value, is_plain};
-use crate::kernel::{Core, Kernel, Task, any_size, passes};
+use crate::grid::{ByRole, BySlot, CELLS, Grid, Plain, Reading, STRAY, Slot, Value};
+use crate::kernel::{Comparison, Kernel, any_size};
 
 /// One record's figures. Those that need a puzzle or a label are `None` without one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +75,24 @@ impl Mark {
         puzzle: Option<&Plain>,
         label: Option<&Plain>,
     ) -> Option<Mark> {
-        kernel.run(PlainRecord { prediction, puzzle, label })
+        let comparison = kernel.compare(prediction, puzzle, label)?;
+        Some(Mark::of_comparison(comparison, ByRole { puzzle: puzzle.is_some(), solution: label.is_some() }))
+    }
+
+    /// `has` says which grids the prediction was compared with.
+    #[inline(always)]
+    pub(super) fn of_comparison(comparison: Comparison, has: ByRole<bool>) -> Mark {
+        let cells = Share { part: comparison.right_cells.into(), whole: CELLS as u64 };
+        let blanks = Share { part: comparison.right_blanks.into(), whole: comparison.blanks.into() };
+        Mark {
+            parsed: true,
+            solved: has.puzzle.then_some(comparison.is_solved),
+            exact: has.solution.then_some(cells.part == cells.whole),
+            bad_reference: false,
+            truncated: false,
+            cells: has.solution.then_some(cells),
+            blanks: (has.puzzle && has.solution).then_some(blanks),
+        }
     }
 
     pub(super) fn of_spelled(kernel: Kernel, values: &Values<'_>, spellings: &Spellings) -> Mark {
@@ -113,41 +130,4 @@ impl Mark {
 #[inline(always)]
 fn count(flags: impl Iterator<Item = bool>) -> u64 {
     flags.fold(0_u16, |count, flag| count + u16::from(flag)).into()
-}
-
-/// 9x9 grids that can be judged where they stand, provided that the puzzle and the label are sound.
-pub(super) struct PlainRecord<'a> {
-    pub prediction: &'a Plain,
-    pub puzzle: Option<&'a Plain>,
-    pub label: Option<&'a Plain>,
-}
-
-impl Task for PlainRecord<'_> {
-    type Output = Option<Mark>;
-
-    #[inline(always)]
-    fn run<C: Core>(self, core: C) -> Option<Mark> {
-        let PlainRecord { prediction, puzzle, label } = self;
-        if !(is_plain(prediction) & passes(core, puzzle, label)) {
-            return None;
-        }
-        let (mut solved, mut cells, mut blanks) = (None, None, None);
-        if puzzle.is_some() {
-            solved = Some(passes(core, puzzle, Some(prediction)));
-        }
-        if let Some(label) = label {
-            // The label keeps the clues, so the puzzle differs from it just in the blanks.
-            let (clues, mut right, mut blank, mut both) = (puzzle.unwrap_or(label), 0_u8, 0_u8, 0_u8);
-            for cell in 0..CELLS {
-                let (is_right, is_blank) = (prediction[cell] == label[cell], clues[cell] != label[cell]);
-                right += u8::from(is_right);
-                blank += u8::from(is_blank);
-                both += u8::from(is_right & is_blank);
-            }
-            cells = Some(Share { part: right.into(), whole: CELLS as u64 });
-            blanks = puzzle.and(Some(Share { part: both.into(), whole: blank.into() }));
-        }
-        let exact = cells.map(|cells| cells.part == cells.whole);
-        Some(Mark { parsed: true, solved, exact, bad_reference: false, truncated: false, cells, blanks })
-    }
 }

@@ -88,11 +88,12 @@ impl Rules {
             if self.is_prose[role] { bare_or_extracted(value, role, spelling, cells) } else { Some(value) }
         };
         let (puzzle, label) = (reference(Role::Puzzle, puzzle_cells), reference(Role::Solution, label_cells));
-        let context = Context { puzzle: puzzle.zip(spellings[Slot::Puzzle]), is_truncated, needs_tag: self.needs_tag };
+        let Rules { needs_tag, takes_shortcuts, .. } = self;
+        let context = Context { puzzle: puzzle.zip(spellings[Slot::Puzzle]), is_truncated, needs_tag, takes_shortcuts };
         let response = values[Slot::Prediction].zip(spellings[Slot::Prediction]);
         let answer = response.and_then(|(response, spelling)| find_answer(response, spelling, context, answer_cells));
         let grids = BySlot([puzzle, label, answer]);
-        let mark_of = if self.takes_shortcuts { Mark::of } else { Mark::of_spelled };
+        let mark_of = if takes_shortcuts { Mark::of } else { Mark::of_spelled };
         let mark = Mark { truncated: is_truncated, ..mark_of(self.kernel, &grids, spellings) };
         Graded { mark, grids, spellings: *spellings }
     }

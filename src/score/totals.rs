@@ -7,6 +7,7 @@ use super::samples::{Samples, TooFew};
 use super::{Group, Mark, Marked, PuzzleCount, Score, ScoredInput};
 use crate::check::{Groups, MOST_GROUPS};
 use crate::error::{Error, ErrorCode};
+use crate::grid::ByRole;
 use crate::options::Options;
 use crate::records::Batch;
 use crate::setting::Setting;
@@ -78,7 +79,7 @@ impl<'a> ScoreTotals<'a> {
     /// One group too many ends the batch and the input, and then this returns `false`.
     pub fn commit(&mut self, batch: &mut Batch, marked: &mut Marked) -> bool {
         let goes_on = if self.groups.is_none() && marked.samples.is_empty() {
-            self.add_up(&marked.marks);
+            self.add_up(marked.marks.iter().copied());
             true
         } else {
             self.add_one_by_one(batch, marked)
@@ -87,13 +88,23 @@ impl<'a> ScoreTotals<'a> {
         for &hash in &marked.puzzles[..marked.marks.len()] {
             self.all.add_puzzle(hash);
         }
+        self.add_compared(batch);
         goes_on
     }
 
-    fn add_up(&mut self, marks: &[Mark]) {
+    /// A batch has such records only in a run with no groups and no samples, where their order does not matter.
+    fn add_compared(&mut self, batch: &Batch) {
+        let has = ByRole::from_fn(|role| batch.handling.spellings[role].is_some());
+        self.add_up(batch.compared.iter().map(|record| Mark::of_comparison(record.comparison, has)));
+        for record in &batch.compared {
+            self.all.distinct.add(record.puzzle);
+        }
+    }
+
+    fn add_up(&mut self, marks: impl Iterator<Item = Mark>) {
         // In local variables, the sums stay in registers.
         let (mut score, mut wrong) = (std::mem::take(&mut self.all.score), 0);
-        for &mark in marks {
+        for mark in marks {
             score += mark;
             wrong += u64::from(!mark.is_right());
         }

@@ -9,7 +9,7 @@ use sudoku_check::{
     BoxShape, ErrorCode, GridRef, HintCode, Input, Judge, Kernel, Options, RowFormat, Score, ScoreSummary, Scorer,
 };
 
-use crate::support::grids::fill;
+use crate::support::grids::{Pair, fill, grouped, pairs};
 use crate::support::plain::Boxes;
 use crate::support::{divided, options};
 
@@ -256,6 +256,7 @@ fn columns_get_their_roles_or_the_run_is_refused() {
         (r#"{"puzzle": "$P", "label": "easy", "pred": $L}"#, "pred puzzle -"),
         (&format!(r#"{{"messages": {chat}, "label": "$S"}}"#), "messages messages label"),
         ("$P,$W", "#2 #1 -"),
+        (r#"{"puzzle": "$P", "solution": "$S", "output": "$W"}"#, ", and the predictions with `prediction`"),
         ("$S", "neither a puzzle nor a label"),
         ("$P,$S,$W", "choose the predictions with `prediction`"),
         (r#"{"puzzle": "$P", "solution": "$S"}"#, "no column holds predictions"),
@@ -321,4 +322,77 @@ fn samples_go_by_id_else_by_puzzle_in_any_spelling() {
     assert_eq!(pass_at_2(scorer(), text), Ok(0.5));
     assert!(pass_at_2(scorer().by("level"), text).unwrap_err().contains("2 of 2 puzzles in the group \"x\""));
     assert!(pass_at_2(scorer(), &format!("{text}c,x,$P,$S\n")).unwrap_err().contains("record 5 has 1"));
+}
+
+/// The summary of a score of `text`, which must be the same with no fast paths, with each kernel, and in small jobs.
+#[track_caller]
+fn one_score(text: &[u8]) -> ScoreSummary {
+    let run = |options: &Options| Scorer::new(options).run([Input::reader("in", text)]).unwrap();
+    let expected = run(&options(|it| it.no_fast_paths = true));
+    for kernel in Kernel::available() {
+        assert_eq!(run(&options(|it| it.kernel = kernel)), expected, "{kernel}");
+    }
+    assert_eq!(run(&divided(&Options::default(), 3000, 2)), expected);
+    expected
+}
+
+/// 300 sound records, and then copies of the first two with each byte changed in turn, each between sound ones.
+fn with_damage(records: &[String], random: &mut Rng) -> Vec<u8> {
+    let mut text = records.iter().cycle().take(300).flat_map(|record| record.bytes()).collect::<Vec<u8>>();
+    for record in &records[..2] {
+        for at in 0..record.len() {
+            let mut damaged = record.clone().into_bytes();
+            damaged.splice(at..=at, (random.usize(..8) > 0).then(|| *random.choice(b"0159.-_x, ]</\\\n").unwrap()));
+            text.extend(damaged.into_iter().chain(records[at % records.len()].bytes()));
+        }
+    }
+    text
+}
+
+#[test]
+fn fast_paths_change_no_figure_whichever_byte_of_a_record_is_damaged() {
+    let templates = [
+        ("puzzle,solution,prediction\n", "$P,$S,$A\n"),
+        ("prediction,id,solution,puzzle\r\n", "$A,7,$S,$P\r\n"),
+        ("puzzle,prediction\n", "$P,$A\n"),
+        ("solution,prediction\n", "$S,$A\n"),
+        ("", "{\"puzzle\": \"$P\", \"solution\": \"$S\", \"prediction\": \"$A\"}\n"),
+        ("", "{\"puzzle\": \"$P\", \"response\": \"<think>Try \\\"$S\\\".\\n</think><answer>$R</answer>\"}\n"),
+        ("", "{\"solution\": \"$S\", \"response\": \"Okay, so 1 < 2.\\n<\\/think>It is:\\n$R\"}\n"),
+    ];
+    let random = &mut Rng::with_seed(1);
+    for (header, template) in templates {
+        let record = |(nth, pair): (usize, Pair)| {
+            let answer = match nth % 8 {
+                1 | 5 => pair.wrong_solution(),
+                3 => pair.puzzle.clone(),
+                7 => pair.solution.replace('9', "0"),
+                _ => pair.solution.clone(),
+            };
+            let rows: Vec<String> = grouped(&answer, 9, ";").split(';').map(|row| grouped(row, 1, " ")).collect();
+            let text = template.replace("$P", &pair.puzzle).replace("$S", &pair.solution);
+            text.replace("$A", &answer).replace("$R", &rows.join("\\n"))
+        };
+        let records: Vec<String> = pairs(16, 1).into_iter().enumerate().map(record).collect();
+        let summary = one_score(&[header.as_bytes(), &with_damage(&records, random)].concat());
+        let Score { records, solved, exact, bad_references, .. } = summary.score;
+        let right = solved.or(exact).unwrap();
+        assert!(records > 900 && right > 300 && bad_references > 50, "{template}: {summary:?}");
+    }
+}
+
+#[test]
+fn records_after_a_refusal_are_in_no_figure() {
+    let text = ["puzzle,parse,prediction\n", &"$P,$S,$W\n".repeat(300), "$P,$T,$S\n", &"$P,$S,$S\n".repeat(50)];
+    let summary = one_score(fill(&text.concat()).as_bytes());
+    assert_eq!((summary.complete, summary.score.records, summary.score.solved), (false, 300, Some(0)));
+}
+
+#[test]
+fn the_hint_for_a_column_that_is_no_label_names_the_setting_that_makes_it_one() {
+    let record = r#"{"puzzle": "$P", "foo": "$W", "response": "It is $W"}"#;
+    let (as_found, chosen) = (scored(scorer(), record), options(|it| it.solution = Some("foo".into())));
+    let hint = as_found.hints.iter().find(|hint| hint.code == HintCode::UncheckedColumn).unwrap();
+    assert!(hint.message.ends_with("`label` picks a column"), "{}", hint.message);
+    assert_eq!((as_found.score.exact, scored(Scorer::new(&chosen), record).score.exact), (None, Some(1)));
 }

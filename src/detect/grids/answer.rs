@@ -3,7 +3,7 @@
 use super::extract::{extract, is_bare, is_long_enough};
 use super::likeness::has_few_repeats;
 use crate::grid::{CellValues, Notation, Role, Spelling, Value};
-use crate::prose::{AnswerTag, Chat, Run, Speaker, for_each_run, parts_and_tag};
+use crate::prose::{AnswerTag, Chat, Run, Speaker, parts_and_tag, scan_runs};
 
 /// A move is a row, a column and a digit.
 const MOVE: usize = 3;
@@ -17,6 +17,7 @@ pub(crate) struct Context<'a> {
     pub is_truncated: bool,
     /// The user counts only what stands in an `<answer>` tag.
     pub needs_tag: bool,
+    pub takes_shortcuts: bool,
 }
 
 /// The answer in `response`, which is a bare grid, prose or chat messages. One that stood among
@@ -28,7 +29,7 @@ pub(crate) fn find_answer<'a>(
     cells: &'a mut Vec<u8>,
 ) -> Option<Value<'a>> {
     if !context.needs_tag && is_bare_response(response, spelling) {
-        return (!is_bare_misshapen(response, spelling)).then_some(response);
+        return (!is_bare_misshapen(response, spelling, context)).then_some(response);
     }
     let is_found = match Chat::of(response.text) {
         Chat::Damaged => false,
@@ -50,7 +51,7 @@ pub(crate) fn find_answer<'a>(
 /// A message that is a bare grid counts as a bare response does, even if it is cut off or is the puzzle.
 fn answer_in_message(text: &[u8], spelling: Spelling, context: Context<'_>, cells: &mut Vec<u8>) -> bool {
     let is_bare = is_bare_response(Value::text(text), spelling);
-    let context = if is_bare { Context { needs_tag: context.needs_tag, ..Context::default() } } else { context };
+    let context = if is_bare { Context { puzzle: None, is_truncated: false, ..context } } else { context };
     answer_among_words(text, spelling, context, cells)
 }
 
@@ -60,7 +61,7 @@ fn is_bare_response(response: Value<'_>, spelling: Spelling) -> bool {
 }
 
 /// Whether a value with nothing but a grid's cells has them in uneven rows, or as moves.
-fn is_bare_misshapen(value: Value<'_>, spelling: Spelling) -> bool {
+fn is_bare_misshapen(value: Value<'_>, spelling: Spelling, context: Context<'_>) -> bool {
     let cells = spelling.shape.cells();
     let needs_a_look = match value.notation {
         Notation::Text => value.text.len() > cells,
@@ -70,7 +71,7 @@ fn is_bare_misshapen(value: Value<'_>, spelling: Spelling) -> bool {
     };
     let mut is_found = false;
     if needs_a_look {
-        for_each_run(value.text, spelling, &mut |run| is_found |= is_misshapen(run, spelling));
+        scan_runs(value.text, spelling, context.takes_shortcuts, &mut |run| is_found |= is_misshapen(run, spelling));
     }
     is_found
 }
@@ -87,7 +88,7 @@ fn answer_among_words(text: &[u8], spelling: Spelling, context: Context<'_>, cel
     for part in parts.into_iter().rev() {
         // A last run that is misshapen is still the last, so that no draft stands in for it.
         let mut is_last_a_grid = None;
-        for_each_run(&text[part], spelling, &mut |run| {
+        scan_runs(&text[part], spelling, context.takes_shortcuts, &mut |run| {
             if is_long_enough(run, spelling) && !is_copy_of_puzzle(run, context) {
                 cells.clear();
                 cells.extend(run.decoded());

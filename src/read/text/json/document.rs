@@ -212,7 +212,7 @@ impl Document {
     /// The end of the record that starts at `start`, if it is sound and is followed as it should be.
     #[inline]
     fn parse(&mut self, chunk: &[u8], start: usize, kind: ChunkEnd) -> Option<usize> {
-        let end = self.records.parse(Json::on_many_lines(chunk).with_shortcuts(), start)?;
+        let end = self.records.parse(Json::on_many_lines(chunk), start)?;
         let is_followed = match chunk[end..].trim_ascii_start().first() {
             _ if self.container == Container::Sequence => matches!(chunk[start], b'{' | b'['),
             Some(b']') => self.container == Container::Array,

@@ -7,6 +7,7 @@ use crate::detect::columns::Meaning;
 use crate::detect::layout::json::RecordShape;
 use crate::grid::{Spelling, Value};
 use crate::json::{Json, SyntaxError, decode, is_object_of_rows, unescape};
+use crate::prose::without_leading_reasoning_in_json;
 use crate::records::Fields;
 
 #[derive(Clone)]
@@ -18,25 +19,12 @@ pub struct Key {
     pub children: Vec<Key>,
     /// Its name is that of a grid, which may be an object with a key for each row.
     may_be_grid: bool,
-    /// The name as JSON, and a mask for its bytes, if it needs no escapes and fits.
-    written: Option<(u128, u128)>,
 }
 
 impl Key {
     pub fn new(name: &[u8]) -> Key {
-        let fits = name.len() <= 14 && !name.iter().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\'));
-        let bytes = || [b"\"", name, b"\""].concat().into_iter().rfold(0, |word, byte| word << 8 | u128::from(byte));
-        let written = fits.then(|| (bytes(), u128::MAX >> (8 * (14 - name.len()))));
         let may_be_grid = Meaning::of(name).is_some();
-        Key { name: name.to_vec(), field: None, children: Vec::new(), may_be_grid, written }
-    }
-
-    /// Whether `text` plainly starts with this key. That spares the search for its end.
-    #[inline(always)]
-    fn starts(&self, text: &[u8]) -> bool {
-        self.written
-            .zip(text.first_chunk())
-            .is_some_and(|((bytes, mask), &text)| u128::from_le_bytes(text) & mask == bytes)
+        Key { name: name.to_vec(), field: None, children: Vec::new(), may_be_grid }
     }
 }
 
@@ -106,16 +94,8 @@ impl Places {
             depth,
             #[inline(always)]
             |json, start| {
-                // Keys nearly always come in the same order.
-                let (key, known) = match keys.get(expected) {
-                    Some(known) if known.starts(&json.text[start..]) => {
-                        (start + 1..start + 1 + known.name.len(), Some(known))
-                    }
-                    _ => {
-                        let key = start + 1..json.key_end(start)? - 1;
-                        (key.clone(), self.look_up(json.text, key, keys, &mut expected))
-                    }
-                };
+                let key = start + 1..json.key_end(start)? - 1;
+                let known = self.look_up(json.text, key.clone(), keys, &mut expected);
                 let at = json.value_after(key.end + 1)?;
                 expected += 1;
                 // An outermost key is a column, even if it has had nothing but `{}`.
@@ -145,7 +125,8 @@ impl Places {
         )
     }
 
-    /// Finds the key that stands at `key` in `text`. `expected` is tried first, and becomes its position.
+    /// Finds the key that stands at `key` in `text`. Keys nearly always come in the same order, so `expected` is tried
+    /// first, and becomes its position.
     fn look_up<'k>(
         &mut self,
         text: &[u8],
@@ -208,6 +189,16 @@ impl Fields for JsonRecord<'_> {
     #[inline]
     fn value<'a>(&'a self, field: usize, _: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
         decode(self.stored(field).filter(|raw| !raw.is_empty())?, scratch)
+    }
+
+    #[inline]
+    fn response<'a>(&'a self, field: usize, spelling: Spelling, scratch: &'a mut Vec<u8>) -> Option<Value<'a>> {
+        match self.stored(field)? {
+            [b'"', inside @ .., b'"'] => {
+                Some(Value::text(unescape(without_leading_reasoning_in_json(inside), scratch)))
+            }
+            _ => self.value(field, spelling, scratch),
+        }
     }
 
     fn datum<'a>(&'a self, field: usize, _: Spelling, scratch: &'a mut Vec<u8>) -> Result<Datum<'a>, Uncopyable> {

@@ -85,7 +85,7 @@ impl TextFormat for JsonLines {
             }
             // A sound record finds its own end, with no search for the line's.
             if self.takes_shortcuts
-                && let Some(end) = self.records.parse(Json::on_one_line(chunk).with_shortcuts(), at)
+                && let Some(end) = self.records.parse(Json::on_one_line(chunk), at)
                 && let length @ 1.. = line_end_length(&chunk[end..])
             {
                 prefetch_past(chunk, at..end);

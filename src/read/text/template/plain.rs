@@ -7,7 +7,7 @@ use super::gap::{Gap, LITERAL_REACH, Spots};
 use crate::bytes::{between, has_any};
 use crate::grid::{ByRole, BySlot, CELLS, Plain, Role, Value, is_plain};
 use crate::kernel::{Core, Task, passes, prefetch_ahead};
-use crate::records::{Batch, Keep, Record};
+use crate::records::{Batch, ComparedRecord, Keep, Record};
 
 /// Returns where the first record starts that it cannot read.
 pub struct PlainRecords<'a, G> {
@@ -36,6 +36,8 @@ impl<G: Gap> Task for PlainRecords<'_, G> {
     fn run<C: Core>(self, core: C) -> usize {
         // Spelled out, so that each case is a loop of its own with nothing left to decide.
         match (self.batch.handling.keep, self.is_pair, self.first) {
+            (_, true, Role::Puzzle) if self.batch.handling.compares => self.compare(core, true, Role::Puzzle),
+            (_, is_pair, first) if self.batch.handling.compares => self.compare(core, is_pair, first),
             (Keep::All | Keep::AllUnchecked, ..) => self.keep_all(core),
             (_, true, first) => self.count_valid(core, true, first),
             (_, false, Role::Solution) => self.count_valid(core, false, Role::Solution),
@@ -61,6 +63,28 @@ impl<'a, G: Gap> PlainRecords<'a, G> {
                 valid += 1;
             }
             self.framing.count(valid, start..at, self.batch);
+            match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.keep(at, line, false)) {
+                Some(end) => at = end,
+                None => return at,
+            }
+        }
+    }
+
+    /// Compares each prediction with its puzzle and its label, and keeps only the records that need more.
+    #[inline(always)]
+    fn compare<C: Core>(mut self, core: C, is_pair: bool, first: Role) -> usize {
+        let mut at = self.start;
+        loop {
+            let (start, before, mut count) = (at, self.batch.counts.records, 0);
+            while let Some(Match { grids, prediction: Some(prediction), end, .. }) =
+                self.line(core, self.chunk, at, is_pair, first)
+                && let Some(record) = ComparedRecord::of(core, before + count, prediction, grids.puzzle, grids.solution)
+            {
+                self.batch.compared.push(record);
+                at = end;
+                count += 1;
+            }
+            self.framing.count(count, start..at, self.batch);
             match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.keep(at, line, false)) {
                 Some(end) => at = end,
                 None => return at,

@@ -48,7 +48,7 @@ impl Variable {
 }
 
 fn list_length(text: &[u8]) -> Option<usize> {
-    let json = text.starts_with(b"[").then_some(Json::on_one_line(text).with_shortcuts())?;
+    let json = text.starts_with(b"[").then_some(Json::on_one_line(text))?;
     json.array(0, 0, |_, at| scalar_end(text, at)).ok()
 }
 

@@ -8,124 +8,19 @@ use smallvec::SmallVec;
 use super::labels::{Numbering, is_heading, without_row_label};
 use super::marks::{Mark, mark_starting};
 use super::pieces::Pieces;
+use super::plain_row::PlainRow;
 use super::restated::is_check_of;
-use crate::bytes::{any_of, has_any};
+use super::run::{Counts, OUT_OF_RANGE, Run};
 use crate::grid::drawn::is_rule;
-use crate::grid::{Blank, BoxShape, STRAY, Spelling, Symbols, is_decimal, whole_number};
-
-/// Cells that follow each other.
-#[derive(Default)]
-pub struct Run {
-    /// `1-9` and `A-P` for digits, [`OUT_OF_RANGE`] for other numbers, and blanks as they were written.
-    cells: Vec<u8>,
-    /// How many of its groups are neither one cell nor whole rows, and how many of those are not whole boxes either.
-    pub by_boxes: usize,
-    pub irregular: usize,
-    /// How many of its cells are in groups like `0.4` or `3.1415927`, which could also be a box or a row.
-    pub in_decimals: usize,
-    /// It touches a word, with nothing between them.
-    pub is_glued: bool,
-    /// How many cells stand before each line end.
-    line_ends: Counts,
-    /// The same for the end of each item that could be a row: a bracket, a `;`, a `/`, a `\\` or a long group.
-    item_ends: Counts,
-}
-
-/// Numbers of cells. Those of a grid's rows need no allocation.
-pub type Counts = SmallVec<[usize; 16]>;
-
-/// No grid has more cells, so a longer run needs no note of where its lines and items end.
-const MOST_ENDS: usize = BoxShape::LARGEST_SIDE * BoxShape::LARGEST_SIDE;
-
-const OUT_OF_RANGE: u8 = b'!';
-
-impl Run {
-    pub fn len(&self) -> usize {
-        self.cells.len()
-    }
-
-    /// The cells in [`Notation::Decoded`](crate::grid::Notation::Decoded).
-    pub fn decoded(&self) -> impl Iterator<Item = u8> + Clone {
-        self.cells.iter().map(|&cell| if matches!(cell, b'*' | b'?' | b'x') { b'.' } else { cell })
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = u8> + Clone {
-        self.decoded().map(|cell| match cell {
-            OUT_OF_RANGE => STRAY,
-            _ => char::from(cell).to_digit(36).unwrap_or(0) as u8,
-        })
-    }
-
-    pub fn has_blank(&self) -> bool {
-        has_any(&self.cells, |lanes| any_of(lanes, *b"0._-*?x"))
-    }
-
-    /// How many cells it has on each line.
-    pub fn line_lengths(&self) -> Counts {
-        self.lengths(&self.line_ends)
-    }
-
-    /// How many cells it has in each item, such as a pair of brackets.
-    pub fn item_lengths(&self) -> Counts {
-        self.lengths(&self.item_ends)
-    }
-
-    fn lengths(&self, ends: &[usize]) -> Counts {
-        let (mut lengths, mut start) = (Counts::new(), 0);
-        // A full stop may have been taken off since the last end was noted.
-        for end in ends.iter().map(|&end| end.min(self.len())).chain([self.len()]) {
-            if end > start {
-                lengths.push(end - start);
-                start = end;
-            }
-        }
-        lengths
-    }
-
-    fn end_item(&mut self) {
-        if self.item_ends.len() < MOST_ENDS && self.item_ends.last() != Some(&self.len()) {
-            self.item_ends.push(self.len());
-        }
-    }
-
-    fn take_from(&mut self, other: &mut Run) {
-        let start = self.len();
-        if start <= MOST_ENDS && !(other.cells.is_empty() && start == 0) {
-            for &end in &other.item_ends {
-                self.item_ends.push(start + end);
-            }
-            if !other.cells.is_empty() {
-                self.line_ends.push(start + other.len());
-            }
-        }
-        self.cells.extend_from_slice(&other.cells);
-        self.by_boxes += other.by_boxes;
-        self.irregular += other.irregular;
-        self.in_decimals += other.in_decimals;
-        self.is_glued |= other.is_glued;
-        other.clear();
-    }
-
-    /// `places` are in order, and count the cells before each row.
-    fn insert_blank_rows(&mut self, places: &[usize], side: usize) {
-        for &place in places.iter().rev() {
-            let place = place.min(self.len());
-            self.cells.splice(place..place, std::iter::repeat_n(b'-', side));
-        }
-        self.line_ends.clear();
-        self.item_ends.clear();
-    }
-
-    fn clear(&mut self) {
-        self.cells.clear();
-        self.line_ends.clear();
-        self.item_ends.clear();
-        (self.by_boxes, self.irregular, self.in_decimals, self.is_glued) = (0, 0, 0, false);
-    }
-}
+use crate::grid::{Blank, STRAY, Spelling, Symbols, is_decimal, whole_number};
 
 /// Shows `visit` each run of `text` that has a digit, in order.
 pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)) {
+    scan_runs(text, spelling, false, visit);
+}
+
+/// [`for_each_run`]. If it `takes_shortcuts`, a line that is plainly one row of digits is taken whole.
+pub fn scan_runs(text: &[u8], spelling: Spelling, takes_shortcuts: bool, visit: &mut dyn FnMut(&Run)) {
     let (side, cells) = (spelling.shape.side(), spelling.shape.cells());
     let mut scanner = Scanner {
         spelling: Spelling { blank: Some(Blank::MinusOne), ..spelling },
@@ -147,6 +42,15 @@ pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)
     while let Some(line) = lines.next() {
         // Markdown's `>` quotes a line.
         let line = line.strip_prefix(b"> ").unwrap_or(line);
+        // Under labelled rows, a line of digits may name the columns.
+        if takes_shortcuts
+            && !scanner.drawing.has_labels
+            && let Some(row) = PlainRow::of(line, side)
+        {
+            numbering.pass_unlabelled(row.digits(), side);
+            scanner.plain_row(&row);
+            continue;
+        }
         let (cells, is_labelled) = match numbering.strip(line, &lines, side) {
             Some(row) => {
                 if row.is_first {
@@ -266,6 +170,14 @@ impl Scanner<'_> {
         self.end_stretch(false);
     }
 
+    fn plain_row(&mut self, row: &PlainRow) {
+        self.stretch.cells.extend(row.digits().iter().map(|digit| self.digits[usize::from(digit - b'0')]));
+        if row.ends_item {
+            self.stretch.end_item();
+        }
+        self.run.take_from(&mut self.stretch);
+    }
+
     /// Returns whether `line`, which has no letter or digit, is a drawn rule or may be one.
     fn take_rule(&mut self, line: &[u8]) -> bool {
         let strokes = || line.split(|byte| b" |\t".contains(byte)).filter(|stroke| !stroke.is_empty());
@@ -273,7 +185,7 @@ impl Scanner<'_> {
         if is_spaced_dashes && self.drawing.dash_rows.len() <= self.side {
             self.drawing.dash_rows.push(self.run.len());
         }
-        let has_dash_blanks = || self.run.cells.iter().take(self.cells).any(|&cell| cell == b'-');
+        let has_dash_blanks = || self.run.cells[..self.run.len().min(self.cells)].contains(&b'-');
         let is_drawn = is_spaced_dashes || is_rule(line, self.side, has_dash_blanks());
         if is_drawn {
             self.note_heading();
@@ -334,6 +246,11 @@ impl Scanner<'_> {
                 Some(cell) => self.stretch.cells.push(cell),
                 None => self.word(),
             };
+        }
+        // Most tokens of prose are words.
+        let is_no_symbol = |byte: &u8| byte.is_ascii_lowercase() && *byte != b'x';
+        if token[0].is_ascii_alphabetic() && token.iter().any(is_no_symbol) && Blank::of(token) != Some(Blank::Null) {
+            return self.glued(token);
         }
         // The full stop after `… 7 11.`
         let token = match token {
@@ -426,7 +343,12 @@ impl Scanner<'_> {
     }
 
     fn word(&mut self) {
-        self.end_stretch(true);
+        // Most words follow a word, or a number that is part of the sentence.
+        if self.run.cells.is_empty() && self.stretch.len() < self.side && !self.in_list {
+            self.stretch.clear();
+        } else {
+            self.end_stretch(true);
+        }
         self.end_run();
         (self.after_word, self.in_list) = (true, false);
     }
@@ -478,8 +400,15 @@ impl Scanner<'_> {
         if self.run.cells.is_empty() {
             (self.drawing.has_heading, self.drawing.has_labels, self.drawing.has_ticks) = (false, false, false);
             self.drawing.dash_rows.clear();
-            return self.run.clear();
+        } else {
+            self.visit_run();
         }
+        self.run.clear();
+    }
+
+    /// Takes what was only drawn out of the run, and shows it to `visit` unless it only goes over an earlier grid.
+    #[inline(never)]
+    fn visit_run(&mut self) {
         let drawing = std::mem::take(&mut self.drawing);
         let cells = &mut self.run.cells;
         // A last `.` is a blank only among others like it, and then not if it is one cell too many.
@@ -511,7 +440,6 @@ impl Scanner<'_> {
                 self.last_grid = SmallVec::from_slice(cells);
             }
         }
-        self.run.clear();
     }
 }
 
@@ -557,4 +485,60 @@ fn is_in_token(byte: u8) -> bool {
 fn token_length(text: &[u8]) -> usize {
     let ends = |&at: &usize| !(is_in_token(text[at]) || (text[at] == b'+' && text[at - 1] == b'e'));
     (1..text.len()).find(ends).unwrap_or(text.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::BoxShape;
+
+    /// All that can be seen of each run.
+    fn runs(text: &[u8], spelling: Spelling, takes_shortcuts: bool) -> Vec<String> {
+        let mut runs = Vec::new();
+        scan_runs(text, spelling, takes_shortcuts, &mut |run| {
+            let counts = (run.by_boxes, run.irregular, run.in_decimals, run.is_glued);
+            runs.push(format!("{:?} {:?} {:?} {counts:?}", run.cells, run.line_ends, run.item_ends));
+        });
+        runs
+    }
+
+    #[test]
+    fn plain_rows_give_the_same_runs_among_any_lines_and_with_any_damage() {
+        const STYLES: [[&str; 3]; 7] = [
+            ["", "", ""],
+            ["", " ", ""],
+            ["| ", " | ", " |"],
+            ["[", ", ", "],"],
+            ["[[", ",", "]]"],
+            ["# | ", " ", ""],
+            ["Row #: ", " ", " ✓"],
+        ];
+        const OTHER_LINES: [&str; 5] = ["", "------+------", "- - - -", "So it is:", "```"];
+        let (mut random, mut plain_rows) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..3000 {
+            let side = *random.choice(&[4, 6, 9]).unwrap();
+            let spelling = Spelling { offset: random.i32(-1..=1), ..Spelling::of(BoxShape::of_side(side).unwrap()) };
+            let mut text = String::new();
+            for _ in 0..3 {
+                let [before, between, after] = *random.choice(&STYLES).unwrap();
+                let (rows, is_heading) = (*random.choice(&[1, side, side, side + 1]).unwrap(), random.bool());
+                for row in 1..=rows {
+                    let cell = |nth| if rows == 1 && is_heading { nth } else { random.usize(..10) }.to_string();
+                    let cells = (1..=side).map(cell).collect::<Vec<_>>().join(between);
+                    text += &format!("{}{cells}{after}\n", before.replace('#', &row.to_string()));
+                    if random.usize(..8) == 0 {
+                        text += &format!("{}\n", random.choice(OTHER_LINES).unwrap());
+                    }
+                }
+            }
+            let mut text = text.into_bytes();
+            for _ in 0..random.usize(..4) {
+                let (at, byte) = (random.usize(..text.len()), *random.choice(b"5 ,|[]).:*\n\ta").unwrap());
+                text.splice(at..at + random.usize(..2), random.bool().then_some(byte));
+            }
+            plain_rows += Pieces::new(&text).filter(|line| PlainRow::of(line, side).is_some()).count();
+            assert_eq!(runs(&text, spelling, true), runs(&text, spelling, false), "{}", text.escape_ascii());
+        }
+        assert!(plain_rows > 20_000, "{plain_rows}");
+    }
 }
