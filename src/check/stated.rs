@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
+use crate::detect::failure::is_empty_cell;
 use crate::grid::tokens::unguard;
 use crate::grid::{Notation, Value};
 use crate::options::Lookup;
 use crate::property::Facts;
 use crate::records::Batch;
-use crate::text::is_among;
 
 /// A record's value in a column, or of a property that stands for one.
 pub(crate) struct Stated<'a> {
@@ -39,9 +39,9 @@ impl<'a> Stated<'a> {
         unguard(&self.text)
     }
 
-    /// Whether it is empty, or is what pandas, R, SQL or a spreadsheet writes for an empty value.
+    /// Whether it is empty, or a word for that such as `NaN`.
     pub fn is_empty(&self) -> bool {
-        self.word().is_empty() || is_among(self.word(), &["nan", "na", "<na>", "null", "n/a", "#n/a"])
+        is_empty_cell(self.word())
     }
 
     /// A spreadsheet may write 2630 as `2,630`, and in much of the world writes 2.6 as `2,6`.

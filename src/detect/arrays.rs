@@ -1,5 +1,7 @@
 //! What an array of numbers is, when it cannot be read as grids.
 
+use super::columns::Name;
+use super::{Decision, Request};
 use crate::array::Array;
 use crate::error::{Error, ErrorCode};
 use crate::grid::BoxShape;
@@ -22,6 +24,14 @@ pub(crate) fn refuse_class_scores(array: &Array<'_>, row: usize, rows: u64, subj
          make digits of them first, with {axis}{digits}"
     );
     Some(Error::new(ErrorCode::Unsupported, message))
+}
+
+/// Whether the run would have to find grids in `field`: it has a role, or holds predictions that a check verifies.
+/// Under any other name, such as `logits`, class scores are left alone.
+pub(crate) fn needs_grids_in(field: usize, name: &Name, decision: &Decision, request: Request<'_>) -> bool {
+    let has_role = decision.roles.0.iter().flatten().any(|column| column.fields.contains(&field));
+    let chooses_columns = request.exported().is_some_and(|exported| !exported.wants_all);
+    has_role || (name.is_of_predictions() && request.verifies_other_grids() && !chooses_columns)
 }
 
 /// Whether `row` has a grid's shape, and whole numbers that span its digits, whatever the offset.

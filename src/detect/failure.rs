@@ -34,6 +34,12 @@ pub(crate) fn is_null_word(text: &[u8]) -> bool {
     is_missing_word(text) || is_among(text, ERRORS)
 }
 
+/// What pandas, R, SQL or a spreadsheet writes for an empty value beside a grid. There `none` and `inf` may be meant,
+/// as a level or a count.
+pub(crate) fn is_empty_cell(text: &[u8]) -> bool {
+    text.is_empty() || is_among(text, &["nan", "na", "<na>", "null", "n/a", "#n/a"])
+}
+
 /// Whether a value in a column of grids is more than `N/A` or `no solution found`.
 pub(crate) fn stands_for_a_grid(value: Value<'_>) -> bool {
     value.text.trim_ascii().len() > SHORT && !is_failure_word(value.text)

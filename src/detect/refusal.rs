@@ -87,13 +87,17 @@ impl Refusal {
             Refusal::NeedMore => return Error::record_too_long(),
             Refusal::Empty => (NoRecords, "no records: the input is empty".to_owned()),
             Refusal::NoRecords => return Error::no_records(),
-            Refusal::NoGrids => (
-                NoRecords,
-                format!(
+            Refusal::NoGrids => {
+                let mut message = format!(
                     "no grids found: nothing in the first records looks like {} digits and blanks (0 . _ -)",
                     request.spelling().shape.cells()
-                ),
-            ),
+                );
+                if request.options.box_shape.is_none() {
+                    let sizes: Vec<String> = BoxShape::USUAL.into_iter().map(BoxShape::size).collect();
+                    message += &format!("; the sizes that are read are {}", sizes.join(", "));
+                }
+                (NoRecords, message)
+            }
             Refusal::TwoSizes(one, other) => (
                 Ambiguous,
                 format!(

@@ -176,6 +176,12 @@ impl<'a> Request<'a> {
     pub fn knows(&self, name: &[u8]) -> bool {
         Meaning::of(name).is_some() || self.chosen_names().any(|chosen| chosen.as_bytes().eq_ignore_ascii_case(name))
     }
+
+    /// Whether a column of this name could get a role, or be left alone, because of it.
+    pub fn gives_meaning_to(&self, name: &[u8]) -> bool {
+        let Name { likely, is_scored, says_no_grids, .. } = Name::of(name);
+        self.knows(name) || likely.is_some() || is_scored || says_no_grids
+    }
 }
 
 /// Whether `choice` could mean the column with this name and these fields.

@@ -64,6 +64,12 @@ fn paths_of(names: &[&str]) -> Vec<String> {
 }
 
 #[test]
+fn a_long_document_may_break_its_line_after_a_key() {
+    let text = document(&format!("{{\"bank\":\n[\n{}B\n]}}\n", "G,\n".repeat(999)));
+    assert_eq!(gist(&one_answer(text.as_bytes(), &Options::default(), &[])), "1000 records; 1002:repeats");
+}
+
+#[test]
 fn a_key_is_the_id_of_a_record_that_has_none() {
     let report =
         checked(r#"{"k1": {"id": 7, "solution": "$W"}, "k2": {"solution": "$W"}, "k3": 0}"#, &Options::default());

@@ -71,6 +71,16 @@ fn every_type_and_order_gives_one_report() {
 }
 
 #[test]
+fn logits_are_refused_under_a_predictions_name_and_left_alone_under_another() {
+    let [_, solutions] = cells(5);
+    let random = &mut fastrand::Rng::with_seed(1);
+    let logits = npy("<f8", "C", "(5, 81, 10)", &stored("<f8", (0..4050).map(|_| random.f64())));
+    let archive = |name: &str| zip(&[("solution.npy", &bytes(&solutions)[..]), (name, &logits[..])]);
+    assert!(message(&archive("prediction.npy")).contains("argmax(axis=-1)"));
+    assert_eq!(gist(&json(archive("logits.npy"), &Options::default())), "5 records; 3:repeats");
+}
+
+#[test]
 fn nothing_wraps_or_rounds_into_a_digit() {
     let [_, solutions] = cells(40);
     for (descr, more) in [("<i2", 256.0), ("<i4", -256.0), ("<u8", 4_294_967_296.0), ("<f4", 1e-6), (">f8", 1e-14)] {

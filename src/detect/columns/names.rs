@@ -151,14 +151,9 @@ impl Name {
         self.text.clone().unwrap_or_else(|| format!("#{}", field + 1))
     }
 
-    /// Whether a check takes it for the output of a model or a solver.
-    pub fn is_prediction(&self) -> bool {
-        self.meaning == Some(Meaning::Prediction)
-    }
-
-    /// Whether a check or a score takes it for a model's output.
+    /// Whether it names the output of a model or a solver, which is never the puzzle.
     pub fn is_of_predictions(&self) -> bool {
-        self.is_scored || self.is_prediction()
+        self.is_scored || self.meaning == Some(Meaning::Prediction)
     }
 
     /// Whether it names a list of a model's responses.

@@ -220,7 +220,7 @@ impl Profile {
 
     /// Whether most of its values are bare puzzles. A model's unfinished grids are none.
     pub fn holds_puzzles(&self) -> bool {
-        self.is_half_or_more(self.puzzles) && !self.name.is_prediction()
+        self.is_half_or_more(self.puzzles) && !self.name.is_of_predictions()
     }
 
     /// Whether most of its values that are not empty are bare grids.

@@ -66,11 +66,16 @@ pub(crate) fn of_text<'h>(head: Head<'h>, request: Request<'_>) -> Result<TextLa
         Some(_) => signs.outweigh_blocks(),
         None => signs.outweigh_table(&table),
     };
-    match (signs.as_ref().filter(is_labelled), blocks) {
-        (Some(signs), _) => labelled::detect(head, signs, request),
-        (None, Some(blocks)) => Ok(blocks),
-        (None, None) => table::detect(table, request),
+    if let Some(signs) = signs.as_ref().filter(is_labelled) {
+        return labelled::detect(head, signs, request);
     }
+    if let Some(blocks) = blocks {
+        return Ok(blocks);
+    }
+    if !is_plainly_a_table && let Some(blocks) = blocks::detect_under_titles(head, table.grids(), request) {
+        return Ok(blocks);
+    }
+    table::detect(table, request)
 }
 
 /// Whether a text in which no grids were found is no text at all. Beside grids, control characters are fine.

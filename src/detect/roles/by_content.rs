@@ -42,7 +42,7 @@ pub fn answers_among_words(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
 fn give_by_blanks(chooser: &mut Chooser<'_>, candidates: &[usize]) -> Option<Role> {
     let columns = chooser.columns;
     // A model's blanks are cells that it did not finish.
-    let blanks = |column: usize| if columns[column].name.is_prediction() { 0 } else { columns[column].blanks };
+    let blanks = |column: usize| if columns[column].name.is_of_predictions() { 0 } else { columns[column].blanks };
     let with_blanks: Vec<usize> = candidates.iter().copied().filter(|&column| blanks(column) > 0).collect();
     match (chooser.has(Slot::Puzzle), chooser.has(Slot::Solution), candidates) {
         (_, _, []) => {}
@@ -81,7 +81,7 @@ fn role_of_lone(chooser: &Chooser<'_>, column: &Profile) -> Role {
         Purpose::Reference(Role::Puzzle) => column.blanks > 0 && 2 * column.puzzles >= column.right_length,
         Purpose::Reference(Role::Solution) | Purpose::Score => column.is_half_or_more(column.puzzles),
     };
-    if is_puzzle && !column.name.is_prediction() { Role::Puzzle } else { Role::Solution }
+    if is_puzzle && !column.name.is_of_predictions() { Role::Puzzle } else { Role::Solution }
 }
 
 /// Whether a lone column is solutions, though an audit asks for puzzles: 999 full grids and one that the solver left
@@ -120,7 +120,7 @@ fn columns_of_answers(chooser: &Chooser<'_>) -> Vec<usize> {
         {
             return false;
         }
-        let is_named = name.likely == Some(Role::Solution) || name.is_prediction();
+        let is_named = name.likely == Some(Role::Solution) || name.is_of_predictions();
         is_named || column.is_half_or_more(column.chats) || column.is_half_or_more(column.finished_answers)
     };
     let mut answers = chooser.free(has_answers);
@@ -134,7 +134,7 @@ fn give_to_best_answers(chooser: &mut Chooser<'_>, answers: Vec<usize>) -> Resul
         answers.iter().copied().filter(|&column| suits(&chooser.columns[column])).collect()
     };
     let labels = those(|column| column.name.likely == Some(Role::Solution));
-    let predictions = those(|column| column.name.is_prediction());
+    let predictions = those(|column| column.name.is_of_predictions());
     chooser.give_to_one_of(Slot::Solution, &labels, Rule::LikelyName)?;
     chooser.give_to_one_of(Slot::Solution, &predictions, Rule::LikelyName)?;
     let are_chats = answers.iter().all(|&column| chooser.columns[column].chats > 0);

@@ -50,7 +50,7 @@ pub fn settle(mut chooser: Chooser<'_>) -> Result<Roles, Refusal> {
         chooser.roles.look_like_puzzles = column.is_all(column.puzzles);
         if request.purpose == Purpose::Check && request.wants(Role::Puzzle) {
             refuse_if_maybe_puzzles(column)?;
-            if is_solver_output(&chooser, column) && !column.name.is_prediction() {
+            if is_solver_output(&chooser, column) && !column.name.is_of_predictions() {
                 return match request.options.audit_of_clues() {
                     Some(audit) => Err(Refusal::FullGrids(audit)),
                     None => Ok(chooser.roles),

@@ -89,7 +89,7 @@ fn rank_of_name(column: &Profile, beside: &Beside<'_>) -> Option<Rank> {
         return Some(Rank::Samples);
     }
     // Where the model never got past its reasoning, `message.content` has no grid and is still the answer.
-    let is_reply = name.depth == 0 || beside.has_reasoning || name.is_prediction();
+    let is_reply = name.depth == 0 || beside.has_reasoning || name.is_of_predictions();
     (name.is_content() && is_reply).then_some(Rank::Content)
 }
 

@@ -41,6 +41,8 @@ const EXAMPLES: &[(Run, &str, &str, &str)] = &[
     (Run::Check, "a|b", "S|S", "Undecided"),
     (Run::Check, "a|labels", "S|S", "-, labels: LikelyName"),
     (Run::Check, "puzzle|prediction", "P|P", "puzzle: Name, prediction: Remaining"),
+    (Run::Check, "generation|solution", "P|S", "-, solution: Name"),
+    (Run::Unique, "predictions", "P", "Lacks"),
     (Run::Check, "a|mask", "S|P", "-, a: Lone"),
     (Run::Check, "a", "S", "-, a: Lone"),
     (Run::Check, "a", "timeout", "-, a: Lone"),

@@ -12,6 +12,7 @@ use sample::Taken;
 pub use sample::has_grids;
 
 use crate::array::{Array, ValueKind};
+use crate::detect::arrays::needs_grids_in;
 use crate::detect::columns::Name;
 use crate::detect::{Refusal, Request, decide_on};
 use crate::error::{Error, ErrorCode};
@@ -104,8 +105,8 @@ pub fn open<'a>(
             });
         }
     };
-    let has_role = |field: &usize| decision.roles.0.iter().flatten().any(|column| column.fields.contains(field));
-    if let Some((_, cause)) = class_scores.into_iter().find(|(field, _)| has_role(field)) {
+    let needs_grids = |field: usize| needs_grids_in(field, &contents.fields[field].name, &decision, request);
+    if let Some((_, cause)) = class_scores.into_iter().find(|&(field, _)| needs_grids(field)) {
         return Err(cause.into());
     }
     let binding = Binding::new(&decision, request);

@@ -143,9 +143,9 @@ impl TextFormat for Labelled {
         whole_records(text, usize::MAX, &self.layout)
     }
 
-    fn decode(&mut self, chunk: &[u8], _: ChunkEnd, batch: &mut Batch) -> usize {
+    fn decode(&mut self, chunk: &[u8], end: ChunkEnd, batch: &mut Batch) -> usize {
         let Labelled { layout, binding } = self;
-        let (mut records, mut at) = (Records::new(chunk, layout), 0);
+        let (mut records, mut at, mut last_start) = (Records::new(chunk, layout), 0, 0);
         while let record @ [(_, first), ..] = records.next_record() {
             if batch.is_full() && !first.follows_previous {
                 return at;
@@ -158,11 +158,16 @@ impl TextFormat for Labelled {
             }
             let text = &chunk[span.clone()];
             skip_lines(0, commented_out(text, layout, binding).map(|_| 0), batch);
-            at = span.end;
+            (last_start, at) = (span.start, span.end);
             let frame = Frame { span, lines: count_line_ends(text), ..Frame::default() };
             read(record, frame, layout.names.len(), binding, batch);
         }
         skip(&chunk[at..], true, layout, binding, batch);
+        if end == ChunkEnd::Last
+            && let Some(error) = layout.missing_end(&chunk[last_start..])
+        {
+            batch.failure = Some(error);
+        }
         chunk.len()
     }
 }

@@ -248,6 +248,23 @@ fn names_and_grids_on_every_line_stay_a_table() {
 }
 
 #[test]
+fn xml_that_was_cut_short_is_no_pass() {
+    let start = "<?xml version=\"1.0\"?>\n<!-- a > b -->\n<bank>\n".to_owned() + &"<game solution=\"$S\"/>\n".repeat(9);
+    for (text, is_whole) in [
+        (format!("{start}</bank >\n<!-- done -->\n"), true),
+        (start.clone(), false),
+        (format!("{start}<game solu"), false),
+        (format!("{start}</ban"), false),
+        ("<game solution=\"$S\"/>\n<game solution=\"$T\"/>\n".to_owned(), true),
+        ("<?xml?><easy>$S</easy>\n<hard>$T</hard>\n".to_owned(), true),
+        ("<!DOCTYPE html>\n<html><code>$S</code>\n<code>$T</code>\n".to_owned(), true),
+    ] {
+        let summary = &one_answer(fill(&text).as_bytes(), &Options::default(), &[1, 90, 400])["summary"];
+        assert!(summary["invalid"] == 0 && summary["complete"] == is_whole, "{text}\n{summary}");
+    }
+}
+
+#[test]
 fn each_line_is_in_a_record_or_skipped() {
     let text = fill(
         "name: a\n- puzzle: $P\n  level: 1\n  solution: $S\n\n# - puzzle: $W\n- {puzzle: $P, solution: $W}\nend: true",

@@ -88,6 +88,28 @@ fn nine_line_grids() {
 }
 
 #[test]
+fn a_title_above_a_block_may_quote_its_puzzle() {
+    assert_all(&[
+        ("Puzzle $P\n$R\nPuzzle $P\n$R\n", "2 records"),
+        ("Puzzle: $P\n$R\n\nPuzzle: $P\n$R\n", "2 records"),
+        ("Grid 1\n$R\nGrid 2 from $P\n$R\n", "2 records"),
+        ("Solving $P now\n$R\nSolving $P now\n$R\nSolving $P now\n", "3 records; 21:malformed-record"),
+        ("$R\n\nSolution $W\n\n$R\n", "3 records; 11:malformed-record"),
+    ]);
+    for text in ["Grid 1\n$R\nGrid 2 from $T\n$R\n", "Was $T\n$R\nWas $S\n$R\n"] {
+        assert_eq!(json(fill(text), &Options::default())["summary"]["errors"][0]["code"], "unchecked", "{text}");
+    }
+}
+
+#[test]
+fn a_full_stop_is_no_cell_in_a_sentence() {
+    assert_all(&[
+        ("The answer is $S.\nThe answer is $W.\nThe answer is $T.\n", "3 records; 2:repeats"),
+        ("a b $S\nan odd $S.\na b $T\n", "3 records; 2:bad-length"),
+    ]);
+}
+
+#[test]
 fn json_records() {
     assert_all(&[
         ("{\"solution\": \"$S\"}", "1 records"),

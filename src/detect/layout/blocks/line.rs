@@ -4,13 +4,13 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::bytes::{any_of, has_any};
 use crate::detect::failure::is_failure_word;
-use crate::detect::grids::{FEWEST_CLUES, has_grid_run, is_digit_or_dot};
+use crate::detect::grids::{FEWEST_CLUES, Placement, has_grid_run, is_digit_or_dot, search};
 use crate::detect::layout::damage::{has_nul_run, has_swallowed_record};
 use crate::detect::layout::remarks::is_closing_line;
 use crate::detect::layout::skipped_lines::{is_comment, is_fence};
 use crate::grid::drawn::{is_rule, row_cells};
 use crate::grid::tokens::trim;
-use crate::grid::{Blank, Spelling, is_cell, whole_number};
+use crate::grid::{Blank, Spelling, Value, is_cell, whole_number};
 use crate::lines::has_lone_comment_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,6 +135,7 @@ impl LineStyle {
             (cells + 1 >= side && strays <= 2) || (cells + 2 == side && side > 6 && strays % 2 == 0 && strays <= 2);
         match (cells, strays) {
             (0, 0) => LineKind::Rule,
+            _ if cells >= spelling.shape.cells() && is_title_with_grid(line, spelling) => LineKind::Prose,
             _ if is_near && !is_title(line, cells + strays, side) => LineKind::Row { cells: cells + strays },
             _ if is_comment(line, spelling) => LineKind::Comment,
             // A blank of the author's own, as in `5 3 o o 7 o o o o`, or a row of nothing but `x`.
@@ -179,6 +180,15 @@ pub fn has_date(line: &[u8]) -> bool {
 fn is_title(line: &[u8], characters: usize, side: usize) -> bool {
     let starts_with_word = side <= 9 && line.get(..2).is_some_and(|start| start.iter().all(u8::is_ascii_alphabetic));
     (line.len() == 10 && has_date(line)) || (characters != side && starts_with_word)
+}
+
+/// `Puzzle 0043…` above the rows of its solution. A grid alone on its line, or a piece of one, is a record instead.
+pub fn is_title_with_grid(line: &[u8], spelling: Spelling) -> bool {
+    // Letters alone may be a large grid's symbols, or a puzzle's own blank.
+    let first_word = line.split(|byte| b" \t:".contains(byte)).next().unwrap_or_default();
+    let is_word =
+        first_word.iter().all(u8::is_ascii_alphabetic) && first_word.iter().any(|&it| it > b'f' && it != b'x');
+    is_word && first_word.len() > 1 && search(Value::text(line), spelling) == Some(Placement::Apart)
 }
 
 /// The look of a line that is one number and perhaps some marks, such as `1000001` or `--- 1 ---`.

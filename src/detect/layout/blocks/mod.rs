@@ -15,7 +15,7 @@ use crate::grid::drawn::has_dash_blanks;
 use crate::grid::tokens::{trim, without_digits};
 use crate::grid::{Notation, Spelling, Value};
 use crate::lines::lines;
-use line::{Numbering, Spreadsheet};
+use line::{Numbering, Spreadsheet, is_title_with_grid};
 
 /// How one input lays out its grids.
 #[derive(Clone)]
@@ -73,6 +73,20 @@ pub(super) fn detect<'h>(head: Head<'h>, line_grids: usize, request: Request<'_>
     titles.extend(layout.remarks.examples(head.text, spelling));
     // The first title stays with its grid, like every later one.
     Some(TextLayout { records: RecordLayout::Blocks(layout), body: 0, titles })
+}
+
+/// [`detect`] for a head whose `line_grids` all stand in titles, as in `Puzzle 0043…` above the rows of each solution.
+pub(super) fn detect_under_titles<'h>(
+    head: Head<'h>,
+    line_grids: usize,
+    request: Request<'_>,
+) -> Option<TextLayout<'h>> {
+    let titles =
+        lines(head.whole_lines()).take(2 * SAMPLE).filter(|it| is_title_with_grid(it.text, request.spelling()));
+    if line_grids == 0 || titles.count() < line_grids {
+        return None;
+    }
+    detect(head, 0, request)
 }
 
 fn has_more_words_than_titles(kinds: &[LineKind], titles: usize) -> bool {

@@ -82,8 +82,9 @@ fn has_whole_item(text: &[u8]) -> bool {
 
 /// In JSON Lines, other records follow the first object, even if that is cut short.
 fn has_cut_first_line(text: &[u8]) -> bool {
-    let first_line = lines(text).next().map_or(&[][..], |line| trim(line.text));
-    let goes_on = matches!(first_line.last(), Some(b'[' | b'{' | b','));
-    let objects = lines(text).take(FIRST_LINES).filter(|line| is_object_line(line.text)).count();
-    is_object_line(text) && !goes_on && objects > 1
+    let mut first_lines = lines(text).take(FIRST_LINES).map(|line| trim(line.text));
+    let goes_on = |line: &[u8]| matches!(line.last(), Some(b'[' | b'{' | b','));
+    // Under `{"bank":` and `[`, a document's items may have a line each too, but a comma follows them.
+    let is_record = |line: &[u8]| is_object_line(line) && !goes_on(line) && !line.ends_with(b":");
+    is_object_line(text) && !first_lines.next().is_some_and(goes_on) && first_lines.any(is_record)
 }

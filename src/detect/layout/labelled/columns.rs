@@ -3,7 +3,6 @@
 use super::items::{Content, GridName, Item};
 use super::names::{Frame, Label, Sign, stem};
 use crate::detect::Request;
-use crate::detect::columns::Name;
 use crate::detect::layout::turns::{has_blanks, is_answer_to};
 use crate::grid::Value;
 
@@ -35,14 +34,14 @@ impl GridNames {
         let mut names: Vec<GridName> = Vec::new();
         for (&key, (label, item)) in keys.iter().zip(&named) {
             let is_new = names.iter().all(|known| !is_same(&known.text, key));
-            if is_new && (is_only_record || has_meaning(key, request) || count(key) > 1) {
+            if is_new && (is_only_record || request.gives_meaning_to(key) || count(key) > 1) {
                 let is_framed = item.frame != Frame::None || label.sign == Sign::Tag;
                 names.push(GridName { text: key.to_vec(), sign: label.sign, is_framed });
             }
         }
         let order: Vec<usize> =
             keys.iter().filter_map(|key| names.iter().position(|name| is_same(&name.text, key))).collect();
-        let with_meaning = names.iter().filter(|name| has_meaning(&name.text, request)).count();
+        let with_meaning = names.iter().filter(|name| request.gives_meaning_to(&name.text)).count();
         // A record in another order, as in `p s s p p s`, has two names come twice. One that lost a grid has one.
         let is_ordered = order.windows(2).filter(|two| two[0] == two[1]).count() <= (order.len() / 32).max(1);
         GridNames {
@@ -53,12 +52,6 @@ impl GridNames {
             names,
         }
     }
-}
-
-/// Whether a column of this name would get a role, or be left alone, because of it.
-pub fn has_meaning(name: &[u8], request: Request<'_>) -> bool {
-    let Name { likely, is_scored, says_no_grids, .. } = Name::of(name);
-    request.knows(name) || likely.is_some() || is_scored || says_no_grids
 }
 
 /// `start = "0043…"` and `end = "8643…"` are one record, but `easy = "0043…"` and `hard = "1002…"` are two.

@@ -31,9 +31,10 @@ use crate::grid::{Role, Spelling};
 use crate::lines::last_line_start;
 use crate::setting::Setting;
 use crate::text::quoted;
-use columns::{GridNames, has_meaning};
+use columns::GridNames;
 use grids::Division;
 use items::{Expectations, Items};
+use markup::{Root, is_xml};
 use names::{Frame, Label};
 
 /// How many grids are looked at to learn a text's names.
@@ -54,6 +55,8 @@ pub struct LabelledLayout {
     expected: Expectations,
     /// The setting that would allow a list of solutions after other grids, if the run does not have it.
     lists_need: Option<String>,
+    /// In XML, the element that must close after the last record.
+    root: Option<Root>,
 }
 
 impl LabelledLayout {
@@ -68,6 +71,13 @@ impl LabelledLayout {
             quoted(list.text)
         );
         Some(Error::new(ErrorCode::Ambiguous, message))
+    }
+
+    /// The error if `end`, the text from its last record on, shows that it was cut short.
+    pub fn missing_end(&self, end: &[u8]) -> Option<Error> {
+        let root = self.root.as_ref().filter(|root| !root.closes_in(end))?;
+        let message = format!("the XML is truncated: it ends before its element {} is closed", quoted(root.name()));
+        Some(Error::new(ErrorCode::Corrupt, message))
     }
 }
 
@@ -123,8 +133,18 @@ pub(super) fn detect<'h>(head: Head<'h>, signs: &Signs, request: Request<'_>) ->
     };
     let allows_lists = are_columns || is_in_turn || request.options.only.is_some() || !has_puzzles(&grids, spelling);
     let lists_need = (!allows_lists).then(|| request.options.word(Setting::Only(Role::Puzzle)));
-    let layout =
-        LabelledLayout { spelling, names, is_in_turn, has_columns: are_columns, is_ordered, expected, lists_need };
+    let last_start = grids.last().unwrap_or(first_grid).value_start;
+    let root = if is_xml(head.text) { Root::of(&head.text[..last_start]) } else { None };
+    let layout = LabelledLayout {
+        spelling,
+        names,
+        is_in_turn,
+        has_columns: are_columns,
+        is_ordered,
+        expected,
+        lists_need,
+        root,
+    };
     if let Some((item, error)) = grids.iter().find_map(|item| Some((item, layout.unpaired_list(item)?))) {
         return Err(error.at_line(head.line_of(item.place.start)).into());
     }
@@ -162,7 +182,7 @@ fn usual_line_start(text: &[u8], grids: &[Item<'_>]) -> Option<Vec<u8>> {
 
 /// The one name that its grids have, or that of their list if it says what they are.
 fn name_of_lone_column(expected: &Expectations, grids: &[Item<'_>], request: Request<'_>) -> Name {
-    let mut with_meaning = expected.names.iter().filter(|name| has_meaning(&name.text, request));
+    let mut with_meaning = expected.names.iter().filter(|name| request.gives_meaning_to(&name.text));
     match (&expected.names[..], with_meaning.next(), grids[0].list) {
         ([name], ..) | (_, Some(name), _) => Name::of(&name.text),
         ([], _, Some(list)) if request.knows(list.text) => Name::of(list.text),

@@ -16,8 +16,8 @@ use crate::detect::layout::remarks::{Remarks, is_closing_line};
 use crate::detect::layout::skipped_lines::is_filler;
 use crate::detect::{Refusal, Request, SAMPLE};
 use crate::error::Error;
-use crate::grid::Value;
 use crate::grid::tokens::trim;
+use crate::grid::{Spelling, Value};
 use crate::lines::lines;
 
 /// In the order in which they win a tie.
@@ -202,6 +202,10 @@ impl<'a> SplitHead<'a> {
         if line.iter().all(|byte| b"-|: ".contains(byte)) && trim(line).len() != spelling.shape.cells() {
             return false;
         }
+        // A sentence is a record, but its words are no fields.
+        if self.delimiter == Delimiter::Spaces && ends_with_solution_and_stop(fields, spelling) {
+            return true;
+        }
         let in_cells = cells::grids_in(&fields.iter().collect::<Vec<_>>(), spelling);
         self.fit.exact_grids += in_cells;
         self.fit.grids += in_cells;
@@ -251,6 +255,13 @@ impl<'a> SplitHead<'a> {
 fn declared_delimiter(text: &[u8]) -> Option<u8> {
     let byte = *lines(text).next()?.text.strip_prefix(b"sep=")?.first()?;
     DELIMITERS.contains(&byte).then_some(byte)
+}
+
+/// `The answer is 8643….` Split at its spaces, it would have a grid with one blank too many.
+fn ends_with_solution_and_stop(words: &ByteRecord, spelling: Spelling) -> bool {
+    let Some(grid) = words.iter().next_back().and_then(|last| last.strip_suffix(b".")) else { return false };
+    let is_solution = grid.len() == spelling.shape.cells() && grid.iter().all(u8::is_ascii_alphanumeric);
+    is_solution && words.iter().filter(|word| has_word(word)).count() > 1
 }
 
 fn has_word(text: &[u8]) -> bool {

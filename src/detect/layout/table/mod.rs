@@ -73,7 +73,7 @@ pub(super) fn detect<'h>(split: SplitHead<'h>, request: Request<'_>) -> Result<T
     let mut titles = Vec::new();
     for (index, line) in above.iter().enumerate() {
         // A lone word above the grids may be a name or a failed first record, so it is listed as a title too.
-        let is_plainly_header = Some(index) == top.header && (width > 1 || request.knows(trim(line.text)));
+        let is_plainly_header = Some(index) == top.header && (width > 1 || request.gives_meaning_to(trim(line.text)));
         if !line.is_comment && !is_plainly_header {
             titles.push(trim(line.text));
         }
