@@ -3,9 +3,9 @@
 //! Cells and messages wait until it is known which findings are listed.
 
 use super::audits::{not_minimal, not_unique, out_of_range, over_budget};
+use super::causes::{Case, may_have_cause};
 use super::claims::ClaimJudge;
 use super::explain::codes;
-use super::hint::{Case, may_have_cause};
 use super::plain::PlainRecord;
 use super::{Digits, HintKind, Key, Memberships};
 use crate::canon;

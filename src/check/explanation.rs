@@ -2,7 +2,7 @@
 
 use super::audits::{not_unique, over_budget};
 use super::explain;
-use super::hint::{Case, HintKind};
+use super::{Case, HintKind};
 use crate::detect::size::spellings_of_pair;
 use crate::finding::{Code, Problem, Verdict};
 use crate::grid::{BoxShape, ByRole, Grid, Reading, Spelling, Value};

@@ -62,7 +62,7 @@ impl Verdicts {
         {
             return vec![super::HintKind::PuzzlesOnly];
         }
-        super::hint::Case::of(batch, kept, &readings).diagnose()
+        super::Case::of(batch, kept, &readings).diagnose()
     }
 }
 

@@ -2,6 +2,7 @@
 //! than a kernel.
 
 mod audits;
+mod causes;
 mod claims;
 mod copies;
 mod digits;
@@ -18,6 +19,7 @@ mod stated;
 mod zeroed;
 
 pub(crate) use audits::over_budget;
+pub(crate) use causes::Case;
 pub(crate) use copies::Copies;
 pub(crate) use digits::{Digits, MissingDigit};
 pub(crate) use examine::{Examined, Examiner, key_of, verify_matching};
@@ -25,6 +27,6 @@ pub(crate) use explain::explain;
 pub use explanation::Explanation;
 pub(crate) use findings::Verdicts;
 pub(crate) use groups::{Groups, MOST_GROUPS, Memberships};
-pub(crate) use hint::{Case, HintKind};
+pub(crate) use hint::HintKind;
 pub(crate) use repeats::{Entry, Key, Register};
 pub use single::{check_batch, check_grid, check_pair};

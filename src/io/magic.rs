@@ -11,7 +11,7 @@ pub enum FileType {
     Zip,
     Tar,
     /// Something for people to look at or to run, which an archive may carry beside its data.
-    Picture(&'static str),
+    NoData(&'static str),
     /// Data in a form that cannot be read, and what to tell the user.
     Unsupported(&'static str),
     /// Text, or a binary format that a reader recognises.
@@ -69,15 +69,15 @@ pub fn recognise(head: &[u8]) -> FileType {
         [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => FileType::Compressed(Codec::Xz),
         [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => FileType::Compressed(Codec::Bzip2),
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => FileType::Zip,
-        [0x89, b'P', b'N', b'G', ..] => FileType::Picture("this is a binary PNG picture, not a dataset"),
+        [0x89, b'P', b'N', b'G', ..] => FileType::NoData("this is a binary PNG picture, not a dataset"),
         [0xFF, 0xD8, 0xFF, ..]
         | [b'I', b'I', b'*', 0, ..]
         | [b'M', b'M', 0, b'*', ..]
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
         | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
-        | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => FileType::Picture("this is a binary picture, not a dataset"),
-        [0x7F, b'E', b'L', b'F', ..] => FileType::Picture("this is a binary program, not a dataset"),
-        [b'%', b'P', b'D', b'F', b'-', ..] => FileType::Picture("this is a binary PDF document, not a dataset"),
+        | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => FileType::NoData("this is a binary picture, not a dataset"),
+        [0x7F, b'E', b'L', b'F', ..] => FileType::NoData("this is a binary program, not a dataset"),
+        [b'%', b'P', b'D', b'F', b'-', ..] => FileType::NoData("this is a binary PDF document, not a dataset"),
         // A binary length follows, which a header such as `PARENT,solution` lacks.
         [b'P', b'A', b'R', b'E', rest @ ..] if rest.iter().any(|byte| matches!(byte, 0..=8 | 14..=31)) => {
             FileType::Unsupported("this Parquet file is encrypted")

@@ -126,7 +126,7 @@ fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Resu
         }
         FileType::Zip => archive::walk(raw.into_region()?, from, visit)?,
         FileType::Tar => tar::walk(raw.stream, &from.within("tar")?, visit)?,
-        FileType::Picture(_) if from.is_member => visit(Found::Skipped(from.name)),
+        FileType::NoData(_) if from.is_member => visit(Found::Skipped(from.name)),
         _ => visit(Found::Dataset(from, raw)),
     })
 }
@@ -147,7 +147,7 @@ impl<'a> Content<'a> {
     /// either, such as a picture, is refused by name.
     pub fn into_text(mut self) -> Result<Text<'a>, Error> {
         match magic::recognise(magic::head(&mut self.stream)) {
-            FileType::Picture(cause) | FileType::Unsupported(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
+            FileType::NoData(cause) | FileType::Unsupported(cause) => Err(Error::new(ErrorCode::Unsupported, cause)),
             _ => Ok(encoding::decode(self)),
         }
     }
