@@ -121,18 +121,88 @@ fn json(records: &[Pair], random: &mut Rng) -> Written {
     Written { lines, skipped: Some(skipped as u64), has_puzzles, format }
 }
 
+fn labelled(records: &[Pair], random: &mut Rng) -> Written {
+    let (language, blank) = (random.usize(..5), pick(random, &["0", "."]));
+    let record = |(nth, Pair { puzzle, solution }): (usize, &Pair)| {
+        let puzzle = puzzle.replace('0', blank);
+        match language {
+            0 => format!("puzzle: {puzzle}\nsolution: {solution}"),
+            1 => format!("  - id: {nth}\n    puzzle: \"{puzzle}\"\n    solution: \"{solution}\""),
+            2 => format!("  <game n=\"{nth}\"><puzzle>{puzzle}</puzzle><solution>{solution}</solution></game>"),
+            3 => format!("    Game(puzzle='{puzzle}', solution={}),", nested(solution)),
+            _ => format!("https://example.com/play?puzzle={puzzle}&solution={solution}"),
+        }
+    };
+    let (above, below) = match language {
+        1 => (Some("games:"), None),
+        2 => (Some("<?xml version=\"1.0\"?>\n<games>"), Some("</games>")),
+        3 => (Some("GAMES = ["), Some("]")),
+        _ => (None, None),
+    };
+    let mut lines = Vec::from_iter(above.map(String::from));
+    lines.extend(records.iter().enumerate().map(record));
+    lines.extend(below.map(String::from));
+    Written { lines, skipped: None, has_puzzles: true, format: "labelled" }
+}
+
+fn in_turn(records: &[Pair], random: &mut Rng) -> Written {
+    let (are_blocks, has_gaps, blank) = (random.bool(), random.bool(), pick(random, &["0", "."]));
+    let has_remarks = records.len() >= 3 && random.bool();
+    let (mut lines, mut skipped) = (Vec::new(), 0);
+    for (nth, Pair { puzzle, solution }) in records.iter().enumerate() {
+        for grid in [&puzzle.replace('0', blank), solution] {
+            lines.push(if are_blocks { grouped(grid, 9, "\n") } else { grid.clone() });
+        }
+        lines.extend(has_remarks.then(|| format!("Solved in {nth} ms.")));
+        lines.extend(has_gaps.then(String::new));
+        skipped += u64::from(has_remarks) + u64::from(has_gaps);
+    }
+    Written { lines, skipped: Some(skipped), has_puzzles: true, format: if are_blocks { "blocks" } else { "table" } }
+}
+
+/// One collection, as a list or with a key for each record, inside some objects and lists.
+fn nested_document(records: &[Pair], random: &mut Rng) -> Written {
+    let (is_keyed, has_puzzles, gap) = (random.bool(), random.bool(), pick(random, &["", "\n", "\n  "]));
+    let record = |(nth, Pair { puzzle, solution }): (usize, &Pair)| {
+        let key = if is_keyed { format!("\"no{nth}\": ") } else { String::new() };
+        if has_puzzles {
+            format!(r#"{key}{{"puzzle": "{puzzle}", "solution": {}}}"#, nested(solution))
+        } else {
+            format!("{key}\"{solution}\"")
+        }
+    };
+    let records = records.iter().enumerate().map(record).collect::<Vec<_>>().join(&format!(",{gap}"));
+    let mut text = if is_keyed { format!("{{{gap}{records}{gap}}}") } else { format!("[{gap}{records}{gap}]") };
+    for _ in 0..random.usize(1..5) {
+        text = match random.usize(..3) {
+            0 => format!(r#"{{"bank":{gap}{text}}}"#),
+            1 => format!(r#"{{"version": 2,{gap}"items": {text},{gap}"meta": {{"by": "us"}}}}"#),
+            _ => format!(r#"{{"packs": [{gap}{{"name": "first", "games": {text}}}{gap}]}}"#),
+        };
+    }
+    Written { lines: vec![text], skipped: None, has_puzzles, format: "json" }
+}
+
+/// How records are written, and the least digit that a wrong cell may have.
+type Layout = (fn(&[Pair], &mut Rng) -> Written, u8);
+
+/// In turn, a solution that has a blank for a clue is the next puzzle.
+const LAYOUTS: [Layout; 7] =
+    [(table, 0), (table, 0), (blocks, 0), (json, 0), (labelled, 0), (in_turn, 1), (nested_document, 0)];
+
 #[test]
 fn any_combination_of_layers_gives_the_same_findings() {
     let sound = pairs(400, 3);
-    for seed in 0..400 {
+    for seed in 0..420 {
         let random = &mut Rng::with_seed(seed);
+        let (write, least_digit) = LAYOUTS[seed as usize % LAYOUTS.len()];
         let mut records = sound[..if seed % 10 == 0 { 400 } else { random.usize(2..30) }].to_vec();
         for Pair { solution, .. } in &mut records {
             if random.usize(..6) == 0 {
-                *solution = with_cell(solution, random.usize(..81), random.digit(10));
+                *solution = with_cell(solution, random.usize(..81), char::from(b'0' + random.u8(least_digit..10)));
             }
         }
-        let written = [table, table, blocks, json][seed as usize % 4](&records, random);
+        let written = write(&records, random);
         let ends_bare = random.bool() && !written.lines.last().unwrap().is_empty();
         let text = (written.lines.join("\n") + if ends_bare { "" } else { "\n" })
             .replace('\n', pick(random, &["\n", "\r\n", "\r"]));

@@ -110,7 +110,12 @@ fn a_damaged_first_record_or_member_is_never_passed_over() {
     }
     is_no_pass(fill("Grid 0\nGrid 1\n$R\nGrid 2\n$R\n").as_bytes());
     let rows = nested(&fill("$S")[..36]);
-    for record in [r#"{"solution": "timeout"}"#, r#"{"solution": "285179346719463582643825917324"}"#, &rows] {
+    for record in [
+        r#"{"solution": "timeout"}"#,
+        r#"{"solution": "N/A"}"#,
+        r#"{"solution": "285179346719463582643825917324"}"#,
+        &rows,
+    ] {
         is_no_pass(fill(&format!(r#"{{"train": [{{"solution": "$S"}}], "test": [{record}]}}"#)).as_bytes());
     }
     is_no_pass(&zip(&[("a.txt", fill("$R").as_bytes()), ("b.txt", &fill("$R").as_bytes()[..40])]));
@@ -178,7 +183,7 @@ fn a_strict_run_fails_on_what_it_passed_over() {
 /// A layout: its header, and how it writes a record with a note.
 type Layout = (&'static str, fn(&Pair, &str) -> String);
 
-const LAYOUTS: [Layout; 10] = [
+const LAYOUTS: [Layout; 14] = [
     ("", |pair, note| format!("{} # {note}", pair.solution)),
     ("", |pair, note| format!("{} {} {}", pair.puzzle, pair.solution, note.replace(' ', "_"))),
     ("puzzle,solution,note\n", |pair, note| format!("{},{},{note}", pair.puzzle, pair.solution)),
@@ -189,6 +194,10 @@ const LAYOUTS: [Layout; 10] = [
     ("", |pair, note| format!(r#"{{"solution": "{}", "note": "{note}"}}"#, pair.solution)),
     ("", |pair, note| format!(r#"{{"note": "{note}", "row": {{"solution": {}}}}}"#, nested(&pair.solution))),
     ("", |pair, note| format!("# {note}\n{}\n", grouped(&pair.solution, 9, "\n"))),
+    ("", |pair, note| format!("puzzle: {}\nsolution: {}\nnote: {note}", pair.puzzle, pair.solution)),
+    ("games:\n", |pair, note| format!("  - note: {note}\n    solution: \"{}\"", pair.solution)),
+    ("", |pair, note| format!("# {note}\n{}\n{}", pair.puzzle, pair.solution)),
+    ("", |pair, note| format!(r#"{{"note": "{note}", "pack": {{"games": [{{"solution": "{}"}}]}}}}"#, pair.solution)),
 ];
 
 /// Each kind of damage loses a record or hides a wrong grid, so a run that says nothing is wrong.
