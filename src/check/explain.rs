@@ -1,5 +1,6 @@
 //! Says what is wrong with a record's grids. Only records that a kernel did not pass come here.
 
+use crate::bits::SetBits;
 use crate::bytes::{any_of, has_any};
 use crate::finding::{Code, CodeSet, Problem, ProblemKind};
 use crate::grid::{BoxShape, ByRole, Cell, Cells, Reading, Role, STRAY, Spelling, Unit};
@@ -87,14 +88,14 @@ pub(super) fn repeats(
     problems: &mut Vec<Problem>,
 ) {
     let cells = &cells[..shape.cells()];
-    for row in ones(rows) {
-        unit_repeats(Unit::Row(row), cells, shape, problem, problems);
+    for row in rows.set_bits() {
+        unit_repeats(Unit::Row(row as u8), cells, shape, problem, problems);
     }
-    for column in ones(columns) {
-        unit_repeats(Unit::Column(column), cells, shape, problem, problems);
+    for column in columns.set_bits() {
+        unit_repeats(Unit::Column(column as u8), cells, shape, problem, problems);
     }
-    for number in ones(boxes) {
-        unit_repeats(Unit::Box(number), cells, shape, problem, problems);
+    for number in boxes.set_bits() {
+        unit_repeats(Unit::Box(number as u8), cells, shape, problem, problems);
     }
 }
 
@@ -107,31 +108,21 @@ fn unit_repeats(
     problem: impl Fn(ProblemKind, Cells) -> Problem,
     problems: &mut Vec<Problem>,
 ) {
-    let (mut places, mut seen, mut repeated) = ([0_u32; 32], 0_u32, 0);
+    let (mut places, mut seen, mut repeated) = ([0_u32; 32], 0_u32, 0_u32);
     for nth in 0..shape.side() {
         let value = cells[unit.cell(nth, shape).index(shape)] % 32;
         places[usize::from(value)] |= 1 << nth;
         repeated |= seen & 1 << value;
         seen |= 1 << value;
     }
-    for digit in ones(repeated & !(1 | 1 << STRAY)) {
+    for digit in (repeated & !(1 | 1 << STRAY)).set_bits() {
         // The problem and its cells are written where they stay, since moving fresh bytes stalls.
         let last = problems.len();
-        problems.resize_with(last + 1, || problem(ProblemKind::Repeat { digit, unit }, Cells::new()));
-        for nth in ones(places[usize::from(digit)]) {
-            problems[last].cells.push(unit.cell(nth.into(), shape));
+        problems.resize_with(last + 1, || problem(ProblemKind::Repeat { digit: digit as u8, unit }, Cells::new()));
+        for nth in places[digit].set_bits() {
+            problems[last].cells.push(unit.cell(nth, shape));
         }
     }
-}
-
-/// The positions of the bits that are set, from the lowest.
-#[inline(always)]
-fn ones(mut bits: u32) -> impl Iterator<Item = u8> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u8)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 #[inline]

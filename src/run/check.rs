@@ -132,7 +132,7 @@ impl Checker<'_, '_> {
         let keep = if examiner.needs_all() { Keep::All } else { Keep::Failures };
         let handling = layout.handling(options, keep, splits.are_wanted());
         let mut digits = Digits::default();
-        let by_position = layout.partners[Role::Puzzle].as_ref().filter(|_| layout.join_column.is_none());
+        let by_position = if layout.join_column.is_none() { layout.partners[Role::Puzzle].as_ref() } else { None };
         let mut out_of_step = by_position.map(|_| OutOfStep::default());
         let steps = Steps {
             examine: &|batch| examiner.examine(batch),

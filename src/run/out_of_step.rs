@@ -29,7 +29,10 @@ impl OutOfStep {
 
     /// The record from which none of all `records` fits its puzzle.
     pub fn place(&self, records: u64) -> Option<Place> {
-        let first = self.first.filter(|_| self.last_record == records)?;
+        let first = self.first?;
+        if self.last_record != records {
+            return None;
+        }
         let is_most = 2 * self.mismatches > records - first.record;
         (is_most && self.mismatches >= FEWEST_MISMATCHES).then_some(first)
     }
