@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::args::MachineArgs;
-use super::output::Output;
+use super::output::{Output, stderr_path, stdout_path};
 use super::status::Failure;
 use crate::Input;
 
@@ -31,8 +31,8 @@ pub struct Opener {
 impl Opener {
     pub fn new<'a>(outputs: impl Iterator<Item = &'a Output>, machine: &MachineArgs) -> Opener {
         // The shell may have sent these two into a folder that is read.
-        let standard = ["/dev/stdout", "/dev/stderr"].map(Path::new);
-        let own_files = outputs.flat_map(Output::paths).chain(standard).map(PathBuf::from).collect();
+        let standard = [stdout_path(), stderr_path()].into_iter().flatten();
+        let own_files = outputs.flat_map(Output::paths).map(PathBuf::from).chain(standard).collect();
         Opener { own_files, maps: !machine.no_mmap }
     }
 

@@ -11,7 +11,9 @@ impl Exclusions {
         let files: Vec<PathBuf> = self.0.iter().filter_map(|path| path.canonicalize().ok()).collect();
         move |path| {
             // Resolving a path takes a system call for each of its parts, so most are spared it.
-            let may_match = |file: &PathBuf| file.file_name() == path.file_name();
+            // Windows and macOS find a file by its name in any case.
+            let name = path.file_name().unwrap_or_default();
+            let may_match = |file: &PathBuf| file.file_name().unwrap_or_default().eq_ignore_ascii_case(name);
             let is_candidate = files.iter().any(may_match) || (!files.is_empty() && path.is_symlink());
             is_candidate && path.canonicalize().is_ok_and(|path| files.contains(&path))
         }

@@ -12,15 +12,14 @@ pub struct Glob {
 
 impl Glob {
     pub fn new(text: &str) -> Result<Glob, globset::Error> {
-        let matcher = GlobBuilder::new(text).literal_separator(true).build()?.compile_matcher();
+        let matcher = builder(text).build()?.compile_matcher();
         Ok(Glob { text: text.to_owned(), matcher, folders: OnceLock::new() })
     }
 
     /// One in which braces and backslashes are letters like any other, as in `{draft}-*.csv`.
     pub fn without_braces(text: &str) -> Result<Glob, globset::Error> {
         let escaped = text.replace('\\', r"\\").replace('{', r"\{").replace('}', r"\}");
-        let matcher =
-            GlobBuilder::new(&escaped).literal_separator(true).backslash_escape(true).build()?.compile_matcher();
+        let matcher = builder(&escaped).backslash_escape(true).build()?.compile_matcher();
         Ok(Glob { text: text.to_owned(), matcher, folders: OnceLock::new() })
     }
 
@@ -40,6 +39,13 @@ impl Glob {
         let only_a_wildcard_matches = |letter: char| !letter.is_ascii() && !self.text.contains(letter);
         path == self.text || self.matcher.is_match(path.replace(only_a_wildcard_matches, "\x7F"))
     }
+}
+
+fn builder(text: &str) -> GlobBuilder<'_> {
+    let mut builder = GlobBuilder::new(text);
+    // On Windows, `*.csv` means `B.CSV` too, which would otherwise go unchecked.
+    builder.literal_separator(true).case_insensitive(cfg!(windows));
+    builder
 }
 
 pub fn has_wildcard(text: &str) -> bool {

@@ -166,16 +166,16 @@ impl<'a> Input<'a> {
 
     /// The size in bytes, if it can be known before reading. One that cannot be opened has none to read.
     pub(crate) fn size(&self) -> Option<u64> {
-        let metadata = match &self.handle {
+        let length = match &self.handle {
             Handle::Path(path) if path.is_dir() => {
                 return Some(folder::size(path, &self.manner.exclusions, &self.manner.provenance(&self.name)));
             }
             Handle::LeftOut => return Some(0),
-            Handle::Path(path) => path.metadata(),
-            Handle::Stdin => stdin_file().and_then(|file| file.metadata()),
+            Handle::Path(path) => path.metadata().map(|metadata| metadata.is_file().then_some(metadata.len())),
+            Handle::Stdin => stdin_file().and_then(|file| regular_length(&file)),
             Handle::Reader(_) | Handle::Table(_) => return None,
         };
-        metadata.map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
+        length.unwrap_or(Some(0))
     }
 
     /// With `replayable`, a pipe keeps what is read from it, so that [`Opened::close`] can give
@@ -184,14 +184,13 @@ impl<'a> Input<'a> {
         let piped = |reader| Bytes::Piped(Pipe::new(reader, replayable));
         let from_file = |file: io::Result<File>, again: Handle<'a>| {
             let mut file = file.map_err(Error::opening)?;
-            let metadata = file.metadata().map_err(Error::opening)?;
             // Files in /proc and the like claim to be empty.
-            if !metadata.is_file() || metadata.len() == 0 {
+            let Some(end @ 1..) = regular_length(&file).map_err(Error::opening)? else {
                 widen_pipe(&file);
                 return Ok(piped(waiting_reader(file, self.manner.may_stall)));
-            }
-            let start = file.stream_position().map_err(Error::opening)?.min(metadata.len());
-            Ok(Bytes::File { file: Arc::new(file), start, end: metadata.len(), again })
+            };
+            let start = file.stream_position().map_err(Error::opening)?.min(end);
+            Ok(Bytes::File { file: Arc::new(file), start, end, again })
         };
         let bytes = match self.handle {
             Handle::Path(path) if path.is_dir() => Ok(Bytes::Folder(path)),
@@ -219,6 +218,17 @@ fn stdin_file() -> io::Result<File> {
     #[cfg(windows)]
     let owned = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
     owned.map(File::from)
+}
+
+/// The length of a regular file. A pipe or a device has none.
+fn regular_length(file: &File) -> io::Result<Option<u64>> {
+    // Windows has no metadata for a console. It calls a pipe a file, as long as what waits in it at the moment.
+    #[cfg(windows)]
+    if !winx::winapi_util::file::typ(file)?.is_disk() {
+        return Ok(None);
+    }
+    let metadata = file.metadata()?;
+    Ok(metadata.is_file().then_some(metadata.len()))
 }
 
 /// With the default 64 KiB, writer and reader spend their time waking each other.

@@ -3,7 +3,7 @@
 //! Only the folders that the pattern leads to are listed, and names that are not UTF-8 match too.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -11,12 +11,17 @@ use super::glob::{Glob, has_wildcard};
 use crate::error::{Error, ErrorCode};
 
 pub fn is_pattern(path: &Path) -> bool {
-    has_wildcard(&path.to_string_lossy()) && path.symlink_metadata().is_err()
+    path.components().any(is_wild) && path.symlink_metadata().is_err()
+}
+
+/// The `?` in the prefix of a long Windows path, `\\?\C:`, is no wildcard.
+fn is_wild(part: Component<'_>) -> bool {
+    matches!(part, Component::Normal(name) if has_wildcard(&name.to_string_lossy()))
 }
 
 /// The length of the folders that the name of every match starts with: 7 for `shards/*/a.csv`.
 pub fn root_length(pattern: &Path) -> usize {
-    let root: PathBuf = pattern.iter().take_while(|part| !has_wildcard(&part.to_string_lossy())).collect();
+    let root: PathBuf = pattern.components().take_while(|&part| !is_wild(part)).collect();
     root.join("").to_string_lossy().len()
 }
 
@@ -31,9 +36,9 @@ pub fn leads_to(pattern: &Path, name: &Path) -> bool {
 /// The paths that match, in sorted order.
 pub fn expand(pattern: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut paths = vec![PathBuf::new()];
-    let mut parts = pattern.iter().peekable();
+    let mut parts = pattern.components().peekable();
     while let Some(part) = parts.next() {
-        let (text, mut next) = (part.to_string_lossy(), Vec::new());
+        let (text, mut next) = (part.as_os_str().to_string_lossy(), Vec::new());
         for path in &paths {
             let unlisted = |error| {
                 Error::new(ErrorCode::Unreadable, format!("cannot list the folder {}: {error}", path.display()))
@@ -43,7 +48,7 @@ pub fn expand(pattern: &Path) -> Result<Vec<PathBuf>, Error> {
                 "**" if parts.peek().is_none() => next.extend(children(path, "*").map_err(unlisted)?),
                 "**" => next.extend(folders(path).map_err(unlisted)?),
                 // A folder's real name may have brackets, as in `set [v2]/*.csv`.
-                _ if has_wildcard(&text) && !path.join(part).exists() => {
+                _ if is_wild(part) && !path.join(part).exists() => {
                     next.extend(children(path, &text).map_err(unlisted)?);
                 }
                 _ => next.push(path.join(part)),

@@ -28,7 +28,10 @@ impl Selection {
                 let advice = "for a bracket or a brace itself, put it in brackets, as in [{]";
                 Error::new(ErrorCode::Usage, format!("cannot {setting} '{text}': {cause}; {advice}"))
             };
-            let glob = |text: &String| Glob::new(text.trim_start_matches("./").trim_end_matches('/'));
+            let glob = |text: &String| {
+                let with_slashes = text.replace(std::path::MAIN_SEPARATOR, "/");
+                Glob::new(with_slashes.trim_start_matches("./").trim_end_matches('/'))
+            };
             texts.iter().map(|text| glob(text).map_err(|error| refuse(text, error))).collect()
         };
         Ok(Selection {

@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorCode};
 
 /// The refusal of a whole table, if the member `name` belongs to its log.
 pub fn refusal(name: &str) -> Option<Error> {
-    let mut folder_ends = name.match_indices('/').map(|(end, _)| end);
+    let mut folder_ends = name.match_indices(std::path::is_separator).map(|(end, _)| end);
     let (table, format) = folder_ends.find_map(|end| Some((&name[..end], format_of_log(&name[end + 1..])?)))?;
     let message = format!(
         "this is {format} table, and only its log says which parts are live; \

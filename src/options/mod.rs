@@ -138,6 +138,10 @@ impl Options {
         if value.chars().all(needs_no_quotes) {
             return format!("{word} {value}");
         }
+        // cmd.exe has no single quotes. It and PowerShell both take a doubled quote for one.
+        if cfg!(windows) {
+            return format!("{word} \"{}\"", value.replace('"', "\"\""));
+        }
         format!("{word} '{}'", value.replace('\'', r"'\''"))
     }
 

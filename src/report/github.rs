@@ -76,7 +76,8 @@ impl Annotation<'_> {
             && file != "-"
         {
             out.extend_from_slice(b"file=");
-            write_escaped(visible(&real_file(Path::new(file)).to_string_lossy()).as_bytes(), SPECIAL_IN_PROPERTY, out);
+            let in_repository = real_file(Path::new(file)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            write_escaped(visible(&in_repository).as_bytes(), SPECIAL_IN_PROPERTY, out);
             out.push(b',');
             if let Some(line) = self.line
                 && !is_in_archive(Path::new(file))

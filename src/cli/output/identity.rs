@@ -2,11 +2,16 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Only regular files and FIFOs have one. A terminal or `/dev/null` can safely serve twice.
+///
+/// It does not keep the file open, since Windows may then refuse a rename over it.
 #[derive(PartialEq)]
-pub struct Identity(#[cfg(unix)] (u64, u64), #[cfg(windows)] same_file::Handle);
+pub struct Identity {
+    volume: u64,
+    file: u64,
+}
 
 impl Identity {
     pub fn of_stdin() -> Option<Identity> {
@@ -35,7 +40,8 @@ impl Identity {
 
     fn of_metadata(metadata: &std::fs::Metadata) -> Option<Identity> {
         use std::os::unix::fs::{FileTypeExt, MetadataExt};
-        (metadata.is_file() || metadata.file_type().is_fifo()).then(|| Identity((metadata.dev(), metadata.ino())))
+        let has_one = metadata.is_file() || metadata.file_type().is_fifo();
+        has_one.then(|| Identity { volume: metadata.dev(), file: metadata.ino() })
     }
 }
 
@@ -46,7 +52,12 @@ impl Identity {
     }
 
     fn of_file(file: File) -> Option<Identity> {
-        file.metadata().ok()?.is_file().then(|| same_file::Handle::from_file(file))?.ok().map(Identity)
+        use winx::winapi_util::file::{information, typ};
+        if !typ(&file).ok()?.is_disk() {
+            return None;
+        }
+        let information = information(&file).ok()?;
+        Some(Identity { volume: information.volume_serial_number(), file: information.file_index() })
     }
 }
 
@@ -63,7 +74,39 @@ pub fn are_both_captured() -> bool {
 
 #[cfg(windows)]
 pub fn are_both_captured() -> bool {
-    false
+    use winx::winapi_util::file::typ;
+    typ(io::stdout()).is_ok_and(|kind| kind.is_pipe()) && typ(io::stderr()).is_ok_and(|kind| kind.is_pipe())
+}
+
+/// A path that leads to the file into which the shell has sent standard output, if it has.
+pub fn stdout_path() -> Option<PathBuf> {
+    path_of(io::stdout())
+}
+
+/// The same for standard error.
+pub fn stderr_path() -> Option<PathBuf> {
+    path_of(io::stderr())
+}
+
+#[cfg(all(unix, not(target_os = "macos")))]
+fn path_of(stream: impl std::os::fd::AsRawFd) -> Option<PathBuf> {
+    Some(format!("/dev/fd/{}", stream.as_raw_fd()).into())
+}
+
+/// Here the entries of `/dev/fd` are not links.
+#[cfg(target_os = "macos")]
+fn path_of(stream: impl std::os::fd::AsFd) -> Option<PathBuf> {
+    use std::os::unix::ffi::OsStringExt;
+    let path = rustix::fs::getpath(stream).ok()?;
+    Some(std::ffi::OsString::from_vec(path.into_bytes()).into())
+}
+
+#[cfg(windows)]
+fn path_of(stream: impl std::os::windows::io::AsHandle) -> Option<PathBuf> {
+    if !winx::winapi_util::file::typ(&stream).ok()?.is_disk() {
+        return None;
+    }
+    winx::file::get_file_path(&duplicate(stream).ok()?).ok()
 }
 
 /// Standard output without the standard library's line buffer.

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 use encoder::Encoder;
 use identity::Identity;
+pub use identity::{stderr_path, stdout_path};
 use name::Compression;
 pub use name::{Promise, format_extension, refuse_false_name};
 pub use plan::{Plan, Wanted};
@@ -71,13 +72,14 @@ impl Destination {
 
 fn place_of(path: &Path) -> io::Result<Place> {
     let is_directory = || io::Error::new(io::ErrorKind::IsADirectory, "it is a directory");
+    // This device has no metadata to ask for.
+    if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL") {
+        return Ok(Place::Special(path.to_owned()));
+    }
     match fs::metadata(path) {
         Ok(metadata) if metadata.is_dir() => return Err(is_directory()),
         Ok(metadata) if !metadata.is_file() => return Ok(Place::Special(path.to_owned())),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        _ if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL") => {
-            return Ok(Place::Special(path.to_owned()));
-        }
         _ if path.to_string_lossy().ends_with(std::path::is_separator) => return Err(is_directory()),
         _ => {}
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::identity::Identity;
+use super::identity::{Identity, stdout_path};
 use super::name::{Promise, refuse_false_name};
 use super::{Destination, Output, Place};
 use crate::cli::status::Failure;
@@ -159,7 +159,7 @@ fn split_over_shard(input: &Path) -> String {
 
 fn existing_file(output: &Destination) -> Option<PathBuf> {
     let path = match &output.place {
-        Place::Stdout => Path::new("/dev/stdout"),
+        Place::Stdout => &stdout_path()?,
         Place::Special(path) | Place::Regular(path) => path,
     };
     path.canonicalize().ok().filter(|path| path.is_file())
