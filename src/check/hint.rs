@@ -134,7 +134,7 @@ impl HintKind {
                  fall out of step there; look for a record that one of them lacks"
             ),
             HintKind::BadReferences { records, record } => format!(
-                "the puzzle or label fails the check in {}, first {}; they stay in every figure, and a check of \
+                "the puzzle or label fails the check in {}, first {}; they are scored as they stand, and a check of \
                  the same columns says what is wrong",
                 counted(*records, "record"),
                 record.map_or_else(|| "here".to_owned(), |record| format!("in record {record}"))

@@ -231,6 +231,9 @@ impl Layout {
             let place = column.name.text.as_ref().map_or_else(|| format!("column {}", column.fields.start + 1), quoted);
             let how = if column.is_prose { "extracted from the prose in" } else { "in" };
             let mut role = format!("{}s {how} {place}", request.setting(slot).name());
+            if let Some(key) = &column.sample_key {
+                role += &format!(" under the key {}", quoted(key));
+            }
             if let Some(file) = &self.partners[slot] {
                 role += &format!(" of {file}");
             }

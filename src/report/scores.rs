@@ -141,6 +141,8 @@ impl ScoreSummary {
     /// What a reader of the table alone would miss.
     fn caveats(&self) -> impl Iterator<Item = String> {
         let Score { records, parsed, truncated, solved, exact, bad_references, distinct_puzzles, .. } = self.score;
+        let without_blanks = self.score.blanks.map_or(0, |_| self.score.without_blanks);
+        let cut_input = self.inputs.iter().find(|input| input.has_broken_end);
         let caveats = [
             Some(format!("Unparsed answers: {}. Truncated: {}.", thousands(records - parsed), thousands(truncated))),
             distinct_puzzles.has_repeats(records).then(|| {
@@ -154,6 +156,12 @@ impl ScoreSummary {
             exact.is_none().then(|| "Exact and the accuracies need a label for every record.".to_owned()),
             (bad_references > 0).then(|| {
                 format!("The puzzle or label fails the check in {}, counted above.", counted(bad_references, "record"))
+            }),
+            (without_blanks > 0).then(|| {
+                format!("Blank accuracy leaves out {} with no blanks to read.", counted(without_blanks, "such record"))
+            }),
+            cut_input.map(|input| {
+                format!("The last record of {} is broken JSON, so the file may have been cut short.", input.file)
             }),
             (!self.complete).then(|| {
                 format!(

@@ -12,12 +12,12 @@ use super::session::{Listener, Session};
 use super::{Event, offsets};
 use crate::detect::{Purpose, Refusal, Request, RoleColumn};
 use crate::error::Error;
-use crate::finding::REPORT_VERSION;
+use crate::finding::{Malformation, REPORT_VERSION};
 use crate::grid::{ByRole, Role, Slot};
 use crate::io::{Input, Provenance, Selection};
 use crate::options::{Column, Options};
 use crate::parallel::Threads;
-use crate::records::{Dataset, Keep, Layout};
+use crate::records::{Batch, Dataset, Keep, Layout};
 use crate::report::RowFormat;
 use crate::score::{BadList, Grouper, Marked, Marker, Rules, ScoreSummary, ScoreTotals, ScoredInput, spread_samples};
 use crate::setting::Setting;
@@ -215,6 +215,7 @@ impl<'a> Run<'a, '_> {
             let setting = request.options.word(Setting::Prediction);
             bad.into_error(&quoted(&column), |key| format!("choose it as in {setting} {column}.{key}"))
         };
+        let mut has_broken_end = false;
         let steps = Steps {
             examine: &|batch| {
                 spread_samples(batch, sample_key, refuse);
@@ -226,6 +227,9 @@ impl<'a> Run<'a, '_> {
                     batch.fail_at(index, Refusal::DisprovedLabel(quoted(labels.report_name())).into_error(*request));
                 }
                 session.has_stopped |= !totals.commit(batch, &mut marked);
+                if batch.counts.records > 0 {
+                    has_broken_end = ends_with_broken_json(batch);
+                }
                 misreadings.note(file, batch, &marked, totals.score(), *request);
                 (session.progress.records, session.progress.invalid) = (totals.score().records, totals.wrong);
                 marked
@@ -244,6 +248,10 @@ impl<'a> Run<'a, '_> {
         let outcome = session.pump(dataset, handling, true, steps);
 
         let name = |slot: Slot| layout.columns[slot].as_ref().map(RoleColumn::report_name);
+        let mut roles = layout.describe_roles(*request);
+        if layout.join_column.is_none() && layout.partners.0.iter().any(Option::is_some) {
+            roles += "; paired by position";
+        }
         self.inputs.push(ScoredInput {
             file: file.to_owned(),
             format: layout.dialect.format(),
@@ -254,7 +262,8 @@ impl<'a> Run<'a, '_> {
             unchecked_columns: session.hints.close_input(file, layout, &outcome, *request),
             records: self.totals.score().records - records_before,
             skipped_lines: outcome.counts.skipped,
-            roles: layout.describe_roles(*request),
+            roles,
+            has_broken_end,
         });
         self.output_failure = outcome.output_failure;
         outcome.failure.map_or(Ok(()), Err)
@@ -287,4 +296,10 @@ impl<'a> Run<'a, '_> {
             by: request.options.by.as_ref().map(Column::to_string),
         }
     }
+}
+
+fn ends_with_broken_json(batch: &Batch) -> bool {
+    let Some(kept) = batch.kept.last() else { return false };
+    kept.before.records + 1 == batch.counts.records
+        && matches!(kept.malformation.as_deref(), Some(Malformation::Syntax(_)))
 }

@@ -67,6 +67,9 @@ pub struct Score {
     /// For each k of [`Scorer::pass_at`](crate::Scorer::pass_at), the chance that at least one of k
     /// samples of a puzzle is right.
     pub pass_at: Option<BTreeMap<u32, f64>>,
+    /// How many records add no blanks to `blanks`, because their puzzle is bad.
+    #[serde(skip)]
+    pub(crate) without_blanks: u64,
     /// How many puzzles `pass_at` is the mean of.
     #[serde(skip)]
     pub(crate) puzzles: u64,
@@ -115,6 +118,7 @@ impl AddAssign<Mark> for Score {
         self.records += 1;
         self.parsed += u64::from(mark.parsed);
         self.bad_references += u64::from(mark.bad_reference);
+        self.without_blanks += u64::from(mark.bad_reference && mark.blanks.is_some_and(|blanks| blanks.whole == 0));
         self.truncated += u64::from(mark.truncated);
         (self.solved, self.exact) = (count(self.solved, mark.solved), count(self.exact, mark.exact));
         (self.cells, self.blanks) = (pool(self.cells, mark.cells), pool(self.blanks, mark.blanks));
@@ -180,6 +184,9 @@ pub(crate) struct ScoredInput {
     /// Which column had which role, in words.
     #[serde(skip)]
     pub roles: String,
+    /// Its last record is not sound JSON, as in a log that was cut short.
+    #[serde(skip)]
+    pub has_broken_end: bool,
 }
 
 #[cfg(test)]

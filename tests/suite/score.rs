@@ -396,3 +396,23 @@ fn the_hint_for_a_column_that_is_no_label_names_the_setting_that_makes_it_one() 
     assert!(hint.message.ends_with("`label` picks a column"), "{}", hint.message);
     assert_eq!((as_found.score.exact, scored(Scorer::new(&chosen), record).score.exact), (None, Some(1)));
 }
+
+#[test]
+fn the_notes_say_what_the_figures_would_hide() {
+    let sound = "{\"puzzle\": \"$P\", \"solution\": \"$S\", \"response\": \"$S\"}\n".repeat(5);
+    let notes = |text: &str| {
+        let report = one_score(fill(text).as_bytes()).to_string();
+        [report.contains("may have been cut short"), report.contains("Blank accuracy leaves out 1 such record")]
+    };
+    assert_eq!(notes(&sound), [false, false]);
+    assert_eq!(notes(&format!("{sound}{{\"puzzle\": \"12")), [true, true]);
+    assert_eq!(notes(&format!("{sound}{{\"puzzle\": \"12\n{sound}")), [false, true]);
+    assert_eq!(notes(&format!("{sound}{{\"error\": \"rate limit\"}}\n")), [false, true]);
+
+    let puzzles = fill("$P\n");
+    let paired = scored(scorer().puzzles_from(Input::reader("puzzles", puzzles.as_bytes())), "$S\n").to_string();
+    assert!(paired.contains("; paired by position."), "{paired}");
+    let samples = r#"{"puzzle": "$P", "completions": [{"raw": "It is $S", "parse": "$W"}]}"#;
+    let chosen = scored(scorer().prediction("completions.raw"), &[samples; 2].join("\n")).to_string();
+    assert!(chosen.contains("\"completions\" under the key \"raw\""), "{chosen}");
+}
