@@ -266,7 +266,7 @@ impl Batch {
             self.store.reserve(MOST_KEPT * 128);
         }
         // It is filled in place. Moving values that were just written stalls the CPU.
-        self.kept.push(KeptRecord::default());
+        self.kept.resize_with(self.kept.len() + 1, KeptRecord::default);
         let Some(kept) = self.kept.last_mut() else { return };
         let mut store = |text: &[u8]| {
             self.store.extend_from_slice(text);

@@ -36,7 +36,7 @@ pub trait Gap: Copy {
     /// The most bytes that it may cover, if this form has a limit. A loop that first cuts out so many needs no
     /// check of a bound.
     #[inline(always)]
-    fn fixed_length(self) -> Option<usize> {
+    fn most_covered(self) -> Option<usize> {
         None
     }
 }
@@ -76,7 +76,7 @@ impl Gap for Literal {
     }
 
     #[inline(always)]
-    fn fixed_length(self) -> Option<usize> {
+    fn most_covered(self) -> Option<usize> {
         Some(self.length())
     }
 }
@@ -133,7 +133,7 @@ impl Gap for BareFields {
     }
 
     #[inline(always)]
-    fn fixed_length(self) -> Option<usize> {
+    fn most_covered(self) -> Option<usize> {
         Some(MOST_BARE + 3 * WINDOW)
     }
 }

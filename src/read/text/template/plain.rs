@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::framing::Framing;
 use super::gap::{Gap, LITERAL_REACH, Spots};
-use crate::bytes::{between, has_any};
+use crate::bytes::{any_of, between, has_any};
 use crate::grid::{ByRole, BySlot, CELLS, Plain, Role, Value, is_plain};
 use crate::kernel::{Core, Task, passes, prefetch_ahead};
 use crate::records::{Batch, ComparedRecord, Keep, Record};
@@ -33,63 +33,70 @@ impl<G: Gap> Task for PlainRecords<'_, G> {
     type Output = usize;
 
     #[inline(always)]
-    fn run<C: Core>(self, core: C) -> usize {
-        // Spelled out, so that each case is a loop of its own with nothing left to decide.
-        match (self.batch.handling.keep, self.is_pair, self.first) {
-            (_, true, Role::Puzzle) if self.batch.handling.compares => self.compare(core, true, Role::Puzzle),
-            (_, is_pair, first) if self.batch.handling.compares => self.compare(core, is_pair, first),
-            (Keep::All | Keep::AllUnchecked, ..) => self.keep_all(core),
-            (_, true, first) => self.count_valid(core, true, first),
-            (_, false, Role::Solution) => self.count_valid(core, false, Role::Solution),
-            (_, false, Role::Puzzle) => self.count_valid(core, false, Role::Puzzle),
+    fn run<C: Core>(mut self, core: C) -> usize {
+        if self.batch.handling.keep != Keep::Failures && !self.batch.handling.compares {
+            return self.keep_all(core);
+        }
+        let mut at = self.start;
+        loop {
+            at = self.pass_over(core, at);
+            let line = self.line(core, self.chunk, at, self.is_pair, self.first);
+            match line.and_then(|line| self.keep(at, line, false)) {
+                Some(end) => at = end,
+                None => return at,
+            }
         }
     }
 }
 
 impl<'a, G: Gap> PlainRecords<'a, G> {
+    /// Counts the records from `at` on that need not be kept, and returns where they end.
     #[inline(always)]
-    fn count_valid<C: Core>(mut self, core: C, is_pair: bool, first: Role) -> usize {
-        let (mut at, [before, between, after]) = (self.start, self.gaps.map(G::fixed_length));
-        let length =
-            before.zip(between).zip(after).map(|((a, b), c)| a + b + c + if is_pair { 2 * CELLS } else { CELLS });
-        loop {
-            let (start, mut valid) = (at, 0);
-            // Lines of one length are cut out first, which takes every check of a bound out of the loop.
-            while let Some(text) = self.chunk.get(at..length.map_or(self.chunk.len(), |it| at + it + LITERAL_REACH))
-                && let Some(line) = self.line(core, text, 0, is_pair, first)
-                && passes(core, line.grids.puzzle, line.grids.solution)
-            {
-                at += line.end;
-                valid += 1;
-            }
-            self.framing.count(valid, start..at, self.batch);
-            match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.keep(at, line, false)) {
-                Some(end) => at = end,
-                None => return at,
-            }
+    fn pass_over<C: Core>(&mut self, core: C, at: usize) -> usize {
+        // With short gaps, each usual case is a loop of its own, with nothing left to decide. The most general gaps
+        // would gain little from that, and take long to compile.
+        let has_short_gaps = self.gaps[0].most_covered().is_some();
+        match (self.batch.handling.compares, self.is_pair, self.first) {
+            (true, true, Role::Puzzle) if has_short_gaps => self.compare(core, at, true, Role::Puzzle),
+            (true, is_pair, first) => self.compare(core, at, is_pair, first),
+            (false, is_pair, first) if !has_short_gaps => self.count_valid(core, at, is_pair, first),
+            (false, true, first) => self.count_valid(core, at, true, first),
+            (false, false, Role::Solution) => self.count_valid(core, at, false, Role::Solution),
+            (false, false, Role::Puzzle) => self.count_valid(core, at, false, Role::Puzzle),
         }
     }
 
-    /// Compares each prediction with its puzzle and its label, and keeps only the records that need more.
     #[inline(always)]
-    fn compare<C: Core>(mut self, core: C, is_pair: bool, first: Role) -> usize {
-        let mut at = self.start;
-        loop {
-            let (start, before, mut count) = (at, self.batch.counts.records, 0);
-            while let Some(Match { grids, prediction: Some(prediction), end, .. }) =
-                self.line(core, self.chunk, at, is_pair, first)
-                && let Some(record) = ComparedRecord::of(core, before + count, prediction, grids.puzzle, grids.solution)
-            {
-                self.batch.compared.push(record);
-                at = end;
-                count += 1;
-            }
-            self.framing.count(count, start..at, self.batch);
-            match self.line(core, self.chunk, at, is_pair, first).and_then(|line| self.keep(at, line, false)) {
-                Some(end) => at = end,
-                None => return at,
-            }
+    fn count_valid<C: Core>(&mut self, core: C, start: usize, is_pair: bool, first: Role) -> usize {
+        let [before, between, after] = self.gaps.map(G::most_covered);
+        let length =
+            before.zip(between).zip(after).map(|((a, b), c)| a + b + c + if is_pair { 2 * CELLS } else { CELLS });
+        let (mut at, mut valid) = (start, 0);
+        while let Some(text) = self.chunk.get(at..length.map_or(self.chunk.len(), |it| at + it + LITERAL_REACH))
+            && let Some(line) = self.line(core, text, 0, is_pair, first)
+            && passes(core, line.grids.puzzle, line.grids.solution)
+        {
+            at += line.end;
+            valid += 1;
         }
+        self.framing.count(valid, start..at, self.batch);
+        at
+    }
+
+    /// Compares each prediction with its puzzle and its label, up to a record that needs more.
+    #[inline(always)]
+    fn compare<C: Core>(&mut self, core: C, start: usize, is_pair: bool, first: Role) -> usize {
+        let (mut at, before, mut count) = (start, self.batch.counts.records, 0);
+        while let Some(Match { grids, prediction: Some(prediction), end, .. }) =
+            self.line(core, self.chunk, at, is_pair, first)
+            && let Some(record) = ComparedRecord::of(core, before + count, prediction, grids.puzzle, grids.solution)
+        {
+            self.batch.compared.push(record);
+            at = end;
+            count += 1;
+        }
+        self.framing.count(count, start..at, self.batch);
+        at
     }
 
     #[inline(always)]
@@ -117,7 +124,7 @@ impl<'a, G: Gap> PlainRecords<'a, G> {
         }
         let id = match id.map(|place| &self.chunk[place]) {
             // Whether these are text, an escape or no id at all depends on the format.
-            Some(id) if id == b"null" || id == b"NaN" || id.contains(&b'\\') => return None,
+            Some(id) if id == b"null" || id == b"NaN" || has_any(id, |lanes| any_of(lanes, *b"\\")) => return None,
             Some([b'"', inside @ .., b'"']) => Some(inside),
             id => id,
         };
