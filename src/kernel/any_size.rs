@@ -193,15 +193,16 @@ mod tests {
     use super::*;
     use crate::testing::shapes;
 
-    /// Compares every two cells.
+    /// Ticks off each digit in each unit.
     fn naive(shape: BoxShape, puzzle: Option<&[u8]>, solution: Option<&[u8]>) -> BrokenRules {
         let units = |cell: usize| {
             let (row, column) = (cell / shape.side(), cell % shape.side());
-            [(row, 0), (0, column), (row / shape.rows(), column / shape.columns())]
+            [row, column, row / shape.rows() * shape.rows() + column / shape.columns()]
         };
         let repeats = |grid: &[u8], kind: usize| {
-            let clash = |a: usize, b: usize| grid[a] == grid[b] && units(a)[kind] == units(b)[kind];
-            (0..grid.len()).any(|a| grid[a] != 0 && (0..a).any(|b| clash(a, b)))
+            let mut seen = [[false; 26]; 25];
+            let mut tick = |cell: usize| std::mem::replace(&mut seen[units(cell)[kind]][usize::from(grid[cell])], true);
+            (0..grid.len()).any(|cell| grid[cell] != 0 && tick(cell))
         };
         let [row, column, boxed] = [0, 1, 2].map(|kind| solution.is_some_and(|grid| repeats(grid, kind)));
         let differ = |(p, s): (&[u8], &[u8])| (0..p.len()).any(|at| p[at] != 0 && s[at] != 0 && p[at] != s[at]);

@@ -16,7 +16,17 @@ fn units() -> &'static [[usize; 9]; 27] {
 }
 
 fn no_repeats(grid: &Plain) -> bool {
-    units().iter().all(|unit| (b'1'..=b'9').all(|digit| unit.iter().filter(|&&cell| grid[cell] == digit).count() <= 1))
+    for unit in units() {
+        let mut seen = [false; 9];
+        for &cell in unit {
+            if let digit @ b'1'..=b'9' = grid[cell]
+                && std::mem::replace(&mut seen[usize::from(digit - b'1')], true)
+            {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 fn reference(puzzle: Option<&Plain>, solution: Option<&Plain>) -> bool {
@@ -150,8 +160,8 @@ fn random_damage_that_spares_one_kind_of_unit() {
     let kernels = Kernel::available();
     let mut random = fastrand::Rng::with_seed(1);
     let mut valid = 0;
-    for seed in 0..20_000 {
-        let solution = random_solution(seed % 50).to_plain();
+    let solutions: Vec<Plain> = (0..50).map(|seed| random_solution(seed).to_plain()).collect();
+    for &solution in solutions.iter().cycle().take(20_000) {
         let (mut damaged, kind) = (solution, random.usize(..3));
         for _ in 0..random.usize(..4) {
             let cells = units()[9 * kind + random.usize(..9)];
