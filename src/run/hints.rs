@@ -95,7 +95,7 @@ impl Hints {
         let named: Vec<&OtherGrid> = outcome.other_grids.iter().filter(is_named).collect();
         let slot =
             [Slot::Prediction, Slot::Solution].into_iter().find(|&slot| layout.has(slot)).unwrap_or(Slot::Puzzle);
-        let lacks_labels = slot == Slot::Prediction && !layout.has(Role::Solution) && request.wants(Role::Solution);
+        let lacks_solutions = !layout.has(Role::Solution) && request.wants(Role::Solution);
         for together in named.chunk_by(|a, b| (a.place, &a.file) == (b.place, &b.file)) {
             let (file, Place { line, record }) = (together[0].file.as_deref().unwrap_or(file), together[0].place);
             if together.iter().any(|grid| grid.column.is_none()) {
@@ -109,10 +109,10 @@ impl Hints {
             }
             let lacks_puzzles = !layout.has(Role::Puzzle) && request.wants(Role::Puzzle);
             let are_puzzles = lacks_puzzles && together.iter().all(|grid| grid.is_puzzle);
-            let may_be_labels = lacks_labels && together.iter().all(|grid| !grid.is_puzzle);
+            let may_be_solutions = lacks_solutions && together.iter().all(|grid| !grid.is_puzzle);
             let setting = request.setting(if are_puzzles {
                 Slot::Puzzle
-            } else if may_be_labels {
+            } else if may_be_solutions {
                 Slot::Solution
             } else {
                 slot
