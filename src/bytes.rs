@@ -75,11 +75,14 @@ fn short_lanes(text: &[u8]) -> Option<Lanes> {
     if let Some((&first, &last)) = text.first_chunk::<8>().zip(text.last_chunk::<8>()) {
         return Some(bytemuck::cast([first, last]));
     }
-    let ends = match text.first_chunk::<4>().zip(text.last_chunk::<4>()) {
-        Some((&first, &last)) => [first, last],
-        None => [[*text.first()?, text[text.len() / 2], *text.last()?, text[0]]; 2],
+    let (first, last) = match text.first_chunk().zip(text.last_chunk()) {
+        Some((&first, &last)) => (u32::from_ne_bytes(first), u32::from_ne_bytes(last)),
+        None => {
+            let [first, middle, last] = [*text.first()?, text[text.len() / 2], *text.last()?].map(u32::from);
+            (first * 0x0101_0101, middle * 0x0101 + last * 0x0101_0000)
+        }
     };
-    Some(bytemuck::cast([ends; 2]))
+    Some(bytemuck::cast([first, last, first, last]))
 }
 
 /// The positions of the bytes that a class flags, such as a format's quotes, separators and line

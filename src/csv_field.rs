@@ -8,11 +8,19 @@ use crate::grid::is_cell;
 ///
 /// A reader may split at another separator than the comma: a spreadsheet that splits at semicolons would make a formula
 /// of `a;=1+1;`. Outside quotes a `#` may start a comment, and a CI log obeys a line that starts with `::`.
-#[inline]
+#[inline(always)]
 pub(crate) fn write_field(text: &[u8], out: &mut Vec<u8>) -> bool {
     // Grids, numbers and most names have only these, which take fewer comparisons to tell.
     let is_usual = !has_any(text, |lanes| !(between(lanes, b'-', b':') | between(lanes, b'A', b'z')));
-    let has_special = !is_usual && has_any(text, |lanes| any_of(lanes, *b"\",;|#\t\n\r"));
+    if is_usual && !matches!(text, [b'-' | b':', ..]) {
+        out.extend_from_slice(text);
+        return false;
+    }
+    write_unusual_field(text, out)
+}
+
+fn write_unusual_field(text: &[u8], out: &mut Vec<u8>) -> bool {
+    let has_special = has_any(text, |lanes| any_of(lanes, *b"\",;|#\t\n\r"));
     let is_quoted = has_special || text.trim_ascii_start().starts_with(b"::");
     let is_formula = is_formula(text);
     let guard: &[u8] = if is_formula { b"'" } else { b"" };
@@ -62,6 +70,8 @@ mod tests {
             ("a;=1+1;", "\"a;=1+1;\"", false),
             ("a\t=1+1", "\"a\t=1+1\"", false),
             ("::warning::x", "\"::warning::x\"", false),
+            ("::x", "\"::x\"", false),
+            ("-A1", "'-A1", true),
             ("=1+1", "'=1+1", true),
             ("-2+3,", "\"'-2+3,\"", true),
             ("--3-2-6--", "--3-2-6--", false),

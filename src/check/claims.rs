@@ -124,8 +124,11 @@ impl ClaimJudge<'_> {
     /// Counts past each claim that the run's own limit leaves open. Claims of about one size share a limit, so that
     /// the solver gets them together. A puzzle that is too hard has no entry.
     fn recount(&self, claims: &[(usize, Stated<'_>)]) -> BTreeMap<usize, Count> {
+        if self.claim.property != Property::SolutionCount {
+            return BTreeMap::new();
+        }
         let mut by_limit: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-        for (record, stated) in claims.iter().filter(|_| self.claim.property == Property::SolutionCount) {
+        for (record, stated) in claims {
             if let Some(claimed) = stated.number()
                 && self.is_unsettled(*record, claimed)
                 && claimed <= f64::from(self.most_counted)

@@ -137,6 +137,9 @@ impl Examiner<'_> {
             examined.facts = Facts::new(self.file, spelling);
         }
         for (index, kept) in batch.kept.iter().enumerate() {
+            if kept.has_passed && !is_read.puzzle && !is_read.solution {
+                continue;
+            }
             // A plain record suggests no hint.
             if !needs_all && let Some(record) = PlainRecord::of(batch, kept) {
                 examined.codes[index] = record.codes();

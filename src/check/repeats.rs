@@ -13,23 +13,27 @@ use crate::kernel::prefetch;
 
 /// A 128-bit hash of a grid. Among a billion grids, the odds that two share one are 1 in 10^20.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Key([u64; 2]);
+// Two fields are passed in registers. An array goes through memory, which stalled every record.
+#[repr(C)]
+pub struct Key {
+    low: u64,
+    high: u64,
+}
 
 impl Key {
     #[inline]
     pub fn of(cells: &[u8]) -> Key {
         let hash = xxhash_rust::xxh3::xxh3_128(cells);
-        Key([hash as u64, (hash >> 64) as u64])
+        Key { low: hash as u64, high: (hash >> 64) as u64 }
     }
 
     /// Never 0, which marks an empty slot.
     fn tag(self) -> u8 {
-        (self.0[1] as u8).max(1)
+        (self.high as u8).max(1)
     }
 
     fn overflow_bit(self) -> u16 {
-        1 << (self.0[1] >> 60)
+        1 << (self.high >> 60)
     }
 }
 
@@ -226,7 +230,7 @@ impl Index {
     /// The bucket that is `step` past the key's own.
     #[inline(always)]
     fn locate(&self, key: Key, step: usize) -> usize {
-        (key.0[0] as usize).wrapping_add(step) & (self.buckets() - 1)
+        (key.low as usize).wrapping_add(step) & (self.buckets() - 1)
     }
 
     /// Called for each of `items` in turn, it has an item's bucket in the cache by that item's turn.
@@ -244,7 +248,7 @@ impl Index {
     #[inline(always)]
     fn spare_bits(&self, key: Key) -> (Low, Low) {
         let spare = !(self.buckets() * SLOTS.next_power_of_two() - 1) as Low;
-        (spare, (key.0[1] >> 8) as Low & spare)
+        (spare, (key.high >> 8) as Low & spare)
     }
 
     /// Offers `confirm` each number that may be the key's, until it takes one.
@@ -305,7 +309,7 @@ mod tests {
     #[test]
     fn agrees_with_a_plain_map() {
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut register, mut firsts) = (Register::default(), HashMap::<[u64; 2], Origin>::new());
+        let (mut register, mut firsts) = (Register::default(), HashMap::<Key, Origin>::new());
         for input in 0..6 {
             let file = format!("part {input}");
             register.begin_input("empty");
@@ -323,14 +327,14 @@ mod tests {
                     (line, record) = (line + step(spacing), record + step(1));
                     entries.push(entry(random.u64(..400_000), (input % 3 > 0).then_some(line), record));
                 }
-                let known = entries.iter().enumerate().filter_map(|(at, e)| Some((at, firsts.get(&e.key.0)?.clone())));
+                let known = entries.iter().enumerate().filter_map(|(at, e)| Some((at, firsts.get(&e.key)?.clone())));
                 assert_eq!(found(&register, &entries), known.collect::<Vec<_>>());
 
                 let (mut expected, mut repeats) = (Vec::new(), Vec::new());
                 for (at, &Entry { key, line, record }) in entries.iter().enumerate() {
-                    match firsts.get(&key.0) {
+                    match firsts.get(&key) {
                         Some(first) => expected.push((at, first.clone())),
-                        None => drop(firsts.insert(key.0, Origin { file: file.as_str().into(), line, record })),
+                        None => drop(firsts.insert(key, Origin { file: file.as_str().into(), line, record })),
                     }
                 }
                 register.enter_all(&entries, |at, first| repeats.push((at, first)));
@@ -357,7 +361,7 @@ mod tests {
     /// They also run off the last bucket and on to the first.
     #[test]
     fn keys_that_share_a_bucket_and_a_tag_stay_apart() {
-        let alike = |record: u64| Entry { key: Key([u64::MAX, record << 40]), line: None, record };
+        let alike = |record: u64| Entry { key: Key { low: u64::MAX, high: record << 40 }, line: None, record };
         let entries: Vec<Entry> = (0..100).map(alike).collect();
         let mut register = Register::default();
         register.begin_input("f");

@@ -85,6 +85,9 @@ impl Needs {
 /// About how much memory one batch's findings may take while they wait for the sink.
 const MOST_PREPARED: usize = 256 << 10;
 
+/// Few findings take more bytes than this in any format of text.
+const USUAL_TEXT: usize = 1024;
+
 /// Findings that follow each other in one input.
 pub struct Findings {
     pub(crate) verdicts: Verdicts,
@@ -110,8 +113,9 @@ impl Findings {
         };
         let (mut text, mut explained, mut size, mut done) = (Vec::new(), Vec::new(), 0, 0);
         let mut explainer = verdicts.explainer();
-        if needs.render.is_some() {
-            text.reserve(MOST_PREPARED.min(256 * count));
+        if needs.render.is_some() && count > 0 {
+            // The last finding may go past the limit.
+            text.reserve(MOST_PREPARED.min(USUAL_TEXT * count) + USUAL_TEXT);
         }
         while done < count && size < MOST_PREPARED {
             let finding = explainer.finding(done);

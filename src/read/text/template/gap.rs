@@ -44,9 +44,9 @@ pub trait Gap: Copy {
 /// A [`Literal`] looks at this many bytes, however short it is.
 pub const LITERAL_REACH: usize = 8;
 
-/// [`BareFields`] look at so many bytes at a time, and at so many in all.
+/// [`BareFields`] look at so many bytes at a time, and give up past so many.
 const WINDOW: usize = 16;
-const MOST_BARE: usize = 8 * WINDOW;
+const MOST_BARE: usize = 12 * WINDOW;
 
 /// Up to eight bytes of fixed text, compared in one step.
 #[derive(Clone, Copy, Default)]
@@ -115,7 +115,7 @@ impl Gap for BareFields {
             return Some(start);
         }
         let (mut passed, mut to_pass) = (0, self.count - 1);
-        while passed < MOST_BARE {
+        while passed <= self.most.min(MOST_BARE) {
             let window = chunk.get(start + passed..start + passed + WINDOW)?.first_chunk()?;
             let mut delimiters = bits(window, |lanes| any_of(lanes, [self.delimiter]));
             let others = bits(window, |lanes| between(lanes, 0, b'\r') | any_of(lanes, *b"\"")) & !delimiters;
@@ -134,7 +134,7 @@ impl Gap for BareFields {
 
     #[inline(always)]
     fn most_covered(self) -> Option<usize> {
-        Some(MOST_BARE + 3 * WINDOW)
+        Some(MOST_BARE + 4 * WINDOW)
     }
 }
 

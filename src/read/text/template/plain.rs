@@ -72,7 +72,8 @@ impl<'a, G: Gap> PlainRecords<'a, G> {
         let length =
             before.zip(between).zip(after).map(|((a, b), c)| a + b + c + if is_pair { 2 * CELLS } else { CELLS });
         let (mut at, mut valid) = (start, 0);
-        while let Some(text) = self.chunk.get(at..length.map_or(self.chunk.len(), |it| at + it + LITERAL_REACH))
+        while let Some(rest) = self.chunk.get(at..)
+            && let Some(text) = length.map_or(Some(rest), |length| rest.get(..length + LITERAL_REACH))
             && let Some(line) = self.line(core, text, 0, is_pair, first)
             && passes(core, line.grids.puzzle, line.grids.solution)
         {
@@ -130,8 +131,11 @@ impl<'a, G: Gap> PlainRecords<'a, G> {
         };
         let value = |grid: Option<&'a Plain>| grid.map(|grid| Value::text(grid));
         let values = BySlot([value(grids.puzzle), value(grids.solution), value(prediction)]);
-        self.batch.counts.lines += self.framing.lines_before;
-        self.batch.counts.skipped += self.framing.skipped;
+        // Most records have no lines before them, and to copy counts that were just written stalls the CPU.
+        if self.framing.lines_before > 0 || self.framing.skipped > 0 {
+            self.batch.counts.lines += self.framing.lines_before;
+            self.batch.counts.skipped += self.framing.skipped;
+        }
         self.batch.keep(&Record { span: at..end, id, values, ..Record::default() }, has_passed);
         self.batch.count(1, self.framing.lines, at..end);
         Some(end)
