@@ -10,6 +10,7 @@ use crate::support::containers::{Container, utf16};
 use crate::support::grids::{Pair, grouped, nested, pairs};
 
 const RECORDS: usize = 200_000;
+const RESPONSES: usize = 10_000;
 const ONE_BAD_IN: usize = 1000;
 
 /// A file, and what a run must find in it.
@@ -93,7 +94,7 @@ pub fn formats(criterion: &mut Criterion) {
     }
 }
 
-/// Runs that take more than one file's check: puzzles in a file of their own, and a score.
+/// Runs that take more than one file's check: puzzles in a file of their own, and scores.
 pub fn other_runs(criterion: &mut Criterion) {
     let (group, records) = (&mut criterion.benchmark_group("run"), &records(ONE_BAD_IN));
     let file_of = |text: String| {
@@ -113,12 +114,25 @@ pub fn other_runs(criterion: &mut Criterion) {
             assert_eq!(summary.unwrap().valid, valid);
         });
     });
-    group.bench_function("score", |bencher| {
-        bencher.iter(|| {
-            let summary = Scorer::new(&options).run([Input::path(&predictions)]).unwrap();
-            assert_eq!(summary.score.solved, Some(valid));
+    let thoughts = "Row 1 still needs a 4, so r1c3 is forced.\\n".repeat(40);
+    let responses = |opening: &str, closing: &str| {
+        file_of(text("", &records[..RESPONSES], |_, p, s| {
+            format!("{{\"puzzle\": \"{p}\", \"response\": \"{opening}{thoughts}{closing}The answer is {s}\"}}\n")
+        }))
+    };
+    let scores = [
+        ("score", predictions, RECORDS),
+        ("score-think", responses("<think>", "</think>"), RESPONSES),
+        ("score-words", responses("", ""), RESPONSES),
+    ];
+    for (name, file, count) in scores {
+        group.throughput(Throughput::Elements(count as u64)).bench_function(name, |bencher| {
+            bencher.iter(|| {
+                let summary = Scorer::new(&options).run([Input::path(&file)]).unwrap();
+                assert_eq!(summary.score.solved, Some((count - count / ONE_BAD_IN) as u64));
+            });
         });
-    });
+    }
 }
 
 pub fn containers(criterion: &mut Criterion) {
