@@ -93,7 +93,9 @@ def test_old_timestamps_categories_and_uuids(tmp_path):
 
 
 def test_an_interval_is_not_taken_for_a_uuid(tmp_path):
-    pyarrow.feather.write_feather(pa.table({"solution": S[:1], "x": [pa.MonthDayNano([1, 2, 3])]}), tmp_path / "a.arrow")
+    pyarrow.feather.write_feather(
+        pa.table({"solution": S[:1], "x": [pa.MonthDayNano([1, 2, 3])]}), tmp_path / "a.arrow"
+    )
     with pytest.raises(sc.Error, match="has a type that is not exported"):
         sc.export(tmp_path / "a.arrow", tmp_path / "b.jsonl")
 
