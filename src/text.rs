@@ -14,7 +14,7 @@ pub(crate) fn excerpt(bytes: &[u8], limit: usize) -> String {
 }
 
 /// Puts the excerpt of `bytes` in `text`, reusing its memory.
-#[inline]
+#[inline(always)]
 pub(crate) fn set_excerpt(text: &mut Option<String>, bytes: Option<&[u8]>, limit: usize) {
     match (text.as_mut(), bytes) {
         (Some(text), Some(whole)) if whole.len() <= limit => (*lossy(whole)).clone_into(text),

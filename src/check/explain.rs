@@ -8,6 +8,16 @@ use crate::kernel::Kernel;
 use crate::kernel::any_size::{self, BrokenRules};
 use crate::text::quoted;
 
+/// `1 << n` for each n. Without BMI2, a load is quicker than a shift by a variable.
+const BITS: [u32; 32] = {
+    let (mut bits, mut n) = ([0; 32], 0);
+    while n < 32 {
+        bits[n] = 1 << n;
+        n += 1;
+    }
+    bits
+};
+
 /// The codes that [`explain`] would give, without the cells and the messages.
 #[inline]
 pub fn codes(kernel: Kernel, readings: &ByRole<Option<Reading>>, scratch: &mut Vec<Problem>) -> CodeSet {
@@ -109,11 +119,14 @@ fn unit_repeats(
     problems: &mut Vec<Problem>,
 ) {
     let (mut places, mut seen, mut repeated) = ([0_u32; 32], 0_u32, 0_u32);
+    // Counted from its first cell, every unit of a kind has the same places. One check of a bound then serves all.
+    let place = |nth: usize| unit.first_of_its_kind().cell(nth, shape).index(shape);
+    let span = &cells[unit.cell(0, shape).index(shape)..][..=place(shape.side() - 1)];
     for nth in 0..shape.side() {
-        let value = cells[unit.cell(nth, shape).index(shape)] % 32;
-        places[usize::from(value)] |= 1 << nth;
-        repeated |= seen & 1 << value;
-        seen |= 1 << value;
+        let value = usize::from(span[place(nth)] % 32);
+        places[value] |= 1 << nth;
+        repeated |= seen & BITS[value];
+        seen |= BITS[value];
     }
     for digit in (repeated & !(1 | 1 << STRAY)).set_bits() {
         // The problem and its cells are written where they stay, since moving fresh bytes stalls.

@@ -85,15 +85,12 @@ impl Explainer<'_> {
             .map_or(Listing::Open, |within| if nth < within { Listing::Within } else { Listing::Past });
         finding.puzzle_from = batch.partners.get(index).cloned().flatten();
         set_excerpt(&mut finding.id, batch.id(kept).map(trim), VALUE_LIMIT);
-        for role in Role::BOTH {
-            set_excerpt(&mut finding.values[role], batch.value(kept, role).map(|value| value.text), VALUE_LIMIT);
-        }
 
         finding.problems.clear();
         match PlainRecord::of(batch, kept) {
             Some(record) => {
                 let spelling = batch.handling.spellings[Role::Solution].unwrap_or_default();
-                record.explain(spelling, &mut finding.grids, &mut finding.problems);
+                record.explain(spelling, finding);
             }
             None => self.read_and_explain(kept),
         }
@@ -108,7 +105,7 @@ impl Explainer<'_> {
         finding
     }
 
-    /// Gives the finding the record's grids, and the problems that they show.
+    /// Gives the finding the record's values and grids, and the problems that they show.
     fn read_and_explain(&mut self, kept: &KeptRecord) {
         let Explainer { verdicts: Verdicts { batch, .. }, finding, readings } = self;
         Role::BOTH.into_iter().for_each(|role| batch.read_into(kept, role, &mut readings[role]));
@@ -116,6 +113,7 @@ impl Explainer<'_> {
         finding.problems.extend(kept.malformation.as_deref().cloned().map(Problem::malformed));
         explain(batch.handling.kernel, readings, spellings, &mut finding.problems);
         for role in Role::BOTH {
+            set_excerpt(&mut finding.values[role], batch.value(kept, role).map(|value| value.text), VALUE_LIMIT);
             // All grids of a column have one shape.
             match (&mut finding.grids[role], readings[role].as_ref().and_then(Reading::shaped)) {
                 (Some(kept), Some(grid)) => kept.cells.copy_from_slice(&grid.cells),

@@ -2,8 +2,8 @@
 //! It needs no reading: a kernel says which units have a repeat, and the explainer looks only at those.
 
 use super::explain::{codes_of, mismatches, repeats};
-use crate::finding::{CodeSet, Problem};
-use crate::grid::{BoxShape, ByRole, CELLS, ClassicGrid, Grid, Plain, Role, Spelling};
+use crate::finding::{CodeSet, Finding, Problem};
+use crate::grid::{BoxShape, CELLS, ClassicGrid, Grid, Plain, Role, Spelling};
 use crate::kernel::any_size::BrokenRules;
 use crate::records::{Batch, KeptRecord};
 
@@ -41,17 +41,27 @@ impl<'a> PlainRecord<'a> {
         codes_of(BrokenRules { row, column, boxed, mismatch, ..BrokenRules::default() })
     }
 
-    /// Adds the problems that [`explain`](super::explain) would, and puts the record's cells in `grids`.
+    /// Gives `finding` the record's values and grids, and the problems that [`explain`](super::explain) would.
     #[inline(always)]
-    pub fn explain(&self, spelling: Spelling, grids: &mut ByRole<Option<Grid>>, problems: &mut Vec<Problem>) {
+    pub fn explain(&self, spelling: Spelling, Finding { values, grids, problems, .. }: &mut Finding) {
+        copy_into(self.solution, &mut values.solution);
         let problem = |kind, cells| Problem::new(Role::Solution, spelling, kind, cells);
         let solution = read_into(self.solution, &mut grids.solution);
         repeats(solution, BoxShape::CLASSIC, self.broken_units, problem, problems);
         if let Some(puzzle) = self.puzzle {
+            copy_into(puzzle, &mut values.puzzle);
             let puzzle = read_into(puzzle, &mut grids.puzzle);
             mismatches(puzzle, solution, BoxShape::CLASSIC, |kind, cells| problems.push(problem(kind, cells)));
         }
     }
+}
+
+/// Reuses the string of the finding before.
+#[inline(always)]
+fn copy_into(text: &Plain, value: &mut Option<String>) {
+    let value = value.get_or_insert_default();
+    value.clear();
+    value.push_str(str::from_utf8(text).expect("a kernel has found only digits and blanks"));
 }
 
 /// Reuses the grid of the finding before, which has the same shape.

@@ -72,6 +72,16 @@ impl Unit {
         }
     }
 
+    /// Row 1 for a row, column 1 for a column, and box 1 for a box.
+    #[inline(always)]
+    pub fn first_of_its_kind(self) -> Unit {
+        match self {
+            Unit::Row(_) => Unit::Row(0),
+            Unit::Column(_) => Unit::Column(0),
+            Unit::Box(_) => Unit::Box(0),
+        }
+    }
+
     /// Where the row, column and box of a 9x9 grid's cell stand among its 27 units.
     #[inline(always)]
     pub const fn indexes_of(cell: usize) -> [usize; 3] {

@@ -19,6 +19,9 @@ use crate::records::{Batch, EvenLines, JobSize, Keep, Reader, Record, Source};
 
 const FEWEST_IN_JOB: usize = 64;
 
+/// A grid and a CRLF.
+const LONGEST_LINE: usize = CELLS + 2;
+
 pub struct SideBySide<'a> {
     solutions: EvenLines,
     puzzles: EvenLines,
@@ -43,8 +46,8 @@ impl<'a> SideBySide<'a> {
         rest: Paired<'a>,
         options: &Options,
     ) -> SideBySide<'a> {
-        // Two views are open at once, so each is half the size.
-        let most = solutions.region.best_view().min(puzzles.region.best_view()) / (2 * CELLS);
+        // Two views are open at once, so each is at most half the size. A byte more could map a third huge page.
+        let most = solutions.region.best_view().min(puzzles.region.best_view()) / (2 * LONGEST_LINE);
         let fixed = options.chunk_size.and_then(|bytes| NonZeroUsize::new(bytes.get().div_ceil(CELLS)));
         SideBySide {
             records: solutions.count().min(puzzles.count()),
