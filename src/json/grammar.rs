@@ -142,17 +142,21 @@ pub(crate) fn scalar_end(text: &[u8], at: usize) -> Result<usize, SyntaxError> {
         b'"' => string_end(text, at),
         b'0'..=b'9' => number_end(text, at),
         b'-' if text.get(at + 1) != Some(&b'I') => number_end(text, at + 1),
-        _ => {
-            let (rest, words) =
-                (&text[at..], ["null", "true", "false", "NaN", "Infinity", "-Infinity"].map(str::as_bytes));
-            let error = if words.iter().any(|word| word.starts_with(rest)) {
-                SyntaxError::Unfinished
-            } else {
-                SyntaxError::Expected("a value")
-            };
-            words.iter().find(|word| rest.starts_with(word)).map(|word| at + word.len()).ok_or(error)
-        }
+        _ => word_end(text, at),
     }
+}
+
+/// The end of `null` or another of JSON's words. Python's `NaN` and `Infinity` are among them.
+fn word_end(text: &[u8], at: usize) -> Result<usize, SyntaxError> {
+    const WORDS: [&[u8]; 6] = [b"null", b"true", b"false", b"NaN", b"Infinity", b"-Infinity"];
+    let rest = &text[at..];
+    if let Some(word) = WORDS.iter().find(|word| rest.starts_with(word)) {
+        return Ok(at + word.len());
+    }
+    if WORDS.iter().any(|word| word.starts_with(rest)) {
+        return Err(SyntaxError::Unfinished);
+    }
+    Err(SyntaxError::Expected("a value"))
 }
 
 #[inline(always)]

@@ -30,6 +30,9 @@ pub enum Spot {
 }
 
 pub trait Gap: Copy {
+    /// Whether it has a [limit](Gap::most_covered). As a constant, it keeps unused loops from being compiled at all.
+    const IS_SHORT: bool;
+
     /// The position after the gap that starts at `at`, if the text there fits it.
     fn cross(self, chunk: &[u8], at: usize, spots: &mut Spots) -> Option<usize>;
 
@@ -69,6 +72,8 @@ impl Literal {
 }
 
 impl Gap for Literal {
+    const IS_SHORT: bool = true;
+
     #[inline(always)]
     fn cross(self, chunk: &[u8], at: usize, _: &mut Spots) -> Option<usize> {
         let word = u64::from_le_bytes(*chunk.get(at..at + LITERAL_REACH)?.first_chunk()?);
@@ -106,6 +111,8 @@ impl BareFields {
 }
 
 impl Gap for BareFields {
+    const IS_SHORT: bool = true;
+
     /// A quote or a control character stops the run early. Then `trail` fits only if it is that line end,
     /// and a row may well lack its last fields.
     #[inline(always)]
@@ -173,6 +180,8 @@ impl Use {
 }
 
 impl Gap for &[Step] {
+    const IS_SHORT: bool = false;
+
     #[inline(always)]
     fn cross(self, chunk: &[u8], mut at: usize, spots: &mut Spots) -> Option<usize> {
         for step in self {

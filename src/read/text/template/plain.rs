@@ -7,7 +7,7 @@ use super::gap::{Gap, LITERAL_REACH, Spots};
 use crate::bytes::{any_of, between, has_any};
 use crate::grid::{ByRole, BySlot, CELLS, Plain, Role, Value, is_plain};
 use crate::kernel::{Core, Task, passes, prefetch_ahead};
-use crate::records::{Batch, ComparedRecord, Keep, Record};
+use crate::records::{Batch, ComparedRecord, Handling, Keep, Record};
 
 /// Returns where the first record starts that it cannot read.
 pub struct PlainRecords<'a, G> {
@@ -34,17 +34,18 @@ impl<G: Gap> Task for PlainRecords<'_, G> {
 
     #[inline(always)]
     fn run<C: Core>(mut self, core: C) -> usize {
-        if self.batch.handling.keep != Keep::Failures && !self.batch.handling.compares {
-            return self.keep_all(core);
-        }
+        let Handling { keep, compares, .. } = self.batch.handling;
+        let keeps_all = keep != Keep::Failures && !compares;
+        let checks_kept = keeps_all && keep == Keep::All;
         let mut at = self.start;
         loop {
-            at = self.pass_over(core, at);
-            let line = self.line(core, self.chunk, at, self.is_pair, self.first);
-            match line.and_then(|line| self.keep(at, line, false)) {
-                Some(end) => at = end,
-                None => return at,
+            if !keeps_all {
+                at = self.pass_over(core, at);
             }
+            let Some(line) = self.line(core, self.chunk, at, self.is_pair, self.first) else { return at };
+            let has_passed = checks_kept && passes(core, line.grids.puzzle, line.grids.solution);
+            let Some(end) = self.keep(at, line, has_passed) else { return at };
+            at = end;
         }
     }
 }
@@ -53,16 +54,21 @@ impl<'a, G: Gap> PlainRecords<'a, G> {
     /// Counts the records from `at` on that need not be kept, and returns where they end.
     #[inline(always)]
     fn pass_over<C: Core>(&mut self, core: C, at: usize) -> usize {
+        let (compares, is_pair, first) = (self.batch.handling.compares, self.is_pair, self.first);
         // With short gaps, each usual case is a loop of its own, with nothing left to decide. The most general gaps
         // would gain little from that, and take long to compile.
-        let has_short_gaps = self.gaps[0].most_covered().is_some();
-        match (self.batch.handling.compares, self.is_pair, self.first) {
-            (true, true, Role::Puzzle) if has_short_gaps => self.compare(core, at, true, Role::Puzzle),
-            (true, is_pair, first) => self.compare(core, at, is_pair, first),
-            (false, is_pair, first) if !has_short_gaps => self.count_valid(core, at, is_pair, first),
-            (false, true, first) => self.count_valid(core, at, true, first),
-            (false, false, Role::Solution) => self.count_valid(core, at, false, Role::Solution),
-            (false, false, Role::Puzzle) => self.count_valid(core, at, false, Role::Puzzle),
+        if G::IS_SHORT {
+            match (compares, is_pair, first) {
+                (true, true, Role::Puzzle) => self.compare(core, at, true, Role::Puzzle),
+                (true, _, _) => self.compare(core, at, is_pair, first),
+                (false, true, _) => self.count_valid(core, at, true, first),
+                (false, false, Role::Solution) => self.count_valid(core, at, false, Role::Solution),
+                (false, false, Role::Puzzle) => self.count_valid(core, at, false, Role::Puzzle),
+            }
+        } else if compares {
+            self.compare(core, at, is_pair, first)
+        } else {
+            self.count_valid(core, at, is_pair, first)
         }
     }
 
@@ -97,18 +103,6 @@ impl<'a, G: Gap> PlainRecords<'a, G> {
             count += 1;
         }
         self.framing.count(count, start..at, self.batch);
-        at
-    }
-
-    #[inline(always)]
-    fn keep_all<C: Core>(mut self, core: C) -> usize {
-        let (mut at, checks) = (self.start, self.batch.handling.keep == Keep::All);
-        while let Some(line) = self.line(core, self.chunk, at, self.is_pair, self.first)
-            && let has_passed = (checks && passes(core, line.grids.puzzle, line.grids.solution))
-            && let Some(end) = self.keep(at, line, has_passed)
-        {
-            at = end;
-        }
         at
     }
 

@@ -31,20 +31,26 @@ pub enum Variable {
 
 impl Variable {
     /// The next literal confirms that what ends the text is what should.
+    ///
+    /// Each kernel has many copies of this, which take long to compile. So the rarer kinds are functions of their own.
     #[inline(always)]
     pub(super) fn length(self, text: &[u8]) -> Option<usize> {
         match self {
             Variable::Field { delimiter } => field_length(text, [delimiter; 2]),
-            Variable::Word => field_length(text, *b" \t").filter(|&length| length > 0),
+            Variable::Word => word_length(text),
             Variable::Spaces => text.iter().position(|byte| !matches!(byte, b' ' | b'\t')).filter(|&length| length > 0),
             Variable::Digits => text.iter().position(|byte| !byte.is_ascii_digit()).filter(|&length| length > 0),
-            Variable::JsonScalar => scalar_end(text, 0).ok(),
-            Variable::JsonString => text.starts_with(b"\"").then(|| scalar_end(text, 0).ok())?,
+            Variable::JsonString if !text.starts_with(b"\"") => None,
+            Variable::JsonScalar | Variable::JsonString => scalar_end(text, 0).ok(),
             Variable::JsonList => list_length(text),
             Variable::Cells => (text.len() >= CELLS).then_some(CELLS),
             Variable::LineEnd => Some(line_end_length(text)).filter(|&length| length > 0),
         }
     }
+}
+
+fn word_length(text: &[u8]) -> Option<usize> {
+    field_length(text, *b" \t").filter(|&length| length > 0)
 }
 
 fn list_length(text: &[u8]) -> Option<usize> {
