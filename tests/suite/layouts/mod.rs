@@ -91,6 +91,7 @@ fn nine_line_grids() {
 fn a_title_above_a_block_may_quote_its_puzzle() {
     assert_all(&[
         ("Puzzle $P\n$R\nPuzzle $P\n$R\n", "2 records"),
+        ("PUZZLE $P\n$R\nPUZZLE $P\n$R\n", "2 records"),
         ("Puzzle: $P\n$R\n\nPuzzle: $P\n$R\n", "2 records"),
         ("Grid 1\n$R\nGrid 2 from $P\n$R\n", "2 records"),
         ("Solving $P now\n$R\nSolving $P now\n$R\nSolving $P now\n", "3 records; 21:malformed-record"),
@@ -232,6 +233,7 @@ fn titles_that_look_like_headers_or_rows() {
         ("Puzzles: 2\nAuthor: Al\n$S\n$S\n", "2 records"),
         ("Sudoku, 2024 edition\n$S\n$S\n", "2 records"),
         ("Sudoku, 2024 edition\n$C\n$C\n", "2 records"),
+        ("Solutions, 2024 edition\n$P,$S\n$P,$S\n", "2 records"),
         ("Sudoku, easy\n$S\n$W\n", "2 records; 3:repeats"),
         ("Input: kaggle\n$S\n$S\n", "2 records"),
         ("Sudoku solutions of run 3\npuzzle solution\n$P $S\n", "1 records"),

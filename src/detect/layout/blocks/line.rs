@@ -10,7 +10,7 @@ use crate::detect::layout::remarks::is_closing_line;
 use crate::detect::layout::skipped_lines::{is_comment, is_fence};
 use crate::grid::drawn::{is_rule, row_cells};
 use crate::grid::tokens::trim;
-use crate::grid::{Blank, Spelling, Value, is_cell, whole_number};
+use crate::grid::{Blank, STRAY, Spelling, Value, is_cell, whole_number};
 use crate::lines::has_lone_comment_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,11 +184,15 @@ fn is_title(line: &[u8], characters: usize, side: usize) -> bool {
 
 /// `Puzzle 0043…` above the rows of its solution. A grid alone on its line, or a piece of one, is a record instead.
 pub fn is_title_with_grid(line: &[u8], spelling: Spelling) -> bool {
-    // Letters alone may be a large grid's symbols, or a puzzle's own blank.
     let first_word = line.split(|byte| b" \t:".contains(byte)).next().unwrap_or_default();
-    let is_word =
-        first_word.iter().all(u8::is_ascii_alphabetic) && first_word.iter().any(|&it| it > b'f' && it != b'x');
-    is_word && first_word.len() > 1 && search(Value::text(line), spelling) == Some(Placement::Apart)
+    // Letters alone may be cells: hexadecimal digits, a large grid's capitals, or one blank again and again.
+    let is_no_cell = |letter: &u8| {
+        let may_be_symbol = letter.is_ascii_uppercase() && spelling.symbol(*letter) != STRAY;
+        !letter.is_ascii_hexdigit() && !may_be_symbol
+    };
+    let is_one_letter = first_word.iter().all(|letter| Some(letter) == first_word.first());
+    let is_word = first_word.iter().all(u8::is_ascii_alphabetic) && first_word.iter().any(is_no_cell) && !is_one_letter;
+    is_word && search(Value::text(line), spelling) == Some(Placement::Apart)
 }
 
 /// The look of a line that is one number and perhaps some marks, such as `1000001` or `--- 1 ---`.

@@ -60,7 +60,8 @@ impl Signs {
         }
         let (spelling, nothing) = (request.spelling(), Expectations::default());
         let first = first_items(head, FIRST_ITEMS, spelling, &nothing);
-        let is_code = is_xml(head.text) || first.first().is_some_and(|item| is_in_code(head.text, item));
+        let is_code = is_xml(head.text)
+            || first.first().is_some_and(|item| is_in_code(head.text, item) || is_in_statement(head.text, item));
         let mut contexts: Vec<Context> = first.iter().map(|item| context_of(head.text, item)).collect();
         contexts.sort_unstable();
         let context = contexts.get(contexts.len().saturating_sub(1) / 2).copied().unwrap_or(Context::Bare);
@@ -129,6 +130,16 @@ fn is_in_code(text: &[u8], first: &Item<'_>) -> bool {
         && first.frame != Frame::None
         && memchr::memmem::find(assignment, b" =").is_some()
         && !line_before(text, name.start).contains(&b'"')
+}
+
+/// Whether the first grid is a string in a statement of one line, as in `INSERT INTO bank VALUES ('4839…');`.
+fn is_in_statement(text: &[u8], first: &Item<'_>) -> bool {
+    let before = line_before(text, first.place.start).trim_ascii_start();
+    let after = lines(&text[first.place.end..]).next().map_or(&[][..], |rest| without_last_comment(rest.text));
+    matches!(first.frame, Frame::Quote(_))
+        && before.first().is_some_and(u8::is_ascii_alphabetic)
+        && before.contains(&b'(')
+        && after.trim_ascii_end().ends_with(b");")
 }
 
 /// Whether the text starts with a heading, and has its first grid in backticks, or in a fence under a further heading.

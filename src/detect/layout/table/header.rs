@@ -183,6 +183,9 @@ impl<'a> Records<'a> {
     fn evidence(&self, above: &[Line<'_>], index: usize) -> Option<Evidence> {
         let (line, is_last) = (&above[index], index + 1 == above.len());
         let known = line.names().iter().filter(|name| self.request.knows(name)).count();
+        if known == 1 && self.has_count_over_grids(line) {
+            return None;
+        }
         let is_as_wide = line.fields.len() == self.width;
         // Between spaces, any title has several fields, and may well say "puzzles".
         let has_columns =
@@ -204,6 +207,15 @@ impl<'a> Records<'a> {
             return Some(Evidence::Words { line: index });
         }
         None
+    }
+
+    /// Whether a number and words follow a comma, where a name for grids would stand: `Solutions, 2024 edition`.
+    fn has_count_over_grids(&self, line: &Line<'_>) -> bool {
+        let is_count_and_words = |field: &[u8]| match field {
+            [b' ', b'0'..=b'9', rest @ ..] => rest.trim_ascii_end().contains(&b' '),
+            _ => false,
+        };
+        self.grid_fields.iter().any(|&field| line.fields.get(field).is_some_and(is_count_and_words))
     }
 
     /// R and pandas may write no name over the rows' names, and one name may stand for all cells of a grid.
