@@ -3,8 +3,8 @@
 use std::io::{BufReader, Read};
 use std::ops::ControlFlow;
 
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::decompress::Blamed;
 use super::directory::{claimed_members, count_members};
@@ -98,7 +98,9 @@ pub fn open_zip(reader: RegionReader) -> Result<Archive, Error> {
 
 /// The member's checksum is verified when it has been read to its end.
 pub fn zip_member(archive: &mut Archive, index: usize) -> Result<Content<'_>, Error> {
-    Ok(Content::stream(Blamed { decoder: archive.by_index(index).map_err(unreadable)?, container: "zip" }))
+    let decoder = archive.by_index(index).map_err(unreadable)?;
+    let has_large_state = matches!(decoder.compression(), CompressionMethod::Zstd | CompressionMethod::Bzip2);
+    Ok(Content::decoded(Blamed { decoder, container: "zip" }, has_large_state))
 }
 
 pub fn unreadable(error: ZipError) -> Error {

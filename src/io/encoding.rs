@@ -41,8 +41,9 @@ pub(super) fn decode(content: Content<'_>) -> Text<'_> {
     let Content { mut stream, region, .. } = content;
     let encoding = Encoding(encoding_rs::Encoding::for_bom(magic::head(&mut stream)).map(|(encoding, _)| encoding));
     if encoding.is_utf16() {
+        let has_large_state = stream.has_large_state;
         let decoder = DecodeReaderBytesBuilder::new().strip_bom(true).build(stream);
-        return Text { stream: Stream::new(decoder), region: None, encoding };
+        return Text { stream: Stream::decoded(decoder, has_large_state), region: None, encoding };
     }
     // UTF-8 goes through no decoder, so that a file of it can still be mapped.
     let mark = encoding.mark().len();

@@ -309,6 +309,10 @@ impl<'a> Content<'a> {
         Content { stream: Stream::new(reader), region: None, table: None }
     }
 
+    pub(super) fn decoded(reader: impl Read + Send + 'a, has_large_state: bool) -> Content<'a> {
+        Content { stream: Stream::decoded(reader, has_large_state), region: None, table: None }
+    }
+
     pub(super) fn at_rest(region: Region) -> Content<'a> {
         Content { stream: Stream::new(region.reader()), region: Some(region), table: None }
     }

@@ -120,8 +120,8 @@ fn unwrap(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Contro
 fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
     Ok(match magic::recognise(magic::head(&mut raw.stream)) {
         FileType::Compressed(codec) => {
-            let mut content = Content::stream(codec.decoder(raw.stream)?);
-            content.stream.has_large_state = codec.has_large_state();
+            let has_large_state = raw.stream.has_large_state || codec.has_large_state();
+            let content = Content::decoded(codec.decoder(raw.stream)?, has_large_state);
             unwrap(content, from.within(codec.name())?, visit)
         }
         FileType::Zip => archive::walk(raw.into_region()?, from, visit)?,

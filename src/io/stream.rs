@@ -34,7 +34,7 @@ pub struct Stream<'a> {
     ahead: Buffer,
     /// How much of `ahead` has been handed out.
     used: usize,
-    /// It comes from a decoder that has megabytes of state.
+    /// It comes through a decoder that has megabytes of state, whatever other layers lie between.
     pub has_large_state: bool,
 }
 
@@ -70,6 +70,11 @@ impl<'a> Stream<'a> {
     pub fn new(reader: impl Read + Send + 'a) -> Stream<'a> {
         let blocks = Blocks { reader: Box::new(reader), left: FIRST_BLOCK, offset: 0, stalled: false, end: None };
         Stream { blocks, ahead: Buffer::default(), used: 0, has_large_state: false }
+    }
+
+    /// The output of a decoder, or a part of one.
+    pub(super) fn decoded(reader: impl Read + Send + 'a, has_large_state: bool) -> Stream<'a> {
+        Stream { has_large_state, ..Stream::new(reader) }
     }
 
     /// The next bytes, without using them up: at least `length`, unless the stream ends or stalls first.

@@ -47,14 +47,15 @@ pub fn is_header(block: &[u8]) -> bool {
 
 pub fn walk(mut stream: Stream<'_>, from: &Provenance, visit: &mut Visitor<'_>) -> Result<ControlFlow<()>, Error> {
     let damaged = |error| blame(error, "tar");
-    let mut listing = Listing::new(from);
+    let (mut listing, has_large_state) = (Listing::new(from), stream.has_large_state);
     while stream.peek_fully(BLOCK).iter().take(BLOCK).any(|&byte| byte != 0) {
         let Header { path, kind, size } = header(&mut stream).map_err(damaged)?;
         let mut data = MemberData((&mut stream).take(size));
         let (path, decoder) = (path.trim_start_matches("./"), &mut data);
         let flow = match kind {
             Kind::File => {
-                listing.add_file(path, visit, move || Ok(Some(Content::stream(Blamed { decoder, container: "tar" }))))
+                let member = Blamed { decoder, container: "tar" };
+                listing.add_file(path, visit, move || Ok(Some(Content::decoded(member, has_large_state))))
             }
             Kind::Special => listing.add_file(path, visit, || Ok(None)),
             Kind::Link(link) => listing.add_link(path, &link, visit),
