@@ -1,6 +1,6 @@
 //! Reads rows as grids, with no detour through text.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::narrow::{NO_CELL, Narrow};
 use super::{Array, Element, Scalar, Strided, Values};
@@ -10,9 +10,6 @@ use crate::kernel::{Kernel, prefetch_ahead};
 /// So many grids are converted at once. They stay in the first cache, and their stores have landed
 /// by the time that a kernel loads them.
 pub(crate) const BLOCK: usize = 32;
-
-/// [`Array::lacks_digits`] does not go through a row that has more numbers than this.
-const MOST_NUMBERS_SEARCHED: usize = 1 << 20;
 
 /// Where [`Array::plain`] puts the grids that it has to convert.
 pub(crate) struct GridBuffer {
@@ -106,15 +103,17 @@ impl<'a> Array<'a> {
         Some(numbers.contiguous_bytes(stored, rows.len() * CELLS)?.as_chunks().0)
     }
 
-    /// Whether `row` is numbers that have under half of a grid's digits, as token ids and embeddings do.
-    pub(crate) fn lacks_digits(&self, row: usize, spelling: Spelling) -> bool {
-        let Some((items, rows)) = self.innermost(row..row + 1, None) else { return false };
-        let Values::Strided(numbers) = &items.values else { return false };
-        let side = spelling.shape.side();
-        let count = rows.len().saturating_mul(numbers.elements_per_row);
-        // In a short list, each number may be the digits of a whole row or box, as 483921657 is.
-        if count <= 3 * side || count > MOST_NUMBERS_SEARCHED {
-            return false;
+    /// How many different digits `row` has, if it is numbers and their count is among `counts`.
+    pub(crate) fn distinct_digits(
+        &self,
+        row: usize,
+        spelling: Spelling,
+        counts: RangeInclusive<usize>,
+    ) -> Option<usize> {
+        let (items, rows) = self.innermost(row..row + 1, None)?;
+        let Values::Strided(numbers) = &items.values else { return None };
+        if !counts.contains(&rows.len().saturating_mul(numbers.elements_per_row)) {
+            return None;
         }
         let mut seen = 0_u32;
         let mut has_text = false;
@@ -122,9 +121,11 @@ impl<'a> Array<'a> {
             has_text |= matches!(scalar, Scalar::Text(_) | Scalar::Utf32 { .. });
             seen |= 1 << scalar.whole().map_or(STRAY, |number| spelling.number(number.into()));
         });
+        if has_text {
+            return None;
+        }
         let blank_or_stray = 1 | 1 << STRAY;
-        let digits = (seen & !blank_or_stray).count_ones() as usize;
-        !has_text && 2 * digits < side
+        Some((seen & !blank_or_stray).count_ones() as usize)
     }
 
     /// Puts one symbol for each cell into `cells`, if the row is a grid with an element for each.

@@ -6,8 +6,7 @@ use super::audits::{not_minimal, not_unique, out_of_range, over_budget};
 use super::causes::{Case, may_have_cause};
 use super::claims::ClaimJudge;
 use super::explain::codes;
-use super::plain::PlainRecord;
-use super::{Digits, HintKind, Key, Memberships};
+use super::{Digits, FilledVerdict, HintKind, Key, Memberships};
 use crate::canon;
 use crate::error::Error;
 use crate::finding::{Code, CodeSet, Problem, ProblemKind};
@@ -35,6 +34,8 @@ pub(crate) struct Examined {
     pub codes: Vec<CodeSet>,
     /// The problems that a second look at the record alone would not show.
     pub audited: Vec<(usize, Problem)>,
+    /// For each record, the verdict that spares its finding the general reader. Empty if all records are read anyway.
+    pub filled: Vec<Option<FilledVerdict>>,
     pub keys: Vec<(usize, Key)>,
     /// Those of the grids that have keys.
     pub digits: Digits,
@@ -135,14 +136,17 @@ impl Examiner<'_> {
         examined.keys.reserve(if self.compared.is_some() { batch.kept.len() } else { 0 });
         if needs_all {
             examined.facts = Facts::new(self.file, spelling);
+        } else {
+            examined.filled = vec![None; batch.kept.len()];
         }
         for (index, kept) in batch.kept.iter().enumerate() {
             if kept.has_passed && !is_read.puzzle && !is_read.solution {
                 continue;
             }
-            // A plain record suggests no hint.
-            if !needs_all && let Some(record) = PlainRecord::of(batch, kept) {
-                examined.codes[index] = record.codes();
+            // Such a record suggests no hint.
+            if !needs_all && let Some(verdict) = FilledVerdict::of(batch, kept) {
+                examined.codes[index] = verdict.codes();
+                examined.filled[index] = Some(verdict);
                 continue;
             }
             for role in Role::BOTH {

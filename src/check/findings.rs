@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::explain;
-use super::plain::PlainRecord;
+use super::{FilledVerdict, explain};
 use crate::finding::{Code, Finding, InputFormat, Listing, Problem};
 use crate::grid::tokens::trim;
 use crate::grid::{ByRole, Grid, Reading, Role};
@@ -25,6 +24,8 @@ pub(crate) struct Verdicts {
     pub invalid: Vec<usize>,
     /// As in [`Examined`](super::Examined), in the order of their records.
     pub audited: Vec<(usize, Problem)>,
+    /// As in [`Examined`](super::Examined).
+    pub filled: Vec<Option<FilledVerdict>>,
     /// How many findings are within the limit that the options set, if they set one.
     pub within_limit: Option<usize>,
     pub solves: bool,
@@ -87,11 +88,8 @@ impl Explainer<'_> {
         set_excerpt(&mut finding.id, batch.id(kept).map(trim), VALUE_LIMIT);
 
         finding.problems.clear();
-        match PlainRecord::of(batch, kept) {
-            Some(record) => {
-                let spelling = batch.handling.spellings[Role::Solution].unwrap_or_default();
-                record.explain(spelling, finding);
-            }
+        match verdicts.filled.get(index).copied().flatten() {
+            Some(verdict) => verdict.explain(batch, kept, finding),
             None => self.read_and_explain(kept),
         }
         let finding = &mut self.finding;

@@ -4,7 +4,10 @@ use super::columns::Name;
 use super::{Decision, Request};
 use crate::array::Array;
 use crate::error::{Error, ErrorCode};
-use crate::grid::BoxShape;
+use crate::grid::{BoxShape, Spelling};
+
+/// [`lacks_digits`] does not go through a row that has more numbers than this.
+const MOST_NUMBERS_SEARCHED: usize = 1 << 20;
 
 /// The refusal of a column whose `row` has a score or a flag for each digit of each cell: logits, or one-hot
 /// cells. `rows` is the length of the whole column, and `subject` is what the message calls it.
@@ -32,6 +35,14 @@ pub(crate) fn needs_grids_in(field: usize, name: &Name, decision: &Decision, req
     let has_role = decision.roles.0.iter().flatten().any(|column| column.fields.contains(&field));
     let chooses_columns = request.exported().is_some_and(|exported| !exported.wants_all);
     has_role || (name.is_of_predictions() && request.verifies_other_grids() && !chooses_columns)
+}
+
+/// Whether `row` is numbers that have under half of a grid's digits, as token ids and embeddings do.
+pub(crate) fn lacks_digits(array: &Array<'_>, row: usize, spelling: Spelling) -> bool {
+    let side = spelling.shape.side();
+    // In a shorter list, each number may be the digits of a whole row or box, as 483921657 is.
+    let counts = 3 * side + 1..=MOST_NUMBERS_SEARCHED;
+    array.distinct_digits(row, spelling, counts).is_some_and(|digits| 2 * digits < side)
 }
 
 /// Whether `row` has a grid's shape, and whole numbers that span its digits, whatever the offset.

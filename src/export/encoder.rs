@@ -50,17 +50,17 @@ pub(super) struct Tag {
 }
 
 /// A record that outlives its batch.
-pub(super) struct Held {
+pub(super) struct OwnedRecord {
     pub origin: Arc<Origin>,
     pub tag: Tag,
     values: Vec<u8>,
 }
 
-impl Held {
-    pub fn new(origin: &Arc<Origin>, tag: Tag, row: &[Datum<'_>]) -> Held {
+impl OwnedRecord {
+    pub fn new(origin: &Arc<Origin>, tag: Tag, row: &[Datum<'_>]) -> OwnedRecord {
         let mut values = Vec::with_capacity(size_of_row(row));
         row.iter().for_each(|datum| datum.pack(&mut values));
-        Held { origin: Arc::clone(origin), tag, values }
+        OwnedRecord { origin: Arc::clone(origin), tag, values }
     }
 
     pub fn row(&self) -> Row<'_> {
@@ -119,7 +119,7 @@ impl Plan {
     fn symmetry_of_copy(&self, symmetries: Symmetries, copy: u32, tag: &Tag) -> Option<Shuffle> {
         let shape = self.table.style.shape;
         let (Some(shares), Some(grid)) = (&self.export.split, &tag.deciding_grid) else {
-            return Some(symmetries.nth(copy, shape));
+            return Some(symmetries.first_draw(copy, shape));
         };
         let mut image = vec![0; grid.len()];
         symmetries.draws(copy, shape).take(MOST_DRAWS).find(|symmetry| {

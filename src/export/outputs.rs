@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::encoder::Held;
+use super::encoder::OwnedRecord;
 use super::sides::ignores_symmetry;
 use super::{Plan, Rendered};
 use crate::error::{Error, ErrorCode};
@@ -17,14 +17,14 @@ use crate::write::{Chunk, Destination, TableWriter};
 /// An empty side is no accident if it should have had this many records.
 const SURELY_FILLED: u64 = 20;
 
-/// The copies of a held record are written in chunks of about this many bytes.
+/// The copies of a unencoded record are written in chunks of about this many bytes.
 const CHUNK_SIZE: usize = 256 << 10;
 
 pub(crate) struct Outputs<'a, 'o> {
     plan: &'a Plan,
     sides: Vec<Side<'a, 'o>>,
     /// By their numbers.
-    sample: BTreeMap<u64, Held>,
+    sample: BTreeMap<u64, OwnedRecord>,
     cancel: Option<&'a AtomicBool>,
 }
 
@@ -51,19 +51,19 @@ impl<'a, 'o> Outputs<'a, 'o> {
         Outputs { plan, sides: outs.into_iter().map(side).collect(), sample: BTreeMap::new(), cancel }
     }
 
-    pub fn write(&mut self, Rendered { chunks, held, dropped, .. }: Rendered) -> Result<(), Error> {
+    pub fn write(&mut self, Rendered { chunks, unencoded, dropped, .. }: Rendered) -> Result<(), Error> {
         self.sides.iter_mut().zip(&chunks).try_for_each(|(side, chunk)| side.write(chunk))?;
         if self.plan.export.sample.is_none() {
-            return held.iter().try_for_each(|record| self.write_held(record));
+            return unencoded.iter().try_for_each(|record| self.write_owned(record));
         }
-        self.sample.extend(held.into_iter().map(|record| (record.tag.number, record)));
+        self.sample.extend(unencoded.into_iter().map(|record| (record.tag.number, record)));
         for number in dropped {
             self.sample.remove(&number);
         }
         Ok(())
     }
 
-    fn write_held(&mut self, record: &Held) -> Result<(), Error> {
+    fn write_owned(&mut self, record: &OwnedRecord) -> Result<(), Error> {
         let (side, mut chunk) = (&mut self.sides[record.tag.side], Chunk::default());
         // The copies of one batch may take minutes to write.
         let mut write = |chunk: &Chunk| match self.cancel {
@@ -79,7 +79,7 @@ impl<'a, 'o> Outputs<'a, 'o> {
 
     /// Writes the sample, if there is one.
     pub fn write_sample(&mut self) -> Result<(), Error> {
-        std::mem::take(&mut self.sample).values().try_for_each(|record| self.write_held(record))
+        std::mem::take(&mut self.sample).values().try_for_each(|record| self.write_owned(record))
     }
 
     /// Says that a formula was guarded, if one was. `file` is the first input.

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::columns::Filled;
-use super::encoder::{Held, Origin, Row, Tag, size_of_row};
+use super::encoder::{Origin, OwnedRecord, Row, Tag, size_of_row};
 use super::plan::stale;
 use super::source::Source;
 use super::{Plan, Selection};
@@ -45,7 +45,7 @@ pub(crate) struct Rendered {
     /// One for each side.
     pub(super) chunks: Vec<Chunk>,
     /// The records after those. In a sample, that is all of them.
-    pub(super) held: Vec<Held>,
+    pub(super) unencoded: Vec<OwnedRecord>,
     /// The numbers of the records that have lost their place in the sample.
     pub(super) dropped: Vec<u64>,
     /// About how many bytes of output it all comes to.
@@ -128,7 +128,7 @@ impl<'a> Renderer<'a> {
             let size = size_of_row(&row).saturating_mul(1 + export.augment as usize);
             rendered.size = rendered.size.saturating_add(size);
             if export.sample.is_some() || rendered.size > MOST_ENCODED {
-                rendered.held.push(Held::new(&self.origin, tag, &row));
+                rendered.unencoded.push(OwnedRecord::new(&self.origin, tag, &row));
                 continue;
             }
             let chunk = &mut rendered.chunks[tag.side];

@@ -16,7 +16,7 @@ pub(crate) use problem::{Malformation, ProblemKind};
 pub use problem::{Origin, Problem};
 pub use stats::{GroupStats, Stats};
 pub use summary::{Check, InputFormat, InputSummary, Summary, Verdict};
-pub(crate) use summary::{Comparison, Reference};
+pub(crate) use summary::{CopySearch, Reference};
 
 use crate::grid::{ByRole, Grid};
 

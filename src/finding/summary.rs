@@ -46,7 +46,7 @@ pub struct Summary {
     /// The members of archives and folders that are no data, such as a README.
     pub skipped_members: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) comparison: Option<Comparison>,
+    pub(crate) comparison: Option<CopySearch>,
     /// What the inputs hold, if [`Options::stats`](crate::Options::stats) asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
@@ -54,7 +54,7 @@ pub struct Summary {
 
 /// What a search for duplicates or overlap compared.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Comparison {
+pub(crate) struct CopySearch {
     #[serde(rename = "match")]
     pub matching: Matching,
     pub match_on: Role,

@@ -26,12 +26,15 @@ impl Symmetries {
     /// The symmetries to try for one copy, in turn. The first copy is number 0. Asking for more copies changes none
     /// of the earlier ones.
     pub fn draws(self, copy: u32, shape: BoxShape) -> impl Iterator<Item = Shuffle> {
-        let mut random = Random::new(self.0, copy.into());
+        let mut random = self.random(copy);
         std::iter::repeat_with(move || Shuffle::new(shape, &mut random))
     }
 
-    /// The first of those.
-    pub fn nth(self, copy: u32, shape: BoxShape) -> Shuffle {
-        Shuffle::new(shape, &mut Random::new(self.0, copy.into()))
+    pub fn first_draw(self, copy: u32, shape: BoxShape) -> Shuffle {
+        Shuffle::new(shape, &mut self.random(copy))
+    }
+
+    fn random(self, copy: u32) -> Random {
+        Random::new(self.0, copy.into())
     }
 }

@@ -24,6 +24,13 @@ pub(crate) fn is_plain(text: &Plain) -> bool {
     !has_any(text, |lanes| !(between(lanes, b'0', b'9') | any_of(lanes, *b"._-")))
 }
 
+/// The value of a byte that [`is_cell`]: its digit, or 0 for a blank.
+#[inline(always)]
+pub(crate) const fn cell_value(byte: u8) -> u8 {
+    // The blanks `.` and `-` come before the digits, and so does `_` without its highest bit.
+    (byte & 0x3F).saturating_sub(b'0')
+}
+
 /// Gathers the lowest bit of each of eight bytes.
 #[inline(always)]
 pub(crate) fn low_bits(bytes: u64) -> u8 {
@@ -44,8 +51,7 @@ impl ClassicGrid {
         let well_formed = is_plain(plain);
         let mut grid = ClassicGrid::EMPTY;
         for (digit, &byte) in grid.0.iter_mut().zip(plain) {
-            let value = byte.wrapping_sub(b'0');
-            *digit = if value < 10 { value } else { 0 };
+            *digit = cell_value(byte);
         }
         well_formed.then_some(grid)
     }

@@ -16,7 +16,7 @@ mod value;
 pub(crate) use any_size::{CellValues, Grid, STRAY};
 pub use cell::Cell;
 pub(crate) use cell::{Cells, Unit};
-pub(crate) use classic::{BLANKS, CELLS, ClassicGrid, Plain, is_cell, is_plain, low_bits};
+pub(crate) use classic::{BLANKS, CELLS, ClassicGrid, Plain, cell_value, is_cell, is_plain, low_bits};
 pub use matching::Matching;
 pub(crate) use role::ByRole;
 pub use role::Role;

@@ -57,7 +57,7 @@ impl ArrayChecker<'_> {
             for (row, cells) in (reader.piece.first as u64..).zip(all_grids(reader, shape)?.chunks(size)) {
                 let symmetries = Symmetries::new(seed, row);
                 for (copy, image) in (0..copies).zip(&mut places) {
-                    symmetries.nth(copy, shape).apply(shape, cells, image);
+                    symmetries.first_draw(copy, shape).apply(shape, cells, image);
                 }
             }
             stored.convert(&mut images).map(|()| images)

@@ -196,7 +196,7 @@ impl Kernel {
         self.run(Record { puzzle, solution })
     }
 
-    /// [`Core::repeats`], as the bits of the rows, those of the columns and those of the boxes.
+    /// [`Core::repeats`], [`by_kind_of_unit`].
     #[inline]
     pub(crate) fn repeats(self, grid: &Plain) -> Option<[u32; 3]> {
         struct Repeats<'a>(&'a Plain);
@@ -207,8 +207,7 @@ impl Kernel {
                 core.repeats(self.0)
             }
         }
-        let units = self.run(Repeats(grid))?;
-        Some([0, 9, 18].map(|first| units >> first & 0x1FF))
+        self.run(Repeats(grid)).map(by_kind_of_unit)
     }
 
     #[inline]
@@ -223,6 +222,12 @@ impl Kernel {
             Backend::Neon(core) => task.run(core),
         }
     }
+}
+
+/// Divides a bit for each of the 27 units into the bits of the rows, those of the columns and those of the boxes.
+#[inline(always)]
+pub(crate) fn by_kind_of_unit(units: u32) -> [u32; 3] {
+    [0, 9, 18].map(|first| units >> first & 0x1FF)
 }
 
 /// Checks up to 32 records, and gives a bit for each one that passes.

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::grid::{CELLS, Plain};
+use crate::grid::{CELLS, Plain, cell_value};
 use crate::kernel::{Comparison, Core};
 
 #[derive(Clone, Copy)]
@@ -45,11 +45,9 @@ pub(crate) fn hash_of_cells(rest: &[u8], last: u8) -> u64 {
 #[inline(always)]
 fn hash_of_plain(grid: &Plain) -> u64 {
     let [rest @ .., last] = *grid;
-    // The blanks `.` and `-` come before the digits, and so does `_` without its highest bit.
-    let value = |cell: u8| (cell & 0x3F).saturating_sub(b'0');
     let mut values = rest;
     for cell in &mut values {
-        *cell = value(*cell);
+        *cell = cell_value(*cell);
     }
-    hash_of_cells(&values, value(last))
+    hash_of_cells(&values, cell_value(last))
 }

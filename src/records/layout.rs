@@ -156,6 +156,10 @@ impl Layout {
         self.columns[slot].is_some()
     }
 
+    pub fn is_paired_by_position(&self) -> bool {
+        self.join_column.is_none() && self.partners.0.iter().any(Option::is_some)
+    }
+
     pub fn handling(&self, options: &Options, keep: Keep, splits: bool) -> Handling {
         let spellings = BySlot::from_fn(|slot| self.columns[slot].as_ref().map(|column| column.spelling));
         Handling {
@@ -214,7 +218,7 @@ impl Layout {
         let mut parts = vec![form.join(", "), self.describe_roles(request)];
         if let Some(column) = &self.join_column {
             parts.push(format!("paired by {}", quoted(&column.name)));
-        } else if self.partners.0.iter().any(Option::is_some) {
+        } else if self.is_paired_by_position() {
             parts.push("paired by position".to_owned());
         }
         if !skipped.is_empty() {

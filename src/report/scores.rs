@@ -142,7 +142,6 @@ impl ScoreSummary {
     fn caveats(&self) -> impl Iterator<Item = String> {
         let Score { records, parsed, truncated, solved, exact, bad_references, distinct_puzzles, .. } = self.score;
         let without_blanks = self.score.blanks.map_or(0, |_| self.score.without_blanks);
-        let cut_input = self.inputs.iter().find(|input| input.has_broken_end);
         let caveats = [
             Some(format!("Unparsed answers: {}. Truncated: {}.", thousands(records - parsed), thousands(truncated))),
             distinct_puzzles.has_repeats(records).then(|| {
@@ -159,9 +158,6 @@ impl ScoreSummary {
             }),
             (without_blanks > 0).then(|| {
                 format!("Blank accuracy leaves out {} with no blanks to read.", counted(without_blanks, "such record"))
-            }),
-            cut_input.map(|input| {
-                format!("The last record of {} is broken JSON, so the file may have been cut short.", input.file)
             }),
             (!self.complete).then(|| {
                 format!(

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::comparable::{self, Side};
 use super::export::Exporter;
-use super::out_of_step::OutOfStep;
 use super::pairing::Inputs;
 use super::pump::Steps;
 use super::queue::Queue;
@@ -13,11 +12,11 @@ use super::reference;
 use super::session::Session;
 use super::splits::Splits;
 use super::totals::{CheckTotals, Committed};
-use crate::check::{Digits, Examined, Examiner, HintKind, Verdicts};
+use crate::check::{Digits, Examined, Examiner, HintKind, OutOfStep, Unfit, Verdicts};
 use crate::detect::{Request, RoleColumn};
 use crate::error::{Error, ErrorCode};
 use crate::export::{Rendered, Renderer};
-use crate::finding::{Check, Comparison, Hint, HintCode, InputSummary, Reference, Summary};
+use crate::finding::{Check, Code, CopySearch, Hint, HintCode, InputSummary, Reference, Summary};
 use crate::grid::Role;
 use crate::io::Provenance;
 use crate::records::{Dataset, Keep, Layout};
@@ -132,15 +131,18 @@ impl Checker<'_, '_> {
         let keep = if examiner.needs_all() { Keep::All } else { Keep::Failures };
         let handling = layout.handling(options, keep, splits.are_wanted());
         let mut digits = Digits::default();
-        let by_position = if layout.join_column.is_none() { layout.partners[Role::Puzzle].as_ref() } else { None };
-        let mut out_of_step = by_position.map(|_| OutOfStep::default());
+        let mut out_of_step = OutOfStep::watching(layout);
         let steps = Steps {
             examine: &|batch| examiner.examine(batch),
             commit: &mut |session, batch, mut examined: Examined| {
                 digits.merge(examined.digits);
                 let committed = totals.commit(batch, &mut examined, examiner.compared);
                 if let Some(out_of_step) = &mut out_of_step {
-                    out_of_step.note(batch, &examined.codes, &committed.invalid);
+                    let unfit = |&record: &usize| Unfit {
+                        record,
+                        changes_clues: examined.codes[record].contains(Code::ClueMismatch),
+                    };
+                    out_of_step.note(batch, committed.invalid.iter().map(unfit));
                 }
                 for (index, hint) in examined.hints {
                     session.hints.give(hint, file, batch.place(index).line);
@@ -152,16 +154,23 @@ impl Checker<'_, '_> {
                 let selection = selector.as_mut().map(|selector| selector.select(passing, &examined.groups));
                 (committed, selection.map(|selection| (selection, examined.facts)))
             },
-            render: &|batch, (Committed { invalid, mut audited, listed }, selected)| {
+            render: &|batch, (Committed { invalid, mut audited, filled, listed }, selected)| {
                 let exported =
                     renderer.as_ref().zip(selected).map(|(it, (records, facts))| it.render(&batch, &facts, records));
                 audited.sort_by_key(|&(index, _)| index);
-                // The batch has a name of its own, so that threads do not share a reference count.
-                let (file, format, within_limit) =
-                    (Arc::from(file), layout.dialect.format(), options.max_findings.map(|_| listed));
-                let (solves, look_like_puzzles) = (options.solves(), layout.look_like_puzzles);
-                let verdicts =
-                    Verdicts { batch, file, input, format, invalid, audited, within_limit, solves, look_like_puzzles };
+                let verdicts = Verdicts {
+                    batch,
+                    // The batch has a name of its own, so that threads do not share a reference count.
+                    file: Arc::from(file),
+                    input,
+                    format: layout.dialect.format(),
+                    invalid,
+                    audited,
+                    filled,
+                    within_limit: options.max_findings.is_some().then_some(listed),
+                    solves: options.solves(),
+                    look_like_puzzles: layout.look_like_puzzles,
+                };
                 let (findings, size) = Findings::prepare(verdicts, listed, needs);
                 let size = exported.iter().flatten().fold(size, |size, rendered| size.saturating_add(rendered.load()));
                 ((findings, exported), size)
@@ -177,14 +186,8 @@ impl Checker<'_, '_> {
         if let Some(renderer) = renderer {
             renderer.excuse(&mut outcome.other_grids);
         }
-        if let Some(puzzles) = by_position
-            && let Some(first) = out_of_step.and_then(|it| it.place(outcome.counts.records))
-        {
-            session.hints.give(
-                HintKind::OutOfStep { puzzles: puzzles.clone(), record: first.record },
-                file,
-                first.line,
-            );
+        if let Some((hint, line)) = out_of_step.and_then(|it| it.into_hint(outcome.counts.records)) {
+            session.hints.give(hint, file, line);
         }
         if let Some(role) = examiner.compared {
             let [ours, _] = &mut self.sides;
@@ -248,8 +251,8 @@ impl Checker<'_, '_> {
         let Checker { request, totals, sink, splits, exporter, match_on, against, sink_failed, output_failure, .. } =
             self;
         // An export would pass a doubt on, however many other records are invalid.
-        let is_doubt_harmless = totals.summary.invalid > 0 && exporter.is_none();
-        let (mut hints, unchecked) = session.hints.finish(request.options, is_doubt_harmless);
+        let fails_anyway = totals.summary.invalid > 0 && exporter.is_none();
+        let (mut hints, unchecked) = session.hints.finish(request.options, fails_anyway);
         let first_input = totals.summary.inputs.first().map_or("", |input| &input.file);
         if splits.are_wanted() && request.is_paired() && !first_input.is_empty() {
             hints.push(split_unpaired(first_input));
@@ -270,7 +273,7 @@ impl Checker<'_, '_> {
         let compares = totals.seen.is_some() || totals.references.is_some();
         let mut summary = totals.into_summary();
         if compares && let Some(match_on) = match_on {
-            summary.comparison = Some(Comparison { matching: request.options.matching, match_on, against });
+            summary.comparison = Some(CopySearch { matching: request.options.matching, match_on, against });
         }
         summary.complete = session.errors.is_empty() && !session.has_stopped;
         (summary.hints, summary.errors) = (hints, session.errors.clone());

@@ -185,14 +185,15 @@ fn ways_out(grid: &OtherGrid, misfit: Misfit, layout: &Layout, request: Request<
         return format!("put a # in front of it to make it a comment, or leave it alone with {leave_alone}");
     };
     let role = if misfit == Misfit::OtherPuzzle && request.wants(Role::Puzzle) { Role::Puzzle } else { Role::Solution };
-    let check = request.options.word_with(Setting::Column(role), column);
     // An earlier reply in a chat stands in the very column that is checked already.
-    if check == leave_alone
+    let has_role_already = layout.columns[role].as_ref().is_some_and(|checked| checked.report_name() == *column);
+    if has_role_already
         || !layout.column_names.contains(column)
         || matches!(misfit, Misfit::Unreadable | Misfit::OverlongLine | Misfit::OneOfList)
     {
         return format!("mend it, or leave it alone with {leave_alone}");
     }
+    let check = request.options.word_with(Setting::Column(role), column);
     format!("check that column with {check}, or leave it alone with {leave_alone}")
 }
 

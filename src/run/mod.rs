@@ -7,7 +7,6 @@ mod export;
 mod hints;
 mod misreadings;
 mod offsets;
-mod out_of_step;
 mod outcome;
 mod pairing;
 #[cfg(feature = "cli")]

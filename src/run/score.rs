@@ -10,14 +10,15 @@ use super::pump::Steps;
 use super::queue::Queue;
 use super::session::{Listener, Session};
 use super::{Event, offsets};
+use crate::check::OutOfStep;
 use crate::detect::{Purpose, Refusal, Request, RoleColumn};
 use crate::error::Error;
-use crate::finding::{Malformation, REPORT_VERSION};
+use crate::finding::REPORT_VERSION;
 use crate::grid::{ByRole, Role, Slot};
 use crate::io::{Input, Provenance, Selection};
 use crate::options::{Column, Options};
 use crate::parallel::Threads;
-use crate::records::{Batch, Dataset, Keep, Layout};
+use crate::records::{Dataset, Keep, Layout};
 use crate::report::RowFormat;
 use crate::score::{BadList, Grouper, Marked, Marker, Rules, ScoreSummary, ScoreTotals, ScoredInput, spread_samples};
 use crate::setting::Setting;
@@ -184,7 +185,7 @@ struct Run<'a, 'o> {
 }
 
 impl<'a> Run<'a, '_> {
-    fn marker<'f>(&self, file: &'f str, layout: &Layout) -> Marker<'f>
+    fn marker<'f>(&self, file: &'f str, layout: &Layout, watches_step: bool) -> Marker<'f>
     where
         'a: 'f,
     {
@@ -196,11 +197,13 @@ impl<'a> Run<'a, '_> {
             grouper: Grouper::new(options, file),
             has_samples: self.has_samples,
             has_rows: self.rows.is_some(),
+            watches_step,
         }
     }
 
     fn score(&mut self, session: &mut Session<'_>, from: &Provenance, dataset: &Dataset<'_>) -> Result<(), Error> {
-        let marker = self.marker(&from.name, &dataset.layout);
+        let mut out_of_step = OutOfStep::watching(&dataset.layout);
+        let marker = self.marker(&from.name, &dataset.layout, out_of_step.is_some());
         let Run { request, totals, rows, misreadings, .. } = self;
         let (layout, file, format) = (&dataset.layout, from.name.as_str(), rows.as_ref().map(|(format, _)| *format));
         session.announce(from, layout, *request);
@@ -215,7 +218,6 @@ impl<'a> Run<'a, '_> {
             let setting = request.options.word(Setting::Prediction);
             bad.into_error(&quoted(&column), |key| format!("choose it as in {setting} {column}.{key}"))
         };
-        let mut has_broken_end = false;
         let steps = Steps {
             examine: &|batch| {
                 spread_samples(batch, sample_key, refuse);
@@ -227,8 +229,8 @@ impl<'a> Run<'a, '_> {
                     batch.fail_at(index, Refusal::DisprovedLabel(quoted(labels.report_name())).into_error(*request));
                 }
                 session.has_stopped |= !totals.commit(batch, &mut marked);
-                if batch.counts.records > 0 {
-                    has_broken_end = ends_with_broken_json(batch);
+                if let Some(out_of_step) = &mut out_of_step {
+                    out_of_step.note(batch, marked.unfit_end.iter().copied());
                 }
                 misreadings.note(file, batch, &marked, totals.score(), *request);
                 (session.progress.records, session.progress.invalid) = (totals.score().records, totals.wrong);
@@ -246,10 +248,13 @@ impl<'a> Run<'a, '_> {
         let mut handling = layout.handling(request.options, Keep::AllUnchecked, false);
         handling.compares = marker.needs_only_totals(&handling.spellings);
         let outcome = session.pump(dataset, handling, true, steps);
+        if let Some((hint, line)) = out_of_step.and_then(|it| it.into_hint(outcome.counts.records)) {
+            session.hints.give(hint, file, line);
+        }
 
         let name = |slot: Slot| layout.columns[slot].as_ref().map(RoleColumn::report_name);
         let mut roles = layout.describe_roles(*request);
-        if layout.join_column.is_none() && layout.partners.0.iter().any(Option::is_some) {
+        if layout.is_paired_by_position() {
             roles += "; paired by position";
         }
         self.inputs.push(ScoredInput {
@@ -263,7 +268,6 @@ impl<'a> Run<'a, '_> {
             records: self.totals.score().records - records_before,
             skipped_lines: outcome.counts.skipped,
             roles,
-            has_broken_end,
         });
         self.output_failure = outcome.output_failure;
         outcome.failure.map_or(Ok(()), Err)
@@ -296,10 +300,4 @@ impl<'a> Run<'a, '_> {
             by: request.options.by.as_ref().map(Column::to_string),
         }
     }
-}
-
-fn ends_with_broken_json(batch: &Batch) -> bool {
-    let Some(kept) = batch.kept.last() else { return false };
-    kept.before.records + 1 == batch.counts.records
-        && matches!(kept.malformation.as_deref(), Some(Malformation::Syntax(_)))
 }

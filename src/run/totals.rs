@@ -1,7 +1,7 @@
 //! The commit of a check: the one place that sees verdicts in input order. It decides the checks
 //! that span records, and keeps the totals.
 
-use crate::check::{Copies, Entry, Examined, Groups, Register};
+use crate::check::{Copies, Entry, Examined, FilledVerdict, Groups, Register};
 use crate::finding::{Code, GroupStats, Problem, ProblemKind, Stats, Summary};
 use crate::grid::{Cells, Role};
 use crate::options::{Column, Options};
@@ -25,6 +25,7 @@ pub struct Committed {
     /// Their indexes among the kept ones.
     pub invalid: Vec<usize>,
     pub audited: Vec<(usize, Problem)>,
+    pub filled: Vec<Option<FilledVerdict>>,
     /// How many of them are within the limit.
     pub listed: usize,
 }
@@ -61,7 +62,8 @@ impl<'a> CheckTotals<'a> {
         self.summary.records += batch.counts.records;
         self.summary.invalid += invalid.len() as u64;
         self.summary.listed += listed;
-        Committed { invalid, audited: std::mem::take(&mut examined.audited), listed: listed as usize }
+        let (audited, filled) = (std::mem::take(&mut examined.audited), std::mem::take(&mut examined.filled));
+        Committed { invalid, audited, filled, listed: listed as usize }
     }
 
     fn add_to_groups(&mut self, batch: &mut Batch, examined: &mut Examined) {

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 use super::grouper::References;
 use super::record::{Graded, Rules, Scratch};
 use super::{Grouper, Mark};
-use crate::check::{Case, HintKind, Memberships};
+use crate::check::{Case, HintKind, Memberships, Unfit};
 use crate::detect::failure::stands_for_a_grid;
 use crate::grid::{ByRole, BySlot, Grid, Reading, Role, Slot, Spelling, Value};
 use crate::kernel::{Core, Task};
@@ -20,6 +20,8 @@ pub(crate) struct Marker<'a> {
     pub grouper: Option<Grouper<'a>>,
     pub has_samples: bool,
     pub has_rows: bool,
+    /// The puzzles come from another file by position, so the two may fall out of step.
+    pub watches_step: bool,
 }
 
 /// What became of a batch. Each list has an entry for every kept record, or is not wanted and empty.
@@ -39,6 +41,8 @@ pub(crate) struct Marked {
     pub misread: Vec<(usize, HintKind)>,
     /// The first record whose guessed label does not solve its puzzle.
     pub false_label: Option<usize>,
+    /// The records after the last one whose prediction was plainly meant for its puzzle.
+    pub unfit_end: Vec<Unfit>,
 }
 
 impl Marker<'_> {
@@ -46,7 +50,7 @@ impl Marker<'_> {
     /// need not keep it.
     pub fn needs_only_totals(self, spellings: &BySlot<Option<Spelling>>) -> bool {
         let are_plain = spellings.0.iter().flatten().all(|it| it.is_classic() && it.blank.is_none());
-        are_plain && self.needs_only_marks() && self.grouper.is_none() && !self.has_samples
+        are_plain && self.needs_only_marks() && self.grouper.is_none() && !self.has_samples && !self.watches_step
     }
 
     fn needs_only_marks(self) -> bool {
@@ -63,7 +67,7 @@ impl Marker<'_> {
         let needs_only_marks = self.needs_only_marks();
         loop {
             if needs_only_marks {
-                self.rules.kernel.run(PlainRecords { batch, marked: &mut marked });
+                self.rules.kernel.run(PlainMarks { batch, marked: &mut marked });
             }
             let Some(kept) = batch.kept.get(marked.marks.len()) else { break };
             let values = BySlot::from_fn(|slot| batch.value(kept, slot));
@@ -87,7 +91,26 @@ impl Marker<'_> {
                 batch.kept.iter().zip(&marked.puzzles).map(|(kept, &puzzle)| sample_of(batch.id(kept), puzzle));
             marked.samples.extend(samples);
         }
+        if self.watches_step {
+            marked.unfit_end = self.unfit_end(batch, &mut scratch);
+        }
         marked
+    }
+
+    /// Goes back from the batch's end, so that files in step cost one more look for each batch.
+    fn unfit_end(self, batch: &Batch, scratch: &mut Scratch) -> Vec<Unfit> {
+        let mut unfit = Vec::new();
+        for (record, kept) in batch.kept.iter().enumerate().rev() {
+            let values = BySlot::from_fn(|slot| batch.value(kept, slot));
+            let graded = self.rules.grade(&values, &batch.handling.spellings, kept.is_truncated, scratch);
+            match changes_most_clues(&graded) {
+                Some(false) => break,
+                Some(true) => unfit.push(Unfit { record, changes_clues: true }),
+                None => unfit.push(Unfit { record, changes_clues: false }),
+            }
+        }
+        unfit.reverse();
+        unfit
     }
 
     fn add(self, graded: Graded<'_>, kept: &KeptRecord, marked: &mut Marked) {
@@ -132,17 +155,17 @@ impl Marker<'_> {
 }
 
 /// Marks the next records of a batch, for as long as they are plain 9x9 grids that need nothing but their marks.
-struct PlainRecords<'a> {
+struct PlainMarks<'a> {
     batch: &'a Batch,
     marked: &'a mut Marked,
 }
 
-impl Task for PlainRecords<'_> {
+impl Task for PlainMarks<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<C: Core>(self, core: C) {
-        let PlainRecords { batch, marked } = self;
+        let PlainMarks { batch, marked } = self;
         for kept in &batch.kept[marked.marks.len()..] {
             if kept.is_truncated || kept.malformation.is_some() {
                 return;
@@ -163,6 +186,7 @@ impl Marked {
         self.marks.truncate(records);
         self.reference_hints.retain(|(record, _)| *record < records);
         self.misread.retain(|(record, _)| *record < records);
+        self.unfit_end.retain(|unfit| unfit.record < records);
         self.false_label.take_if(|record| *record >= records);
     }
 }
@@ -170,6 +194,16 @@ impl Marked {
 fn read(graded: &Graded<'_>, slot: Slot) -> Option<Reading> {
     let spelling = graded.spellings[slot]?;
     Some(graded.grids[slot].map_or(Reading::Missing, |grid| grid.read(spelling)))
+}
+
+/// A weak model changes a few clues. The answer to another puzzle changes about eight in nine.
+/// `None` if the puzzle or the prediction cannot be read.
+fn changes_most_clues(graded: &Graded<'_>) -> Option<bool> {
+    let (puzzle, prediction) = (read(graded, Slot::Puzzle)?, read(graded, Slot::Prediction)?);
+    let (puzzle, prediction) = (puzzle.grid()?, prediction.grid()?);
+    let is_changed = |&(&clue, &digit): &(&u8, &u8)| clue != 0 && digit != 0 && clue != digit;
+    let changed = puzzle.cells.iter().zip(&prediction.cells).filter(is_changed).count();
+    Some(2 * changed > puzzle.clues())
 }
 
 /// Whether a wrong prediction could be class indexes, or be meant for other boxes. Most are just wrong.

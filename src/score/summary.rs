@@ -184,9 +184,6 @@ pub(crate) struct ScoredInput {
     /// Which column had which role, in words.
     #[serde(skip)]
     pub roles: String,
-    /// Its last record is not sound JSON, as in a log that was cut short.
-    #[serde(skip)]
-    pub has_broken_end: bool,
 }
 
 #[cfg(test)]

@@ -400,14 +400,13 @@ fn the_hint_for_a_column_that_is_no_label_names_the_setting_that_makes_it_one() 
 #[test]
 fn the_notes_say_what_the_figures_would_hide() {
     let sound = "{\"puzzle\": \"$P\", \"solution\": \"$S\", \"response\": \"$S\"}\n".repeat(5);
-    let notes = |text: &str| {
+    let leaves_one_out = |text: &str| {
         let report = one_score(fill(text).as_bytes()).to_string();
-        [report.contains("may have been cut short"), report.contains("Blank accuracy leaves out 1 such record")]
+        report.contains("Blank accuracy leaves out 1 such record")
     };
-    assert_eq!(notes(&sound), [false, false]);
-    assert_eq!(notes(&format!("{sound}{{\"puzzle\": \"12")), [true, true]);
-    assert_eq!(notes(&format!("{sound}{{\"puzzle\": \"12\n{sound}")), [false, true]);
-    assert_eq!(notes(&format!("{sound}{{\"error\": \"rate limit\"}}\n")), [false, true]);
+    assert!(!leaves_one_out(&sound));
+    assert!(leaves_one_out(&format!("{sound}{{\"puzzle\": \"12\n{sound}")));
+    assert!(leaves_one_out(&format!("{sound}{{\"error\": \"rate limit\"}}\n")));
 
     let puzzles = fill("$P\n");
     let paired = scored(scorer().puzzles_from(Input::reader("puzzles", puzzles.as_bytes())), "$S\n").to_string();
@@ -415,4 +414,36 @@ fn the_notes_say_what_the_figures_would_hide() {
     let samples = r#"{"puzzle": "$P", "completions": [{"raw": "It is $S", "parse": "$W"}]}"#;
     let chosen = scored(scorer().prediction("completions.raw"), &[samples; 2].join("\n")).to_string();
     assert!(chosen.contains("\"completions\" under the key \"raw\""), "{chosen}");
+}
+
+#[test]
+fn a_log_that_ends_inside_a_record_has_no_final_figures() {
+    let record = fill("{\"puzzle\": \"$P\", \"response\": \"It is\\n$S\", \"tokens\": [12]}");
+    let sound = format!("{record}\n").repeat(5);
+    for end in [1, 5, 30, 95, 115, record.len() - 3, record.len() - 1] {
+        let summary = one_score(format!("{sound}{}", &record[..end]).as_bytes());
+        let errors: Vec<_> = summary.errors.iter().map(|error| (error.code, error.line)).collect();
+        assert_eq!((errors, summary.score.records), (vec![(ErrorCode::Corrupt, Some(6))], 5), "{end}");
+    }
+    // The message advises deleting the line. A whole record needs no line end.
+    assert!(one_score(sound.as_bytes()).complete);
+    assert!(one_score(sound.trim_end().as_bytes()).complete);
+}
+
+#[test]
+fn a_hint_says_where_the_answers_fall_out_of_step() {
+    let sound = pairs(9, 1);
+    let puzzles: String = sound.iter().map(|pair| pair.puzzle.clone() + "\n").collect();
+    let hints = |answer: &dyn Fn(usize) -> String| {
+        let answers: String = (0..sound.len()).map(|nth| answer(nth) + "\n").collect();
+        let summary = scored(scorer().puzzles_from(Input::reader("puzzles", puzzles.as_bytes())), &answers);
+        summary.hints.iter().map(|hint| (hint.code, hint.line)).collect::<Vec<_>>()
+    };
+    let retried = [0, 1, 2, 4, 5, 6, 7, 8, 3];
+    assert_eq!(hints(&|nth| sound[retried[nth]].solution.clone()), [(HintCode::OutOfStep, Some(4))]);
+    let with_a_failure = |nth: usize| if nth == 6 { "failed".to_owned() } else { sound[retried[nth]].solution.clone() };
+    assert_eq!(hints(&with_a_failure), [(HintCode::OutOfStep, Some(4))]);
+    // A model that keeps the clues and gets all else wrong is in step.
+    assert_eq!(hints(&|nth| sound[nth].puzzle.replace('0', "9")), []);
+    assert_eq!(hints(&|nth| sound[[0, 2, 1, 3, 4, 5, 6, 7, 0][nth]].solution.clone()), []);
 }

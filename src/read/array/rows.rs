@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Field, Slice, ValueKind};
 use crate::array::{Array, BLOCK, GridBuffer};
 use crate::datum::{Datum, Uncopyable};
+use crate::detect::arrays::lacks_digits;
 use crate::detect::failure::SHORT;
 use crate::error::RECORD_LIMIT;
 use crate::grid::{BoxShape, ByRole, Role, Spelling, Value};
@@ -97,7 +98,7 @@ impl<'p> Rows<'p> {
             }
             for index in block {
                 let row = Row { uses, slice, index, kernel, too_long: RefCell::default() };
-                if passed >> (index - start) & 1 == 1 && row.is_harmless() {
+                if passed >> (index - start) & 1 == 1 && row.needs_no_search() {
                     batch.count(1, 0, span(index..index + 1));
                     continue;
                 }
@@ -150,9 +151,9 @@ impl<'a> Row<'_, 'a> {
         if self.uses.wanted[field] { self.slice[field].as_ref().ok() } else { None }
     }
 
-    /// Whether no field with no role needs a look.
+    /// Whether all its fields with no role can be passed over unread.
     #[inline]
-    fn is_harmless(&self) -> bool {
+    fn needs_no_search(&self) -> bool {
         let is_empty = |&field: &usize| self.stored(field).is_some_and(<[u8]>::is_empty);
         let is_short = |&(field, length): &(usize, usize)| self.stored(field).is_some_and(|it| it.len() <= length);
         self.uses.searched.iter().all(is_short) && !self.uses.answers.iter().any(is_empty)
@@ -163,9 +164,15 @@ impl Fields for Row<'_, '_> {
     #[inline]
     fn stored(&self, field: usize) -> Option<&[u8]> {
         let Some(array) = self.array(field) else { return Some(&[]) };
-        let is_harmless =
-            || self.uses.takes_quick_look[field] && array.lacks_digits(self.index, self.uses.binding.spelling());
-        array.text(self.index).filter(|text| text.len() <= RECORD_LIMIT).or_else(|| is_harmless().then_some(&[]))
+        if let Some(text) = array.text(self.index)
+            && text.len() <= RECORD_LIMIT
+        {
+            return Some(text);
+        }
+        if self.uses.takes_quick_look[field] && lacks_digits(array, self.index, self.uses.binding.spelling()) {
+            return Some(&[]);
+        }
+        None
     }
 
     #[inline]

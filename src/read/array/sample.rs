@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Contents, Store, ValueKind, walk};
 use crate::array::{Array, TooLong};
-use crate::detect::arrays::{is_grid_at_some_offset, refuse_class_scores};
+use crate::detect::arrays::{is_grid_at_some_offset, lacks_digits, refuse_class_scores};
 use crate::detect::columns::Name;
 use crate::detect::grids::{holds_grid, may_hold_grid};
 use crate::detect::{Request, SAMPLE, Sample};
@@ -90,7 +90,7 @@ pub fn has_grids(store: &dyn Store, contents: &Contents, request: Request<'_>) -
             if rows.clone().any(|row| is_grid_at_some_offset(array, row)) {
                 return true;
             }
-            rows.clone().filter(|&row| !spellings.iter().all(|&it| array.lacks_digits(row, it))).any(|row| {
+            rows.clone().filter(|&row| !spellings.iter().all(|&it| lacks_digits(array, row, it))).any(|row| {
                 let value = match array.try_value(row, &mut scratch) {
                     Ok(Some(value)) => value,
                     Ok(None) => return false,

@@ -5,7 +5,7 @@ use super::schema::{Learned, Surroundings, learn};
 use super::template::template_of_line;
 use crate::detect::layout::{Head, is_skipped_in_json};
 use crate::detect::{Refusal, Request, SAMPLE};
-use crate::error::Error;
+use crate::error::{Error, ErrorCode};
 use crate::grid::tokens::trim;
 use crate::json::framing::TooDeep;
 use crate::json::{Json, SyntaxError};
@@ -51,7 +51,7 @@ pub fn sample<'h>(head: Head<'h>, body: usize, request: Request<'_>) -> Result<S
             } else {
                 None
             };
-            Box::new(JsonLines { records, template, takes_shortcuts })
+            Box::new(JsonLines { records, template, takes_shortcuts, is_scored: request.scoring.is_some() })
         }),
     })
 }
@@ -61,6 +61,14 @@ struct JsonLines {
     records: Records,
     template: Option<Template>,
     takes_shortcuts: bool,
+    /// A check reports a record that was cut. A score would count it as a wrong answer, and pass.
+    is_scored: bool,
+}
+
+/// Whether the text stops in the middle of `line`'s record, as a download or a log that is still being written does.
+fn is_cut(line: &Line<'_>) -> bool {
+    let has_line_end = line.next > line.start + line.text.len();
+    !has_line_end && Json::on_one_line(trim(line.text)).value_end(0, 0) == Err(SyntaxError::Unfinished)
 }
 
 impl TextFormat for JsonLines {
@@ -76,7 +84,7 @@ impl TextFormat for JsonLines {
         whole_lines(text).len()
     }
 
-    fn decode(&mut self, chunk: &[u8], _: ChunkEnd, batch: &mut Batch) -> usize {
+    fn decode(&mut self, chunk: &[u8], end: ChunkEnd, batch: &mut Batch) -> usize {
         let mut at = 0;
         loop {
             at = self.template.as_ref().map_or(at, |template| template.read_matching(chunk, at, batch));
@@ -97,6 +105,11 @@ impl TextFormat for JsonLines {
             if is_skipped_in_json(line.text, self.records.binding.spelling()) {
                 self.records.binding.others.read_comment(line.text, batch);
                 batch.skip_lines(1);
+            } else if self.is_scored && end == ChunkEnd::Last && is_cut(&line) {
+                let message = "the file is truncated: it ends inside this record; \
+                               to score the records before it, delete this line";
+                batch.failure = Some(Error::new(ErrorCode::Corrupt, message));
+                return at;
             } else if let Err(too_deep) = self.records.read(record_in(line.text), at..line.next, 1, batch) {
                 batch.failure = Some(too_deep.into());
                 return at;
