@@ -79,7 +79,7 @@ pub(crate) fn is_chat(text: &[u8]) -> bool {
 
 /// Whether `text` is a chat whose last answer was cut off: `[{"message": …, "finish_reason": "length"}]`.
 pub(crate) fn is_truncated_chat(text: &[u8]) -> bool {
-    // A second parse is worth it only for a text that has one of the keys.
+    // A second parse is worth it only for a text that may have one of `STOP_KEYS`. All have `reason` or `Reason`.
     if !opens_list_of_objects(text) || memchr::memmem::find(text, b"eason").is_none() {
         return false;
     }
@@ -160,6 +160,7 @@ fn text_of(content: Node<'_>) -> Vec<u8> {
     said.filter_map(|block| block.get("text").unwrap_or(block).string()).collect::<Vec<_>>().join(&b'\n')
 }
 
+/// Whether a member of an object is like `"finish_reason": "length"`.
 pub(crate) fn says_token_limit((key, value): (&[u8], Node<'_>)) -> bool {
     STOP_KEYS.iter().any(|known| known.as_bytes() == key)
         && value.string().is_some_and(|reason| is_token_limit(&reason))

@@ -5,6 +5,12 @@ use crate::text::is_among;
 /// The most bytes that stand before the colon of a label.
 const LONGEST_LABEL: usize = 40;
 
+/// In UTF-8, `│` and the other characters that draw frames start with this byte.
+const FRAME: u8 = 0xE2;
+
+/// In UTF-8, the letters beyond ASCII start with this byte or a higher one.
+const FIRST_LETTER_BYTE: u8 = 0xC3;
+
 /// Follows a list or a table whose rows count up: `1. …`, `| 1 | …`, `A: …` or `Zeile 1: …`.
 ///
 /// A bare number could be a cell, and a word could be part of a sentence. So either is a label only where the next
@@ -77,13 +83,16 @@ impl Numbering {
             self.last = Some((label, rows + 1));
             return Some(Row { cells, is_first: false });
         }
-        let is_first = label.rows_needed(side).is_some_and(|needed| {
-            let found = later.clone().filter(|line| !is_between_rows(line)).map_while(|row| Some(labelled(row)?.0));
-            let expected = std::iter::successors(Some(label.next()), |label| Some(label.next()));
-            found.take(needed - 1).eq(expected.take(needed - 1))
-        });
-        self.last = is_first.then_some((label, 1));
-        is_first.then_some(Row { cells, is_first })
+        // The label starts a new count only if the later rows go on with it.
+        self.last = None;
+        let needed = label.rows_needed(side)?;
+        let found = later.clone().filter(|line| !is_between_rows(line)).map_while(|row| Some(labelled(row)?.0));
+        let expected = std::iter::successors(Some(label.next()), |label| Some(label.next()));
+        if !found.take(needed - 1).eq(expected.take(needed - 1)) {
+            return None;
+        }
+        self.last = Some((label, 1));
+        Some(Row { cells, is_first: true })
     }
 
     /// Notes a line that has letters or digits, but no label.
@@ -100,25 +109,26 @@ pub fn is_heading(line: &[u8], side: usize) -> bool {
     side <= 9 && names.eq((1..side as u8).map(|nth| first + nth))
 }
 
+/// The label and the cells of `3. 5 3 4 …`, `| 3 | 5 | …` or `C: 5 3 4 …`.
 #[inline]
 fn numbered(line: &[u8], side: usize, is_under_heading: bool) -> Option<(Label, &[u8])> {
-    let text = &line[skip(line, |byte| b" \t*|".contains(byte))..];
+    let text = &line[count_leading(line, |byte| b" \t*|".contains(byte))..];
     let (number, rest) = match *text {
         [tens @ b'1'..=b'9', ones @ b'0'..=b'9', ..] => (10 * (tens - b'0') + (ones - b'0'), &text[2..]),
         [digit @ b'0'..=b'9', ..] => (digit - b'0', &text[1..]),
-        [letter @ (b'A'..=b'J' | b'a'..=b'j'), b' ' | b':' | b')' | b'*' | b'|' | 0xE2, ..] if side <= 9 => {
+        [letter @ (b'A'..=b'J' | b'a'..=b'j'), b' ' | b':' | b')' | b'*' | b'|' | FRAME, ..] if side <= 9 => {
             // Some boards leave out I, which looks like a 1.
             let number = usize::from(letter.to_ascii_uppercase() - b'A').min(8) + 1;
-            return Some((Label::Number(number), text[1..].strip_prefix(b"**").unwrap_or(&text[1..])));
+            return Some((Label::Number(number), after_bold(&text[1..])));
         }
         _ => return None,
     };
-    let (label, rest) = (Label::Number(number.into()), rest.strip_prefix(b"**").unwrap_or(rest));
+    let (label, rest) = (Label::Number(number.into()), after_bold(rest));
     // The first number of a line is a label only if there is a whole row without it.
     let has_whole_row = || count_cells(rest, side) == side;
     match rest {
         [b'.', b' ', ..] if number > 0 => Some((label, &rest[1..])),
-        [b'|' | 0xE2, ..] | [b' ', b'|' | b' ' | 0xE2, ..] if has_whole_row() => Some((label, rest)),
+        [b'|' | FRAME, ..] | [b' ', b'|' | b' ' | FRAME, ..] if has_whole_row() => Some((label, rest)),
         [b' ' | b'\t', ..] if is_under_heading && has_whole_row() => Some((label, rest)),
         _ => None,
     }
@@ -128,7 +138,7 @@ fn numbered(line: &[u8], side: usize, is_under_heading: bool) -> Option<(Label, 
 #[inline]
 fn worded(line: &[u8], side: usize) -> Option<(Label, &[u8])> {
     let (label, cells) = split_at_colon(line).or_else(|| split_after_number(line))?;
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte >= 0xC3;
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte >= FIRST_LETTER_BYTE;
     let is_quoted = matches!(label.last(), Some(b'"' | b'\''));
     if cells.iter().any(|byte| byte.is_ascii_lowercase() && *byte != b'x')
         || !(is_quoted || label.iter().any(is_letter))
@@ -154,16 +164,15 @@ fn split_at_colon(line: &[u8]) -> Option<(&[u8], &[u8])> {
     const FULL_WIDTH_COLON: &[u8] = "：".as_bytes();
     let at = memchr::memchr3(b':', b'=', FULL_WIDTH_COLON[0], &line[..line.len().min(LONGEST_LABEL)])?;
     let rest = if line[at].is_ascii() { &line[at + 1..] } else { line[at..].strip_prefix(FULL_WIDTH_COLON)? };
-    Some((&line[..at], rest.strip_prefix(b"**").unwrap_or(rest)))
+    Some((&line[..at], after_bold(rest)))
 }
 
 /// `Fila 1 - 5 3 4 …` or `| 第1行 | 5 | 3 | …`.
 #[inline]
 fn split_after_number(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    let start = skip(line, |byte| b" \t-*|#".contains(byte));
-    let word = skip(&line[start..], |byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-    // Drawing characters start with this byte, and no letter does.
-    if word == 0 || line[start] == 0xE2 {
+    let start = count_leading(line, |byte| b" \t-*|#".contains(byte));
+    let word = count_leading(&line[start..], |byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    if word == 0 || line[start] == FRAME {
         return None;
     }
     // In `B 9 . . . . . 1 4 .` the letter alone names the row, and the number is its first cell.
@@ -171,11 +180,12 @@ fn split_after_number(line: &[u8]) -> Option<(&[u8], &[u8])> {
         return None;
     }
     let number = start + word + usize::from(matches!(line.get(start + word), Some(b' ' | b'_')));
-    let digits = skip(&line[number..], u8::is_ascii_digit);
+    let digits = count_leading(&line[number..], u8::is_ascii_digit);
     if !matches!(digits, 1 | 2) {
         return None;
     }
-    let end = number + digits + skip(&line[number + digits..], |byte| !byte.is_ascii() || b"*.)".contains(byte));
+    let end =
+        number + digits + count_leading(&line[number + digits..], |byte| !byte.is_ascii() || b"*.)".contains(byte));
     Some((&line[..end], line[end..].strip_prefix(b" - ").unwrap_or(&line[end..])))
 }
 
@@ -185,11 +195,12 @@ fn names_another_unit(label: &[u8]) -> bool {
         "col", "column", "box", "block", "square", "subgrid", "grid", "region", "step", "attempt", "cell", "digit",
         "spalte", "columna", "colonne", "colonna", "coluna",
     ];
+    /// Chinese for box, and Russian for column without its first letter, which may have either case.
+    const UNITS_BEYOND_ASCII: [&str; 2] = ["宫", "толбец"];
     let has_word = label.split(|byte| !byte.is_ascii_alphabetic()).any(|word| is_among(word, UNITS));
     let is_short_name = matches!(label.trim_ascii_start(), [b'c' | b'C' | b'b' | b'B', b'0'..=b'9', ..]);
-    has_word
-        || is_short_name
-        || ["宫", "толбец"].iter().any(|unit| memchr::memmem::find(label, unit.as_bytes()).is_some())
+    let contains = |unit: &&str| memchr::memmem::find(label, unit.as_bytes()).is_some();
+    has_word || is_short_name || UNITS_BEYOND_ASCII.iter().any(contains)
 }
 
 /// About how many cells a row has. Above 9x9, a cell may be a number of two digits.
@@ -199,25 +210,33 @@ fn count_cells(row: &[u8], side: usize) -> usize {
     groups.map(|group| if side > 9 && group.len() <= 2 { 1 } else { group.len() }).sum()
 }
 
-fn skip(text: &[u8], keep: fn(&u8) -> bool) -> usize {
-    text.iter().take_while(|byte| keep(byte)).count()
+fn count_leading(text: &[u8], is_counted: fn(&u8) -> bool) -> usize {
+    text.iter().take_while(|byte| is_counted(byte)).count()
 }
 
-/// `line` without a label such as `Row 1:`, `**R2**` or `| row 3 |`. Those need no others beside them.
+/// `text` without the `**` that ends a label in bold.
+#[inline]
+fn after_bold(text: &[u8]) -> &[u8] {
+    text.strip_prefix(b"**").unwrap_or(text)
+}
+
+/// `line` without a label such as `Row 1:`, `**R2**` or `| row 3 |`. Such a label counts even if no other row has one.
 pub fn without_row_label(line: &[u8]) -> &[u8] {
-    let start = skip(line, |byte| b" \t-*|#".contains(byte));
-    let word = skip(&line[start..], u8::is_ascii_alphabetic);
+    let start = count_leading(line, |byte| b" \t-*|#".contains(byte));
+    let word = count_leading(&line[start..], u8::is_ascii_alphabetic);
     if ![&b"row"[..], b"r"].iter().any(|label| label.eq_ignore_ascii_case(&line[start..start + word])) {
         return line;
     }
     let number = line[start + word..].trim_ascii_start();
-    match skip(number, u8::is_ascii_digit) {
-        digits @ (1 | 2) if number.get(digits).is_some_and(|byte| b":.)*|= ".contains(byte)) => {
-            let rest = &number[digits..];
-            let rest = rest.strip_prefix(b"**").unwrap_or(rest);
-            let rest = &rest[usize::from(matches!(rest, [b':' | b'.' | b')', ..]))..];
-            rest.strip_prefix(b"** ").unwrap_or(rest)
-        }
-        _ => line,
+    let (digits, rest) = number.split_at(count_leading(number, u8::is_ascii_digit));
+    let ends_label = matches!(rest, [b':' | b'.' | b')' | b'*' | b'|' | b'=' | b' ', ..]);
+    if !matches!(digits.len(), 1 | 2) || !ends_label {
+        return line;
     }
+    // The bold may end before the colon or after it.
+    let rest = match after_bold(rest) {
+        [b':' | b'.' | b')', after @ ..] => after,
+        rest => rest,
+    };
+    rest.strip_prefix(b"** ").unwrap_or(rest)
 }

@@ -2,8 +2,8 @@
 
 mod chat;
 mod labels;
+mod lines;
 mod marks;
-mod pieces;
 mod plain_row;
 mod restated;
 mod run;

@@ -25,9 +25,12 @@ impl PlainRow {
                 joined += usize::from(previous.is_ascii_digit());
             } else if byte == b']' && row.length == side {
                 row.ends_item = true;
-            } else if !matches!(byte, b' ' | b'|' | b'[') && (byte != b',' || previous == b',') {
+            } else {
                 // Two commas have an empty cell between them.
-                return None;
+                let is_separator = matches!(byte, b' ' | b'|' | b'[') || (byte == b',' && previous != b',');
+                if !is_separator {
+                    return None;
+                }
             }
             previous = byte;
         }

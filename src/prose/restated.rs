@@ -9,9 +9,11 @@ pub fn is_check_of(cells: &[u8], earlier: &[u8], is_ticked: bool, shape: BoxShap
         return false;
     }
     let side = shape.side();
+    // Whether the cells list the units of `earlier`, where `place` gives the nth cell of a unit.
     let lists = |place: &dyn Fn(usize, usize) -> usize| {
         cells.iter().enumerate().all(|(nth, &cell)| cell == earlier[place(nth / side, nth % side)])
     };
+    let in_column = |unit: usize, nth: usize| nth * side + unit;
     let in_box = |unit: usize, nth: usize| {
         let (row, column) = (unit / shape.rows() * shape.rows(), unit % shape.rows() * shape.columns());
         (row + nth / shape.columns()) * side + column + nth % shape.columns()
@@ -20,5 +22,5 @@ pub fn is_check_of(cells: &[u8], earlier: &[u8], is_ticked: bool, shape: BoxShap
     let are_sorted = cells.chunks(side).all(|row| row.is_sorted_by(|one, next| one < next));
     // `Row 1: 5 3 4 6 7 8 9 1 2 ✓`, for the first few rows. With no ticks, they could be an answer that was cut short.
     let are_first_rows = is_ticked && cells.len() < earlier.len() && earlier.starts_with(cells);
-    are_sorted || are_first_rows || lists(&|unit, nth| nth * side + unit) || lists(&in_box)
+    are_sorted || are_first_rows || lists(&in_column) || lists(&in_box)
 }

@@ -10,8 +10,9 @@ use crate::grid::{BoxShape, STRAY};
 pub struct Run {
     /// `1-9` and `A-P` for digits, [`OUT_OF_RANGE`] for other numbers, and blanks as they were written.
     pub(super) cells: Vec<u8>,
-    /// How many of its groups are neither one cell nor whole rows, and how many of those are not whole boxes either.
+    /// How many of its groups are neither one cell nor whole rows, such as the `534` of `534 678 912`.
     pub by_boxes: usize,
+    /// How many of those do not fit the boxes either, such as `5346` in a 9x9 grid.
     pub irregular: usize,
     /// How many of its cells are in groups like `0.4` or `3.1415927`, which could also be a box or a row.
     pub in_decimals: usize,
@@ -29,7 +30,18 @@ pub type Counts = SmallVec<[usize; 16]>;
 /// No grid has more cells, so a longer run needs no note of where its lines and items end.
 const MOST_ENDS: usize = BoxShape::LARGEST_SIDE * BoxShape::LARGEST_SIDE;
 
+/// The cell for a number that is no digit of the grid.
 pub(super) const OUT_OF_RANGE: u8 = b'!';
+
+/// How a run stores a cell of this value. [`Run::values`] is its inverse.
+#[inline]
+pub(super) fn cell_of_value(value: u8) -> u8 {
+    match value {
+        STRAY => OUT_OF_RANGE,
+        0..=9 => b'0' + value,
+        _ => b'A' + value - 10,
+    }
+}
 
 impl Run {
     pub fn len(&self) -> usize {
@@ -80,6 +92,7 @@ impl Run {
         }
     }
 
+    /// Appends `other`, and empties it. Its end counts as the end of a line.
     pub(super) fn take_from(&mut self, other: &mut Run) {
         let start = self.len();
         if start <= MOST_ENDS && !(other.cells.is_empty() && start == 0) {
@@ -98,6 +111,13 @@ impl Run {
         other.clear();
     }
 
+    pub(super) fn remove_first(&mut self, count: usize) {
+        self.cells.drain(..count);
+        for end in self.line_ends.iter_mut().chain(&mut self.item_ends) {
+            *end = end.saturating_sub(count);
+        }
+    }
+
     /// `places` are in order, and count the cells before each row.
     pub(super) fn insert_blank_rows(&mut self, places: &[usize], side: usize) {
         for &place in places.iter().rev() {
@@ -112,6 +132,9 @@ impl Run {
         self.cells.clear();
         self.line_ends.clear();
         self.item_ends.clear();
-        (self.by_boxes, self.irregular, self.in_decimals, self.is_glued) = (0, 0, 0, false);
+        self.by_boxes = 0;
+        self.irregular = 0;
+        self.in_decimals = 0;
+        self.is_glued = false;
     }
 }

@@ -8,7 +8,7 @@ use crate::json::escapes_printable_ascii;
 
 /// The ways in which models set their reasoning apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Hider {
+enum Style {
     Think,
     Thinking,
     Reasoning,
@@ -20,8 +20,8 @@ enum Hider {
 
 #[derive(Clone, Copy)]
 enum Tag {
-    Hide(Hider),
-    Show(Hider),
+    Reasoning(Style),
+    EndOfReasoning(Style),
     /// Ends an analysis. Other models end their whole reply with it, so alone it hides nothing.
     EndOfMessage,
     Answer,
@@ -33,18 +33,18 @@ const END_OF_THINK: &[u8] = b"</think>";
 const ANALYSIS: &[u8] = b"analysis";
 
 const TAGS: [(&[u8], Tag); 13] = [
-    (THINK, Tag::Hide(Hider::Think)),
-    (END_OF_THINK, Tag::Show(Hider::Think)),
+    (THINK, Tag::Reasoning(Style::Think)),
+    (END_OF_THINK, Tag::EndOfReasoning(Style::Think)),
     (b"<answer>", Tag::Answer),
     (b"</answer>", Tag::EndOfAnswer),
-    (b"<thinking>", Tag::Hide(Hider::Thinking)),
-    (b"</thinking>", Tag::Show(Hider::Thinking)),
-    (b"<reasoning>", Tag::Hide(Hider::Reasoning)),
-    (b"</reasoning>", Tag::Show(Hider::Reasoning)),
-    (b"[think]", Tag::Hide(Hider::Bracketed)),
-    (b"[/think]", Tag::Show(Hider::Bracketed)),
-    (b"<|channel|>analysis", Tag::Hide(Hider::Analysis)),
-    (b"<|channel|>final", Tag::Show(Hider::Analysis)),
+    (b"<thinking>", Tag::Reasoning(Style::Thinking)),
+    (b"</thinking>", Tag::EndOfReasoning(Style::Thinking)),
+    (b"<reasoning>", Tag::Reasoning(Style::Reasoning)),
+    (b"</reasoning>", Tag::EndOfReasoning(Style::Reasoning)),
+    (b"[think]", Tag::Reasoning(Style::Bracketed)),
+    (b"[/think]", Tag::EndOfReasoning(Style::Bracketed)),
+    (b"<|channel|>analysis", Tag::Reasoning(Style::Analysis)),
+    (b"<|channel|>final", Tag::EndOfReasoning(Style::Analysis)),
     (b"<|end|>", Tag::EndOfMessage),
 ];
 
@@ -77,11 +77,13 @@ enum Extent {
     LastAnswer,
 }
 
-/// A chat template may have opened the reasoning already, so a lone `</think>`, or its like, hides all before it.
 fn visible_parts(text: &[u8], extent: Extent) -> (Vec<Range<usize>>, AnswerTag) {
-    let (mut parts, mut start, mut answer) = (Vec::new(), untagged_analysis_length(text), AnswerTag::Absent);
-    // The outermost comes first.
-    let mut open: SmallVec<[Hider; 8]> = SmallVec::new();
+    let mut parts = Vec::new();
+    let mut answer = AnswerTag::Absent;
+    // Where the current part starts.
+    let mut start = untagged_analysis_length(text);
+    // The reasoning that has not ended yet, outermost first.
+    let mut open: SmallVec<[Style; 8]> = SmallVec::new();
     for at in memchr::memchr2_iter(b'<', b'[', text) {
         if at < start {
             continue;
@@ -89,26 +91,27 @@ fn visible_parts(text: &[u8], extent: Extent) -> (Vec<Range<usize>>, AnswerTag) 
         let Some((tag, length)) = tag_starting(&text[at..]) else { continue };
         let (end, is_hidden) = (at + length, !open.is_empty());
         match tag {
-            Tag::Hide(hider) => {
+            Tag::Reasoning(style) => {
                 if !is_hidden && answer != AnswerTag::Closed {
                     parts.push(start..at);
                 }
-                if !open.contains(&hider) {
-                    open.push(hider);
+                if !open.contains(&style) {
+                    open.push(style);
                 }
             }
-            Tag::Show(hider) => {
-                if let Some(depth) = open.iter().position(|&other| other == hider) {
+            Tag::EndOfReasoning(style) => {
+                if let Some(depth) = open.iter().position(|&other| other == style) {
                     open.truncate(depth);
-                } else if !is_hidden || hider == Hider::Think {
-                    // Reasoning may speak of tags: `I must use <reasoning> tags.</think>`.
+                } else if !is_hidden || style == Style::Think {
+                    // A chat template may have opened the reasoning, so an end with no start hides all before it.
+                    // `</think>` does so even inside another tag: `I must use <reasoning> tags.</think>`.
                     open.clear();
                     parts.clear();
                     answer = AnswerTag::Absent;
                 }
                 start = end;
             }
-            Tag::EndOfMessage if open.first() == Some(&Hider::Analysis) => {
+            Tag::EndOfMessage if open.first() == Some(&Style::Analysis) => {
                 open.clear();
                 start = end;
             }
@@ -167,12 +170,14 @@ pub(crate) fn without_leading_reasoning(text: &[u8]) -> &[u8] {
 pub(crate) fn without_leading_reasoning_in_json(inside: &[u8]) -> &[u8] {
     // pandas escapes every slash.
     let Some(rest) = after_reasoning(inside, &[END_OF_THINK, br"<\/think>"]) else { return inside };
+    let never_ends = rest == THINK;
+    let skipped = if never_ends { inside } else { &inside[..inside.len() - rest.len()] };
     // An earlier tag could be written as `\u003c/think\u003e`.
-    let skipped = if rest == THINK { inside } else { &inside[..inside.len() - rest.len()] };
     if escapes_printable_ascii(skipped) { inside } else { rest }
 }
 
-/// `None` if `text` does not start with reasoning. `ends` are the ways to write `</think>`.
+/// `text` from the end tag of its leading reasoning on, or just `<think>` if that never ends. `None` if it does not
+/// start with reasoning. `ends` are the ways to write `</think>`.
 #[inline]
 fn after_reasoning<'a>(text: &'a [u8], ends: &[&[u8]]) -> Option<&'a [u8]> {
     let is_end = |rest: &[u8]| ends.iter().any(|end| starts_with_tag(rest, end));

@@ -5,8 +5,9 @@ use crate::lines::line_at;
 /// The longest key that could label a row.
 const LONGEST_KEY: usize = 24;
 
+/// The lines of a text, of which each is cut again at such breaks.
 #[derive(Clone)]
-pub struct Pieces<'a> {
+pub struct Lines<'a> {
     text: &'a [u8],
     /// Where the next line starts.
     next: usize,
@@ -16,14 +17,14 @@ pub struct Pieces<'a> {
     has_other_breaks: bool,
 }
 
-impl<'a> Pieces<'a> {
-    pub fn new(text: &'a [u8]) -> Pieces<'a> {
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8]) -> Lines<'a> {
         let is_break = |at: usize| text[at] == b'{' || tag_length(&text[at..]).is_some();
-        Pieces { text, next: 0, rest: None, has_other_breaks: memchr::memchr2_iter(b'<', b'{', text).any(is_break) }
+        Lines { text, next: 0, rest: None, has_other_breaks: memchr::memchr2_iter(b'<', b'{', text).any(is_break) }
     }
 }
 
-impl<'a> Iterator for Pieces<'a> {
+impl<'a> Iterator for Lines<'a> {
     type Item = &'a [u8];
 
     #[inline]
@@ -41,15 +42,24 @@ impl<'a> Iterator for Pieces<'a> {
             return Some(line);
         }
         for at in memchr::memchr3_iter(b'<', b'{', b',', line) {
-            let length =
-                if line[at] == b'<' { tag_length(&line[at..]) } else { starts_row(&line[at + 1..]).then_some(1) };
-            if let Some(length) = length {
-                self.rest = Some(&line[at + length..]).filter(|rest| !rest.trim_ascii().is_empty());
-                return Some(&line[..at]);
+            let Some(length) = break_length(&line[at..]) else { continue };
+            let rest = &line[at + length..];
+            if !rest.trim_ascii().is_empty() {
+                self.rest = Some(rest);
             }
+            return Some(&line[..at]);
         }
         Some(line)
     }
+}
+
+/// The length of the break that starts `text`, whose first byte is `<`, `{` or `,`.
+#[inline]
+fn break_length(text: &[u8]) -> Option<usize> {
+    if text[0] == b'<' {
+        return tag_length(text);
+    }
+    if starts_row(&text[1..]) { Some(1) } else { None }
 }
 
 /// The length of the `<br>` that starts `text`.
