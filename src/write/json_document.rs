@@ -13,17 +13,20 @@ pub struct DocumentWriter<'o> {
     document: Arc<JsonDocument>,
     /// How far the document has been copied.
     copied: u64,
-    /// How many of its holes lie before that.
-    holes: usize,
+    /// The first of its holes that lies after that.
+    next_hole: usize,
     /// The index of the current collection.
     index: Option<Index>,
 }
 
-/// The labels of a collection's records. Those that are kept are known only at its end, and are written there.
+/// The `"index": […]` of pandas' `orient="split"`, which has a label for each record. The labels to keep are known
+/// only at the collection's end, so they are written there.
 struct Index {
+    /// The whole list, with its brackets.
     labels: Vec<u8>,
     /// Where the label of the next record starts.
     next: usize,
+    /// The labels of the records that were written, with commas between them.
     kept: Vec<u8>,
     /// Where the collection ends.
     end: u64,
@@ -32,7 +35,7 @@ struct Index {
 impl<'o> DocumentWriter<'o> {
     pub fn new(document: Arc<JsonDocument>, out: Encoder<'o>) -> DocumentWriter<'o> {
         let out = Joiner { out, is_after_value: false, gap: Vec::new() };
-        DocumentWriter { out, document, copied: 0, holes: 0, index: None }
+        DocumentWriter { out, document, copied: 0, next_hole: 0, index: None }
     }
 
     /// Copies all that stands before a collection. The records of another document join the current collection.
@@ -70,13 +73,19 @@ impl<'o> DocumentWriter<'o> {
         self.out.join(&[b"\"index\":[", &index.kept[..], b"]"].concat())
     }
 
+    /// Copies the document as far as `end`, without its holes.
     fn copy_up_to(&mut self, end: u64) -> io::Result<()> {
         while self.copied < end {
-            let hole = self.document.holes.get(self.holes).filter(|hole| hole.start < end).cloned();
-            let text = self.read(self.copied..hole.as_ref().map_or(end, |hole| hole.start))?;
+            let skipped = match self.document.holes.get(self.next_hole) {
+                Some(hole) if hole.start < end => {
+                    self.next_hole += 1;
+                    hole.clone()
+                }
+                _ => end..end,
+            };
+            let text = self.read(self.copied..skipped.start)?;
             self.out.join(&text)?;
-            self.copied = hole.as_ref().map_or(end, |hole| hole.end);
-            self.holes += usize::from(hole.is_some());
+            self.copied = skipped.end;
         }
         Ok(())
     }
@@ -87,6 +96,7 @@ impl<'o> DocumentWriter<'o> {
 }
 
 impl Index {
+    /// Passes a label for each record in `text`, and keeps it if `spans` cover the record.
     fn keep(&mut self, text: &[u8], spans: &[Range<usize>]) {
         let mut spans = spans.iter().peekable();
         for (start, _) in items(text) {
@@ -95,7 +105,9 @@ impl Index {
             self.next += length + 1;
             while spans.next_if(|span| span.end <= start).is_some() {}
             if spans.peek().is_some_and(|span| span.contains(&start)) {
-                self.kept.extend_from_slice(if self.kept.is_empty() { b"" } else { b"," });
+                if !self.kept.is_empty() {
+                    self.kept.push(b',');
+                }
                 self.kept.extend_from_slice(rest[..length].trim_ascii());
             }
         }
@@ -119,8 +131,9 @@ impl Joiner<'_> {
         };
         let is_closing = matches!(piece[first], b']' | b'}');
         let earlier_gap = std::mem::replace(&mut self.gap, piece[last + 1..].to_vec());
-        let gap =
-            if is_closing || (earlier_gap.is_empty() && self.is_after_value) { &piece[..first] } else { &earlier_gap };
+        // Only one gap is written: that which ended the last piece, or that which starts this one.
+        let uses_own_gap = is_closing || (earlier_gap.is_empty() && self.is_after_value);
+        let gap = if uses_own_gap { &piece[..first] } else { &earlier_gap };
         let needs_comma = self.is_after_value && !is_closing;
         match gap.iter().rposition(|&byte| byte == b',') {
             Some(comma) if !needs_comma => self.out.write(&gap[comma + 1..])?,

@@ -11,6 +11,7 @@ mod numpy;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod plan;
+mod row_copier;
 mod split;
 mod table;
 mod text;

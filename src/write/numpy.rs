@@ -2,13 +2,15 @@
 //! rows wait in temporary files until that is known.
 
 use std::io::{self, BufWriter, Seek, Write};
+use std::ops::Range;
 
 use tempfile::SpooledTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::row_copier::CopyRows;
 use super::{BUFFER_SIZE, Destination};
-use crate::records::{NumpyArrayType, NumpySchema, OtherArray};
+use crate::records::{NumpyArrayType, NumpyRows, NumpySchema, OtherArray};
 
 /// An array's rows go from memory to a temporary file at this size.
 const MOST_IN_MEMORY: usize = 1 << 20;
@@ -22,7 +24,7 @@ pub struct NumpyWriter<'o> {
     /// The elements of each array so far.
     elements: Vec<BufWriter<SpooledTempFile>>,
     rows: usize,
-    /// They follow the arrays of rows in an archive.
+    /// The arrays that have no row for each record, such as a vocabulary. They come last in an archive.
     pub other_arrays: Option<Vec<OtherArray>>,
 }
 
@@ -68,6 +70,19 @@ impl<'o> NumpyWriter<'o> {
             io::copy(&mut file.quiet_reader(), &mut zip)?;
         }
         zip.finish()?.flush()
+    }
+}
+
+impl CopyRows for NumpyWriter<'_> {
+    type File = dyn NumpyRows;
+
+    fn copy_rows(&mut self, file: &dyn NumpyRows, spans: &[Range<usize>]) -> io::Result<()> {
+        let count = spans.iter().map(Range::len).sum();
+        self.write_rows(count, |array, out| file.copy_array(array, spans, out))
+    }
+
+    fn finish(self) -> io::Result<()> {
+        NumpyWriter::finish(self)
     }
 }
 

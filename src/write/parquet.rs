@@ -31,17 +31,6 @@ impl<'o> ParquetWriter<'o> {
         self.0.next_row_group().map(RowGroup).map_err(into_io_error)
     }
 
-    /// Calls `fill` for each leaf column in turn, with its number.
-    pub fn write_row_group(
-        &mut self,
-        mut fill: impl FnMut(usize, &mut SerializedColumnWriter<'_>) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let leaves = self.0.schema_descr().num_columns();
-        let mut group = self.begin_row_group()?;
-        (0..leaves).try_for_each(|leaf| group.add(|column| fill(leaf, column)))?;
-        group.finish()
-    }
-
     /// Ends the output, and flushes it.
     pub fn finish(mut self) -> io::Result<()> {
         self.0.finish().map_err(into_io_error)?;

@@ -9,6 +9,7 @@ use crate::text::quoted;
 
 #[derive(Default)]
 pub(crate) struct SplitPlan {
+    /// The name and the layout of the first input, which the output takes.
     first: Option<(String, Layout)>,
     has_several_inputs: bool,
     #[cfg(feature = "arrow")]
@@ -39,9 +40,11 @@ impl SplitPlan {
             );
         }
         let opening = &layout.opening;
-        let of_document = opening.collection.as_ref().and_then(CollectionPlace::obstacle);
-        if let Some(obstacle) = of_document.or_else(|| opening.schema.as_ref()?.obstacle.clone()) {
+        if let Some(obstacle) = opening.collection.as_ref().and_then(CollectionPlace::obstacle) {
             return Err(obstacle);
+        }
+        if let Some(Schema { obstacle: Some(obstacle), .. }) = &opening.schema {
+            return Err(obstacle.clone());
         }
         self.has_several_inputs = self.first.is_some();
         let (first_file, first) = self.first.get_or_insert_with(|| (file.to_owned(), layout.clone()));
@@ -57,7 +60,7 @@ impl SplitPlan {
     }
 }
 
-/// What keeps an input out of an output that has the form of the first.
+/// What keeps an input from sharing an output with the first, worded to stand before "differs from that of".
 fn difference(first_file: &str, first: &Layout, file: &str, layout: &Layout) -> Option<String> {
     let is_alike = match (&first.opening.collection, &layout.opening.collection) {
         (None, None) => first.is_like(layout),
@@ -83,6 +86,7 @@ fn difference(first_file: &str, first: &Layout, file: &str, layout: &Layout) -> 
     ))
 }
 
+/// The name of something outside the rows, such as a vocabulary, that the two inputs do not share.
 fn differing_constant(first: &Schema, other: &Schema) -> Option<String> {
     if first.constants == other.constants {
         return None;
@@ -91,7 +95,8 @@ fn differing_constant(first: &Schema, other: &Schema) -> Option<String> {
     only_in(other, first).or_else(|| only_in(first, other)).map(|constant| constant.name)
 }
 
-/// Spark and pyarrow partition tables and JSON Lines as they do Parquet.
+/// A column such as that of `level=easy/a.csv` and `level=hard/a.csv`, which the records themselves lack. Spark and
+/// pyarrow write tables and JSON Lines so, as they do Parquet.
 fn differing_partition(first: &[Partition], other: &[Partition], layout: &Layout) -> Option<String> {
     if !matches!(layout.dialect.format(), InputFormat::Table | InputFormat::Jsonl) {
         return None;

@@ -31,7 +31,7 @@ struct JsonValues {
     has_values: bool,
 }
 
-/// Turns UTF-8, as which all text is read, back into the input's encoding.
+/// All text is read as UTF-8. This turns it back into the input's encoding.
 pub struct Encoder<'o> {
     out: BufWriter<Destination<'o>>,
     encoding: Encoding,

@@ -1,5 +1,7 @@
-//! The columns that an input has outside its rows. A split stores them, since its rows are neither evenly spaced nor
-//! in the same folders.
+//! The columns that a split adds: pandas' index and the partitions.
+//!
+//! An input need not store them, since its ids are evenly spaced and its folders name its partitions. Neither is true
+//! of a split.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -7,16 +9,17 @@ use std::ops::Range;
 use arrow_schema::{DataType, Field, Metadata};
 use serde_json::Value;
 
-use super::pandas::{self, RangeIndex};
+use super::metadata::range_index;
+use super::pandas::{self, IndexColumn, RangeIndex};
 use crate::io::partition::{Partition, value_of};
 use crate::records::Schema;
 
 pub struct AddedColumn {
     pub name: String,
-    pub kind: Kind,
+    pub added_type: AddedType,
 }
 
-pub enum Kind {
+pub enum AddedType {
     /// pandas' index, with its name.
     Index(Value),
     /// A partition column whose values all fit 32 bits. pyarrow reads such names as numbers.
@@ -34,26 +37,33 @@ pub struct InputValues {
 impl AddedColumn {
     /// As in pandas, the column has the index's own name if that is free.
     pub fn index(index: &RangeIndex, is_taken: impl Fn(&str) -> bool) -> AddedColumn {
-        let numbered = (0..).map(|level| format!("__index_level_{level}__"));
-        let name = index.name.as_str().map(String::from).into_iter().chain(numbered).find(|name| !is_taken(name));
-        AddedColumn { name: name.unwrap_or_default(), kind: Kind::Index(index.name.clone()) }
+        let mut name = match index.name.as_str() {
+            Some(name) => name.to_owned(),
+            None => "__index_level_0__".to_owned(),
+        };
+        let mut level = 0;
+        while is_taken(&name) {
+            name = format!("__index_level_{level}__");
+            level += 1;
+        }
+        AddedColumn { name, added_type: AddedType::Index(index.name.clone()) }
     }
 
     pub fn partition(column: &str, inputs: &[Vec<Partition>]) -> AddedColumn {
         let values: BTreeSet<&str> = inputs.iter().filter_map(|partitions| value_of(partitions, column)).collect();
-        let kind = if values.iter().all(|value| value.parse::<i32>().is_ok()) {
-            Kind::Numbers
+        let added_type = if values.iter().all(|value| value.parse::<i32>().is_ok()) {
+            AddedType::Numbers
         } else {
-            Kind::Categories(values.into_iter().map(String::from).collect())
+            AddedType::Categories(values.into_iter().map(String::from).collect())
         };
-        AddedColumn { name: column.to_owned(), kind }
+        AddedColumn { name: column.to_owned(), added_type }
     }
 
     fn field(&self) -> Field {
-        let data_type = match self.kind {
-            Kind::Index(_) => DataType::Int64,
-            Kind::Numbers => DataType::Int32,
-            Kind::Categories(_) => DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8)),
+        let data_type = match self.added_type {
+            AddedType::Index(_) => DataType::Int64,
+            AddedType::Numbers => DataType::Int32,
+            AddedType::Categories(_) => DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8)),
         };
         Field::new(&self.name, data_type, true)
     }
@@ -61,7 +71,7 @@ impl AddedColumn {
 
 impl InputValues {
     pub fn of(schema: &Schema) -> InputValues {
-        let index = super::range_index(schema).unwrap_or(RangeIndex::POSITIONS);
+        let index = range_index(schema).unwrap_or(RangeIndex::POSITIONS);
         InputValues { index, partitions: schema.partitions.clone() }
     }
 
@@ -69,6 +79,7 @@ impl InputValues {
         spans.iter().cloned().flatten().map(|row| self.index.id_of(row)).collect()
     }
 
+    /// The input's value in a partition column.
     pub fn text(&self, column: &AddedColumn) -> Option<&str> {
         value_of(&self.partitions, &column.name)
     }
@@ -80,11 +91,11 @@ impl InputValues {
 
 /// pandas' description of an output that has the `added` columns, if it differs from that in `metadata`.
 pub fn new_description(metadata: &Metadata, added: &[AddedColumn]) -> Option<String> {
-    let index = added.iter().find_map(|column| match &column.kind {
-        Kind::Index(name) => Some((column.name.as_str(), name)),
+    let index = added.iter().find_map(|column| match &column.added_type {
+        AddedType::Index(index_name) => Some(IndexColumn { column_name: &column.name, index_name }),
         _ => None,
     });
-    pandas::of_split(metadata, index)
+    pandas::describe_split(metadata, index)
 }
 
 /// `schema` with the `added` columns, and with pandas' new `description`.

@@ -1,7 +1,10 @@
-//! Writes a Parquet column of categories with a dictionary page that is given.
+//! Writes a Parquet column of categories, and keeps its dictionary page.
 //!
-//! That page is the only place that has their order, and those that no row uses. The crate's own writer would make
-//! a new one, of the values in the order in which they come.
+//! Only that page has the order of the categories, and those that no row uses. The `parquet` crate's own writer would
+//! make a new one, of the values in the order in which they come.
+//!
+//! The data pages store a *key* for each value, which is its category's place in the dictionary. Before the keys stand
+//! Parquet's repetition and definition levels, which say where lists start and which values are null.
 
 use std::collections::HashMap;
 use std::io;
@@ -19,7 +22,7 @@ use parquet::schema::types::ColumnDescPtr;
 use crate::records::StoredStrings;
 use crate::write::parquet::{RowGroup, into_io_error};
 
-/// A page ends with the row that takes it to so many values.
+/// A page ends once it has at least so many values.
 const PAGE_VALUES: usize = 20_000;
 
 /// One column of one row group. Its keys take a few bits each, and its pages are not compressed.
@@ -27,11 +30,11 @@ pub struct CategoryChunk {
     leaf: ColumnDescPtr,
     /// The dictionary page: each category after its length.
     dictionary: Vec<u8>,
-    categories: u32,
+    category_count: u32,
     key_of: HashMap<Vec<u8>, u32>,
     pages: Vec<Page>,
     rows: usize,
-    /// The next page.
+    /// The keys and the levels that wait for the next page.
     keys: Vec<u32>,
     definitions: Vec<u32>,
     repetitions: Vec<u32>,
@@ -42,7 +45,7 @@ impl CategoryChunk {
         let mut chunk = CategoryChunk {
             leaf: Arc::clone(leaf),
             dictionary: Vec::new(),
-            categories: 0,
+            category_count: 0,
             key_of: HashMap::new(),
             pages: Vec::new(),
             rows: 0,
@@ -56,11 +59,13 @@ impl CategoryChunk {
         chunk
     }
 
+    /// Returns its key. A dictionary may repeat a category, and then the first is used.
     fn add_category(&mut self, category: Vec<u8>) -> u32 {
         self.dictionary.extend((category.len() as u32).to_le_bytes());
         self.dictionary.extend(&category);
-        self.categories += 1;
-        *self.key_of.entry(category).or_insert(self.categories - 1)
+        let key = self.category_count;
+        self.category_count += 1;
+        *self.key_of.entry(category).or_insert(key)
     }
 
     pub fn add(&mut self, rows: &StoredStrings<'_>) {
@@ -71,6 +76,7 @@ impl CategoryChunk {
         }
         self.definitions.extend(rows.definitions.iter().map(|&level| level as u32));
         self.repetitions.extend(rows.repetitions.iter().map(|&level| level as u32));
+        // A column with no nulls may have no levels. In a list, only a repetition level of 0 starts a row.
         let later_items = rows.repetitions.iter().filter(|&&level| level != 0).count();
         self.rows += rows.definitions.len().max(rows.values.len()) - later_items;
         if self.values_in_page() >= PAGE_VALUES {
@@ -89,16 +95,9 @@ impl CategoryChunk {
             return;
         }
         let mut page = Vec::new();
-        let levels =
-            [(&mut self.repetitions, self.leaf.max_rep_level()), (&mut self.definitions, self.leaf.max_def_level())];
-        for (levels, highest) in levels {
-            if highest > 0 {
-                let run = packed_run(&std::mem::take(levels), bits_for(highest as u32));
-                page.extend((run.len() as u32).to_le_bytes());
-                page.extend(run);
-            }
-        }
-        let width = bits_for(self.categories.saturating_sub(1));
+        write_levels(&mut self.repetitions, self.leaf.max_rep_level(), &mut page);
+        write_levels(&mut self.definitions, self.leaf.max_def_level(), &mut page);
+        let width = bits_for(self.category_count.saturating_sub(1));
         page.push(width as u8);
         page.extend(packed_run(&std::mem::take(&mut self.keys), width));
         self.pages.push(Page::DataPage {
@@ -125,7 +124,7 @@ impl CategoryChunk {
             let size = page.buffer().len();
             writer.write_page(CompressedPage::new(page, size))
         };
-        let (buf, num_values) = (self.dictionary.into(), self.categories);
+        let (buf, num_values) = (self.dictionary.into(), self.category_count);
         let dictionary = write(Page::DictionaryPage { buf, num_values, encoding: Encoding::PLAIN, is_sorted: false })?;
         for page in self.pages {
             write(page)?;
@@ -151,18 +150,28 @@ impl CategoryChunk {
     }
 }
 
+/// Moves `levels` to `page`, after their length in bytes. A column whose `highest` level is 0 stores none.
+fn write_levels(levels: &mut Vec<u32>, highest: i16, page: &mut Vec<u8>) {
+    if highest > 0 {
+        let run = packed_run(&std::mem::take(levels), bits_for(highest as u32));
+        page.extend((run.len() as u32).to_le_bytes());
+        page.extend(run);
+    }
+}
+
 fn bits_for(highest: u32) -> usize {
     highest.max(1).ilog2() as usize + 1
 }
 
-/// `numbers` of `width` bits each, lowest bit first, after a header that counts their groups of eight.
+/// A bit-packed run of Parquet's RLE encoding: `numbers` of `width` bits each, lowest bit first, in groups of eight.
 fn packed_run(numbers: &[u32], width: usize) -> Vec<u8> {
     let mut run = Vec::new();
     if numbers.is_empty() {
         return run;
     }
     let groups = numbers.len().div_ceil(8);
-    let mut header = groups << 1 | 1;
+    // The header counts the groups, and its lowest bit says that they are packed. It is written seven bits to a byte.
+    let mut header = (groups << 1) | 1;
     while header >= 0x80 {
         run.push(header as u8 | 0x80);
         header >>= 7;

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::metadata::file_metadata;
+use super::pandas::Description;
 use crate::records::Schema;
 
 pub struct Types {
@@ -27,14 +29,14 @@ enum Detail {
     Categories { keys: arrow_schema::DataType, is_ordered: bool },
     #[cfg(feature = "parquet")]
     FixedLength(i32),
-    /// A key and its value. Extension types and polars' `Enum` are kept so.
+    /// An entry of the field's metadata. Extension types and polars' `Enum` are kept there.
     #[cfg(feature = "parquet")]
-    Metadata(String, String),
+    Metadata { key: String, value: String },
 }
 
 impl Types {
-    pub fn of(schema: &Schema, pandas: &Value) -> Types {
-        let mut types = Types { details: BTreeMap::new(), integers: BTreeMap::new() };
+    pub fn of(schema: &Schema, pandas: &Description) -> Types {
+        let mut types = Types { details: BTreeMap::new(), integers: pandas.integer_types() };
         #[cfg(feature = "parquet")]
         if let crate::records::FormatSchema::Parquet(_, Some(arrow)) = &schema.format {
             for path in arrow.leaves() {
@@ -43,40 +45,43 @@ impl Types {
                 }
             }
         }
-        if let Some(Ok(dataset)) =
-            super::metadata(schema).get("huggingface").map(|it| serde_json::from_str::<Value>(it))
-        {
-            for (column, feature) in dataset["info"]["features"].as_object().into_iter().flatten() {
-                if feature.to_string().contains("\"ClassLabel\"") {
-                    types.add(column, Detail::Classes(feature.clone()));
-                }
-            }
+        if let Some(dataset) = file_metadata(schema).get("huggingface") {
+            types.add_classes(dataset);
         }
-        let list = |key: &str| pandas[key].as_array().into_iter().flatten();
-        for column in list("index_columns").filter_map(Value::as_str) {
+        for column in pandas.stored_index() {
             types.add(column, Detail::Index);
         }
-        for column in list("columns") {
-            let is_integer =
-                column["pandas_type"].as_str().is_some_and(|it| it.starts_with("int") || it.starts_with("uint"));
-            if let (true, Some(name)) = (is_integer, column["field_name"].as_str()) {
-                types.integers.insert(name.to_owned(), column["numpy_type"].clone());
+        types
+    }
+
+    /// `dataset` is the JSON that Hugging Face's `datasets` leaves. A `ClassLabel` may lie at any depth of a feature.
+    fn add_classes(&mut self, dataset: &str) {
+        let Ok(dataset) = serde_json::from_str::<Value>(dataset) else { return };
+        let Some(features) = dataset["info"]["features"].as_object() else { return };
+        for (column, feature) in features {
+            if feature.to_string().contains("\"ClassLabel\"") {
+                self.add(column, Detail::Classes(feature.clone()));
             }
         }
-        types
     }
 
     fn add(&mut self, column: &str, detail: Detail) {
         self.details.entry(column.to_owned()).or_default().push(detail);
     }
 
-    /// A column whose type differs.
-    pub fn difference<'t>(&'t self, other: &'t Types) -> Option<&'t String> {
-        let has_other_details = |column: &&String| self.details.get(*column) != other.details.get(*column);
-        let is_other_integer =
-            |column: &&String| other.integers.get(*column).is_some_and(|theirs| *theirs != self.integers[*column]);
-        let mut with_details = self.details.keys().chain(other.details.keys());
-        with_details.find(has_other_details).or_else(|| self.integers.keys().find(is_other_integer))
+    pub fn differing_column<'t>(&'t self, other: &'t Types) -> Option<&'t str> {
+        for column in self.details.keys().chain(other.details.keys()) {
+            if self.details.get(column) != other.details.get(column) {
+                return Some(column);
+            }
+        }
+        // A file that pandas did not write has no such names, and goes with any.
+        for (column, ours) in &self.integers {
+            if other.integers.get(column).is_some_and(|theirs| theirs != ours) {
+                return Some(column);
+            }
+        }
+        None
     }
 }
 
@@ -95,5 +100,8 @@ fn details_of(field: &arrow_schema::Field) -> Vec<Detail> {
         _ => None,
     };
     let entries = field.metadata().iter().filter(|(key, _)| *key != "PARQUET:field_id");
-    of_type.into_iter().chain(entries.map(|(key, value)| Detail::Metadata(key.clone(), value.clone()))).collect()
+    of_type
+        .into_iter()
+        .chain(entries.map(|(key, value)| Detail::Metadata { key: key.clone(), value: value.clone() }))
+        .collect()
 }

@@ -17,12 +17,15 @@ use crate::text::{quoted, thousands};
 use crate::write::Destination;
 use crate::write::numpy::NumpyWriter;
 
-/// Every string of an array takes four bytes for each character of the longest.
+/// NumPy stores text as UTF-32.
+const CHARACTER_SIZE: usize = 4;
+
+/// Every string of an array takes as much room as the longest, so one long text would make a huge file.
 const MOST_CHARACTERS: usize = 10_000;
 
 pub struct Arrays<'t, 'o> {
     table: &'t Table,
-    extents: Vec<Extent>,
+    measures: Vec<Measures>,
     /// The destination, until the first group opens the writer.
     out: Option<Destination<'o>>,
     writer: Option<NumpyWriter<'o>>,
@@ -30,11 +33,12 @@ pub struct Arrays<'t, 'o> {
 
 /// What a column's values show beyond their type.
 #[derive(Clone, Default)]
-struct Extent {
+struct Measures {
     has_nulls: bool,
     most_characters: usize,
     /// The lengths of its lists, from the outermost in. A lone number has none.
     shape: Option<Vec<usize>>,
+    /// Some value has another shape than the first, so all are written as text.
     is_ragged: bool,
 }
 
@@ -49,7 +53,7 @@ enum Element {
     Text { characters: usize },
 }
 
-impl Extent {
+impl Measures {
     fn add(&mut self, datum: Datum<'_>) {
         let (Datum::Text(text) | Datum::Json(text)) = datum else {
             self.has_nulls = true;
@@ -60,7 +64,8 @@ impl Extent {
             && let Ok(node) = Node::parse(json)
         {
             let shape = self.shape.take().unwrap_or_else(|| shape_of(node));
-            self.is_ragged |= !for_each_number(node, &shape, &mut |number| self.has_nulls |= number == b"null");
+            let has_shape = for_each_number(node, &shape, &mut |number| self.has_nulls |= number == b"null");
+            self.is_ragged |= !has_shape;
             self.shape = Some(shape);
         }
     }
@@ -141,19 +146,19 @@ impl Element {
 
 impl<'t, 'o> Arrays<'t, 'o> {
     pub fn new(table: &'t Table, out: Destination<'o>) -> Self {
-        Arrays { table, extents: vec![Extent::default(); table.columns.len()], out: Some(out), writer: None }
+        Arrays { table, measures: vec![Measures::default(); table.columns.len()], out: Some(out), writer: None }
     }
 
     fn open(&mut self, types: &[DataType]) -> io::Result<()> {
         let Some(out) = self.out.take() else { return Ok(()) };
         let mut arrays = Vec::new();
-        for ((column, extent), data_type) in self.table.columns.iter().zip(&self.extents).zip(types) {
-            let element = extent.element(column, data_type);
+        for ((column, measures), data_type) in self.table.columns.iter().zip(&self.measures).zip(types) {
+            let element = measures.element(column, data_type);
             let row_shape = match element {
                 Element::Cell => vec![self.table.style.shape.cells()],
                 Element::Text { characters: ..=MOST_CHARACTERS } => Vec::new(),
                 Element::Text { .. } => return Err(too_long(column)),
-                _ => extent.shape.clone().unwrap_or_default(),
+                _ => measures.shape.clone().unwrap_or_default(),
             };
             arrays.push(NumpyArrayType { name: column.name.clone(), descr: element.descr(), row_shape });
         }
@@ -172,22 +177,28 @@ fn too_long(column: &TableColumn) -> io::Error {
 }
 
 /// Appends one row of an array. `None` if its type cannot hold the value.
-fn write_row(datum: Datum<'_>, element: Element, extent: &Extent, table: &Table, out: &mut Vec<u8>) -> Option<()> {
-    let (style, shape) = (table.style, extent.shape.as_deref().unwrap_or_default());
+fn write_row(datum: Datum<'_>, element: Element, measures: &Measures, table: &Table, out: &mut Vec<u8>) -> Option<()> {
+    let (style, shape) = (table.style, measures.shape.as_deref().unwrap_or_default());
     match (element, datum) {
         (Element::Cell, Datum::Grid(cells)) => out.extend(cells.iter().map(|cell| cell + style.offset)),
         (Element::Cell, Datum::Null) => out.resize(out.len() + style.shape.cells(), style.offset),
-        (Element::Text { characters }, Datum::Null) => out.resize(out.len() + 4 * characters, 0),
+        (Element::Text { characters }, Datum::Null) => out.resize(out.len() + CHARACTER_SIZE * characters, 0),
         (Element::Text { characters }, Datum::Text(text) | Datum::Json(text)) => {
-            let end = out.len() + 4 * characters;
+            let end = out.len() + CHARACTER_SIZE * characters;
             out.extend(str::from_utf8(text).ok()?.chars().flat_map(|it| u32::from(it).to_le_bytes()));
             out.resize(end, 0);
         }
-        (_, Datum::Null) => (0..shape.iter().product()).try_for_each(|_: usize| element.write_number(b"null", out))?,
+        (_, Datum::Null) => {
+            for _ in 0..shape.iter().product::<usize>() {
+                element.write_number(b"null", out)?;
+            }
+        }
         (_, Datum::Json(json)) => {
             let mut fits = true;
             for_each_number(Node::parse(json).ok()?, shape, &mut |it| fits &= element.write_number(it, out).is_some());
-            return fits.then_some(());
+            if !fits {
+                return None;
+            }
         }
         _ => return None,
     }
@@ -200,21 +211,21 @@ impl Columnar for Arrays<'_, '_> {
     }
 
     fn preview(&mut self, rows: Packed<'_>) {
-        for (datum, column) in rows.zip((0..self.extents.len()).cycle()) {
-            self.extents[column].add(datum);
+        for (datum, column) in rows.zip((0..self.measures.len()).cycle()) {
+            self.measures[column].add(datum);
         }
     }
 
     fn write_group(&mut self, types: &[DataType], rows: Packed<'_>) -> io::Result<()> {
         self.open(types)?;
-        let Arrays { table, extents, writer: Some(writer), .. } = self else { return Ok(()) };
+        let Arrays { table, measures, writer: Some(writer), .. } = self else { return Ok(()) };
         let (width, mut row) = (table.columns.len(), Vec::new());
         writer.write_rows(rows.clone().count() / width, |index, out| {
-            let (column, extent) = (&table.columns[index], &extents[index]);
-            let element = extent.element(column, &types[index]);
+            let (column, measures) = (&table.columns[index], &measures[index]);
+            let element = measures.element(column, &types[index]);
             for datum in rows.clone().skip(index).step_by(width) {
                 row.clear();
-                write_row(datum, element, extent, table, &mut row).ok_or_else(|| misfit(column, datum.bytes()))?;
+                write_row(datum, element, measures, table, &mut row).ok_or_else(|| misfit(column, datum.bytes()))?;
                 out.write_all(&row)?;
             }
             Ok(())

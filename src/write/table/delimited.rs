@@ -25,9 +25,11 @@ pub fn write_row(row: &[Datum<'_>], separator: Separator, style: GridStyle, chun
             }
             Datum::Null => {}
             Datum::Text(text) | Datum::Json(text) if separator == Separator::Space => write_word(text, out),
+            // A negative number is no formula, though it starts like one.
             Datum::Json(number @ [b'-', ..]) => out.extend_from_slice(number),
             Datum::Text(text) | Datum::Json(text) => {
-                if write_field(text, out) {
+                let is_guarded = write_field(text, out);
+                if is_guarded {
                     chunk.guarded.get_or_insert(column);
                 }
             }

@@ -32,8 +32,9 @@ pub struct Grouped<'t, W> {
     writer: W,
     types: Vec<DataType>,
     group: Vec<u8>,
-    /// The groups that wait, and the length of each.
+    /// The groups that wait.
     waiting: Option<File>,
+    /// The length of each of those.
     lengths: Vec<usize>,
 }
 
@@ -44,16 +45,16 @@ impl<'t, W: Columnar> Grouped<'t, W> {
     }
 
     pub fn add(&mut self, chunk: &Chunk) -> io::Result<()> {
-        self.types.iter_mut().zip(&chunk.types).for_each(|(known, seen)| known.merge(seen));
+        for (known, seen) in self.types.iter_mut().zip(&chunk.types) {
+            known.merge(seen);
+        }
         let mut rest = &chunk.bytes[..];
         while self.group.len() + rest.len() >= GROUP_SIZE {
-            let mut after = Packed(rest);
-            while self.group.len() + rest.len() - after.0.len() < GROUP_SIZE {
-                after.nth(self.table.columns.len() - 1);
-            }
-            self.group.extend_from_slice(&rest[..rest.len() - after.0.len()]);
+            let missing = GROUP_SIZE - self.group.len();
+            let (rows, after) = rest.split_at(end_of_row_from(rest, missing, self.table.columns.len()));
+            self.group.extend_from_slice(rows);
             self.end_group()?;
-            rest = after.0;
+            rest = after;
         }
         self.group.extend_from_slice(rest);
         Ok(())
@@ -91,6 +92,18 @@ impl<'t, W: Columnar> Grouped<'t, W> {
         }
         self.writer.finish(&self.types)
     }
+}
+
+/// The first end of a row in the packed `rows` that lies at `offset` or after it.
+fn end_of_row_from(rows: &[u8], offset: usize, columns: usize) -> usize {
+    let mut values = Packed(rows);
+    let mut end = 0;
+    while end < offset {
+        // This passes one row.
+        values.nth(columns - 1);
+        end = rows.len() - values.0.len();
+    }
+    end
 }
 
 fn in_temporary_file(error: io::Error) -> io::Error {

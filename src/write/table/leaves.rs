@@ -58,21 +58,19 @@ impl Columnar for Leaves<'_, '_> {
     fn write_group(&mut self, types: &[DataType], rows: Packed<'_>) -> io::Result<()> {
         self.open(types)?;
         let Leaves { table, writer: Some(writer), .. } = self else { return Ok(()) };
+        let mut group = writer.begin_row_group()?;
         // One column's leaves are in memory at a time.
-        let (mut columns, mut leaves) = (table.columns.iter().zip(types).enumerate(), Vec::new().into_iter());
-        writer.write_row_group(|_, out| {
-            if leaves.len() == 0
-                && let Some((index, (column, data_type))) = columns.next()
-            {
-                let mut filled = vec![Leaf::default(); count_leaves(data_type)];
-                for datum in rows.clone().skip(index).step_by(types.len()) {
-                    shred(datum, data_type, Levels::default(), table.style, &mut filled)
-                        .ok_or_else(|| misfit(column, datum.bytes()))?;
-                }
-                leaves = filled.into_iter();
+        for (index, (column, data_type)) in table.columns.iter().zip(types).enumerate() {
+            let mut leaves = vec![Leaf::default(); count_leaves(data_type)];
+            for datum in rows.clone().skip(index).step_by(types.len()) {
+                add_to_leaves(datum, data_type, Levels::default(), table.style, &mut leaves)
+                    .ok_or_else(|| misfit(column, datum.bytes()))?;
             }
-            leaves.next().map_or(Ok(()), |leaf| leaf.write(out.untyped()).map_err(into_io_error))
-        })
+            for leaf in leaves {
+                group.add(|out| leaf.write(out.untyped()).map_err(into_io_error))?;
+            }
+        }
+        group.finish()
     }
 
     fn finish(mut self, types: &[DataType]) -> io::Result<()> {
@@ -178,8 +176,14 @@ struct Levels {
     lists: i16,
 }
 
-/// Adds `datum` to the leaves of its type. `None` if that type cannot hold it.
-fn shred(datum: Datum<'_>, data_type: &DataType, at: Levels, style: GridStyle, leaves: &mut [Leaf]) -> Option<()> {
+/// Takes `datum` apart, and adds its values to the leaves of its type. `None` if that type cannot hold it.
+fn add_to_leaves(
+    datum: Datum<'_>,
+    data_type: &DataType,
+    at: Levels,
+    style: GridStyle,
+    leaves: &mut [Leaf],
+) -> Option<()> {
     let inside = Levels { definition: at.definition + 1, ..at };
     let mut scratch = Vec::new();
     match (Stored::of(data_type), datum) {
@@ -193,9 +197,10 @@ fn shred(datum: Datum<'_>, data_type: &DataType, at: Levels, style: GridStyle, l
             if items.peek().is_none() {
                 leaves.iter_mut().for_each(|leaf| leaf.add_levels(inside));
             }
+            // An item lies two steps down: the list is no null, and it is not empty.
             let mut at = Levels { definition: at.definition + 2, lists: at.lists + 1, ..at };
             for item in items {
-                shred(Datum::of_json(item.raw(), &mut scratch), item_type, at, style, leaves)?;
+                add_to_leaves(Datum::of_json(item.raw(), &mut scratch), item_type, at, style, leaves)?;
                 at.repetition = at.lists;
             }
         }
@@ -208,7 +213,7 @@ fn shred(datum: Datum<'_>, data_type: &DataType, at: Levels, style: GridStyle, l
             let mut rest = leaves;
             for ((_, field_type), value) in fields.iter().zip(values) {
                 let own = rest.split_off_mut(..count_leaves(field_type))?;
-                shred(Datum::of_json(value, &mut scratch), field_type, inside, style, own)?;
+                add_to_leaves(Datum::of_json(value, &mut scratch), field_type, inside, style, own)?;
             }
         }
         _ => return None,

@@ -130,11 +130,11 @@ pub(crate) struct Table {
 pub(crate) struct Chunk {
     pub bytes: Vec<u8>,
     pub rows: u64,
-    /// How many of them are no copies. The caller counts these.
+    /// How many of the rows are records, and not the copies of `--augment`. The caller counts these.
     pub records: u64,
     /// What the values have shown of each column whose type is inferred. It may be empty.
     types: Vec<DataType>,
-    /// The first column in which a formula was guarded.
+    /// The first column with a value that a spreadsheet would run as a formula, and that was marked as text.
     pub guarded: Option<usize>,
 }
 
@@ -158,10 +158,12 @@ impl Table {
         if self.format == ExportFormat::Npy && names.len() > 1 {
             return Some(format!("an .npy file holds one column, and there are {}", names.join(", ")));
         }
-        let is_no_file_name = |column: &TableColumn| column.name.contains(['/', '\\', '\0']);
-        let column = self.columns.iter().position(is_no_file_name)?;
-        let cause = format!("{} cannot be the name of an array in an .npz file", names[column]);
-        if self.format == ExportFormat::Npz { Some(cause) } else { None }
+        if self.format == ExportFormat::Npz
+            && let Some(column) = self.columns.iter().position(|column| column.name.contains(['/', '\\', '\0']))
+        {
+            return Some(format!("{} cannot be the name of an array in an .npz file", names[column]));
+        }
+        None
     }
 
     /// Adds a row, which has a value for each column. After a failure, the chunk may end within the row.
@@ -252,8 +254,9 @@ impl<'t, 'o> TableWriter<'t, 'o> {
         match &mut self.body {
             Body::Text(out) if is_first => {
                 out.write_all(&self.table.opening().bytes)?;
-                // Each object of an array comes with a comma before it.
-                out.write_all(&chunk.bytes[usize::from(self.table.format == ExportFormat::Json)..])
+                // Each object of an array comes with a comma before it, which the first must lose.
+                let start = if self.table.format == ExportFormat::Json { 1 } else { 0 };
+                out.write_all(&chunk.bytes[start..])
             }
             Body::Text(out) => out.write_all(&chunk.bytes),
             Body::Numpy(grouped) => grouped.add(chunk),
@@ -292,5 +295,8 @@ fn misfit(column: &TableColumn, value: &[u8]) -> io::Error {
 /// The float that `text` stands for. `None` for a whole number that a float would round.
 fn exact_float(text: &str) -> Option<f64> {
     let float: f64 = text.parse().ok()?;
-    text.parse::<i128>().ok().is_none_or(|whole| float as i128 == whole).then_some(float)
+    match text.parse::<i128>() {
+        Ok(whole) if float as i128 != whole => None,
+        _ => Some(float),
+    }
 }
