@@ -24,7 +24,7 @@ pub fn triple(board: &Board) -> Option<Step> {
     })
 }
 
-/// Each two empty cells, by rising bit mask.
+/// Each two empty cells, in the order of the later one and then of the earlier one.
 fn pairs(board: &Board) -> impl Iterator<Item = [usize; 2]> {
     let cells = board.empty().iter();
     cells.clone().flat_map(move |last| cells.clone().take_while(move |&cell| cell < last).map(move |cell| [cell, last]))

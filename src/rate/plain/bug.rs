@@ -45,7 +45,7 @@ impl Bug<'_> {
         }
         let is_grave = grave.cells_with(2) == grave.empty()
             && UNITS.iter().all(|&unit| (0..9).all(|digit| fits_a_grave(unit & grave.places(digit))));
-        is_grave.then_some(Bug { board, grave, cells, extra_digits })
+        if is_grave { Some(Bug { board, grave, cells, extra_digits }) } else { None }
     }
 
     /// The only cell with extra candidates holds one of them.
@@ -56,7 +56,9 @@ impl Bug<'_> {
 
     /// All extra candidates are one digit, so a cell that sees them all cannot have it.
     fn type_2(&self) -> Option<Step> {
-        self.extra_digits.single()?;
+        if self.extra_digits.len() != 1 {
+            return None;
+        }
         let step = self.board.removing(Technique::Bug, self.extra_digits, self.cells.common_peers())?;
         Some(step.valued(Technique::Bug.base().plus_tenths(1)))
     }
@@ -76,6 +78,7 @@ impl Bug<'_> {
         for unit in self.shared_units() {
             let merged = unit.places_of(self.cells);
             let first = merged.first()?;
+            // The first of them stands for all, and has only their extra digits.
             let mut digits_of = digits_by_place(self.board, unit);
             for place in merged.iter() {
                 digits_of[place] = if place == first { self.extra_digits } else { SmallSet::EMPTY };

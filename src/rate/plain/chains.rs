@@ -5,7 +5,6 @@
 //! from a node back to itself, and a *forcing chain* to its opposite.
 
 use std::iter::successors;
-use std::mem::replace;
 
 use crate::grid::CELLS;
 use crate::rate::board::Board;
@@ -49,7 +48,7 @@ pub struct Rank {
 impl Rank {
     #[inline]
     pub fn of(technique: Technique, nodes: usize) -> Rank {
-        /// A chain is worth a tenth more for each of these that its nodes, less two, exceed.
+        /// A chain is worth a tenth more for each of these that its length exceeds. That is its nodes, less two.
         const LENGTHS: [usize; 17] = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
         let tenths = LENGTHS.iter().take_while(|&&length| nodes > length + 2).count();
         let mode = match technique {
@@ -61,8 +60,8 @@ impl Rank {
     }
 }
 
-/// The step of the best rank so far. Of equal ones it keeps that with the earliest start, then a cycle
-/// rather than a forcing chain, and then the first.
+/// The step of the lowest rank so far. A tie goes to the earlier start, then to a cycle rather than a forcing chain,
+/// and then to the step that was offered first.
 #[derive(Default)]
 pub struct Best(Option<Offer>);
 
@@ -134,6 +133,13 @@ impl Node {
     }
 }
 
+/// Two links of a cycle: the node `on` turns off the node `off`, which turns on the next.
+#[derive(Clone, Copy)]
+struct Hop {
+    on: Node,
+    off: Node,
+}
+
 /// Some candidates of a board, and the links of one mode between them.
 pub struct Graph<'a> {
     board: &'a Board,
@@ -163,9 +169,11 @@ impl<'a> Graph<'a> {
                 bounds.push(links.len());
                 let mut link = |cell: usize, digit: usize| links.push(Node::new(indexes[cell][digit].into(), !is_on));
                 let others = board.digits(cell) - SmallSet::only(digit);
+                // The links within the cell.
                 if mode != Mode::X && (is_on || others.single().is_some()) {
                     others.iter().filter(|&other| chosen[other].has(cell)).for_each(|other| link(cell, other));
                 }
+                // The links to the digit's other places. One that shares two units with the cell is linked once.
                 let mut unlinked = chosen[digit];
                 for unit in units_around(cell) {
                     let others = (unit & board.places(digit)) - CellSet::only(cell);
@@ -195,8 +203,14 @@ impl<'a> Graph<'a> {
             if frontier.is_empty() || !best.would_take(Rank::of(technique, nodes), candidate, technique) {
                 return;
             }
-            let next = frontier.iter().flat_map(|&node| self.links_from(node));
-            frontier = next.copied().filter(|node| !replace(&mut is_reached[node.0], true)).collect();
+            let mut next = Vec::new();
+            for &node in frontier.iter().flat_map(|&node| self.links_from(node)) {
+                if !is_reached[node.0] {
+                    is_reached[node.0] = true;
+                    next.push(node);
+                }
+            }
+            frontier = next;
         }
         let action = if start.is_on() { Action::Remove(vec![candidate]) } else { Action::Place(candidate) };
         best.offer(Rank::of(technique, nodes), candidate, Step::new(technique, action));
@@ -208,10 +222,11 @@ impl<'a> Graph<'a> {
     pub fn offer_cycles(&self, candidate: Candidate, most_nodes: usize, best: &mut Best) {
         let Ok(index) = self.candidates.binary_search(&candidate) else { return };
         let (technique, start) = (self.mode.cycle(), Node::new(index, true));
-        // For each candidate whose on node was reached, the off node before it and the on node before that.
-        let mut came_by: Vec<Option<[Node; 2]>> = vec![None; self.candidates.len()];
+        // For each candidate whose on node was reached, the hop that led to it.
+        let mut came_by: Vec<Option<Hop>> = vec![None; self.candidates.len()];
         let mut reached = Vec::with_capacity(self.candidates.len());
         reached.push(start);
+        // The part of `reached` that the last round added.
         let mut frontier = 0..1;
         for nodes in (2..=most_nodes).step_by(2) {
             let rank = Rank::of(technique, nodes);
@@ -221,13 +236,14 @@ impl<'a> Graph<'a> {
             for nth in frontier.clone() {
                 let last = reached[nth];
                 for &off in self.links_from(last) {
+                    let hop = Hop { on: last, off };
                     for &on in self.links_from(off) {
                         if on == start {
-                            if let Some(step) = self.cycle_step([off, last], &came_by) {
+                            if let Some(step) = self.cycle_step(hop, &came_by) {
                                 best.offer(rank, candidate, step);
                             }
                         } else if came_by[on.candidate()].is_none() {
-                            came_by[on.candidate()] = Some([off, last]);
+                            came_by[on.candidate()] = Some(hop);
                             reached.push(on);
                         }
                     }
@@ -237,17 +253,18 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The step of the cycle that ends with an off node and the on node before it.
+    /// The step of the cycle whose last hop is `end`.
     ///
     /// Either the cycle's on nodes are all true or its off nodes are, so a candidate that sees one of each is false.
-    fn cycle_step(&self, end: [Node; 2], came_by: &[Option<[Node; 2]>]) -> Option<Step> {
-        let before = |[_, on]: &[Node; 2]| came_by[on.candidate()];
+    fn cycle_step(&self, end: Hop, came_by: &[Option<Hop>]) -> Option<Step> {
+        let before = |hop: &Hop| came_by[hop.on.candidate()];
+        // A cycle has at least two hops, and passes no node twice.
         let mut earlier = successors(Some(before(&end)?), before);
-        if earlier.any(|[off, _]| off == end[0]) {
+        if earlier.any(|hop| hop.off == end.off) {
             return None;
         }
         let (mut cells, mut sees_on, mut sees_off) = (CellSet::EMPTY, [CellSet::EMPTY; 9], [CellSet::EMPTY; 9]);
-        for [off, on] in successors(Some(end), before) {
+        for Hop { off, on } in successors(Some(end), before) {
             for (node, sees) in [(off, &mut sees_off), (on, &mut sees_on)] {
                 let (cell, digit) = self.candidates[node.candidate()].indexes();
                 sees[digit] |= PEERS[cell];

@@ -64,30 +64,33 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Adds `cell` to one side of an unfinished loop, and finds each way to finish it with `allowed` cells.
+    /// Adds `cell` to an unfinished loop, as an odd cell if `parity` is 0 and as an even one if it is 1. Then it finds
+    /// each way to finish the loop with `allowed` cells.
     ///
     /// The search is small: a unit has at most two cells that are only ab and three with the same extra digit,
     /// and a loop has at most two other cells.
-    fn extend(&mut self, mut so_far: Loop, cell: usize, side: usize, mut allowed: CellSet) {
-        so_far.sides[side] |= unit_bits(cell);
+    fn extend(&mut self, mut so_far: Loop, cell: usize, parity: usize, mut allowed: CellSet) {
+        so_far.units_by_parity[parity] |= unit_bits(cell);
         so_far.cells |= CellSet::only(cell);
         if !self.pairs.has(cell) {
             // Only loops that some type can use: one with two extra cells in a unit, or with one extra digit.
-            let as_second = if so_far.extra.is_empty() { PEERS[cell] } else { CellSet::EMPTY };
+            let second_extra = if so_far.extra.is_empty() { PEERS[cell] } else { CellSet::EMPTY };
             so_far.extra |= CellSet::only(cell);
             so_far.extra_digits |= self.board.digits(cell) - so_far.digits;
             let alike = so_far.extra_digits.single().map_or(CellSet::EMPTY, |digit| self.board.places(digit));
-            allowed &= self.pairs | as_second | (alike & self.triples);
+            allowed &= self.pairs | second_extra | (alike & self.triples);
         }
-        let unbalanced = so_far.sides[0] ^ so_far.sides[1];
+        // The units that have only one of their two cells so far.
+        let unbalanced = so_far.units_by_parity[0] ^ so_far.units_by_parity[1];
         if unbalanced == 0 {
             return self.loops.push(so_far);
         }
+        // The first of them gets its other cell.
         let unit = unbalanced.trailing_zeros();
-        let side = usize::from(so_far.sides[0] >> unit & 1 == 1);
+        let parity = usize::from(so_far.units_by_parity[0] >> unit & 1 == 1);
         for next in ((UNITS[unit as usize] & allowed) - so_far.cells).iter() {
-            if so_far.sides[side] & unit_bits(next) == 0 {
-                self.extend(so_far, next, side, allowed);
+            if so_far.units_by_parity[parity] & unit_bits(next) == 0 {
+                self.extend(so_far, next, parity, allowed);
             }
         }
     }
@@ -99,7 +102,8 @@ struct Loop {
     digits: SmallSet,
     cells: CellSet,
     /// The units that have an odd cell and those that have an even one, with a bit for each of [`UNITS`].
-    sides: [u32; 2],
+    units_by_parity: [u32; 2],
+    /// The cells that have more candidates than a and b, and those candidates.
     extra: CellSet,
     extra_digits: SmallSet,
 }
@@ -129,7 +133,7 @@ impl Loop {
         }
         for unit in self.units_of_two_extra_cells() {
             if extra_digits.len() >= 2 {
-                self.with_sets(board, unit, &mut add);
+                self.add_type_3(board, unit, &mut add);
             }
             for digit in self.digits.iter().filter(|&digit| unit & board.places(digit) == self.extra) {
                 add(Type::Four, 0, self.digits - SmallSet::only(digit), self.extra);
@@ -144,8 +148,9 @@ impl Loop {
         around.filter(|&unit| self.extra.len() == 2 && self.extra.is_within(unit))
     }
 
-    /// Type 3. In a naked set, the first extra cell stands for both.
-    fn with_sets(&self, board: &Board, unit: CellSet, add: &mut impl FnMut(Type, usize, SmallSet, CellSet)) {
+    /// Adds the steps in which the two extra cells in `unit` act as one cell of a set. As in `subsets`, a set takes up
+    /// at most half of the empty cells.
+    fn add_type_3(&self, board: &Board, unit: CellSet, add: &mut impl FnMut(Type, usize, SmallSet, CellSet)) {
         let (extra_digits, empty_cells) = (self.extra_digits, (unit & board.empty()).len());
         if 2 * extra_digits.len() > empty_cells {
             return;
@@ -157,12 +162,14 @@ impl Loop {
         let others = (unit & board.empty()) - self.extra;
         let free_digits = board.digits_in(others) - self.digits - extra_digits;
         for size in extra_digits.len()..=empty_cells / 2 {
+            // A naked set, in which the first extra cell stands for both, and has only their extra digits.
             for (places, digits) in closed_sets(digits_of, size).filter(|(places, _)| places.has(first)) {
                 add(Type::Three, size - 1, digits, others - unit.at(places));
             }
             if empty_cells == 2 * size {
                 continue;
             }
+            // A hidden set with a and b. At most one extra cell holds a or b, so the set needs one other cell less.
             for digits in free_digits.subsets(size - 2).map(|more| self.digits | more) {
                 let cells = others & digits.iter().map(|digit| board.places(digit)).collect();
                 if cells.len() + 1 == size {

@@ -17,7 +17,8 @@ use crate::rate::step::Step;
 /// The options of each of nine members.
 pub type Options = [SmallSet; 9];
 
-/// Each `size` members that have two or more options each and `size` between them, with those options.
+/// Each set of `size` members that have only `size` options between them, as the members and those options. A member
+/// with one option is a single, and belongs to no set.
 pub fn closed_sets(options: Options, size: usize) -> impl Iterator<Item = (SmallSet, SmallSet)> {
     let eligible: SmallSet = (0..9).filter(|&member| (2..=size).contains(&options[member].len())).collect();
     eligible.subsets(size).filter_map(move |members| {
@@ -85,10 +86,10 @@ pub fn direct_hidden(board: &Board, size: usize, technique: Technique) -> Option
 pub fn fish(board: &Board, size: usize, technique: Technique) -> Option<Step> {
     let cells_of = |lines: &[CellSet; 9], chosen: SmallSet| chosen.iter().map(|line| lines[line]).collect::<CellSet>();
     for (bases, covers) in [(&COLUMNS, &ROWS), (&ROWS, &COLUMNS)] {
-        let options = |digit: usize| bases.map(|line| line.places_of(board.places(digit)));
-        for (digit, options) in (0..9).map(options).enumerate() {
-            let missing = options.iter().filter(|places| !places.is_empty()).count();
-            if missing < 2 * size {
+        for digit in 0..9 {
+            let options = bases.map(|line| line.places_of(board.places(digit)));
+            let open_lines = options.iter().filter(|places| !places.is_empty()).count();
+            if open_lines < 2 * size {
                 continue;
             }
             for (base, cover) in closed_sets(options, size) {
