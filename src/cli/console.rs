@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{DecimalBytes, ProgressBar, ProgressState, ProgressStyle};
 
+use super::output::Output;
 use crate::report::{Paint, Screen, Tone, hint_line, totals};
 use crate::text::{counted, starting_line, thousands, visible};
 use crate::{Error, ErrorCode, Event, Hint, Kernel, Progress, ScoreSummary, Summary};
@@ -18,6 +19,9 @@ const SPINNER: &str = "{spinner} {decimal_bytes} {counters}, {elapsed}";
 
 /// How many skipped members are named as they are met. The summary has them all.
 const MOST_SKIPPED: u64 = 10;
+
+/// The width of a terminal that does not tell its own.
+const USUAL_WIDTH: usize = 80;
 
 pub fn choose_colours(choice: clap::ColorChoice) {
     match choice {
@@ -37,7 +41,7 @@ pub fn stdout_paint() -> Paint {
 }
 
 pub fn screen(paint: Paint, is_terminal: bool) -> Screen {
-    let width = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+    let width = || terminal_size::terminal_size().map_or(USUAL_WIDTH, |(width, _)| width.0.into());
     Screen { paint, width: is_terminal.then(width) }
 }
 
@@ -79,22 +83,23 @@ pub enum Shown {
 pub struct Console {
     quiet: bool,
     /// What the bar calls the records that failed.
-    failed: &'static str,
+    failed_word: &'static str,
     /// Only on a terminal.
     bar: Option<ProgressBar>,
     counters: Arc<Counters>,
     started: Instant,
-    /// How many inputs were read like an earlier one, and how many members were skipped.
+    /// How many inputs were read like an earlier one.
     repeats: AtomicU64,
+    /// How many members were skipped.
     skipped: AtomicU64,
 }
 
 impl Console {
-    pub fn new(quiet: bool, failed: &'static str) -> Console {
+    pub fn new(quiet: bool, failed_word: &'static str) -> Console {
         let bar = (!quiet && io::stderr().is_terminal()).then(ProgressBar::no_length);
         Console {
             quiet,
-            failed,
+            failed_word,
             bar,
             counters: Arc::default(),
             started: Instant::now(),
@@ -110,9 +115,12 @@ impl Console {
                 self.repeats.fetch_add(1, Relaxed);
             }
             Event::Reading { file, how, .. } => self.note(&format!("{file}: {how}")),
-            Event::Skipped { file, is_left_out } if self.skipped.fetch_add(1, Relaxed) < MOST_SKIPPED => {
-                let cause = if is_left_out { "as --include or --exclude asks" } else { "since it is no dataset" };
-                self.note(&format!("{file}: skipped, {cause}"));
+            Event::Skipped { file, is_left_out } => {
+                let earlier = self.skipped.fetch_add(1, Relaxed);
+                if earlier < MOST_SKIPPED {
+                    let cause = if is_left_out { "as --include or --exclude asks" } else { "since it is no dataset" };
+                    self.note(&format!("{file}: skipped, {cause}"));
+                }
             }
             Event::Failed(error) if error.code != ErrorCode::ClosedPipe => {
                 self.around_bar(|| print_error(&error.to_string()))
@@ -134,7 +142,7 @@ impl Console {
     }
 
     fn start(&self, bar: &ProgressBar, total_bytes: Option<u64>) {
-        let (counters, failed) = (Arc::clone(&self.counters), self.failed);
+        let (counters, failed) = (Arc::clone(&self.counters), self.failed_word);
         let write_counters = move |state: &ProgressState, out: &mut dyn fmt::Write| {
             let rate = counters.records.load(Relaxed) as f64 / state.elapsed().as_secs_f64().max(1e-3);
             let _ =
@@ -165,7 +173,12 @@ impl Console {
 
     pub fn finish(&self, summary: &Summary, kernel: Kernel, shown: Shown) {
         let hints = if shown == Shown::CountsAndHints { &[][..] } else { &summary.hints };
-        if !self.end_reading(&summary.errors, hints) || self.quiet || summary.records == 0 {
+        self.clear_bar();
+        if has_closed_pipe(&summary.errors) {
+            return;
+        }
+        self.print_last_notes(hints);
+        if self.quiet || summary.records == 0 {
             return;
         }
         if shown == Shown::Nothing {
@@ -175,18 +188,18 @@ impl Console {
     }
 
     pub fn finish_score(&self, summary: &ScoreSummary, kernel: Kernel) {
-        if self.end_reading(&summary.errors, &summary.hints) && summary.score.records > 0 {
+        self.clear_bar();
+        if has_closed_pipe(&summary.errors) {
+            return;
+        }
+        self.print_last_notes(&summary.hints);
+        if summary.score.records > 0 {
             self.note_speed("scored", summary.score.records, kernel);
         }
     }
 
-    /// Gives the notes and hints that waited for the end. Returns `false`, and says nothing, if the
-    /// output was a pipe that has been closed.
-    fn end_reading(&self, errors: &[Error], hints: &[Hint]) -> bool {
-        self.clear_bar();
-        if errors.iter().any(|error| error.code == ErrorCode::ClosedPipe) {
-            return false;
-        }
+    /// Gives the notes and hints that waited for the end.
+    fn print_last_notes(&self, hints: &[Hint]) {
         let repeats = self.repeats.load(Relaxed);
         if repeats > 0 {
             self.note(&format!("{} read in the same way as one above", counted(repeats, "more input")));
@@ -198,7 +211,6 @@ impl Console {
         for hint in hints {
             print(&hint_line(hint, Paint::Colour));
         }
-        true
     }
 
     fn note_speed(&self, verb: &str, records: u64, kernel: Kernel) {
@@ -222,11 +234,30 @@ impl Drop for Console {
     }
 }
 
-/// A writer of data, which may share the terminal with the progress bar. It has a `console` only if it goes to a
-/// terminal, and then it spells out the characters that could control one.
+/// A reader that has gone, as `head` does, wants no more notes.
+fn has_closed_pipe(errors: &[Error]) -> bool {
+    errors.iter().any(|error| error.code == ErrorCode::ClosedPipe)
+}
+
+/// A writer of data, which may share the terminal with the progress bar. On a terminal, it spells out the characters
+/// that could control one.
 pub struct BesideBar<'a, W> {
-    pub out: W,
-    pub console: Option<&'a Console>,
+    out: W,
+    /// Only if `out` is a terminal.
+    console: Option<&'a Console>,
+}
+
+impl<'a, W> BesideBar<'a, W> {
+    pub fn new(out: W, is_terminal: bool, console: &'a Console) -> Self {
+        BesideBar { out, console: if is_terminal { Some(console) } else { None } }
+    }
+}
+
+impl<'a, 'o> BesideBar<'a, &'o mut Output> {
+    pub fn of_output(out: &'o mut Output, console: &'a Console) -> Self {
+        let is_terminal = out.is_terminal();
+        BesideBar::new(out, is_terminal, console)
+    }
 }
 
 /// The same for text that has its own colours, and in which users' text is spelled out already.

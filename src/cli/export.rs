@@ -3,20 +3,20 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::args::{ExportArgs, Form, MachineArgs, print_screen};
-use super::check::{Outcome, Unfinished};
-use super::console::{BesideBar, Console, Shown, print_error};
+use super::args::{ExportArgs, ExportCommand, MachineArgs, print_screen};
+use super::console::{BesideBar, Console, Shown};
 use super::export_name;
 use super::inputs::{Opener, or_standard_input, refuse_second_standard_input};
-use super::output::{self, Output, Plan, Wanted, Written};
+use super::outcome::{Outcome, Unfinished, print_not_written};
+use super::output::{self, Plan, Wanted};
 use super::status::{Failure, Status};
 use crate::text::counted;
 use crate::{Event, Report, ReportFormat, Validator};
 
-pub fn run(form: Form, args: &ExportArgs, machine: &MachineArgs) -> Result<Status, Failure> {
-    let (options, mut export) = (args.options(form, machine)?, args.export(form)?);
+pub fn run(command: ExportCommand, args: &ExportArgs, machine: &MachineArgs) -> Result<Status, Failure> {
+    let (options, mut export) = (args.options(command, machine)?, args.export(command)?);
     let Some(files) = or_standard_input(&args.files) else {
-        print_screen(Some(form.into()));
+        print_screen(Some(command.into()));
         return Ok(Status::Failed);
     };
     args.order.refuse_lost_references()?;
@@ -42,19 +42,18 @@ pub fn run(form: Form, args: &ExportArgs, machine: &MachineArgs) -> Result<Statu
     if let Some(puzzles) = &args.reading.puzzles_from {
         validator = validator.puzzles_from(opener.input(puzzles));
     }
-    let mut beside_bar: Vec<BesideBar<'_, &mut Output>> =
-        outs.iter_mut().map(|out| BesideBar { console: out.is_terminal().then_some(&console), out }).collect();
+    let mut beside_bar: Vec<_> = outs.iter_mut().map(|out| BesideBar::of_output(out, &console)).collect();
     let validator =
         validator.export(&export, beside_bar.iter_mut().map(|out| out as &mut (dyn Write + Send)).collect());
     // The console gives the totals, so the list of findings is never finished.
-    let errors = BesideBar { out: io::stderr(), console: io::stderr().is_terminal().then_some(&console) };
+    let errors = BesideBar::new(io::stderr(), io::stderr().is_terminal(), &console);
     let mut findings = Unfinished::new(Report::new(ReportFormat::Text, errors));
     let summary = validator.run(files.iter().map(|file| opener.input(file)), &mut findings)?;
     drop(findings);
 
     let mut outcome = Outcome { summary, console: &console };
     let names: Vec<Option<String>> = outs.iter().map(|out| out.staged_name().map(String::from)).collect();
-    let mut written: Vec<Written> = outs.into_iter().map_while(|out| outcome.close_split(out)).collect();
+    let mut written = outcome.close_datasets(outs);
     let summary_out = summary_out.and_then(|out| outcome.write_summary(Ok(out)));
     let summary = outcome.summary;
     console.finish(&summary, options.kernel, Shown::Nothing);
@@ -66,7 +65,7 @@ pub fn run(form: Form, args: &ExportArgs, machine: &MachineArgs) -> Result<Statu
     for (name, rows) in names.into_iter().zip(rows) {
         match name {
             Some(name) if summary.complete => console.note(&format!("{name}: wrote {}", counted(rows, "record"))),
-            Some(name) => print_error(&format!("{name}: not written, because the run did not finish")),
+            Some(name) => print_not_written(&name),
             None => {}
         }
     }

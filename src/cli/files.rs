@@ -1,12 +1,13 @@
-//! The command's way with output files, for a program that is not the command.
+//! Lets another program, such as the Python binding, write output files as the command does.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::args::ReportArgs;
-use super::check::approve_split_names;
 use super::export_name;
+use super::outcome::write_summary_json;
 use super::output::{self, Output, Plan, Wanted};
+use super::split_name::approve_split_names;
 use super::status::Failure;
 use crate::{Error, ErrorCode, Export, Input, Report, ReportFormat, Sink, Summary, Validator, Verdict};
 
@@ -40,39 +41,30 @@ impl OutputFiles {
         let paths = validator.other_paths().chain(inputs.iter().filter_map(Input::as_path));
         let plan = Plan { inputs: paths.collect(), options: validator.options() };
         let mut export = self.export.clone();
-        let (mut sides, [mut report, mut summary_out, mut valid, mut invalid]) =
-            self.open(&plan, export.as_mut()).map_err(|it| match it {
-                Failure::Message(message) => Error::new(ErrorCode::Usage, message),
-                Failure::ClosedPipe => Error::writing(&std::io::ErrorKind::BrokenPipe.into()),
-            })?;
-        let outputs = [&report, &summary_out, &valid, &invalid].into_iter().flatten().chain(&sides);
-        let own: Vec<PathBuf> = outputs.flat_map(Output::paths).map(PathBuf::from).collect();
+        let mut outputs = self.open(&plan, export.as_mut()).map_err(|failure| match failure {
+            Failure::Message(message) => Error::new(ErrorCode::Usage, message),
+            Failure::ClosedPipe => Error::writing(&io::ErrorKind::BrokenPipe.into()),
+        })?;
+        let own = outputs.paths();
         let inputs = inputs.into_iter().map(|input| input.except(&own));
         let mut validator = validator.except(&own);
         approve_split_names(&mut validator, [&self.valid, &self.invalid]);
-        if let Some(out) = &mut valid {
+        if let Some(out) = &mut outputs.valid {
             validator = validator.valid_out(out);
         }
-        if let Some(out) = &mut invalid {
+        if let Some(out) = &mut outputs.invalid {
             validator = validator.invalid_out(out);
         }
         if let Some((_, export)) = &export {
-            validator = validator.export(export, sides.iter_mut().map(|out| out as &mut (dyn Write + Send)).collect());
+            let sides = outputs.sides.iter_mut().map(|out| out as &mut (dyn Write + Send)).collect();
+            validator = validator.export(export, sides);
         }
-        let summary = match report.as_mut().map(|out| Report::new(self.format().unwrap_or_default(), out)) {
+        let summary = match outputs.report.as_mut().map(|out| Report::new(self.format().unwrap_or_default(), out)) {
             Some(mut report) => validator.run(inputs, &mut [&mut *sink as &mut dyn Sink, &mut report]),
             None => validator.run(inputs, sink),
         }?;
-        let keep = || {
-            if let Some(out) = &mut summary_out {
-                out.write_all((serde_json::to_string_pretty(&summary)? + "\n").as_bytes())?;
-            }
-            let closed =
-                sides.into_iter().chain([valid, invalid, summary_out, report].into_iter().flatten()).map(Output::close);
-            output::commit(&closed.collect::<Result<Vec<_>, _>>()?)
-        };
         if summary.verdict() != Verdict::Failed {
-            keep().map_err(|error| Error::writing(&error))?;
+            outputs.keep(&summary).map_err(|error| Error::writing(&error))?;
         }
         Ok(summary)
     }
@@ -81,20 +73,46 @@ impl OutputFiles {
         self.format.or_else(|| ReportArgs::format_of(self.report.as_ref()?))
     }
 
-    /// Sets the format of `export`.
-    fn open(
-        &self,
-        plan: &Plan<'_>,
-        export: Option<&mut (PathBuf, Export)>,
-    ) -> Result<(Vec<Output>, [Option<Output>; 4]), Failure> {
-        let sides = export.map_or(Ok(Vec::new()), |(name, export)| export_name::resolve(name, export, plan.options))?;
+    /// Opens the files. It also sets the format of `export`, from its name.
+    fn open(&self, plan: &Plan<'_>, export: Option<&mut (PathBuf, Export)>) -> Result<OpenFiles, Failure> {
+        let side_paths = match export {
+            Some((name, export)) => export_name::resolve(name, export, plan.options)?,
+            None => Vec::new(),
+        };
+        let sides = side_paths.iter().map(|path| Wanted::records(path, None)).collect();
         let formats = &format!("a report is {}", ReportFormat::choices());
         let report = self.report.as_deref().map(|path| Wanted::report(Some(path), self.format().is_some(), formats));
         let summary = self.summary.as_deref().map(Wanted::summary);
         let [valid, invalid] = [&self.valid, &self.invalid].map(|path| Some(Wanted::records(path.as_ref()?, None)));
-        plan.open(
-            sides.iter().map(|path| Wanted::records(path, None)).collect(),
-            [report.transpose()?, summary.transpose()?, valid, invalid],
-        )
+        let (sides, [report, summary, valid, invalid]) =
+            plan.open(sides, [report.transpose()?, summary.transpose()?, valid, invalid])?;
+        Ok(OpenFiles { sides, report, summary, valid, invalid })
+    }
+}
+
+struct OpenFiles {
+    /// One for each side of an export.
+    sides: Vec<Output>,
+    report: Option<Output>,
+    summary: Option<Output>,
+    valid: Option<Output>,
+    invalid: Option<Output>,
+}
+
+impl OpenFiles {
+    /// The paths that a folder or a pattern must leave out.
+    fn paths(&self) -> Vec<PathBuf> {
+        let others = [&self.report, &self.summary, &self.valid, &self.invalid].into_iter().flatten();
+        others.chain(&self.sides).flat_map(Output::paths).map(PathBuf::from).collect()
+    }
+
+    /// Writes the summary, and gives every file its name.
+    fn keep(mut self, summary: &Summary) -> io::Result<()> {
+        if let Some(out) = &mut self.summary {
+            write_summary_json(summary, out)?;
+        }
+        let others = [self.valid, self.invalid, self.summary, self.report].into_iter().flatten();
+        let closed = self.sides.into_iter().chain(others).map(Output::close);
+        output::commit(&closed.collect::<io::Result<Vec<_>>>()?)
     }
 }

@@ -20,21 +20,9 @@ const GRID_LIMIT: u64 = 1 << 20;
 
 pub fn explain(args: &ExplainArgs, machine: &MachineArgs) -> Result<Status, Failure> {
     refuse_second_standard_input([&args.grid, &args.puzzle].into_iter().flatten())?;
-    let read = |text: &OsStr| {
-        let mut bytes = text.as_encoded_bytes().to_vec();
-        if text == "-" {
-            bytes.clear();
-            let read = io::stdin().take(GRID_LIMIT).read_to_end(&mut bytes);
-            if read.map_err(|error| Failure::Message(format!("-: cannot read: {error}")))? as u64 == GRID_LIMIT {
-                return Err(Failure::Message(
-                    "-: this is too long for one grid; check it without `explain`".to_owned(),
-                ));
-            }
-        }
-        Ok(bytes)
-    };
-    let [solution, puzzle] = [&args.grid, &args.puzzle].map(|text| text.as_deref().map(read).transpose());
-    let explanation = Explanation::new(solution?.as_deref(), puzzle?.as_deref(), &args.options(machine)?);
+    let solution = args.grid.as_deref().map(read_grid).transpose()?;
+    let puzzle = args.puzzle.as_deref().map(read_grid).transpose()?;
+    let explanation = Explanation::new(solution.as_deref(), puzzle.as_deref(), &args.options(machine)?);
     if args.steps
         && let Some(puzzle) = &explanation.grids.puzzle
         && puzzle.shape != BoxShape::CLASSIC
@@ -47,6 +35,20 @@ pub fn explain(args: &ExplainArgs, machine: &MachineArgs) -> Result<Status, Fail
         Verdict::Failed => Err(Failure::Message("the puzzle was not solved".to_owned())),
         verdict => Ok(verdict.into()),
     }
+}
+
+/// The argument itself, or standard input if it is `-`.
+fn read_grid(argument: &OsStr) -> Result<Vec<u8>, Failure> {
+    if argument != "-" {
+        return Ok(argument.as_encoded_bytes().to_vec());
+    }
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(GRID_LIMIT).read_to_end(&mut bytes);
+    let length = read.map_err(|error| Failure::Message(format!("-: cannot read: {error}")))?;
+    if length as u64 == GRID_LIMIT {
+        return Err(Failure::Message("-: this is too long for one grid; check it without `explain`".to_owned()));
+    }
+    Ok(bytes)
 }
 
 pub fn generate(args: &GenerateArgs, machine: &MachineArgs) -> Result<Status, Failure> {
@@ -73,7 +75,7 @@ struct WithBar<W> {
 impl<W> WithBar<W> {
     const BAR: &str = "{wide_bar} {percent:>3}% {human_pos}/{human_len} records, {eta} left";
 
-    /// In `generate -n 10M | head`, the data reaches the terminal too, and is over by then.
+    /// The bar appears only after this. `generate -n 10M | head` has ended by then, so no bar lands among its lines.
     const DELAY: Duration = Duration::from_millis(100);
 
     fn new(out: W, records: u64) -> Self {
@@ -125,6 +127,7 @@ pub fn man() -> Result<Status, Failure> {
         manual.render_description_section(&mut section)?;
         manual.render_options_section(&mut section)?;
         writeln!(page, ".SH \"{} COMMAND\"", name.to_uppercase())?;
+        // The subcommand's own headings become paragraphs of its section.
         for line in String::from_utf8_lossy(&section).lines() {
             writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
         }
@@ -149,5 +152,8 @@ pub fn print(text: &[u8]) -> Result<Status, Failure> {
 
 /// These commands prove nothing about an input, so a reader that has seen enough is no failure.
 fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }

@@ -25,32 +25,39 @@ pub fn delimiter(text: &str) -> Result<u8, &'static str> {
 }
 
 pub fn count(text: &str) -> Result<u64, &'static str> {
-    let digits = text.replace(['_', ','], "");
-    let scaled =
-        |(suffix, scale): (char, u64)| Some((digits.strip_suffix([suffix, suffix.to_ascii_lowercase()])?, scale));
-    let (number, scale) =
-        [('K', 1_000), ('M', 1_000_000), ('G', 1_000_000_000)].into_iter().find_map(scaled).unwrap_or((&digits, 1));
-    number
-        .parse::<u64>()
-        .ok()
-        .and_then(|number| number.checked_mul(scale))
-        .ok_or("give a whole number, such as 1000, 50k or 10M")
+    const ADVICE: &str = "give a whole number, such as 1000, 50k or 10M";
+    let mut digits = text.replace(['_', ','], "");
+    let scale = match digits.chars().last() {
+        Some('k' | 'K') => 1_000,
+        Some('m' | 'M') => 1_000_000,
+        Some('g' | 'G') => 1_000_000_000,
+        _ => 1,
+    };
+    if scale > 1 {
+        digits.pop();
+    }
+    let number: u64 = digits.parse().map_err(|_| ADVICE)?;
+    number.checked_mul(scale).ok_or(ADVICE)
 }
 
 /// One number is a range of that number alone.
 pub fn clue_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    const ADVICE: &str = "give a range such as 22..30, 17.. or ..40";
     let (least, most) = text.split_once("..").unwrap_or((text, text));
-    let end = |text: &str, open: u32| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let range = end(least, 0).zip(end(most, u32::MAX)).map(|(least, most)| least..=most);
-    range.filter(|range| !range.is_empty() && !text.is_empty()).ok_or("give a range such as 22..30, 17.. or ..40")
+    let least = if least.is_empty() { 0 } else { least.parse().map_err(|_| ADVICE)? };
+    let most = if most.is_empty() { u32::MAX } else { most.parse().map_err(|_| ADVICE)? };
+    if text.is_empty() || least > most {
+        return Err(ADVICE);
+    }
+    Ok(least..=most)
 }
 
 pub fn samples(text: &str) -> Result<NonZeroU32, &'static str> {
     text.trim().parse().map_err(|_| "give whole numbers from 1, such as 1,8")
 }
 
-pub fn rate(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or("give a share from 0 to 1, such as 0.01")
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a share from 0 to 1, such as 0.01")
 }
 
 #[cfg(test)]

@@ -68,34 +68,40 @@ fn sample_size(text: &str) -> Result<NonZeroU64, &'static str> {
 /// `export`, or one of its short forms.
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub enum Form {
+pub enum ExportCommand {
     Export,
     Solve,
     Rate,
 }
 
 impl ExportArgs {
-    pub fn options(&self, form: Form, machine: &MachineArgs) -> Result<Options, Error> {
+    pub fn options(&self, command: ExportCommand, machine: &MachineArgs) -> Result<Options, Error> {
         let mut options = machine.options(&self.reading)?;
         self.audit.apply(&mut options)?;
-        options.unique |= form != Form::Export;
+        if command != ExportCommand::Export {
+            options.unique = true;
+        }
         options.max_findings = self.output.max_findings;
         Ok(options)
     }
 
     /// The format is left to the output's name.
-    pub fn export(&self, form: Form) -> Result<Export, Error> {
+    pub fn export(&self, command: ExportCommand) -> Result<Export, Error> {
         let OutputArgs { columns, split, sample, augment, seed, blank, output_offset, .. } = &self.output;
-        let usual_columns = match form {
-            Form::Export => "*",
-            Form::Solve => "puzzle,@solution",
-            Form::Rate => "puzzle,@rating,@level,@technique",
+        let usual_columns = match command {
+            ExportCommand::Export => "*",
+            ExportCommand::Solve => "puzzle,@solution",
+            ExportCommand::Rate => "puzzle,@rating,@level,@technique",
+        };
+        let columns = match columns {
+            Some(columns) => columns.clone(),
+            None => usual_columns.parse()?,
         };
         Ok(Export {
-            columns: columns.clone().map_or_else(|| usual_columns.parse(), Ok)?,
+            columns,
             split: split.clone(),
             sample: *sample,
-            // The library refuses far fewer than this.
+            // A number that is cut down to fit is still far above the library's limit, and is refused there.
             augment: augment.unwrap_or(0).try_into().unwrap_or(u32::MAX),
             seed: *seed,
             blank: *blank,

@@ -7,6 +7,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use crate::cli::flags::{self, Flag};
 use crate::{Error, ErrorCode, Options};
 
+/// clap's derive flattens a type, and not a value. So each list of `flags.rs` has a type that stands for it.
 pub trait FlagList {
     fn flags() -> Vec<Flag>;
 }

@@ -12,12 +12,14 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgGroup, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{
+    ArgGroup, ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint,
+};
 
 use super::flags::COMPARISON;
-use super::values::{count, rate, samples};
+use super::values::{count, samples, share};
 use crate::{BoxShape, Column, ReportFormat};
-pub use export::{ExportArgs, Form};
+pub use export::{ExportArgs, ExportCommand};
 use given::{AuditFlags, Given, GroupingFlags, InputFlags, LimitFlags};
 pub use help::print_screen;
 use order::Order;
@@ -223,7 +225,7 @@ pub struct GenerateArgs {
     #[arg(long = "box", value_name = "RxC", default_value_t)]
     pub shape: BoxShape,
     /// The share of records to damage, from 0 to 1
-    #[arg(long, value_name = "RATE", default_value_t = 0.0, value_parser = rate, allow_negative_numbers = true)]
+    #[arg(long, value_name = "RATE", default_value_t = 0.0, value_parser = share, allow_negative_numbers = true)]
     pub invalid: f64,
     /// Write to FILE instead of standard output
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -267,14 +269,9 @@ impl Cli {
             _ => error.exit(),
         });
         // A checking flag before a subcommand would be ignored in silence.
-        let is_stray = |arg: &&clap::Arg| {
-            let is_known = matches.try_contains_id(arg.get_id().as_str()).is_ok_and(|present| present);
-            !arg.is_global_set()
-                && is_known
-                && matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
-        };
-        let stray = command.get_arguments().find(is_stray).map(ToString::to_string);
-        if let Some((name, stray)) = matches.subcommand_name().zip(stray) {
+        if let Some(name) = matches.subcommand_name()
+            && let Some(stray) = first_checking_argument(&command, &matches)
+        {
             let message =
                 format!("'{stray}' cannot come before '{name}'; to check a file of that name, say './{name}'");
             command.error(ErrorKind::ArgumentConflict, message).exit();
@@ -288,6 +285,16 @@ impl Cli {
         }
         cli
     }
+}
+
+/// The first argument that was given to the main command, and that no subcommand shares.
+fn first_checking_argument(command: &clap::Command, matches: &ArgMatches) -> Option<String> {
+    let was_given = |id: &str| {
+        // `value_source` would panic on an id that `matches` does not know.
+        matches.try_contains_id(id).unwrap_or(false) && matches.value_source(id) == Some(ValueSource::CommandLine)
+    };
+    let mut arguments = command.get_arguments();
+    arguments.find(|arg| !arg.is_global_set() && was_given(arg.get_id().as_str())).map(ToString::to_string)
 }
 
 #[cfg(test)]

@@ -10,8 +10,17 @@ use crate::{Error, ErrorCode, Options, ReportFormat, Role, Setting};
 
 /// A setting as a flag: `--puzzles-only`, `--box 3x2` or `--offset=-1`.
 fn as_flag(setting: Setting) -> String {
-    let value = setting.value().map(|value| format!("{}{value}", if value.starts_with('-') { '=' } else { ' ' }));
-    format!("--{}{}", setting.name().replace('_', "-"), value.unwrap_or_default())
+    let name = setting.name().replace('_', "-");
+    match setting.value() {
+        None => format!("--{name}"),
+        Some(value) if value.starts_with('-') => format!("--{name}={value}"),
+        Some(value) => format!("--{name} {value}"),
+    }
+}
+
+/// A score calls its solutions labels.
+fn as_score_flag(setting: Setting) -> String {
+    as_flag(if setting == Setting::Column(Role::Solution) { Setting::Label } else { setting })
 }
 
 impl MachineArgs {
@@ -50,7 +59,7 @@ impl ScoreArgs {
     pub fn options(&self, machine: &MachineArgs) -> Result<Options, Error> {
         let mut options = machine.options(&self.columns)?;
         self.grouping.apply(&mut options)?;
-        options.wording = Some(|it| as_flag(if it == Setting::Column(Role::Solution) { Setting::Label } else { it }));
+        options.wording = Some(as_score_flag);
         Ok(options)
     }
 

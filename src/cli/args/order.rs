@@ -16,19 +16,24 @@ struct Neighbours {
 }
 
 fn neighbours(matches: &ArgMatches, flag: &str) -> Vec<Neighbours> {
-    let placed = |id: &str| {
-        let places = matches.indices_of(id).into_iter().flatten();
-        places.zip(matches.get_many::<PathBuf>(id).into_iter().flatten()).collect::<Vec<_>>()
-    };
-    let inputs = placed("files");
-    let with_next_input = |(place, path): (usize, &PathBuf)| {
-        let nth = inputs.binary_search_by_key(&(place + 1), |&(place, _)| place).ok()?;
-        Some(Neighbours { flag_path: path.clone(), input: inputs[nth].1.clone(), is_first_input: nth == 0 })
-    };
-    placed(flag).into_iter().filter_map(with_next_input).collect()
+    let inputs = indexed_paths(matches, "files");
+    let mut found = Vec::new();
+    for (index, path) in indexed_paths(matches, flag) {
+        if let Ok(nth) = inputs.binary_search_by_key(&(index + 1), |&(index, _)| index) {
+            let (_, input) = inputs[nth];
+            found.push(Neighbours { flag_path: path.clone(), input: input.clone(), is_first_input: nth == 0 });
+        }
+    }
+    found
 }
 
-/// The traces that patterns without quotes may have left.
+/// The paths that the argument `id` was given, each with its place on the command line.
+fn indexed_paths<'m>(matches: &'m ArgMatches, id: &str) -> Vec<(usize, &'m PathBuf)> {
+    let indexes = matches.indices_of(id).into_iter().flatten();
+    indexes.zip(matches.get_many::<PathBuf>(id).into_iter().flatten()).collect()
+}
+
+/// The inputs that stand directly after a reference or an output, as the later matches of a pattern would.
 #[derive(Default)]
 pub struct Order {
     after_references: Vec<Neighbours>,

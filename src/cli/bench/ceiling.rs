@@ -50,8 +50,9 @@ fn in_views(region: &Region, threads: &Threads) -> Result<u64, Error> {
 
 /// Mapped bytes are not fetched from memory until each cache line is looked at.
 fn touch(bytes: &[u8]) -> u64 {
+    const CACHE_LINE: usize = 64;
     let mut all = 0;
-    for at in (0..bytes.len()).step_by(64) {
+    for at in (0..bytes.len()).step_by(CACHE_LINE) {
         prefetch_ahead(bytes, at);
         all ^= bytes[at];
     }

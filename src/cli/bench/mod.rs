@@ -56,9 +56,9 @@ pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
         may_map: !machine.no_mmap,
     };
     // The generated file repeats one block, so an audit finds more in it than the recipe says.
-    let is_known =
+    let has_known_counts =
         args.file.is_none() && options.puzzle_audit().is_none() && !options.duplicates && inputs.references.is_empty();
-    let mut benchmark = Benchmark::new(inputs, is_known, &options)?;
+    let mut benchmark = Benchmark::new(inputs, has_known_counts, &options)?;
     benchmark.dataset.file = args.file.as_ref().map(|path| path.display().to_string());
     let budget = Duration::from_secs(args.seconds.into());
     let pipeline = benchmark.measure(&thread_counts, budget * 2 / 3)?;
@@ -83,10 +83,11 @@ pub fn run(args: &BenchArgs, machine: &MachineArgs) -> Result<Status, Failure> {
 
 fn caveats(dataset: &pipeline::Dataset, figures: &[pipeline::PipelineFigures]) -> Vec<&'static str> {
     /// In a shorter run, detection and starting the threads take a good part of the time.
-    const SHORTEST: f64 = 0.01;
-    let is_brief = figures.iter().any(|row| dataset.records as f64 / row.records_per_second.median < SHORTEST);
+    const FEWEST_SECONDS: f64 = 0.01;
+    const FEWEST_RECORDS: u64 = 1000;
+    let is_brief = figures.iter().any(|row| dataset.records as f64 / row.records_per_second.median < FEWEST_SECONDS);
     let mut caveats = Vec::new();
-    if is_brief || dataset.records < 1000 {
+    if is_brief || dataset.records < FEWEST_RECORDS {
         caveats.push("The file is too small to time: these figures are mostly the cost of starting a run.");
     }
     if dataset.invalid == dataset.records {
@@ -108,25 +109,37 @@ fn cpu_name() -> Option<String> {
 }
 
 fn table(results: &Results) -> String {
-    let Results { cpu, threads, kernel, dataset, .. } = results;
-    let mut lines = vec![format!("CPU: {cpu}; threads: {threads}"), String::new()];
-    lines.push("Kernels, on one thread and in cache".to_owned());
+    let mut notes: Vec<String> = results.caveats.iter().map(|&caveat| caveat.to_owned()).collect();
+    notes.push("Medians after a warm-up; the spread is half the interquartile range.".to_owned());
+    notes.push("The ceiling is the same way of reading, with no checking. Every run verified its counts.".to_owned());
+    let machine = vec![format!("CPU: {}; threads: {}", results.cpu, results.threads)];
+    let sections = [machine, kernel_lines(results), rater_lines(results), pipeline_lines(results), notes];
+    sections.map(|lines| lines.join("\n")).join("\n\n") + "\n"
+}
+
+fn kernel_lines(results: &Results) -> Vec<String> {
+    let mut lines = vec!["Kernels, on one thread and in cache".to_owned()];
     lines.push(format!("  {:10}{:>10}{:>10}{:>9}", "kernel", "grids/s", "ns/grid", "spread"));
     for kernels::KernelFigures { name, grids_per_second, ns_per_grid } in &results.kernels {
         let rate = abbreviated(grids_per_second.median);
         lines.push(format!("  {name:10}{rate:>10}{:>10.2}{:>9}", ns_per_grid.median, spread(*ns_per_grid)));
     }
-    lines.push(String::new());
-    lines.push(format!("Solving and rating, with the {kernel} kernel on one thread"));
+    lines
+}
+
+fn rater_lines(results: &Results) -> Vec<String> {
+    let mut lines = vec![format!("Solving and rating, with the {} kernel on one thread", results.kernel)];
     lines.push(format!("  {:10}{:>10}{:>9}", "puzzles", "puzzles/s", "spread"));
     for &rater::RaterFigures { puzzles, puzzles_per_second: rate } in &results.rater {
         lines.push(format!("  {puzzles:10}{:>10}{:>9}", abbreviated(rate.median), spread(rate)));
     }
-    lines.push(String::new());
-    lines.push(format!(
-        "Pipeline, with the {kernel} kernel and a CSV report, on {}",
-        visible(dataset.file.as_deref().unwrap_or("generated data"))
-    ));
+    lines
+}
+
+fn pipeline_lines(results: &Results) -> Vec<String> {
+    let Results { kernel, dataset, .. } = results;
+    let file = visible(dataset.file.as_deref().unwrap_or("generated data"));
+    let mut lines = vec![format!("Pipeline, with the {kernel} kernel and a CSV report, on {file}")];
     let (records, invalid) = (thousands(dataset.records), thousands(dataset.invalid));
     lines.push(format!("  {records} records, {invalid} invalid, {:.1} MB", dataset.bytes as f64 / 1e6));
     lines.push(format!(
@@ -144,11 +157,7 @@ fn table(results: &Results) -> String {
         lines.push(format!("  {:>7}{rate:>12}{:>8.2}{:>9}{ceiling}", row.threads, speed.median, spread(speed)));
     }
     lines.push(format!("  serial share (cutting, committing, writing): {:.1}%", 100.0 * results.serial_share.median));
-    lines.push(String::new());
-    lines.extend(results.caveats.iter().map(|&caveat| caveat.to_owned()));
-    lines.push("Medians after a warm-up; the spread is half the interquartile range.".to_owned());
-    lines.push("The ceiling is the same way of reading, with no checking. Every run verified its counts.\n".to_owned());
-    lines.join("\n")
+    lines
 }
 
 fn spread(of: Spread) -> String {

@@ -62,8 +62,8 @@ pub fn generate(pairs: bool, out: &mut impl Write) -> io::Result<()> {
 
 impl<'a> Benchmark<'a> {
     /// Learns the counts that each timed run must give, from a run on the portable kernel. With
-    /// `is_generated`, those must also match the recipe.
-    pub fn new(inputs: Inputs<'a>, is_generated: bool, options: &'a Options) -> Result<Benchmark<'a>, Failure> {
+    /// `has_known_counts`, those must also match the recipe.
+    pub fn new(inputs: Inputs<'a>, has_known_counts: bool, options: &'a Options) -> Result<Benchmark<'a>, Failure> {
         let path = inputs.path;
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new("-") {
             return Err(Failure::Message(format!(
@@ -78,7 +78,7 @@ impl<'a> Benchmark<'a> {
             return Err(error.clone().into());
         }
         let Summary { records, invalid, .. } = summary;
-        if is_generated {
+        if has_known_counts {
             verify(
                 "the pipeline",
                 (records, invalid),
@@ -97,41 +97,46 @@ impl<'a> Benchmark<'a> {
         verify("the pipeline", (records, invalid, complete), (self.dataset.records, self.dataset.invalid, true))
     }
 
+    fn read_alone(&self, threads: &Threads) -> Result<(), Failure> {
+        let length = ceiling::read(self.inputs.input(self.inputs.path), threads)?;
+        verify("reading alone", Some(length), self.text_length)
+    }
+
     pub fn measure(&self, thread_counts: &[usize], budget: Duration) -> Result<Vec<PipelineFigures>, Failure> {
         // For each count of threads there is the whole check, and for text the reading alone too.
-        let kinds = 1 + usize::from(self.text_length.is_some());
-        let seconds = time_in_turns(kinds * thread_counts.len(), budget, |contender| {
-            let threads = Threads::new(NonZeroUsize::new(thread_counts[contender / kinds]));
-            match contender % kinds {
-                0 => self.run_in_full(&threads),
-                _ => verify(
-                    "reading alone",
-                    Some(ceiling::read(self.inputs.input(self.inputs.path), &threads)?),
-                    self.text_length,
-                ),
-            }
+        let runs_per_count = if self.text_length.is_some() { 2 } else { 1 };
+        let seconds = time_in_turns(runs_per_count * thread_counts.len(), budget, |contender| {
+            let threads = Threads::new(NonZeroUsize::new(thread_counts[contender / runs_per_count]));
+            if contender % runs_per_count == 0 { self.run_in_full(&threads) } else { self.read_alone(&threads) }
         })?;
         let per_second = |amount: f64, seconds: &[f64]| Spread::of(seconds.iter().map(|seconds| amount / seconds));
         let gigabytes = self.dataset.bytes as f64 / 1e9;
-        let figures = thread_counts.iter().zip(seconds.chunks(kinds)).map(|(&threads, seconds)| PipelineFigures {
-            threads,
-            records_per_second: per_second(self.dataset.records as f64, &seconds[0]),
-            gb_per_second: per_second(gigabytes, &seconds[0]),
-            ceiling_gb_per_second: seconds.get(1).map(|reading| per_second(gigabytes, reading)),
-            share_of_ceiling: seconds
-                .get(1)
-                .map(|reading| Spread::of(reading.iter().zip(&seconds[0]).map(|(reading, full)| reading / full))),
-        });
-        Ok(figures.collect())
+        let mut figures = Vec::new();
+        for (&threads, runs) in thread_counts.iter().zip(seconds.chunks(runs_per_count)) {
+            let (checking, reading) = (&runs[0], runs.get(1));
+            let share = |reading: &Vec<f64>| Spread::of(reading.iter().zip(checking).map(|(read, check)| read / check));
+            figures.push(PipelineFigures {
+                threads,
+                records_per_second: per_second(self.dataset.records as f64, checking),
+                gb_per_second: per_second(gigabytes, checking),
+                ceiling_gb_per_second: reading.map(|reading| per_second(gigabytes, reading)),
+                share_of_ceiling: reading.map(share),
+            });
+        }
+        Ok(figures)
     }
 
     /// The share of a one-thread run that more threads could not take part in.
     pub fn serial_share(&self) -> Result<Spread, Failure> {
-        let share = |_| {
-            let (threads, start) = (Threads::new(NonZeroUsize::new(1)), Instant::now());
-            self.run_in_full(&threads).map(|()| threads.serial_time().as_secs_f64() / start.elapsed().as_secs_f64())
-        };
-        Ok(Spread::of((0..3).map(share).collect::<Result<Vec<f64>, Failure>>()?.into_iter()))
+        const ROUNDS: usize = 3;
+        let mut shares = Vec::new();
+        for _ in 0..ROUNDS {
+            let threads = Threads::new(NonZeroUsize::new(1));
+            let start = Instant::now();
+            self.run_in_full(&threads)?;
+            shares.push(threads.serial_time().as_secs_f64() / start.elapsed().as_secs_f64());
+        }
+        Ok(Spread::of(shares.into_iter()))
     }
 }
 
@@ -142,8 +147,13 @@ impl Inputs<'_> {
 
     /// The whole check, with a CSV report that goes nowhere.
     fn check(&self, options: &Options, threads: &Threads) -> Result<Summary, Failure> {
-        let validator = self.references.iter().fold(Validator::new(options), |all, path| all.against(self.input(path)));
-        let validator = self.puzzles.into_iter().fold(validator, |all, path| all.puzzles_from(self.input(path)));
+        let mut validator = Validator::new(options);
+        for reference in self.references {
+            validator = validator.against(self.input(reference));
+        }
+        if let Some(puzzles) = self.puzzles {
+            validator = validator.puzzles_from(self.input(puzzles));
+        }
         Ok(validator.run_on(threads, [self.input(self.path)], &mut Report::new(ReportFormat::Csv, io::sink()))?)
     }
 }

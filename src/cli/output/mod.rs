@@ -42,6 +42,17 @@ enum Place {
     Regular(PathBuf),
 }
 
+impl Place {
+    /// The file to write to. For a regular one, that is a temporary file.
+    fn open(&self) -> io::Result<(File, Option<Staged>)> {
+        match self {
+            Place::Stdout => Ok((identity::stdout_file()?, None)),
+            Place::Special(path) => Ok((OpenOptions::new().append(true).open(path)?, None)),
+            Place::Regular(path) => Staged::create(path).map(|(file, staged)| (file, Some(staged))),
+        }
+    }
+}
+
 impl Destination {
     /// No path, or `-`, is standard output.
     pub fn of(path: Option<&Path>) -> io::Result<Destination> {
@@ -59,13 +70,9 @@ impl Destination {
     }
 
     pub fn open(self) -> io::Result<Output> {
-        let opened = match &self.place {
-            Place::Stdout => identity::stdout_file().map(|file| (file, None)),
-            Place::Special(path) => OpenOptions::new().append(true).open(path).map(|file| (file, None)),
-            Place::Regular(path) => Staged::create(path).map(|(file, staged)| (file, Some(staged))),
-        };
-        let opened = opened.and_then(|(file, staged)| Ok((Encoder::new(file, self.compression)?, staged)));
-        let (encoder, staged) = opened.map_err(|error| named(&self.name, &error))?;
+        let with_name = |error| named(&self.name, &error);
+        let (file, staged) = self.place.open().map_err(with_name)?;
+        let encoder = Encoder::new(file, self.compression).map_err(with_name)?;
         Ok(Output { encoder, staged, destination: self, failed: false })
     }
 }
@@ -83,11 +90,13 @@ fn place_of(path: &Path) -> io::Result<Place> {
         _ if path.to_string_lossy().ends_with(std::path::is_separator) => return Err(is_directory()),
         _ => {}
     }
-    // A loop of links has failed above.
+    // Links are followed one at a time, since the last may lead to no file yet. A loop of them has failed above.
     let mut target = path.to_owned();
     loop {
-        let folder =
-            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).canonicalize()?;
+        let folder = match target.parent() {
+            Some(folder) if !folder.as_os_str().is_empty() => folder.canonicalize()?,
+            _ => Path::new(".").canonicalize()?,
+        };
         // `/dev/stdout` may lead to a regular file, which the shell has open and we must not replace.
         if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
             return Ok(Place::Special(path.to_owned()));
@@ -109,6 +118,7 @@ pub struct Output {
     encoder: Encoder,
     staged: Option<Staged>,
     destination: Destination,
+    /// A write has failed, so the file is never given its name.
     failed: bool,
 }
 
@@ -124,9 +134,12 @@ impl Output {
             drop(encoder);
             return Ok(Written { staged: None, destination });
         }
-        let closed =
-            encoder.finish().and_then(|file| if staged.is_some() { sync(&file) } else { Ok(()) }.and(close(file)));
-        closed.map_err(|error| named(&destination.name, &error))?;
+        let with_name = |error| named(&destination.name, &error);
+        let file = encoder.finish().map_err(with_name)?;
+        if staged.is_some() {
+            sync(&file).map_err(with_name)?;
+        }
+        close(file).map_err(with_name)?;
         Ok(Written { staged, destination })
     }
 
@@ -141,7 +154,7 @@ impl Output {
 
     /// Its name, if nothing appears there until the commit.
     pub fn staged_name(&self) -> Option<&str> {
-        self.staged.as_ref().map(|_| self.destination.name.as_str())
+        if self.staged.is_some() { Some(&self.destination.name) } else { None }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -201,21 +214,26 @@ pub struct Written {
 }
 
 impl Written {
-    /// Throws away what was written, and gives back its place, unless it has been seen already.
+    /// Throws away what was written, so that its place can be opened again. `None` if it was written in place, as to a
+    /// pipe, where it cannot be taken back.
     pub fn retract(self) -> Option<Destination> {
-        self.staged.map(|_| self.destination)
+        if self.staged.is_some() { Some(self.destination) } else { None }
+    }
+
+    fn rename(&self) -> io::Result<()> {
+        let Some(staged) = &self.staged else { return Ok(()) };
+        staged.rename().map_err(|error| named(&self.destination.name, &error))
+    }
+
+    /// A new name outlasts a power cut only once its folder is synced.
+    fn sync_folder(&self) -> io::Result<()> {
+        let Some(folder) = self.staged.as_ref().and_then(Staged::folder) else { return Ok(()) };
+        sync(&folder).map_err(|error| named(&self.destination.name, &error))
     }
 }
 
 /// Gives each output its name, in order.
 pub fn commit(outputs: &[Written]) -> io::Result<()> {
-    let rename = |Written { staged, destination }: &Written| {
-        staged.iter().try_for_each(Staged::rename).map_err(|error| named(&destination.name, &error))
-    };
-    staging::uninterrupted(|| outputs.iter().try_for_each(rename))?;
-    // A new name outlasts a power cut only once its folder is synced.
-    outputs.iter().try_for_each(|Written { staged, destination }| {
-        let folder = staged.as_ref().and_then(Staged::folder);
-        folder.iter().try_for_each(sync).map_err(|error| named(&destination.name, &error))
-    })
+    staging::uninterrupted(|| outputs.iter().try_for_each(Written::rename))?;
+    outputs.iter().try_for_each(Written::sync_folder)
 }

@@ -35,7 +35,7 @@ pub enum Promise {
 }
 
 /// `None` for a name such as `out.txt`, which any content suits.
-pub fn promised_format(path: &Path) -> Option<Promise> {
+fn promised_format(path: &Path) -> Option<Promise> {
     Some(match format_extension(path)?.as_str() {
         "csv" | "tsv" => Promise::Table,
         "json" => Promise::Json,
@@ -62,11 +62,14 @@ fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_str()?.to_ascii_lowercase())
 }
 
-/// Refuses a name that promises another format than the `written` one. `truth` says what that is.
+/// Refuses a name that promises another format than the `written` one, or any format if `written` is `None`. `truth`
+/// says what is written.
 pub fn refuse_false_name(path: Option<&Path>, written: Option<Promise>, truth: &str) -> Result<(), Failure> {
-    let Some(path) = path.filter(|path| promised_format(path).is_some_and(|promise| Some(promise) != written)) else {
+    let Some(path) = path else { return Ok(()) };
+    let promise = promised_format(path);
+    if promise.is_none() || promise == written {
         return Ok(());
-    };
+    }
     let extension = format_extension(path).unwrap_or_default();
     Err(Failure::Message(format!("{}: the name promises a .{extension} file, but {truth}", path.display())))
 }

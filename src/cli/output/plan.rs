@@ -28,7 +28,8 @@ enum Content<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    /// Unless `has_format`, its name must not promise one. `formats` then says which there are.
+    /// `has_format` says that a flag or the name has chosen a report format. If not, a name such as `a.parquet` is
+    /// refused, and `formats` is the part of the message that lists the choices.
     pub fn report(path: Option<&'a Path>, has_format: bool, formats: &str) -> Result<Wanted<'a>, Failure> {
         if !has_format {
             refuse_false_name(path, None, formats)?;
@@ -58,7 +59,11 @@ pub struct Plan<'a> {
     pub options: &'a Options,
 }
 
-type Placed<'a> = (Destination, Content<'a>);
+/// A wanted output whose destination has been looked up.
+struct Placed<'a> {
+    destination: Destination,
+    content: Content<'a>,
+}
 
 impl Plan<'_> {
     /// Opens each output that is wanted: the sides of an export, and the others. None is opened if any is refused.
@@ -74,21 +79,21 @@ impl Plan<'_> {
     }
 
     /// The same for a command that has a report.
-    pub fn open_with<const N: usize>(
+    pub fn open_with_report<const N: usize>(
         &self,
-        main: Wanted<'_>,
+        report: Wanted<'_>,
         others: [Option<Wanted<'_>>; N],
     ) -> Result<(Output, [Option<Output>; N]), Failure> {
-        let (main, others) = (place(main)?, try_each(others, place)?);
-        self.approve(&others.iter().flatten().chain([&main]).collect::<Vec<_>>())?;
-        Ok((open(main)?, try_each(others, open)?))
+        let (report, others) = (place(report)?, try_each(others, place)?);
+        self.approve(&others.iter().flatten().chain([&report]).collect::<Vec<_>>())?;
+        Ok((open(report)?, try_each(others, open)?))
     }
 
     fn approve(&self, outputs: &[&Placed<'_>]) -> Result<(), Failure> {
-        let destinations: Vec<&Destination> = outputs.iter().map(|(destination, _)| destination).collect();
+        let destinations: Vec<&Destination> = outputs.iter().map(|output| &output.destination).collect();
         refuse_shared_place(&destinations)?;
         self.refuse_input(&destinations)?;
-        outputs.iter().try_for_each(|(destination, content)| self.refuse_dataset(destination, *content))
+        outputs.iter().try_for_each(|output| self.refuse_dataset(&output.destination, output.content))
     }
 
     /// Refuses an output that is also an input, by any name or link.
@@ -128,7 +133,8 @@ impl Plan<'_> {
         }
     }
 
-    /// `shards --valid-out shards/b.csv`. A run leaves its own outputs out of what it reads.
+    /// The refusal for `shards --valid-out shards/b.csv`. A run leaves its own outputs out of what it reads, so that
+    /// shard would be replaced without a check.
     fn unread_shard(&self, file: &Path) -> Result<Option<String>, Failure> {
         let selection = Selection::new(self.options)?;
         Ok(self.inputs.iter().find_map(|input| {
@@ -143,12 +149,12 @@ impl Plan<'_> {
     }
 }
 
-/// `-o *.csv`.
+/// The refusal for `-o *.csv`.
 fn report_over_dataset(report: &str) -> String {
     format!("and {report} would replace it; give {report} another name, or remove the file first")
 }
 
-/// `--valid-out train-*.csv`.
+/// The refusal for `--valid-out train-*.csv`.
 fn split_over_shard(input: &Path) -> String {
     format!(
         "and is named like the input {} after it, as if a pattern matched both; give the output a name of its own, \
@@ -168,13 +174,7 @@ fn existing_file(output: &Destination) -> Option<PathBuf> {
 /// Refuses an output that is also another output, by any name or link.
 fn refuse_shared_place(outputs: &[&Destination]) -> Result<(), Failure> {
     for (nth, output) in outputs.iter().enumerate() {
-        let is_same = |other: &&&Destination| match output.place {
-            _ if output.identity.is_some() && output.identity == other.identity => true,
-            // Two outputs may both be thrown away.
-            Place::Special(_) => false,
-            _ => output.place == other.place,
-        };
-        if let Some(other) = outputs[..nth].iter().find(is_same) {
+        if let Some(other) = outputs[..nth].iter().find(|other| is_same_place(output, other)) {
             let advice = if output.place == Place::Stdout { "; send one elsewhere with -o" } else { "" };
             return Err(Failure::Message(format!(
                 "two outputs would go to the same place: {} and {}{advice}",
@@ -185,14 +185,23 @@ fn refuse_shared_place(outputs: &[&Destination]) -> Result<(), Failure> {
     Ok(())
 }
 
+fn is_same_place(one: &Destination, other: &Destination) -> bool {
+    if one.identity.is_some() && one.identity == other.identity {
+        return true;
+    }
+    // Two outputs may both go to `/dev/null`.
+    !matches!(one.place, Place::Special(_)) && one.place == other.place
+}
+
 fn place(wanted: Wanted<'_>) -> Result<Placed<'_>, Failure> {
-    Ok((Destination::of(wanted.path)?, wanted.content))
+    Ok(Placed { destination: Destination::of(wanted.path)?, content: wanted.content })
 }
 
-fn open((destination, _): Placed<'_>) -> Result<Output, Failure> {
-    Ok(destination.open()?)
+fn open(placed: Placed<'_>) -> Result<Output, Failure> {
+    Ok(placed.destination.open()?)
 }
 
+/// Maps each item that is present, and stops at the first failure.
 fn try_each<T, U, const N: usize>(
     items: [Option<T>; N],
     map: impl Fn(T) -> Result<U, Failure>,

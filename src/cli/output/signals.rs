@@ -38,7 +38,9 @@ fn is_ignored(signal: i32) -> bool {
 fn ignored_by_proc(signal: i32) -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-    Some(u128::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
+    let mask = u128::from_str_radix(mask.trim(), 16).ok()?;
+    // The lowest bit stands for signal 1.
+    Some(mask & (1 << (signal - 1)) != 0)
 }
 
 /// A child inherits what is ignored, and then survives sending the signal to itself.
