@@ -12,16 +12,32 @@ const ZIP64_END: [u8; 4] = *b"PK\x06\x06";
 const ZIP64_LOCATOR: [u8; 4] = *b"PK\x06\x07";
 const END: [u8; 4] = *b"PK\x05\x06";
 
+/// The lengths of the records that end a zip file, with their signatures.
+const ZIP64_END_LENGTH: usize = 56;
+const ZIP64_LOCATOR_LENGTH: usize = 20;
+const END_LENGTH: usize = 22;
+const LONGEST_COMMENT: usize = 0xFFFF;
+
+/// Where the number of members stands in the record that starts with [`ZIP64_END`].
+const ZIP64_COUNT_AT: usize = 32;
+
 /// The number of members that the end of a zip file claims, if that needs 64 bits, or else 0. The `zip` crate
 /// reads the whole directory into memory before it tells.
 pub fn claimed_members(file: &Region) -> io::Result<u64> {
-    /// The three records at the end, and the longest comment.
-    const TAIL: u64 = 56 + 20 + 22 + 0xFFFF;
+    const TAIL: u64 = (ZIP64_END_LENGTH + ZIP64_LOCATOR_LENGTH + END_LENGTH + LONGEST_COMMENT) as u64;
     let mut tail = Vec::new();
     file.after(file.len().saturating_sub(TAIL)).quiet_reader().read_to_end(&mut tail)?;
-    let mut records = memchr::memmem::rfind_iter(&tail, &ZIP64_END).map(|start| &tail[start..]);
-    let end = records.find(|record| record.get(56..60) == Some(&ZIP64_LOCATOR) && record.get(76..80) == Some(&END));
-    Ok(end.and_then(|record| record[32..].first_chunk()).map_or(0, |&count| u64::from_le_bytes(count)))
+    for start in memchr::memmem::rfind_iter(&tail, &ZIP64_END) {
+        let record = &tail[start..];
+        let has = |signature: &[u8], at: usize| record.get(at..).is_some_and(|rest| rest.starts_with(signature));
+        if has(&ZIP64_LOCATOR, ZIP64_END_LENGTH)
+            && has(&END, ZIP64_END_LENGTH + ZIP64_LOCATOR_LENGTH)
+            && let Some(&count) = record[ZIP64_COUNT_AT..].first_chunk()
+        {
+            return Ok(u64::from_le_bytes(count));
+        }
+    }
+    Ok(0)
 }
 
 /// The number of members in the directory that starts `region`, if nothing but padding follows it.
@@ -30,16 +46,22 @@ pub fn count_members(region: &Region) -> io::Result<Option<usize>> {
     let length = |fields: &[u8], at: usize| i64::from(u16::from_le_bytes([fields[at], fields[at + 1]]));
     loop {
         let signature = take(&mut reader)?;
+        // How many bytes of the record are still to be passed over.
         let rest = match signature {
             MEMBER => {
                 members += 1;
                 let fields: [u8; 42] = take(&mut reader)?;
-                // The name, the extra field and the comment.
+                // The lengths of the name, the extra field and the comment.
                 length(&fields, 24) + length(&fields, 26) + length(&fields, 28)
             }
+            // It starts with its own length.
             ZIP64_END => i64::from_le_bytes(take(&mut reader)?).max(0),
-            ZIP64_LOCATOR => 16,
-            END => length(&take::<18>(&mut reader)?, 16),
+            ZIP64_LOCATOR => (ZIP64_LOCATOR_LENGTH - signature.len()) as i64,
+            END => {
+                let fields: [u8; END_LENGTH - END.len()] = take(&mut reader)?;
+                // The last field is the length of the comment.
+                length(&fields, fields.len() - 2)
+            }
             _ => return Ok(None),
         };
         reader.seek_relative(rest)?;

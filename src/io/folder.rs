@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
@@ -39,36 +39,46 @@ pub fn walk(
     visit: &mut Visitor<'_>,
 ) -> ControlFlow<()> {
     let from = without_last_separator(from);
-    let mut done = 0;
+    let mut bytes_before = 0;
     entries(root, exclusions, from.clone()).try_for_each(|(path, entry)| {
-        // A folder that cannot be listed may hold what `include` asks for, whatever its own name.
-        let is_left_out = |folder: Provenance| folder.selection.leaves_out(&folder.name, true);
         let entry = match entry {
-            Err(error)
-                if error.path().is_some_and(Path::is_dir)
-                    && !member::is_hidden(&path)
-                    && !is_left_out(from.member(&path)) =>
-            {
+            Err(error) if error.path().is_some_and(Path::is_dir) && may_hold_data(&from, &path) => {
                 return visit(Found::Failed(unreachable_entry(error).in_file(&from.member(&path).name)));
             }
             entry => entry,
         };
         member::choose(&from, &path).show(visit, || {
             let entry = entry.map_err(unreachable_entry)?;
-            // A FIFO or a device might never end, or never begin. A folder has been read by another way.
+            // A FIFO or a device might never end, or never begin. A folder comes here only if it was read already.
             if !entry.file_type().is_file() {
                 return Ok(None);
             }
             let file = File::open(entry.path()).map_err(Error::opening)?;
             let length = file.metadata().map_err(Error::opening)?.len();
-            let region = Region::new(Arc::new(file), 0..length, meter.after(done));
-            done += length;
+            let region = Region::new(Arc::new(file), 0..length, meter.after(bytes_before));
+            bytes_before += length;
             Ok(Some(Content::at_rest(if mapped { region.mapped() } else { region })))
         })
     })
 }
 
-/// Each entry with its path from `root`. A folder is one only if links have led to it before, and is not entered again.
+/// A folder that cannot be listed may hold what `include` asks for, whatever its own name.
+fn may_hold_data(from: &Provenance, path: &str) -> bool {
+    let folder = from.member(path);
+    !member::is_hidden(path) && !folder.selection.leaves_out(&folder.name, true)
+}
+
+/// A folder, and all that decides which of its files are read. Links can lead to one folder by several ways, and a
+/// way that was hidden or left out has not read the files that another would.
+#[derive(PartialEq, Eq, Hash)]
+struct Visit {
+    real_path: PathBuf,
+    is_hidden: bool,
+    glob_progress: Vec<bool>,
+}
+
+/// Each file and each failure below `root`, with its path from there. A folder that links lead to a second time is not
+/// entered again, and is given as an entry instead.
 fn entries(
     root: &Path,
     exclusions: &Exclusions,
@@ -91,10 +101,13 @@ fn entries(
                 Ok(entry) if entry.file_type().is_dir() => entry.path(),
                 _ => return Some((path, entry)),
             };
-            // An earlier way that was hidden or left out has not read the files that this one would.
             let member = from.member(&path);
-            let way = (member::is_hidden(&path), member.selection.progress(&member.name));
-            if !entered.insert((folder.canonicalize().unwrap_or_else(|_| folder.to_owned()), way)) {
+            let visit = Visit {
+                real_path: folder.canonicalize().unwrap_or_else(|_| folder.to_owned()),
+                is_hidden: member::is_hidden(&path),
+                glob_progress: member.selection.progress(&member.name),
+            };
+            if !entered.insert(visit) {
                 all.skip_current_dir();
                 return Some((path, entry));
             }

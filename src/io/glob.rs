@@ -35,7 +35,7 @@ impl Glob {
 
     /// A name such as `set [v2].csv` matches itself too, so that it can be copied from a message.
     pub fn matches(&self, path: &str) -> bool {
-        // The crate's `?` is one byte, and `caf?` must match `café`.
+        // globset's `?` is one byte, and `caf?` must match `café`. So such a letter is replaced by a single byte.
         let only_a_wildcard_matches = |letter: char| !letter.is_ascii() && !self.text.contains(letter);
         path == self.text || self.matcher.is_match(path.replace(only_a_wildcard_matches, "\x7F"))
     }

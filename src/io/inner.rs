@@ -11,8 +11,8 @@ pub fn split(path: &Path) -> Option<(&Path, String)> {
     }
     let file = path.ancestors().skip(1).find(|ancestor| ancestor.is_file())?;
     let rest = path.to_string_lossy().strip_prefix(&*file.to_string_lossy())?.get(1..)?.to_owned();
-    steps(&rest).next()?;
-    Some((file, rest))
+    let has_name = steps(&rest).next().is_some();
+    if has_name { Some((file, rest)) } else { None }
 }
 
 /// The file on disk that holds what a report calls `name`.
@@ -34,19 +34,21 @@ pub fn steps(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 pub fn after<'p>(path: &'p str, start: &str) -> Option<&'p str> {
     let mut rest = path;
     for step in steps(start) {
-        loop {
-            let (first, others) = rest.split_once(['/', '\\']).unwrap_or((rest, ""));
-            let is_filler = matches!(first, "" | ".") && !others.is_empty();
-            if first != step && !is_filler {
-                return None;
-            }
-            rest = others;
-            if !is_filler {
-                break;
-            }
+        let (first, others) = split_first_step(rest);
+        if first != step {
+            return None;
         }
+        rest = others;
     }
     Some(if steps(rest).next().is_some() { rest } else { "" })
+}
+
+/// The first name in `path`, past any `/` or `./`, and what follows it.
+fn split_first_step(mut path: &str) -> (&str, &str) {
+    while let Some(("" | ".", others)) = path.split_once(['/', '\\']) {
+        path = others;
+    }
+    path.split_once(['/', '\\']).unwrap_or((path, ""))
 }
 
 #[cfg(test)]

@@ -19,12 +19,13 @@ use crate::error::{Error, ErrorCode};
 pub struct Input<'a> {
     name: String,
     handle: Handle<'a>,
-    manner: Manner,
+    options: ReadOptions,
 }
 
 /// How an input is to be read.
 #[derive(Clone, Default)]
-struct Manner {
+struct ReadOptions {
+    /// A read of a pipe may time out. See `stall.rs`.
     may_stall: bool,
     mapped: bool,
     exclusions: Exclusions,
@@ -33,10 +34,14 @@ struct Manner {
     inner: Option<String>,
 }
 
-impl Manner {
+impl ReadOptions {
     fn provenance(&self, name: &str) -> Provenance {
         let (selection, inner) = (self.selection.clone(), self.inner.clone());
-        let file = &name[..name.len() - inner.as_ref().map_or(0, |inner| inner.len() + 1)];
+        // The file of `set.zip/train.csv` is `set.zip`.
+        let file = match &inner {
+            Some(inner) => &name[..name.len() - inner.len() - 1],
+            None => name,
+        };
         Provenance { name: file.to_owned(), layers: Vec::new(), is_member: false, selection, inner }
     }
 }
@@ -46,7 +51,7 @@ enum Handle<'a> {
     Stdin,
     Reader(Box<dyn Read + Send + 'a>),
     Table(Table<'a>),
-    /// A match of a pattern that is only to be named.
+    /// A match of a pattern that `include` or `exclude` leaves out. It is named in a note, and not read.
     LeftOut,
 }
 
@@ -77,7 +82,7 @@ impl<'a> Input<'a> {
     }
 
     fn new(name: String, handle: Handle<'a>) -> Input<'a> {
-        Input { name, handle, manner: Manner::default() }
+        Input { name, handle, options: ReadOptions::default() }
     }
 
     /// Lets a large plain file be mapped into memory, which spares a copy. Only Linux does so, and
@@ -87,7 +92,7 @@ impl<'a> Input<'a> {
     /// shrinks is an error and not a crash. Any other SIGBUS goes to the handler that was there before.
     #[must_use]
     pub fn mapped(mut self) -> Input<'a> {
-        self.manner.mapped = true;
+        self.options.mapped = true;
         self
     }
 
@@ -95,7 +100,7 @@ impl<'a> Input<'a> {
     /// An input that names one of them itself is still read.
     #[must_use]
     pub fn except(mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Input<'a> {
-        self.manner.exclusions.0.extend(files.into_iter().map(Into::into));
+        self.options.exclusions.0.extend(files.into_iter().map(Into::into));
         self
     }
 
@@ -110,11 +115,11 @@ impl<'a> Input<'a> {
 
     /// The inputs that a pattern matches, or else this one. Each reads the members that `selection` chooses.
     pub(crate) fn expand(mut self, selection: &Selection) -> Result<Vec<Input<'a>>, Error> {
-        self.manner.selection = selection.clone();
+        self.options.selection = selection.clone();
         if let Handle::Path(path) = &self.handle
             && let Some((file, rest)) = inner::split(path)
         {
-            self.manner.inner = Some(rest);
+            self.options.inner = Some(rest);
             self.handle = Handle::Path(file.to_owned());
         }
         let pattern = match &self.handle {
@@ -123,23 +128,24 @@ impl<'a> Input<'a> {
         };
         let refuse = |cause: &str| Err(Error::new(ErrorCode::Unreadable, cause).in_file(&self.name));
         let mut paths = pattern::expand(pattern).map_err(|error| error.in_file(&self.name))?;
-        let is_excluded = self.manner.exclusions.matcher();
+        let is_excluded = self.options.exclusions.matcher();
         paths.retain(|path| !is_excluded(path));
         if paths.is_empty() {
             return refuse("no file matches this pattern");
         }
-        let manner = Manner { selection: selection.inside(pattern::root_length(pattern)), ..self.manner.clone() };
-        let matches: Vec<Input<'a>> = paths.into_iter().map(|path| Input::of_match(path, manner.clone())).collect();
+        let options =
+            ReadOptions { selection: selection.inside(pattern::root_length(pattern)), ..self.options.clone() };
+        let matches: Vec<Input<'a>> = paths.into_iter().map(|path| Input::of_match(path, options.clone())).collect();
         if matches.iter().all(|input| matches!(input.handle, Handle::LeftOut)) {
             return refuse("every file that matches this pattern is excluded, or is not included");
         }
         Ok(matches)
     }
 
-    fn of_match(path: PathBuf, manner: Manner) -> Input<'a> {
+    fn of_match(path: PathBuf, options: ReadOptions) -> Input<'a> {
         let name = path.to_string_lossy().into_owned();
-        let is_left_out = manner.selection.leaves_out(&name, path.is_dir() || is_named_as_archive(&name));
-        Input { name, handle: if is_left_out { Handle::LeftOut } else { Handle::Path(path) }, manner }
+        let is_left_out = options.selection.leaves_out(&name, path.is_dir() || is_named_as_archive(&name));
+        Input { name, handle: if is_left_out { Handle::LeftOut } else { Handle::Path(path) }, options }
     }
 
     /// The path by which this folder or pattern would come upon `file` and read it, if there is one.
@@ -147,10 +153,10 @@ impl<'a> Input<'a> {
     #[cfg(feature = "cli")]
     pub(crate) fn way_to(self, file: &Path, selection: &Selection) -> Option<PathBuf> {
         let is_file = Exclusions(vec![file.to_owned()]).matcher();
-        self.expand(selection).ok()?.into_iter().find_map(|Input { name, handle, manner }| match handle {
+        self.expand(selection).ok()?.into_iter().find_map(|Input { name, handle, options }| match handle {
             Handle::Path(root) if root.is_dir() => {
-                let from = manner.provenance(&name);
-                let mut files = folder::files(&root, &manner.exclusions, &from);
+                let from = options.provenance(&name);
+                let mut files = folder::files(&root, &options.exclusions, &from);
                 files.find(|entry| is_file(entry.path())).map(walkdir::DirEntry::into_path)
             }
             Handle::Path(path) if is_file(&path) => Some(path),
@@ -160,7 +166,7 @@ impl<'a> Input<'a> {
 
     /// Lets the stream of a pipe or socket stall, instead of waiting until a block is full.
     pub(crate) fn allow_stalls(mut self) -> Input<'a> {
-        self.manner.may_stall = true;
+        self.options.may_stall = true;
         self
     }
 
@@ -168,7 +174,7 @@ impl<'a> Input<'a> {
     pub(crate) fn size(&self) -> Option<u64> {
         let length = match &self.handle {
             Handle::Path(path) if path.is_dir() => {
-                return Some(folder::size(path, &self.manner.exclusions, &self.manner.provenance(&self.name)));
+                return Some(folder::size(path, &self.options.exclusions, &self.options.provenance(&self.name)));
             }
             Handle::LeftOut => return Some(0),
             Handle::Path(path) => path.metadata().map(|metadata| metadata.is_file().then_some(metadata.len())),
@@ -182,15 +188,16 @@ impl<'a> Input<'a> {
     /// back an input that starts from the beginning.
     pub(crate) fn open(self, replayable: bool) -> Result<Opened<'a>, Error> {
         let piped = |reader| Bytes::Piped(Pipe::new(reader, replayable));
-        let from_file = |file: io::Result<File>, again: Handle<'a>| {
+        let from_file = |file: io::Result<File>, handle: Handle<'a>| {
             let mut file = file.map_err(Error::opening)?;
-            // Files in /proc and the like claim to be empty.
+            // Files in /proc and the like claim to be empty, so an empty file is read as a pipe is.
             let Some(end @ 1..) = regular_length(&file).map_err(Error::opening)? else {
                 widen_pipe(&file);
-                return Ok(piped(waiting_reader(file, self.manner.may_stall)));
+                return Ok(piped(waiting_reader(file, self.options.may_stall)));
             };
+            // An earlier program may have read the start of standard input.
             let start = file.stream_position().map_err(Error::opening)?.min(end);
-            Ok(Bytes::File { file: Arc::new(file), start, end, again })
+            Ok(Bytes::File { file: Arc::new(file), start, end, handle })
         };
         let bytes = match self.handle {
             Handle::Path(path) if path.is_dir() => Ok(Bytes::Folder(path)),
@@ -201,7 +208,7 @@ impl<'a> Input<'a> {
             Handle::LeftOut => Ok(Bytes::LeftOut),
         };
         let bytes = bytes.map_err(|error: Error| error.in_file(&self.name))?;
-        Ok(Opened { name: self.name, bytes, manner: self.manner })
+        Ok(Opened { name: self.name, bytes, options: self.options })
     }
 }
 
@@ -222,7 +229,7 @@ fn stdin_file() -> io::Result<File> {
 
 /// The length of a regular file. A pipe or a device has none.
 fn regular_length(file: &File) -> io::Result<Option<u64>> {
-    // Windows has no metadata for a console. It calls a pipe a file, as long as what waits in it at the moment.
+    // Windows has no metadata for a console. It calls a pipe a file, whose length is what waits in it at the moment.
     #[cfg(windows)]
     if !winx::winapi_util::file::typ(file)?.is_disk() {
         return Ok(None);
@@ -244,14 +251,20 @@ fn widen_pipe(_: &File) {}
 pub struct Opened<'a> {
     name: String,
     bytes: Bytes<'a>,
-    manner: Manner,
+    options: ReadOptions,
 }
 
 enum Bytes<'a> {
     Folder(PathBuf),
     LeftOut,
     Table(Table<'a>),
-    File { file: Arc<File>, start: u64, end: u64, again: Handle<'a> },
+    /// `handle` opens it again.
+    File {
+        file: Arc<File>,
+        start: u64,
+        end: u64,
+        handle: Handle<'a>,
+    },
     Piped(Pipe<'a>),
 }
 
@@ -266,8 +279,8 @@ impl<'a> Opened<'a> {
 
     /// Shows `visit` everything in the input, until it breaks.
     pub fn walk(&mut self, meter: &Meter, visit: &mut Visitor<'_>) -> ControlFlow<()> {
-        let from = self.manner.provenance(&self.name);
-        let Manner { mapped, ref exclusions, .. } = self.manner;
+        let from = self.options.provenance(&self.name);
+        let ReadOptions { mapped, ref exclusions, .. } = self.options;
         let raw = match &mut self.bytes {
             Bytes::Folder(path) => return folder::walk(path, exclusions, mapped, &from, meter, visit),
             Bytes::LeftOut => return visit(Found::LeftOut(from.name)),
@@ -288,17 +301,18 @@ impl<'a> Opened<'a> {
             Bytes::LeftOut => Ok(Handle::LeftOut),
             Bytes::Table(table) => Ok(Handle::Table(table)),
             // On Windows a read at an offset moves the cursor, which standard input shares.
-            Bytes::File { file, start, again, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| again),
+            Bytes::File { file, start, handle, .. } => (&*file).seek(io::SeekFrom::Start(start)).map(|_| handle),
             Bytes::Piped(pipe) => pipe.replay().map(Handle::Reader),
         };
         let handle = handle.map_err(|error| Error::reading(error).in_file(&self.name))?;
-        Ok(Input { name: self.name, handle, manner: self.manner })
+        Ok(Input { name: self.name, handle, options: self.options })
     }
 }
 
 /// Bytes that may still be in a container.
 pub struct Content<'a> {
     pub stream: Stream<'a>,
+    /// The same bytes, if they lie in a file.
     pub region: Option<Region>,
     /// Columns in memory, which come with no bytes.
     pub table: Option<&'a Table<'a>>,
@@ -309,6 +323,7 @@ impl<'a> Content<'a> {
         Content { stream: Stream::new(reader), region: None, table: None }
     }
 
+    /// Content that lies in a file, and so can be read at any offset too.
     pub(super) fn at_rest(region: Region) -> Content<'a> {
         Content { stream: Stream::new(region.reader()), region: Some(region), table: None }
     }
@@ -316,7 +331,10 @@ impl<'a> Content<'a> {
     /// Zip and Parquet keep their index at the end, so a stream is first copied to a temporary file.
     pub fn into_region(self) -> Result<Region, Error> {
         let (region, broken) = self.into_partial_region()?;
-        broken.map_or(Ok(region), Err)
+        match broken {
+            Some(error) => Err(error),
+            None => Ok(region),
+        }
     }
 
     /// The same for a stream that may break off: what came before the break, and its cause.
@@ -329,6 +347,7 @@ impl<'a> Content<'a> {
         let mut file = tempfile::tempfile().map_err(cannot_spool)?;
         let broken = match io::copy(&mut self.stream, &mut file) {
             Ok(_) => None,
+            // The stream's own failures are an `Error`. Any other comes from the temporary file.
             Err(error) => Some(error.downcast().map_err(cannot_spool)?),
         };
         let length = file.metadata().map_err(cannot_spool)?.len();

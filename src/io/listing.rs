@@ -28,6 +28,7 @@ pub struct Listing<'p> {
     links: Vec<String>,
     count: u64,
     name_bytes: usize,
+    /// Some member is the one that a path such as `set.zip/train.csv` names, or lies in it.
     has_named_member: bool,
 }
 
@@ -125,21 +126,23 @@ impl<'p> Listing<'p> {
             return Err(Error::new(ErrorCode::Unreadable, format!("the archive has no member {}", quoted(path))));
         }
         let mut read_targets = HashSet::new();
-        Ok(self.links.iter().try_for_each(|path| {
+        for path in &self.links {
             let name = self.archive.member(path).name;
             let target = self.follow(path);
-            let cause = if !read_targets.contains(&target) && !self.was_read(&target, path) {
-                "which was not read"
+            let is_read = read_targets.contains(&target) || self.was_read(&target, path);
+            let found = if !is_read {
+                refusal_of_link(&name, &target, "which was not read")
             } else if self.archive.selection.counts_copies {
-                "so its records are duplicates"
+                refusal_of_link(&name, &target, "so its records are duplicates")
             } else {
                 read_targets.insert(target);
-                return visit(Found::Skipped(name));
+                Found::Skipped(name)
             };
-            let message =
-                format!("this is a link to {}, {cause}; unpack the archive, and check the folder", quoted(&target));
-            visit(Found::Failed(Error::new(ErrorCode::Unsupported, message).in_file(&name)))
-        }))
+            if visit(found).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Where the link at `path` ends.
@@ -152,12 +155,12 @@ impl<'p> Listing<'p> {
         path
     }
 
-    /// Whether all data at `target`, a file or a folder, was read that `link` would lead to.
+    /// Whether the data that `link` would lead to was read under its own name. `target` is a file or a folder.
     fn was_read(&self, target: &str, link: &str) -> bool {
         if let Some(member) = self.members.get(target) {
             return matches!(member, Member::Read);
         }
-        // `0` is the character after `/`.
+        // `0` is the character after `/`, so this range has the paths that start with `target/`.
         let mut below = self.members.range(format!("{target}/")..format!("{target}0")).peekable();
         let is_settled = |(path, member): (&String, &Member)| {
             let through_link = format!("{link}/{}", after(path, target).unwrap_or_default());
@@ -165,6 +168,11 @@ impl<'p> Listing<'p> {
         };
         below.peek().is_some() && below.all(is_settled)
     }
+}
+
+fn refusal_of_link(name: &str, target: &str, cause: &str) -> Found<'static> {
+    let message = format!("this is a link to {}, {cause}; unpack the archive, and check the folder", quoted(target));
+    Found::Failed(Error::new(ErrorCode::Unsupported, message).in_file(name))
 }
 
 /// `path` with single slashes, and with no `.` or `..` that can be left out.

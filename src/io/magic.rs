@@ -38,7 +38,7 @@ const UNSUPPORTED: [(&[u8], &str); 10] = [
     (b"\0\0\xFE\xFF", "this is UTF-32 text; save it as UTF-8"),
 ];
 
-/// The first bytes of `stream`. A stalled one may show fewer, once more could not change what it is.
+/// The first bytes of `stream`. A slow pipe is waited for only until further bytes could not change its type.
 pub fn head<'s>(stream: &'s mut Stream<'_>) -> &'s [u8] {
     while stream.buffered().len() < HEAD_LENGTH && stream.end().is_none() && !is_enough(stream.buffered()) {
         stream.peek(HEAD_LENGTH);

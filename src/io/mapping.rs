@@ -84,6 +84,7 @@ impl Mapping {
     /// Brings in the pages of `range`, since a prefetch skips those that are absent. It fails if one
     /// of them cannot be read. `MADV_POPULATE_READ` is slower: it visits each small page of a large folio.
     pub fn load(&self, range: &Range<u64>) -> bool {
+        // One byte is read of each stretch that a fault brings in.
         std::hint::black_box(self.bytes(range).iter().step_by(FAULT_AROUND).fold(0, |all, byte| all | byte));
         !self.has_faulted()
     }

@@ -16,7 +16,7 @@ pub struct Selection {
     /// For each folder or archive around the member, outermost first, where the path inside it
     /// starts in the member's full name. For `set/a.zip/b.csv` they are 4 and 10.
     starts: Vec<usize>,
-    /// The run looks for duplicates, so a second name of a file is not the same as none.
+    /// The run looks for duplicates, so a link to a member that was read cannot just be skipped.
     pub(super) counts_copies: bool,
 }
 
@@ -85,9 +85,10 @@ impl Selection {
         folder_ends.chain([name.len()]).any(|end| self.matches(glob, &name[..end]))
     }
 
+    /// Whether `glob` matches the full name, the last name alone, or the path inside any folder or archive on the way.
     fn matches(&self, glob: &Glob, name: &str) -> bool {
         let Some(&first) = self.starts.first() else { return false };
-        // `shards/old-*` starts as the names in a report do.
+        // A glob may start with the input itself, as the names in a report do: `shards/old-*` for the folder `shards`.
         let (root, full_name) = (name[..first].trim_start_matches("./"), name.trim_start_matches("./"));
         let matches_full_name = glob.text().starts_with(root) && glob.matches(full_name);
         let mut paths = self.starts.iter().filter_map(|&start| name.get(start..));

@@ -1,4 +1,5 @@
-//! Table formats whose folders keep dead parts beside the live ones. Only a log tells them apart.
+//! Refuses Delta Lake, Hudi and Iceberg tables. Their folders keep deleted and replaced parts beside the live ones,
+//! and only a log tells them apart.
 
 use super::inner::after;
 use crate::error::{Error, ErrorCode};
