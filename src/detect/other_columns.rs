@@ -119,7 +119,11 @@ impl OtherColumns {
             let first_grid = first_grid(column, expected, sample);
             if first_grid.is_some() && is_left_out(column, roles.left_out == Some(index), request) {
                 others.left_out.push(column.report_name());
-                continue;
+                // The solutions beside a partner's puzzles are no surprise, but a wrong one must not pass.
+                let is_verified = matches!(request.purpose, Purpose::Partner(_)) && request.verifies_other_grids();
+                if !is_verified {
+                    continue;
+                }
             }
             let search_rule = if first_grid.is_some() { SearchRule::HasGrids } else { others.rule_for_column(column) };
             let (name, fields) = (column.report_name(), column.fields.clone());
@@ -165,6 +169,11 @@ fn expected_in(column: &Profile, request: Request<'_>) -> Expected {
         return if column.with_grid > 0 { Expected::Answer } else { Expected::NoAnswer };
     }
     if column.name.is_of_samples() && column.holds_lists() {
+        return Expected::Answer;
+    }
+    // `"choices": [{"message": …}, {"message": …}]`. Plain strings there may be the options of a question.
+    let is_of_replies = column.name.is_of_samples() || column.name.is_of_choices();
+    if is_of_replies && column.with_grid > 0 && column.is_half_or_more(column.lists_of_objects) {
         return Expected::Answer;
     }
     if column.holds_only_bare_grids() { Expected::Grid } else { Expected::Words }

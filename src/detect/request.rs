@@ -132,7 +132,7 @@ impl<'a> Request<'a> {
     /// Whether grids with no role must fit their record. A user who says what to check has left them out.
     pub fn verifies_other_grids(&self) -> bool {
         let says_what_to_check = self.options.solution.is_some() || self.options.only.is_some();
-        matches!(self.purpose, Purpose::Check | Purpose::Reference(_)) && !says_what_to_check
+        self.scoring.is_none() && !says_what_to_check
     }
 
     /// Whether the input's records are paired with those of another.

@@ -32,8 +32,7 @@ impl Context {
         Context { is_paired, on_the_way }
     }
 
-    /// Spark and pyarrow keep columns in the names of folders, as in `set/level=easy/part-0.parquet`. pandas keeps an
-    /// index of evenly spaced ids in a file's metadata.
+    /// Spark and pyarrow keep columns in the names of folders, as in `set/level=easy/part-0.parquet`.
     pub(super) fn outside_columns(&self, file: &str, layout: &Layout) -> Vec<OutsideColumn> {
         let of_partition = |partition: Partition| OutsideColumn {
             is_own: !self.on_the_way.contains(&partition),
@@ -41,20 +40,7 @@ impl Context {
             source: Source::Constant(partition.value),
             scalar_type: ScalarType::Text,
         };
-        let columns = partitions(file).into_iter().map(of_partition).chain(pandas_index(layout));
+        let columns = partitions(file).into_iter().map(of_partition);
         columns.filter(|column| !layout.column_names.contains(&column.name)).collect()
     }
-}
-
-/// An index with no name only counts the rows of its frame.
-#[cfg(feature = "arrow")]
-fn pandas_index(layout: &Layout) -> Option<OutsideColumn> {
-    let index = crate::write::range_index(layout.opening.schema.as_ref()?)?;
-    let (name, source) = (index.name.as_str()?.to_owned(), Source::Range { start: index.start, step: index.step });
-    Some(OutsideColumn { name, source, scalar_type: ScalarType::INT64, is_own: true })
-}
-
-#[cfg(not(feature = "arrow"))]
-fn pandas_index(_: &Layout) -> Option<OutsideColumn> {
-    None
 }

@@ -54,7 +54,8 @@ impl Plan {
             column.is_inferred |= filled.is_inferred;
             column.holds_grids |= filled.holds == Holds::Grids;
         }
-        self.has_solutions |= layout.has(Role::Solution);
+        // Solutions that the check leaves out may still be copied, and must not stand on two sides either.
+        self.has_solutions |= layout.has(Role::Solution) || !layout.left_out.is_empty();
         Ok(())
     }
 

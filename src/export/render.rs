@@ -110,9 +110,6 @@ impl<'a> Renderer<'a> {
                     }
                     Source::Input(ColumnSource::Copy(nth)) => row.push(copied[nth]),
                     Source::Property(property) => row.push(property_of(facts, index, property, scratch)),
-                    Source::Range { start, step } => {
-                        row.push(number_of(start.wrapping_add(step.wrapping_mul(place.record as i64 - 1)), scratch));
-                    }
                     Source::Constant(None) => row.push(Datum::Null),
                     Source::Constant(Some(ref value)) => row.push(Datum::Text(value.as_bytes())),
                 }

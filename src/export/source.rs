@@ -9,10 +9,4 @@ pub(super) enum Source {
     Property(Property),
     /// The same for all records: a folder's name states it, or the input lacks the column and may.
     Constant(Option<String>),
-    /// The evenly spaced ids of a pandas index.
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
-    Range {
-        start: i64,
-        step: i64,
-    },
 }

@@ -27,13 +27,13 @@ pub(crate) fn row_cells<'a>(row: &'a [u8], spelling: Spelling, mut take: impl Fn
         tokens(row, Quotes::Separate).for_each(take);
         return true;
     }
-    let (mut singly, mut by_boxes) = (true, true);
+    let (mut singly, mut partial_rows) = (true, true);
     for token in tokens(row, Quotes::Separate) {
         let size = characters(token).map(&mut take).count();
         singly &= size == 1;
-        by_boxes &= size.is_multiple_of(spelling.shape.columns());
+        partial_rows &= size.is_multiple_of(spelling.shape.columns());
     }
-    singly || by_boxes
+    singly || partial_rows
 }
 
 /// How many cells `row` has.

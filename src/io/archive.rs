@@ -7,10 +7,10 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::decompress::Blamed;
-use super::directory::{claimed_members, count_members};
 use super::input::Content;
 use super::listing::{Link, Listing, verify_count};
 use super::region::RegionReader;
+use super::zip_directory::{claimed_members, count_members};
 use super::{Found, Provenance, Region, Visitor};
 use crate::error::{Error, ErrorCode};
 
@@ -47,7 +47,7 @@ pub fn walk(region: Region, from: Provenance, visit: &mut Visitor<'_>) -> Result
     verify_no_overlap(&archive, &region)?;
     // In an npz file the members are the columns of one dataset.
     if !names.is_empty() && names.iter().all(|name| name.ends_with(".npy")) {
-        return Ok(visit(Found::Dataset(from, Content::at_rest(region))));
+        return Ok(visit(Found::Dataset(from, Content::in_file(region))));
     }
     let from = from.within("zip")?;
     let mut listing = Listing::new(&from);

@@ -57,7 +57,7 @@ pub fn walk(
             let length = file.metadata().map_err(Error::opening)?.len();
             let region = Region::new(Arc::new(file), 0..length, meter.after(bytes_before));
             bytes_before += length;
-            Ok(Some(Content::at_rest(if mapped { region.mapped() } else { region })))
+            Ok(Some(Content::in_file(if mapped { region.mapped() } else { region })))
         })
     })
 }

@@ -11,7 +11,7 @@ use super::exclusions::Exclusions;
 use super::name::is_named_as_archive;
 use super::replay::Pipe;
 use super::stall::waiting_reader;
-use super::{Found, Meter, Provenance, Region, Selection, Stream, Visitor, folder, inner, pattern, unwrap};
+use super::{Found, Meter, Provenance, Region, Selection, Stream, Visitor, folder, inner, pattern, unpack};
 use crate::array::Table;
 use crate::error::{Error, ErrorCode};
 
@@ -287,11 +287,11 @@ impl<'a> Opened<'a> {
             Bytes::Table(table) => Content { table: Some(table), ..Content::stream(io::empty()) },
             Bytes::File { file, start, end, .. } => {
                 let region = Region::new(Arc::clone(file), *start..*end, meter.clone());
-                Content::at_rest(if mapped { region.mapped() } else { region })
+                Content::in_file(if mapped { region.mapped() } else { region })
             }
             Bytes::Piped(pipe) => Content::stream(pipe.reader(meter.clone())),
         };
-        unwrap(raw, from, visit)
+        unpack(raw, from, visit)
     }
 
     /// The input again, to be read from its start.
@@ -328,7 +328,7 @@ impl<'a> Content<'a> {
     }
 
     /// Content that lies in a file, and so can be read at any offset too.
-    pub(super) fn at_rest(region: Region) -> Content<'a> {
+    pub(super) fn in_file(region: Region) -> Content<'a> {
         Content { stream: Stream::new(region.reader()), region: Some(region), table: None }
     }
 

@@ -49,9 +49,9 @@ pub fn head<'s>(stream: &'s mut Stream<'_>) -> &'s [u8] {
 /// Whether more bytes after `start` could not change what [`recognise`] says.
 fn is_enough(start: &[u8]) -> bool {
     let text = start.trim_ascii_start();
-    // No signature follows a line of text. A tag may yet turn out to be XML.
+    // No signature follows a line of text.
     let has_line = text.iter().any(|byte| matches!(byte, b'\n' | b'\r')) && !text.contains(&0);
-    matches!(recognise(start), FileType::Compressed(_)) || (has_line && !text.starts_with(b"<"))
+    matches!(recognise(start), FileType::Compressed(_)) || has_line
 }
 
 pub fn recognise(head: &[u8]) -> FileType {

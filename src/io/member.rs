@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::inner::after;
 use super::name::{file_name, is_named_as_archive};
-use super::{Content, Found, Provenance, Visitor, table_log, unwrap};
+use super::{Content, Found, Provenance, Visitor, table_log, unpack};
 use crate::error::Error;
 
 /// What operating systems and version control leave behind.
@@ -78,7 +78,7 @@ impl Choice {
             Choice::Refused(error) => visit(Found::Failed(error)),
             Choice::Read(from) => match open() {
                 Ok(None) => visit(Found::Skipped(from.name)),
-                Ok(Some(content)) => unwrap(content, from, visit),
+                Ok(Some(content)) => unpack(content, from, visit),
                 Err(error) => visit(Found::Failed(error.in_file(&from.name))),
             },
         }

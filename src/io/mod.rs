@@ -5,7 +5,6 @@
 mod archive;
 mod buffer;
 mod decompress;
-mod directory;
 mod encoding;
 mod exclusions;
 mod folder;
@@ -29,6 +28,7 @@ mod stream;
 mod table_log;
 mod tar;
 mod window;
+mod zip_directory;
 
 use std::ops::ControlFlow;
 
@@ -111,7 +111,7 @@ pub(crate) enum Found<'a> {
 
 pub(crate) type Visitor<'v> = dyn FnMut(Found<'_>) -> ControlFlow<()> + 'v;
 
-fn unwrap(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> ControlFlow<()> {
+fn unpack(raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> ControlFlow<()> {
     let name = from.name.clone();
     peel(raw, from, visit).unwrap_or_else(|error| visit(Found::Failed(error.in_file(&name))))
 }
@@ -122,7 +122,7 @@ fn peel(mut raw: Content<'_>, from: Provenance, visit: &mut Visitor<'_>) -> Resu
         FileType::Compressed(codec) => {
             let has_large_state = raw.stream.has_large_state || codec.has_large_state();
             let content = Content::decoded(codec.decoder(raw.stream)?, has_large_state);
-            unwrap(content, from.within(codec.name())?, visit)
+            unpack(content, from.within(codec.name())?, visit)
         }
         FileType::Zip => archive::walk(raw.into_region()?, from, visit)?,
         FileType::Tar => tar::walk(raw.stream, &from.within("tar")?, visit)?,

@@ -88,7 +88,7 @@ pub(crate) fn is_truncated_chat(text: &[u8]) -> bool {
 }
 
 pub(crate) fn is_stop_key(key: &str) -> bool {
-    STOP_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key))
+    is_among(key.as_bytes(), &STOP_KEYS)
 }
 
 /// Whether the reason that a model stopped is a limit on tokens.
@@ -96,7 +96,7 @@ pub(crate) fn is_token_limit(reason: &[u8]) -> bool {
     is_among(reason, &["length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded"])
 }
 
-fn opens_list_of_objects(text: &[u8]) -> bool {
+pub(crate) fn opens_list_of_objects(text: &[u8]) -> bool {
     text.trim_ascii_start().strip_prefix(b"[").is_some_and(|inside| inside.trim_ascii_start().starts_with(b"{"))
 }
 
@@ -162,6 +162,18 @@ fn text_of(content: Node<'_>) -> Vec<u8> {
 
 /// Whether a member of an object is like `"finish_reason": "length"`.
 pub(crate) fn says_token_limit((key, value): (&[u8], Node<'_>)) -> bool {
-    STOP_KEYS.iter().any(|known| known.as_bytes() == key)
-        && value.string().is_some_and(|reason| is_token_limit(&reason))
+    if !is_among(key, &STOP_KEYS) {
+        return false;
+    }
+    // Some servers write `"finish_reason": {"type": "length"}`.
+    value.get("type").unwrap_or(value).string().is_some_and(|reason| is_token_limit(&reason))
+}
+
+/// Whether `text` is an object with such a member, as pandas writes one into a field of a CSV.
+pub(crate) fn is_object_with_token_limit(text: &[u8]) -> bool {
+    if !text.starts_with(b"{") {
+        return false;
+    }
+    let Some(json) = as_json(text) else { return false };
+    Node::parse(&json).is_ok_and(|object| object.members().any(says_token_limit))
 }

@@ -5,6 +5,9 @@ use crate::text::is_among;
 /// The most bytes that stand before the colon of a label.
 const LONGEST_LABEL: usize = 40;
 
+/// Two or three lines such as `Missing: 1 2 3` may follow a 4x4 answer, and are not the start of another.
+const FEWEST_WEAK_LABELS: usize = 4;
+
 /// In UTF-8, `│` and the other characters that draw frames start with this byte.
 const FRAME: u8 = 0xE2;
 
@@ -46,7 +49,7 @@ impl Label {
     /// only some, and must still be found, so that no draft stands in for it.
     fn rows_needed(self, side: usize) -> Option<usize> {
         match self {
-            Label::Number(0 | 1) | Label::Words => Some(side),
+            Label::Number(0 | 1) | Label::Words => Some(side.div_ceil(2).max(FEWEST_WEAK_LABELS)),
             Label::WordAndNumber(0 | 1) => Some(side.div_ceil(2)),
             _ => None,
         }
@@ -86,6 +89,10 @@ impl Numbering {
         // The label starts a new count only if the later rows go on with it.
         self.last = None;
         let needed = label.rows_needed(side)?;
+        // `Confidence: 0.95, or so` starts no grid. Only a last row has words after it.
+        if !matches!(label, Label::Number(_)) && before_words(cells).len() < cells.len() {
+            return None;
+        }
         let found = later.clone().filter(|line| !is_between_rows(line)).map_while(|row| Some(labelled(row)?.0));
         let expected = std::iter::successors(Some(label.next()), |label| Some(label.next()));
         if !found.take(needed - 1).eq(expected.take(needed - 1)) {
@@ -125,7 +132,7 @@ fn numbered(line: &[u8], side: usize, is_under_heading: bool) -> Option<(Label, 
     };
     let (label, rest) = (Label::Number(number.into()), after_bold(rest));
     // The first number of a line is a label only if there is a whole row without it.
-    let has_whole_row = || count_cells(rest, side) == side;
+    let has_whole_row = || count_cells(before_words(rest), side) == side;
     match rest {
         [b'.', b' ', ..] if number > 0 => Some((label, &rest[1..])),
         [b'|' | FRAME, ..] | [b' ', b'|' | b' ' | FRAME, ..] if has_whole_row() => Some((label, rest)),
@@ -134,18 +141,16 @@ fn numbered(line: &[u8], side: usize, is_under_heading: bool) -> Option<(Label, 
     }
 }
 
-/// A few words in any language, or a key in quotes, and then nothing but one row.
+/// A few words in any language, or a key in quotes, and then one row.
 #[inline]
 fn worded(line: &[u8], side: usize) -> Option<(Label, &[u8])> {
     let (label, cells) = split_at_colon(line).or_else(|| split_after_number(line))?;
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte >= FIRST_LETTER_BYTE;
     let is_quoted = matches!(label.last(), Some(b'"' | b'\''));
-    if cells.iter().any(|byte| byte.is_ascii_lowercase() && *byte != b'x')
-        || !(is_quoted || label.iter().any(is_letter))
-    {
+    if !(is_quoted || label.iter().any(is_letter)) {
         return None;
     }
-    if count_cells(cells, side).abs_diff(side) > 1 || names_another_unit(label) {
+    if count_cells(before_words(cells), side).abs_diff(side) > 1 || names_another_unit(label) {
         return None;
     }
     let mut numbers = label.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
@@ -201,6 +206,17 @@ fn names_another_unit(label: &[u8]) -> bool {
     let is_short_name = matches!(label.trim_ascii_start(), [b'c' | b'C' | b'b' | b'B', b'0'..=b'9', ..]);
     let contains = |unit: &&str| memchr::memmem::find(label, unit.as_bytes()).is_some();
     has_word || is_short_name || UNITS_BEYOND_ASCII.iter().any(contains)
+}
+
+/// `row` without a tag or a sentence after it, as in `1 3 7 9 4 5 8 6 2<eos>`.
+#[inline]
+fn before_words(row: &[u8]) -> &[u8] {
+    match row.iter().position(|&byte| byte == b'<' || (byte.is_ascii_lowercase() && byte != b'x')) {
+        None => row,
+        // The word starts with a capital.
+        Some(end) if row[end] != b'<' && row[..end].last().is_some_and(u8::is_ascii_uppercase) => &row[..end - 1],
+        Some(end) => &row[..end],
+    }
 }
 
 /// About how many cells a row has. Above 9x9, a cell may be a number of two digits.

@@ -1,5 +1,6 @@
 //! The structure of text that models write: runs of cells, tags that hide reasoning, and chat messages.
 
+mod capitals;
 mod chat;
 mod labels;
 mod lines;
@@ -10,9 +11,10 @@ mod run;
 mod scanner;
 mod tags;
 
+pub(crate) use capitals::with_capital_symbols;
 pub(crate) use chat::{
-    Chat, Message, Speaker, as_json, is_chat, is_stop_key, is_token_limit, is_truncated_chat, message_in_choice,
-    says_token_limit,
+    Chat, Message, Speaker, as_json, is_chat, is_object_with_token_limit, is_stop_key, is_token_limit,
+    is_truncated_chat, message_in_choice, opens_list_of_objects, says_token_limit,
 };
 pub(crate) use run::Run;
 pub(crate) use scanner::{for_each_run, scan_runs};

@@ -11,7 +11,7 @@ pub struct Run {
     /// `1-9` and `A-P` for digits, [`OUT_OF_RANGE`] for other numbers, and blanks as they were written.
     pub(super) cells: Vec<u8>,
     /// How many of its groups are neither one cell nor whole rows, such as the `534` of `534 678 912`.
-    pub by_boxes: usize,
+    pub partial_rows: usize,
     /// How many of those do not fit the boxes either, such as `5346` in a 9x9 grid.
     pub irregular: usize,
     /// How many of its cells are in groups like `0.4` or `3.1415927`, which could also be a box or a row.
@@ -104,7 +104,7 @@ impl Run {
             }
         }
         self.cells.extend_from_slice(&other.cells);
-        self.by_boxes += other.by_boxes;
+        self.partial_rows += other.partial_rows;
         self.irregular += other.irregular;
         self.in_decimals += other.in_decimals;
         self.is_glued |= other.is_glued;
@@ -132,7 +132,7 @@ impl Run {
         self.cells.clear();
         self.line_ends.clear();
         self.item_ends.clear();
-        self.by_boxes = 0;
+        self.partial_rows = 0;
         self.irregular = 0;
         self.in_decimals = 0;
         self.is_glued = false;

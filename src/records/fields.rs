@@ -7,7 +7,7 @@ use crate::detect::grids::with_stop_reasons;
 use crate::finding::Malformation;
 use crate::grid::tokens::trim;
 use crate::grid::{Spelling, Value, join_cells};
-use crate::prose::{is_token_limit, is_truncated_chat, without_leading_reasoning};
+use crate::prose::{is_object_with_token_limit, is_token_limit, is_truncated_chat, without_leading_reasoning};
 
 pub(crate) trait Fields {
     /// A field's text as it is stored, with any quotes and escapes: empty if the record lacks the
@@ -97,7 +97,9 @@ pub(super) fn is_truncated(
     spelling: Spelling,
     scratch: &mut Vec<u8>,
 ) -> bool {
-    let says_so = |reason: Value<'_>| is_token_limit(reason.text) || is_truncated_chat(reason.text);
+    let says_so = |Value { text, .. }: Value<'_>| {
+        is_token_limit(text) || is_truncated_chat(text) || is_object_with_token_limit(text)
+    };
     stop_reasons.iter().any(|&field| fields.value(field, spelling, scratch).is_some_and(says_so))
 }
 

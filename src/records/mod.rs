@@ -17,6 +17,8 @@ mod layout;
 mod original;
 mod other_fields;
 mod other_grids;
+#[cfg(feature = "arrow")]
+pub(crate) mod pandas;
 mod schema;
 mod source;
 

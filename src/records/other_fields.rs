@@ -64,14 +64,14 @@ impl OtherFields {
             kernel: request.options.kernel,
             spelling,
             own_spellings: ByRole::from_fn(|role| Some(decision.roles[role].as_ref()?.spelling)),
-            allows_examples: request.purpose == Purpose::Check,
+            allows_examples: !matches!(request.purpose, Purpose::Reference(_)),
         };
         let mut decided = decision.others.clone();
         let treatment = if !request.verifies_other_grids() {
             // The layout names these already.
             decided.columns.retain(|column| column.first_grid.is_none());
             Treatment::Name
-        } else if request.supplied.puzzle {
+        } else if request.supplied.puzzle && request.purpose != Purpose::Partner(Role::Puzzle) {
             Treatment::VerifyWhenPaired(verifier)
         } else {
             Treatment::Verify(verifier)

@@ -21,6 +21,29 @@ impl Schema {
     pub fn new(format: FormatSchema, rows: u64, request: Request<'_>) -> Schema {
         Schema { format, rows, partitions: partitions(request.file), constants: Vec::new(), obstacle: None }
     }
+
+    /// The keys and values that describe the whole file.
+    #[cfg(feature = "arrow")]
+    pub fn file_metadata(&self) -> arrow_schema::Metadata {
+        match &self.format {
+            FormatSchema::Numpy(_) => arrow_schema::Metadata::default(),
+            FormatSchema::Arrow(arrow) => arrow.columns.metadata.clone(),
+            #[cfg(feature = "parquet")]
+            FormatSchema::Parquet(stored, arrow) => {
+                let entries = stored.metadata.iter().flatten().filter(|entry| entry.key != ArrowColumns::PARQUET_KEY);
+                let in_footer = entries.filter_map(|entry| Some((&entry.key, entry.value.as_ref()?)));
+                // pyarrow prefers those in the file's Arrow schema, so they come last and replace the others.
+                let in_arrow_schema = arrow.iter().flat_map(|arrow| &arrow.schema.metadata);
+                in_footer.chain(in_arrow_schema).collect()
+            }
+        }
+    }
+
+    /// The index that pandas keeps there, if there is one.
+    #[cfg(feature = "arrow")]
+    pub fn range_index(&self) -> Option<super::pandas::RangeIndex> {
+        super::pandas::Description::of(&self.file_metadata()).range_index(self.rows)
+    }
 }
 
 /// Something that a file has once for all its rows, so that all inputs of a split must agree in it.

@@ -70,7 +70,7 @@ impl Hints {
         }
         if let Some((grid, misfit)) = first_failure(outcome) {
             let message = format!("{}; {}", describe_failure(grid, misfit), ways_out(grid, misfit, layout, request));
-            self.give(HintKind::OtherGridFailed(message), file, grid.place.line);
+            self.give(HintKind::OtherGridFailed(message), grid.file.as_deref().unwrap_or(file), grid.place.line);
         }
         self.name_unchecked(file, layout, outcome, request);
         if let Some(role) = layout.lone {
@@ -87,9 +87,10 @@ impl Hints {
 
     /// A strict run also names the grids that are sound, since it fails on them.
     fn name_unchecked(&mut self, file: &str, layout: &Layout, outcome: &Outcome, request: Request<'_>) {
+        let is_left_out = |grid: &OtherGrid| grid.column.as_ref().is_some_and(|name| layout.left_out.contains(name));
         let is_named = |grid: &&OtherGrid| match grid.standing {
             Standing::Named => true,
-            Standing::Sound => request.options.strict,
+            Standing::Sound => request.options.strict && !is_left_out(grid),
             Standing::Failed(_) => false,
         };
         let named: Vec<&OtherGrid> = outcome.other_grids.iter().filter(is_named).collect();
@@ -188,6 +189,7 @@ fn ways_out(grid: &OtherGrid, misfit: Misfit, layout: &Layout, request: Request<
     // An earlier reply in a chat stands in the very column that is checked already.
     let has_role_already = layout.columns[role].as_ref().is_some_and(|checked| checked.report_name() == *column);
     if has_role_already
+        || grid.file.is_some()
         || !layout.column_names.contains(column)
         || matches!(misfit, Misfit::Unreadable | Misfit::OverlongLine | Misfit::OneOfList)
     {

@@ -16,8 +16,6 @@ mod split;
 mod table;
 mod text;
 
-#[cfg(feature = "arrow")]
-pub(crate) use columnar::range_index;
 pub(crate) use encodings::Encodings;
 pub(crate) use plan::SplitPlan;
 pub(crate) use split::Splitter;

@@ -238,3 +238,20 @@ def test_text_has_one_encoding(tmp_path, encodings, can_share):
         assert pd.read_csv(out, encoding=encodings[0]).by.tolist() == ["Zo\u00eb"] * 2
     else:
         assert (done.returncode, b"encoding" in done.stderr, out.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "feather"])
+def test_an_index_of_ids_pairs_files(tmp_path, suffix):
+    grids = ["".join(map(str, grid)) for grid in S]
+    puzzles = pd.DataFrame({"puzzle": ["0" + grid[1:] for grid in grids]}, index=pd.RangeIndex(10, 110, name="id"))
+    answers = pd.DataFrame({"id": puzzles.index, "solution": grids})[::-1]
+    answers.to_csv(tmp_path / "answers.csv", index=False)
+    done = run(tmp_path / "answers.csv", "--puzzles-from", save(puzzles, tmp_path / f"puzzles.{suffix}"))
+    assert (done.returncode, b'paired by "id"' in done.stderr) == (0, True)
+
+
+def test_the_only_field_of_a_struct_can_say_that_a_response_was_cut(tmp_path):
+    grid = "".join(map(str, S[0]))
+    log = pd.DataFrame({"solution": grid, "response": f"Maybe {grid} or", "metadata": [{"finish_reason": "length"}]})
+    report = json.loads(run("score", "-f", "json", save(log, tmp_path / "log.parquet")).stdout)
+    assert (report["truncated"], report["parsed"]) == (1, 0)

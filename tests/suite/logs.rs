@@ -215,3 +215,31 @@ fn the_advice_to_name_the_lists_of_a_document_works() {
     }
     folder.run("two.json/answers").fails_saying(r#"it has them at "puzzles", "solutions""#);
 }
+
+#[test]
+fn a_reply_is_scored_though_the_first_requests_all_failed() {
+    let record = |response: Value| json!({"puzzle": "$P", "solution": "$S", "response": response});
+    let choice = |text: &str| json!({"message": {"role": "assistant", "content": text}});
+    for first in [Value::Null, json!("I give up.")] {
+        for (late, expected) in [
+            (json!({"choices": [choice("It is $S"), choice("$W")]}), [302, 2, 1, 0]),
+            (json!({"reasoning": "$W", "content": "It is $S"}), [301, 1, 1, 0]),
+            (json!({"error": "rate limit"}), [301, 0, 0, 0]),
+        ] {
+            let log = lines(std::iter::repeat_n(record(first.clone()), 300).chain([record(late)]));
+            assert_eq!(figures_of(&log, "--strict"), expected);
+        }
+    }
+}
+
+#[test]
+fn a_table_may_have_the_reason_to_stop_in_an_object() {
+    for (metadata, expected) in [
+        ("{'finish_reason': 'length'}", [1, 0, 0, 1]),
+        ("{'finish_reason': {'type': 'length', 'length': 100}}", [1, 0, 0, 1]),
+        ("{'finish_reason': 'stop', 'note': 'length'}", [1, 1, 1, 0]),
+    ] {
+        let table = format!("puzzle,response,metadata\n$P,A draft: $S and,\"{metadata}\"\n");
+        assert_eq!(figures_of(&table, ""), expected, "{metadata}");
+    }
+}

@@ -161,6 +161,21 @@ fn a_shard_that_failed_is_refused_until_it_is_excluded() {
     }
 }
 
+#[test]
+fn a_shard_that_breaks_off_in_its_first_record_is_not_skipped() {
+    for (cut, status) in [
+        ("puzzle,solution\n0700000430", 2),
+        ("puzzle,solution\n070", 2),
+        ("id,puzzle\n1,07..00043", 2),
+        ("{\"id\": 1, \"puzzle\": \"0700", 2),
+        ("level,puzzles\neasy,1000\n", 0),
+    ] {
+        let folder = tree(&[("set/train.csv", "puzzle,solution\n$P,$S\n"), ("set/test.csv", cut)]);
+        let outcome = folder.run("set");
+        assert_eq!(outcome.status, status, "{cut}: {}", outcome.stderr);
+    }
+}
+
 #[cfg(feature = "parquet")]
 fn parquet(records: &[Pair]) -> Vec<u8> {
     crate::support::parquet::pairs_file(parquet::file::properties::WriterProperties::builder(), &[records])

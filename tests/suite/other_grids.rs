@@ -212,3 +212,19 @@ fn each_of_several_samples_is_checked_whatever_holds_it() {
         assert!(with_first("$W").contains("unchecked"), "{item}");
     }
 }
+
+#[test]
+fn each_reply_in_a_list_of_choices_must_solve_its_record() {
+    for name in ["choices", "candidates", "completions"] {
+        let line = |first: &str| {
+            format!(r#"{{"puzzle": "$P", "solution": "$S", "{name}": [{{"text": "{first}"}}, {{"text": "$S"}}]}}"#)
+                + "\n"
+        };
+        let row = |first: &str| format!("$P,$S,\"[{{'text': '{first}'}}, {{'text': '$S'}}]\"\n");
+        let defaults = Options::default();
+        assert_eq!(outcome(&line("$S").repeat(2), &defaults), "2 records", "{name}");
+        assert_eq!(outcome(&(line("$S") + &line("$W")), &defaults), "2 records; unchecked@2", "{name}");
+        let table = format!("puzzle,solution,{name}\n{}{}", row("$S"), row("$W"));
+        assert_eq!(outcome(&table, &defaults), "2 records; unchecked@3", "{name}");
+    }
+}

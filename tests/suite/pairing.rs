@@ -5,7 +5,7 @@ use sudoku_check::{Input, Options, ReportFormat, Scorer, Validator};
 
 use crate::support::containers::Container;
 use crate::support::grids::{fill, grouped, pairs};
-use crate::support::{divided, gist, report_of};
+use crate::support::{divided, gist, options, report_of};
 
 fn paired(solutions: &[u8], puzzles: &[u8], options: &Options) -> Value {
     let run = |options: &Options| {
@@ -157,4 +157,22 @@ fn each_way_out_of_a_refusal_to_pair_gives_the_right_result() {
         let report: Value = serde_json::from_str(&score(args).stdout).unwrap();
         assert_eq!([&report["complete"], &report["records"], &report["solved"]], [&json!(true), &json!(2), &json!(1)]);
     }
+}
+
+#[test]
+fn the_other_grids_of_a_file_of_puzzles_must_fit_too() {
+    let solutions = fill("solution\n$S\n$S\n");
+    let read = |puzzles: &str, options: &Options| paired(solutions.as_bytes(), fill(puzzles).as_bytes(), options);
+    for name in ["solution", "guess", "prediction"] {
+        let sound = format!("puzzle,{name}\n$P,$S\n$P,$S\n");
+        assert_eq!(gist(&read(&sound, &Options::default())), "2 records", "{name}");
+
+        let wrong = format!("puzzle,{name}\n$P,$S\n$P,$W\n");
+        let report = read(&wrong, &Options::default());
+        let error = &report["summary"]["errors"][0];
+        assert_eq!([&error["code"], &error["file"], &error["line"]], [&json!("unchecked"), &json!("p"), &json!(3)]);
+        assert!(error["message"].as_str().unwrap().contains("mend it, or leave it alone with"), "{error}");
+        assert_eq!(gist(&read(&wrong, &options(|it| it.solution = Some("solution".into())))), "2 records", "{name}");
+    }
+    assert_eq!(gist(&read("puzzle,solution\n$P,$S\n$P,$S\n", &options(|it| it.strict = true))), "2 records");
 }

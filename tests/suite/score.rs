@@ -286,7 +286,7 @@ fn columns_get_their_roles_or_the_run_is_refused() {
 #[test]
 fn every_record_stays_in_every_denominator() {
     let sound = "{\"puzzle\": \"$P\", \"solution\": \"$S\", \"pred\": \"$S\"}\n";
-    let text = format!("{sound}{sound}{{\"puzzle\": \"$P\", \"solution\": \"$S\"}}\n{}", &sound[..30]);
+    let text = format!("{sound}{sound}{{\"puzzle\": \"$P\", \"solution\": \"$S\"}}\n{}\n", &sound[..30]);
     let ScoreSummary { score, hints, complete, .. } = scored(scorer(), &text);
     assert_eq!((score.records, score.solved, score.cell_accuracy(), score.bad_references), (4, Some(2), Some(0.5), 1));
     assert!(complete && (hints[0].code, hints[0].line) == (HintCode::BadReference, Some(4)));

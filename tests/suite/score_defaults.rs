@@ -387,3 +387,42 @@ fn more_samples_do_not_narrow_an_interval() {
         assert_eq!(intervals(&["0", ".", "_", "-", "0"], by), intervals(&["0"], by));
     }
 }
+
+/// The first `count` rows of `grid`, each after its label.
+fn labelled(grid: &str, count: usize, label: impl Fn(usize) -> String) -> String {
+    let row = |nth: usize| format!("{}{}", label(nth), grouped(&grid[9 * nth..][..9], 1, " "));
+    (0..count).map(row).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn labelled_rows_may_be_followed_by_words_and_are_the_answer_even_if_cut() {
+    const ORDINALS: [&str; 9] = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth"];
+    let labels: [&dyn Fn(usize) -> String; 5] = [
+        &|nth| format!("Zeile {}: ", nth + 1),
+        &|nth| format!("第{}行：", nth + 1),
+        &|nth| format!("{} row: ", ORDINALS[nth]),
+        &|nth| format!("{} | ", nth + 1),
+        &|nth| format!("| **{}** | ", char::from(b'A' + nth as u8)),
+    ];
+    let (right, wrong) = (fill("$S"), fill("$T"));
+    for label in labels {
+        let answer = labelled(&right, 9, label);
+        for end in ["", "<eos>", "<|im_end|>", " Fertig!"] {
+            assert_eq!(judged(&format!("{answer}{end}")), SOLVED, "{answer}{end}");
+        }
+        let cut = format!("{answer}\n\nOops, fixed:\n\n{}", labelled(&wrong, 7, label));
+        assert_eq!(judged(&cut), UNPARSED, "{cut}");
+    }
+}
+
+#[test]
+fn a_large_answer_may_have_small_letters() {
+    let digit = |cell: usize| (cell / 16 % 4 * 4 + cell / 64 + cell) % 16;
+    let solution: String = (0..256).map(|cell| char::from_digit(digit(cell) as u32, 16).unwrap()).collect();
+    let puzzle: String = solution.chars().enumerate().map(|(cell, it)| if cell % 3 == 0 { '.' } else { it }).collect();
+    let rows: Vec<String> = (0..16).map(|row| grouped(&solution[16 * row..][..16], 1, " ")).collect();
+    for response in [format!("I added a face.\n{}\nThat is all.", rows.join("\n")), format!("It is {solution}.")] {
+        let report = scored(&lines(json!({"puzzle": puzzle, "solution": solution, "response": response}), 3));
+        assert_eq!(picked(&report, "solved exact"), json!([3, 3]), "{response}");
+    }
+}

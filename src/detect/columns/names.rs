@@ -17,7 +17,7 @@ const PREDICTION: &[&str] = &["prediction", "pred", "response", "completion", "r
 /// These often name something else: a `board` may be finished, and a `label` may be a difficulty.
 const LIKELY_PUZZLE: &[&str] = &["inputs", "board", "prompt", "instruction"];
 const LIKELY_SOLUTION: &[&str] =
-    &["label", "labels", "ground_truth", "expected_answer", "ideal", "gts", "gt", "gold", "expected", "reference"];
+    &["label", "labels", "ground_truth", "ideal", "gts", "gt", "gold", "expected", "reference"];
 
 /// The names by which a score knows the column to score.
 const SCORED: &[&str] = &[
@@ -75,6 +75,24 @@ impl Meaning {
     }
 }
 
+fn likely_role(name: &[u8]) -> Option<Role> {
+    if is_among(name, LIKELY_PUZZLE) {
+        return Some(Role::Puzzle);
+    }
+    if is_among(name, LIKELY_SOLUTION) || is_solution_called_true(name) {
+        return Some(Role::Solution);
+    }
+    None
+}
+
+/// `true_solution` or `correct_answer`, which must never be scored as a model's.
+fn is_solution_called_true(name: &[u8]) -> bool {
+    let Some(last_gap) = name.iter().rposition(|&byte| byte == b'_') else { return false };
+    let (adjective, noun) = (&name[..last_gap], &name[last_gap + 1..]);
+    (is_among(adjective, GROUND_TRUTH) || is_among(adjective, &["true", "correct"]))
+        && is_among(noun, &["solution", "answer"])
+}
+
 /// A field's name. One that is nested has its parents' names in front: `metadata.puzzle`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Name {
@@ -106,13 +124,12 @@ impl Name {
 
     /// What `name` says, with no text or keys.
     fn saying(name: &[u8]) -> Name {
-        let likely = [(LIKELY_PUZZLE, Role::Puzzle), (LIKELY_SOLUTION, Role::Solution)];
         Name {
             text: None,
             keys: Vec::new(),
             depth: 0,
             meaning: Meaning::of(name),
-            likely: likely.into_iter().find_map(|(names, role)| is_among(name, names).then_some(role)),
+            likely: likely_role(name),
             is_scored: is_among(name, SCORED),
             says_no_grids: is_among(name, NOT_GRIDS),
             is_shared: false,
@@ -237,11 +254,19 @@ impl Name {
         } else if self.is_of_choices() && self != answer {
             // Inspect has the reason in the `choices` beside its `completion`.
             parts.pop();
+        } else if is_among(self.own_part(), METADATA) {
+            // In a CSV, the whole object is one field.
         } else if !parts.pop().is_some_and(is_stop_key) {
             return false;
         }
         let shared = parts.iter().zip(answer.parts()).take_while(|(own, other)| *own == other).count();
         parts[shared..].iter().all(|part| is_among(part.as_bytes(), METADATA))
+    }
+
+    /// Whether its own part says why a model stopped, or names its thoughts. Its parent's name cannot stand for it.
+    #[cfg(feature = "parquet")]
+    pub fn is_beside_answer(&self) -> bool {
+        self.parts().any(is_stop_key) || self.is_reasoning()
     }
 
     fn own_part(&self) -> &[u8] {

@@ -11,7 +11,7 @@ use crate::detect::grids::{
 use crate::detect::{Request, Sample};
 use crate::grid::tokens::trim;
 use crate::grid::{Blank, BoxShape, ByRole, Grid, Notation, Reading, Role, Spelling, Symbols, Value};
-use crate::prose::Chat;
+use crate::prose::{Chat, opens_list_of_objects};
 use crate::text::quoted;
 
 /// Each count is of the column's values in the sample.
@@ -57,6 +57,7 @@ pub(crate) struct Profile {
     pub lists: usize,
     /// Values that are lists of strings or objects, with or without a grid.
     pub lists_of_text: usize,
+    pub lists_of_objects: usize,
 
     /// Values such as `timeout`.
     failures: usize,
@@ -105,6 +106,7 @@ impl Profile {
         let (text, spelling) = (value.text, request.spelling());
         self.failures += usize::from(is_failure_word(text));
         self.lists_of_text += usize::from(text.starts_with(b"[") && text.iter().any(|byte| b"\"'".contains(byte)));
+        self.lists_of_objects += usize::from(opens_list_of_objects(text));
         let is_bare = looks_like_grid(value, spelling);
         let reading = is_bare.then(|| read_leniently(value, spelling));
         let has_right_length = reading.as_ref().is_some_and(|(reading, _)| reading.shaped().is_some());

@@ -4,7 +4,7 @@ use super::likeness::{has_many_words, looks_like_grid};
 use super::search::search;
 use crate::bytes::{between, has_any};
 use crate::grid::{Grid, Notation, Reading, Role, Spelling, Symbols, Value, is_plain};
-use crate::prose::{Chat, Message, Run, Speaker, for_each_run, parts_that_count};
+use crate::prose::{Chat, Message, Run, Speaker, for_each_run, parts_that_count, with_capital_symbols};
 
 /// `value` if it is a bare grid, or else the grid that has `role` among its words, by way of `cells`.
 #[inline]
@@ -151,12 +151,13 @@ fn last_run(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>, suits: impl Fn
     !cells.is_empty()
 }
 
-/// Among words, only capitals that stand alone or in long groups can be symbols.
+/// Among words, only letters that stand alone or in long groups can be symbols.
 pub(crate) fn prose_symbols(text: &[u8], spelling: Spelling) -> Symbols {
     let side = spelling.shape.side();
     if side <= 9 {
         return Symbols::Numbers;
     }
+    let text = with_capital_symbols(text, side);
     let lines = text.split(|byte| byte.is_ascii_lowercase() || *byte == b'\n');
     let rows: Vec<u8> =
         lines.filter(|line| line.len() >= side).flatten().copied().filter(|byte| !b"\"{}[]:".contains(byte)).collect();

@@ -76,7 +76,7 @@ pub(super) fn grid_in(run: &Run, shape: BoxShape, values: &mut Vec<u8>) -> Optio
     values.extend(run.values());
     let is_whole = run.len() == shape.cells();
     // Sixteen digits up to 4 turn up by chance, in a column of millions of numbers.
-    let is_plainly_one = is_whole && run.by_boxes == 0 && (side > 6 || !run.is_glued) && is_plausible(values, side);
+    let is_plainly_one = is_whole && run.partial_rows == 0 && (side > 6 || !run.is_glued) && is_plausible(values, side);
     let holds_one =
         is_plainly_one || values.windows(least).any(|cells| has_few_repeats(cells, side) && is_varied(cells, side));
     holds_one.then_some(if is_whole && !run.is_glued { Placement::Apart } else { Placement::Glued })

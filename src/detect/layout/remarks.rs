@@ -28,7 +28,7 @@ struct Remark {
     wording: Wording,
     /// It comes before its grid, as `Puzzle 7` does.
     leads: bool,
-    /// A record has many of them, as it has steps.
+    /// Most records have several of them, as they have steps.
     repeats: bool,
 }
 
@@ -76,9 +76,20 @@ pub enum SampleItem<'a> {
 /// Where one wording stands in a sample.
 struct Occurrences {
     order: usize,
-    lines: usize,
     /// The gaps between grids that have it. Gap 0 is above the first grid.
     gaps: Vec<usize>,
+    /// Those that have it more than once.
+    repeating_gaps: Vec<usize>,
+}
+
+impl Occurrences {
+    fn add(&mut self, gap: usize) {
+        if self.gaps.last() != Some(&gap) {
+            self.gaps.push(gap);
+        } else if self.repeating_gaps.last() != Some(&gap) {
+            self.repeating_gaps.push(gap);
+        }
+    }
 }
 
 /// The remarks that have come since the last record.
@@ -95,10 +106,8 @@ impl Remarks {
                 SampleItem::Grid(turn) => turns.push(*turn),
                 SampleItem::Words(line) => match Wording::of(line, spelling) {
                     Some(wording) => {
-                        let found =
-                            wordings.entry(wording).or_insert(Occurrences { order, lines: 0, gaps: Vec::new() });
-                        found.lines += 1;
-                        found.gaps.extend((found.gaps.last() != Some(&gap)).then_some(gap));
+                        let none_yet = Occurrences { order, gaps: Vec::new(), repeating_gaps: Vec::new() };
+                        wordings.entry(wording).or_insert(none_yet).add(gap);
                     }
                     None => others.push(gap),
                 },
@@ -121,7 +130,7 @@ impl Remarks {
         let remark = |(wording, found): (Wording, Occurrences)| Remark {
             wording,
             leads: found.gaps[0] == 0,
-            repeats: found.lines >= 2 * found.gaps.len(),
+            repeats: 2 * found.repeating_gaps.len() > found.gaps.len(),
         };
         let is_enough = turns.len() >= FEWEST_RECORDS;
         Remarks(found.into_iter().take(if is_enough { MOST_REMARKS } else { 0 }).map(remark).collect())

@@ -1,29 +1,51 @@
 //! Proves that a member of an archive or folder can be skipped.
 
 use crate::detect::failure::{SHORT, is_failed_json_value, is_failure_word};
-use crate::detect::grids::{FEWEST_CLUES, holds_grid, is_varied, longest_spelled_run, looks_like_grid};
+use crate::detect::grids::{
+    FEWEST_CLUES, holds_grid, is_digit_or_dot, is_varied, longest_spelled_run, looks_like_grid,
+};
 use crate::grid::drawn::row_cells;
 use crate::grid::tokens::{Quotes, tokens, unguard};
 use crate::grid::{BoxShape, CELLS, Spelling, Unit, Value};
 use crate::text::is_among;
+
+/// So many cells under a role's name are the start of a grid, and no number.
+const FEWEST_CUT_CELLS: usize = 9;
 
 /// Looks at a text line by line, for anything like a grid.
 #[derive(Default)]
 pub(crate) struct GridSigns {
     /// How many lines like a grid's row came last.
     rows: usize,
-    /// The first line was a table's header with a role's name. `None` before that line.
-    has_header: Option<bool>,
+    /// For each field of the first line, whether it is a role's name. `None` before that line.
+    header: Option<Vec<bool>>,
 }
 
 impl GridSigns {
     /// Two lines together with nine cells each are a grid or what is left of one, whatever stands around them.
     pub fn are_in(&mut self, line: &[u8]) -> bool {
         self.rows = if is_row(line) { self.rows + 1 } else { 0 };
-        let has_header = *self.has_header.get_or_insert_with(|| fields(line).any(is_role_name));
-        let has_failed_row = has_header && fields(line).any(|field| is_failure_word(field) && !is_role_name(field));
-        self.rows == 2 || has_grid(line) || has_failed_row || has_failed_key(line) || has_cells_as_bytes(line)
+        let header = self.header.get_or_insert_with(|| fields(line).map(is_role_name).collect());
+        let is_lost_row = header.contains(&true) && (is_failed_row(line) || is_cut_row(line, header));
+        self.rows == 2 || has_grid(line) || is_lost_row || has_failed_key(line) || has_cells_as_bytes(line)
     }
+}
+
+/// `7,timeout` under `id,solution`.
+fn is_failed_row(line: &[u8]) -> bool {
+    fields(line).any(|field| is_failure_word(field) && !is_role_name(field))
+}
+
+/// `0700000430` under `puzzle,solution`, as a download leaves it that broke off in its first record. A short number
+/// in a whole row is an id or a count.
+fn is_cut_row(line: &[u8], header: &[bool]) -> bool {
+    let count = fields(line).count();
+    let last = fields(line).last().unwrap_or_default();
+    header.get(count - 1) == Some(&true) && are_cells(last) && (count < header.len() || last.len() >= FEWEST_CUT_CELLS)
+}
+
+fn are_cells(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(|&byte| is_digit_or_dot(byte))
 }
 
 fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -35,13 +57,14 @@ fn is_role_name(name: &[u8]) -> bool {
     is_among(name, &["puzzle", "puzzles", "quizzes", "solution", "solutions"])
 }
 
-/// `{"solution": "timeout"}` is a record whose grid was never made.
+/// `{"solution": "timeout"}` is a record whose grid was never made, and `{"puzzle": "0700` one that was cut.
 fn has_failed_key(line: &[u8]) -> bool {
     memchr::memmem::find_iter(line, b"\":").any(|colon| {
         let key = line[colon.saturating_sub(SHORT)..colon].rsplit(|&byte| byte == b'"').next().unwrap_or_default();
         let rest = &line[colon + 2..];
         let length = rest.iter().take(2 * SHORT).position(|byte| b",}".contains(byte)).unwrap_or(rest.len());
-        is_role_name(key) && is_failed_json_value(rest[..length].trim_ascii())
+        let is_cut = || rest.trim_ascii().strip_prefix(b"\"").is_some_and(are_cells);
+        is_role_name(key) && (is_failed_json_value(rest[..length].trim_ascii()) || is_cut())
     })
 }
 

@@ -18,6 +18,29 @@ pub fn by_name(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     chooser.give_to_one_of(Slot::Solution, &chooser.outermost(prose), Rule::LikelyName)
 }
 
+/// `ground_truth` takes the role from an `answer` that is the log's parse of each response. Puzzles can show that the
+/// `answer` is sound, and then it stays.
+pub fn ground_truth_over_answer(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
+    let Some(given) = chooser.roles.given[Slot::Solution] else { return Ok(()) };
+    if chooser.request.scoring.is_none()
+        || given.rule != Rule::Name
+        || !chooser.columns[given.column].name.may_be_a_models()
+    {
+        return Ok(());
+    }
+    let puzzles = chooser.roles.column(Slot::Puzzle);
+    if puzzles.is_some_and(|puzzles| solves(chooser, given.column, puzzles)) {
+        return Ok(());
+    }
+    let rivals = chooser.free(|it| it.name.likely == Some(Role::Solution) && it.holds_grids() && !it.holds_puzzles());
+    if let [rival] = chooser.outermost(rivals)[..]
+        && puzzles.is_none_or(|puzzles| solves(chooser, rival, puzzles))
+    {
+        chooser.give(Slot::Solution, rival, Rule::LikelyName);
+    }
+    Ok(())
+}
+
 /// Whether `column` may get a role for what it holds. In a score, a label's name is never the puzzle's, drafts are
 /// nobody's, and a log's own `parsed_board` is no label if one of its grids is wrong.
 pub fn may_go_by_content(chooser: &Chooser<'_>, column: usize) -> bool {

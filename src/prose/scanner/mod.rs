@@ -16,13 +16,16 @@ mod line;
 mod tests;
 mod token;
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
+use super::capitals::with_capital_symbols;
 use super::labels::{Numbering, is_heading, without_row_label};
 use super::lines::Lines;
 use super::plain_row::PlainRow;
 use super::run::{Counts, Run, cell_of_value};
-use crate::grid::{Blank, Spelling};
+use crate::grid::{Blank, Spelling, Symbols};
 
 /// Shows `visit` each run of `text` that has a digit, in order.
 pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)) {
@@ -33,7 +36,9 @@ pub fn for_each_run(text: &[u8], spelling: Spelling, visit: &mut dyn FnMut(&Run)
 pub fn scan_runs(text: &[u8], spelling: Spelling, takes_shortcuts: bool, visit: &mut dyn FnMut(&Run)) {
     let side = spelling.shape.side();
     let mut scanner = Scanner::new(spelling, visit);
-    let mut lines = Lines::new(text);
+    let text =
+        if spelling.symbols == Symbols::Numbers { Cow::Borrowed(text) } else { with_capital_symbols(text, side) };
+    let mut lines = Lines::new(&text);
     let mut numbering = Numbering::default();
     while let Some(line) = lines.next() {
         // Markdown's `>` quotes a line.

@@ -5,7 +5,7 @@ use crate::grid::BoxShape;
 fn runs(text: &[u8], spelling: Spelling, takes_shortcuts: bool) -> Vec<String> {
     let mut runs = Vec::new();
     scan_runs(text, spelling, takes_shortcuts, &mut |run| {
-        let counts = (run.by_boxes, run.irregular, run.in_decimals, run.is_glued);
+        let counts = (run.partial_rows, run.irregular, run.in_decimals, run.is_glued);
         runs.push(format!("{:?} {:?} {:?} {counts:?}", run.cells, run.line_ends, run.item_ends));
     });
     runs

@@ -114,7 +114,7 @@ impl Scanner<'_> {
         let without_stars = group.iter().filter(|&&byte| byte != b'*').count();
         let has_part_of_a_row = group.len() < self.grid_cells && !group.len().is_multiple_of(self.side);
         if without_stars > 1 && has_part_of_a_row {
-            self.pending.by_boxes += 1;
+            self.pending.partial_rows += 1;
             if !self.fills_boxes(group) {
                 self.pending.irregular += 1;
             }

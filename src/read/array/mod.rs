@@ -1,6 +1,8 @@
 //! Formats that store columns. Each is a [`Store`] that shows some of its rows as arrays, and the
 //! rest is here: the sample, the jobs and the records.
 
+#[cfg(feature = "arrow")]
+mod index;
 pub mod memory;
 mod rows;
 mod sample;
@@ -85,11 +87,14 @@ pub fn open<'a>(
     if contents.rows == 0 || contents.fields.is_empty() {
         return Err(store.verify_end().map_or_else(Refusal::Failed, |()| Refusal::Empty));
     }
-    let Taken { sample, obstacle, class_scores } = sample::take(&store, &contents, request)?;
+    let store: Box<dyn Store + 'a> = Box::new(store);
+    #[cfg(feature = "arrow")]
+    let (store, contents) = index::with_index(store, contents);
+    let Taken { sample, obstacle, class_scores } = sample::take(&*store, &contents, request)?;
     let decision = match (decide_on(&sample, request), obstacle) {
         (Ok(decision), _) => decision,
         (Err(Refusal::NoGrids | Refusal::Lacks { .. }), Some(obstacle)) => return Err(obstacle.into()),
-        (Err(Refusal::NoGrids), None) if is_member && !has_grids(&store, &contents, request)? => {
+        (Err(Refusal::NoGrids), None) if is_member && !has_grids(&*store, &contents, request)? => {
             return Err(Refusal::NoGrids);
         }
         (Err(refusal), _) => {
@@ -112,10 +117,7 @@ pub fn open<'a>(
     let binding = Binding::new(&decision, request);
     let mut layout = Layout::new(&decision, contents.dialect.clone(), request);
     layout.opening.schema = contents.schema.clone();
-    Ok(Dataset {
-        layout,
-        source: Box::new(source::ArraySource::new(Box::new(store), contents, binding, request.options)),
-    })
+    Ok(Dataset { layout, source: Box::new(source::ArraySource::new(store, contents, binding, request.options)) })
 }
 
 /// Shows `visit` each slice, with its first row and the part of it that is in `rows`. To stop,

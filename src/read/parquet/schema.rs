@@ -161,8 +161,11 @@ fn name_of_leaf(schema: &SchemaDescriptor, number: usize, leaf: &Leaf, request: 
 }
 
 /// A struct with one leaf goes by its own name, as `solution` does for `solution.grid`. If that name
-/// says nothing, the meaning comes from the path, as for `b.solution`.
+/// says nothing, the meaning comes from the path, as for `b.solution`. `meta.finish_reason` keeps its path.
 fn name_of_only_leaf(root: Name, path: Name) -> Name {
+    if path.is_beside_answer() {
+        return path;
+    }
     let path_says_nothing = path.meaning.is_none() && path.likely.is_none() && !path.is_scored;
     if root.meaning.is_some() || path_says_nothing { root } else { Name { text: root.text, ..path } }
 }

@@ -9,10 +9,9 @@ use std::ops::Range;
 use arrow_schema::{DataType, Field, Metadata};
 use serde_json::Value;
 
-use super::metadata::range_index;
-use super::pandas::{self, IndexColumn, RangeIndex};
 use crate::io::partition::{Partition, value_of};
 use crate::records::Schema;
+use crate::records::pandas::{self, IndexColumn, RangeIndex};
 
 pub struct AddedColumn {
     pub name: String,
@@ -71,7 +70,7 @@ impl AddedColumn {
 
 impl InputValues {
     pub fn of(schema: &Schema) -> InputValues {
-        let index = range_index(schema).unwrap_or(RangeIndex::POSITIONS);
+        let index = schema.range_index().unwrap_or(RangeIndex::POSITIONS);
         InputValues { index, partitions: schema.partitions.clone() }
     }
 

@@ -16,9 +16,8 @@ use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type};
 
 use super::added::{self, AddedColumn, AddedType, InputValues};
 use super::categories::CategoryChunk;
-use super::metadata::file_metadata;
-use super::pandas::{self, Description};
 use super::plan::ColumnarPlan;
+use crate::records::pandas::{self, Description};
 use crate::records::{ArrowColumns, ParquetRows, ParquetSchema, Schema, StoredStrings};
 use crate::write::Destination;
 use crate::write::arrow::schema_message;
@@ -122,7 +121,7 @@ fn write_added(
 /// pyarrow marks categories in its Arrow schema, and fastparquet only in pandas' metadata.
 fn find_categories(first: &Schema, arrow: Option<&ArrowColumns>, leaves: &[ColumnDescPtr]) -> Vec<bool> {
     let arrow_leaves = arrow.map(ArrowColumns::leaves).unwrap_or_default();
-    let pandas = Description::of(&file_metadata(first));
+    let pandas = Description::of(&first.file_metadata());
     let has_categories = |(number, leaf): (usize, &ColumnDescPtr)| {
         let field = arrow_leaves.get(number).and_then(|path| path.last());
         let is_dictionary = field.is_some_and(|field| matches!(field.data_type(), DataType::Dictionary(..)));
@@ -139,7 +138,7 @@ fn output_schema(
     arrow: Option<&ArrowColumns>,
     added: &[AddedColumn],
 ) -> io::Result<ParquetSchema> {
-    let description = added::new_description(&file_metadata(first), added);
+    let description = added::new_description(&first.file_metadata(), added);
     if added.is_empty() && description.is_none() {
         return Ok(stored.clone());
     }

@@ -1,10 +1,9 @@
 //! Compares what the inputs of a split hold outside their rows, and chooses the columns that the output adds.
 
 use super::added::AddedColumn;
-use super::metadata::file_metadata;
-use super::pandas::{Description, RangeIndex};
 use super::types::Types;
 use crate::io::partition::{Partition, partitions, value_of};
+use crate::records::pandas::{Description, RangeIndex};
 use crate::records::{FormatSchema, Schema};
 use crate::text::quoted;
 
@@ -32,7 +31,7 @@ impl ColumnarPlan {
         if matches!(schema.format, FormatSchema::Numpy(_)) {
             return Ok(());
         }
-        let pandas = Description::of(&file_metadata(schema));
+        let pandas = Description::of(&schema.file_metadata());
         let types = Types::of(schema, &pandas);
         if let Some(first) = &self.first_types
             && let Some(column) = first.differing_column(&types)

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::metadata::file_metadata;
-use super::pandas::Description;
 use crate::records::Schema;
+use crate::records::pandas::Description;
 
 pub struct Types {
     /// By column. One whose stored type says it all has no entry.
@@ -45,7 +44,7 @@ impl Types {
                 }
             }
         }
-        if let Some(dataset) = file_metadata(schema).get("huggingface") {
+        if let Some(dataset) = schema.file_metadata().get("huggingface") {
             types.add_classes(dataset);
         }
         for column in pandas.stored_index() {

@@ -80,3 +80,13 @@ fn paired_files_are_kept_together() {
         format!("id,puzzle,answer,by\na,{},{},x\nb,{},{},z\n", one.puzzle, one.solution, two.puzzle, two.solution);
     assert_eq!(folder.run("export s.csv --puzzles-from p.csv").stdout, expected);
 }
+
+#[test]
+fn solutions_that_are_copied_unchecked_still_decide_the_sides() {
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.run("generate -n 60 --pairs -o set.csv").status, 0);
+    assert_eq!(folder.run("export set.csv --split a=0.5,b=0.5 -o all-{split}.csv").status, 0);
+    assert_eq!(folder.run("export set.csv -p --split a=0.5,b=0.5 -o only-{split}.csv").status, 0);
+    assert!(folder.read("all-a.csv").lines().count() > 10);
+    assert_eq!(folder.read("only-a.csv"), folder.read("all-a.csv"));
+}

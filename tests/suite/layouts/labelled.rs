@@ -282,3 +282,15 @@ fn a_split_is_refused_before_any_work() {
         Validator::new(&Options::default()).valid_out(&mut out).run([Input::reader("in", text.as_bytes())], &mut ());
     assert!(refusal.unwrap_err().message.contains("labelled text") && out.is_empty());
 }
+
+#[test]
+fn a_statement_that_lacks_its_one_grid_is_a_finding() {
+    let insert = |value: &str| fill(&format!("INSERT INTO games VALUES (7, {value});\n"));
+    for opening in ["", "BEGIN TRANSACTION;\nCREATE TABLE games (id INTEGER, solution TEXT);\n"] {
+        for lost in ["NULL", "''", "'123'", "'to do'"] {
+            let text = [opening, &insert("'$S'").repeat(3), &insert(lost), &insert("'$S'")].concat();
+            let report = one_answer(text.as_bytes(), &Options::default(), &[100]);
+            assert_eq!(invalid_records(&report), [4], "{text}");
+        }
+    }
+}

@@ -76,6 +76,11 @@ fn a_remark_with_no_grid_is_a_record_that_was_lost() {
     let (three, words) = ("$S\nIt is unique.\n".repeat(3), "bad-length,bad-character");
     assert_all(&[
         (&format!("{three}\nIt is unique.\n{three}"), &format!("7 records; 8:{words}")),
+        (&format!("Puzzle 1\n{}", "Puzzle 2\n$S\n".repeat(3)), &format!("4 records; 2:{words}")),
+        (
+            &format!("Title\n{}{}", "Puzzle 1\n".repeat(3), "Puzzle 2\n$S\n".repeat(3)),
+            &format!("5 records; 3:{words}; 5:{words}"),
+        ),
         (&format!("{}Puzzle 4\n", "Puzzle 1\n$S\n".repeat(3)), &format!("4 records; 7:{words}")),
         (&format!("{}It is unique.\n", "$R\nIt is unique.\n".repeat(3)), "4 records; 31:malformed-record"),
     ]);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::comments::{after_comments, before_comments};
 use super::names::{Frame, Label, REACH, ROW_TAGS, Sign};
-use crate::detect::failure::is_placeholder;
+use crate::detect::failure::{is_null_word, is_placeholder};
 use crate::detect::grids::is_digit_or_dot;
 use crate::lines::last_line_start;
 use crate::text::is_among;
@@ -70,6 +70,27 @@ fn is_call_with_cells(code: &[u8]) -> bool {
 /// The value on `line`, if that starts as the lines with grids do, but has only a few cells or a placeholder.
 /// `start` is such a beginning without its digits: `INSERT INTO games VALUES(,'`.
 pub fn value_on_line(line: &[u8], start: &[u8]) -> Option<Range<usize>> {
+    let (before_quote, has_quote) = match start {
+        [before @ .., b'"' | b'\''] if !before.trim_ascii().is_empty() => (before, true),
+        _ => (start, false),
+    };
+    let Some(at) = length_without_digits(line, start) else {
+        // `VALUES(7,NULL)` has no quote.
+        let value = value_at(line, length_without_digits(line, before_quote)?).value;
+        return (has_quote && is_null_word(&line[value.clone()]) && !value.is_empty()).then_some(value);
+    };
+    let length = line[at..].iter().take(REACH).take_while(|byte| !b"\"'`<?&,;)".contains(byte)).count();
+    let value = &line[at..at + length];
+    let is_cells = value.len() > 3 && value.iter().all(|&byte| is_digit_or_dot(byte));
+    let is_blank_line = value.trim_ascii().is_empty() && start.trim_ascii().len() < 2;
+    // The same statement with any other string has lost its grid.
+    let is_same_statement = has_quote && start.contains(&b'(') && line.trim_ascii_end().ends_with(b");");
+    (is_cells || is_same_statement || (is_placeholder(value) && !is_blank_line && !value.starts_with(b" ")))
+        .then_some(at..at + length)
+}
+
+/// How much of `line` is `start`, with any digits among its bytes.
+fn length_without_digits(line: &[u8], start: &[u8]) -> Option<usize> {
     let mut at = 0;
     for &wanted in start {
         at += line[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -78,11 +99,7 @@ pub fn value_on_line(line: &[u8], start: &[u8]) -> Option<Range<usize>> {
         }
         at += 1;
     }
-    let length = line[at..].iter().take(REACH).take_while(|byte| !b"\"'`<?&,;)".contains(byte)).count();
-    let value = &line[at..at + length];
-    let is_cells = value.len() > 3 && value.iter().all(|&byte| is_digit_or_dot(byte));
-    let is_blank_line = value.trim_ascii().is_empty() && start.trim_ascii().len() < 2;
-    (is_cells || (is_placeholder(value) && !is_blank_line && !value.starts_with(b" "))).then_some(at..at + length)
+    Some(at)
 }
 
 /// The next item of a list, if `text` starts right after an item with this frame.

@@ -134,12 +134,12 @@ fn is_in_code(text: &[u8], first: &Item<'_>) -> bool {
 
 /// Whether the first grid is a string in a statement of one line, as in `INSERT INTO bank VALUES ('4839…');`.
 fn is_in_statement(text: &[u8], first: &Item<'_>) -> bool {
-    let before = line_before(text, first.place.start).trim_ascii_start();
-    let after = lines(&text[first.place.end..]).next().map_or(&[][..], |rest| without_last_comment(rest.text));
-    matches!(first.frame, Frame::Quote(_))
-        && before.first().is_some_and(u8::is_ascii_alphabetic)
+    let before = line_before(text, first.value_start);
+    let from_line_start = &text[first.value_start - before.len()..];
+    let line = lines(from_line_start).next().map_or(&[][..], |line| without_last_comment(line.text)).trim_ascii();
+    line.first().is_some_and(u8::is_ascii_alphabetic)
         && before.contains(&b'(')
-        && after.trim_ascii_end().ends_with(b");")
+        && matches!(line, [.., b'\'' | b'"', b')', b';'])
 }
 
 /// Whether the text starts with a heading, and has its first grid in backticks, or in a fence under a further heading.

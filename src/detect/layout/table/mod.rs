@@ -55,14 +55,21 @@ pub struct TableHead<'h> {
 
 pub(super) fn detect<'h>(split: SplitHead<'h>, request: Request<'_>) -> Result<TextLayout<'h>, Refusal> {
     let SplitHead { head, delimiter, lines, first_record, obstacle, remarks, .. } = split;
-    let top = header::find(&lines, first_record.unwrap_or(lines.len()), delimiter, request);
+    let mut top = header::find(&lines, first_record.unwrap_or(lines.len()), delimiter, request);
+    if top.header.is_none()
+        && let Some(first) = remarks::first_of_lost_records(&lines[..top.body], &remarks, request.spelling())
+    {
+        top.body = first;
+    }
     let (above, below) = lines.split_at(top.body);
     let header = top.header.map(|line| &lines[line]);
     let units = top.units.map(|line| trim(lines[line].text));
     let is_heading = |line: &Line<'_>| {
         header.is_some_and(|header| same_names(&header.fields, &line.fields)) || Some(trim(line.text)) == units
     };
-    let records: Vec<&Line<'_>> = below.iter().filter(|line| !line.is_comment && !is_heading(line)).collect();
+    let is_record =
+        |line: &&Line<'_>| !line.is_comment && !is_heading(line) && !remarks.has(line.text, request.spelling());
+    let records: Vec<&Line<'_>> = below.iter().filter(is_record).collect();
     let Some(first) = records.first() else { return Err(obstacle.map_or(Refusal::NoRecords, Refusal::Failed)) };
     let width = width(top.names.as_ref(), &records, request);
     if width > MOST_COLUMNS {

@@ -1,12 +1,13 @@
 //! Finds the remarks among a table's lines. That comes first, since they would sway its delimiter and its width.
 
+use super::line::Line;
 use crate::detect::grids::has_grid_run;
 use crate::detect::layout::head::{Extent, Head};
-use crate::detect::layout::remarks::{Remarks, SampleItem, is_closing_line};
+use crate::detect::layout::remarks::{Remarks, SampleItem, Seen, is_closing_line};
 use crate::detect::layout::skipped_lines::{is_comment, is_filler};
 use crate::detect::layout::turns::Turn;
 use crate::detect::{Purpose, Request, SAMPLE};
-use crate::grid::Value;
+use crate::grid::{Spelling, Value};
 use crate::lines::lines;
 
 /// If so many grids follow each other, no line comes with every record.
@@ -48,6 +49,16 @@ pub fn find(head: Head<'_>, request: Request<'_>) -> Remarks {
         return Remarks::default();
     }
     Remarks::of(&sample, head.extent == Extent::Whole && lines.next().is_none(), spelling)
+}
+
+/// `Solving puzzle 1` and `Solving puzzle 2` above the first grid are no titles, since the first has lost its grid.
+/// Returns the first remark among `titles`, if one comes twice there.
+pub fn first_of_lost_records(titles: &[Line<'_>], remarks: &Remarks, spelling: Spelling) -> Option<usize> {
+    let first = titles.iter().position(|line| remarks.has(line.text, spelling))?;
+    let mut seen = Seen::default();
+    let mut with_remarks = titles.iter().filter(|line| remarks.has(line.text, spelling));
+    let comes_twice = with_remarks.any(|line| !remarks.skips(line.text, spelling, &mut seen));
+    comes_twice.then_some(first)
 }
 
 /// `2,no luck` beside `1,4839…` is a row of the table.

@@ -77,7 +77,11 @@ impl Records {
         }
         let displaced = places.repeats.iter().filter(|(field, _)| !binding.has_role(*field)).map(|(_, extra)| extra);
         let displaced: Vec<&Extra> = displaced.collect();
+        let scored_object = places.objects.iter().find(|(field, _)| binding.is_prediction(*field));
         for (nth, extra) in places.extras.iter().chain(displaced).enumerate() {
+            if scored_object.is_some_and(|(_, place)| place.contains(&extra.value.start)) {
+                continue;
+            }
             let raw = &text[extra.value.clone()];
             let found = if schema.keys.is_empty() && schema.shape != RecordShape::Object {
                 let holds_grid = is_grid(raw, binding.spelling())
