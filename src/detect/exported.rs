@@ -12,6 +12,7 @@ use crate::datum::DataType;
 use crate::grid::Role;
 use crate::grid::tokens::trim;
 use crate::options::{Column, Exported};
+use crate::text::is_among;
 
 impl<'a> Request<'a> {
     /// What an export wants of this input. It wants nothing of a reference or a partner.
@@ -238,7 +239,7 @@ impl<'a> Builder<'a> {
             self.copy(&name, Content::Field(leaf.field))
         };
         let data_type = if holds_grids { DataType::TEXT } else { self.type_of(leaf) };
-        let holds = if holds_grids { Holds::Grids } else { holds_by_name(leaf) };
+        let holds = if holds_grids { Holds::Grids } else { self.holds_beside_grids(leaf) };
         InputColumn { name, report_name: profile.report_name(), source, data_type, holds }
     }
 
@@ -249,8 +250,11 @@ impl<'a> Builder<'a> {
             Some(whole) => (Content::Field(whole.field), DataType::Unknown),
             None => self.members(leaves, 1),
         };
-        let holds =
-            if leaves.iter().any(|leaf| holds_by_name(leaf) == Holds::Cells) { Holds::Cells } else { Holds::Other };
+        let holds = if leaves.iter().any(|leaf| self.holds_beside_grids(leaf) == Holds::Cells) {
+            Holds::Cells
+        } else {
+            Holds::Other
+        };
         InputColumn { report_name: name.clone(), source: self.copy(&name, content), name, data_type, holds }
     }
 
@@ -269,6 +273,30 @@ impl<'a> Builder<'a> {
         (Content::Object(contents), DataType::Struct(types))
     }
 
+    /// `mask` with a flag in it is about the whole record, and not about its cells.
+    fn holds_beside_grids(&self, Leaf { profile, field, .. }: &Leaf<'_>) -> Holds {
+        if profile.name.is_of_forms() {
+            return Holds::Forms;
+        }
+        let has_many_values = !profile.holds_only_short_values() || profile.fields.len() > 1;
+        if (profile.name.says_no_grids && has_many_values) || self.has_values_for_each_cell(*field) {
+            return Holds::Cells;
+        }
+        Holds::Other
+    }
+
+    /// `loss_mask` has a value for each cell, and one-hot labels have one for each digit of each cell.
+    fn has_values_for_each_cell(&self, field: usize) -> bool {
+        let in_text =
+            || count_flags(trim((0..self.sample.len()).find_map(|record| self.sample.field(record, field))?.text));
+        let Some(count) = self.sample.numbers_in_first_row.get(field).copied().flatten().or_else(in_text) else {
+            return false;
+        };
+        let shape = self.request.spelling().shape;
+        // Beside the digits there may be a class for the blank.
+        [1, shape.side(), shape.side() + 1].iter().any(|classes| count == classes * shape.cells())
+    }
+
     fn type_of(&self, leaf: &Leaf<'a>) -> DataType {
         self.sample.types.get(leaf.field).cloned().unwrap_or_default()
     }
@@ -279,13 +307,15 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// `mask` with a flag in it is about the whole record, and not about its cells.
-fn holds_by_name(Leaf { profile, .. }: &Leaf<'_>) -> Holds {
-    if profile.name.is_of_forms() {
-        return Holds::Forms;
+/// How many values `text` has, if it is `0110…` or a list of nothing but such flags.
+fn count_flags(text: &[u8]) -> Option<usize> {
+    let is_digit_flag = |byte: &u8| matches!(byte, b'0' | b'1');
+    if text.iter().all(is_digit_flag) {
+        return Some(text.len());
     }
-    let has_many_values = !profile.holds_only_short_values() || profile.fields.len() > 1;
-    if profile.name.says_no_grids && has_many_values { Holds::Cells } else { Holds::Other }
+    let items = text.strip_prefix(b"[")?.split(|byte| b"[], \r\n".contains(byte)).filter(|item| !item.is_empty());
+    let is_flag = |item: &[u8]| is_among(item, &["0", "1", "0.", "1.", "0.0", "1.0", "true", "false"]);
+    items.clone().all(is_flag).then(|| items.count())
 }
 
 impl InputColumn {

@@ -69,6 +69,11 @@ pub(crate) fn is_explicit_failure(text: &[u8]) -> bool {
     is_among(without_frame(text), WORDS)
 }
 
+/// What a solver may print as its whole answer, though a title or a record could have these words among others.
+pub(crate) fn is_lone_verdict(line: &[u8]) -> bool {
+    is_among(without_frame(line), &["false", "multiple solutions"])
+}
+
 /// `text` without the frame, quotes, full stop and spaces around it.
 fn without_frame(text: &[u8]) -> &[u8] {
     let is_kept = |byte: &u8| !(FRAME.contains(byte) || b"\"'.".contains(byte) || byte.is_ascii_whitespace());
@@ -110,6 +115,8 @@ pub(crate) fn mentions_failure(text: &[u8]) -> bool {
     const WORDS: &[&str] = &[
         "no solution",
         "unsolvable",
+        "not solvable",
+        "infeasible",
         "not possible",
         "impossible",
         "invalid",

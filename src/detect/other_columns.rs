@@ -15,6 +15,8 @@ pub(crate) struct OtherColumns {
     pub second_grid: Option<SecondGrid>,
     /// The columns of chats that have a role. Their earlier exchanges have none.
     pub chats: Vec<ChatColumn>,
+    /// The field `response`, if a score found its predictions in `response.text`. Some records may have them there.
+    pub around_prediction: Option<usize>,
     /// For each role that the run wants, how deep a field can lie and still have a claim to it.
     deepest_claims: ByRole<Option<usize>>,
 }
@@ -106,6 +108,7 @@ impl OtherColumns {
             left_out: Vec::new(),
             second_grid: second_grid(columns, roles, request),
             chats: Vec::new(),
+            around_prediction: None,
             deepest_claims: ByRole::from_fn(|role| request.wants(role).then(|| depth_of(role))),
         };
         for (index, column) in columns.iter().enumerate() {
@@ -113,6 +116,10 @@ impl OtherColumns {
                 if column.chats > 0 && request.scoring.is_none() && !matches!(request.purpose, Purpose::Partner(_)) {
                     others.chats.push(ChatColumn { field: column.fields.start, name: column.report_name() });
                 }
+                continue;
+            }
+            if is_around_prediction(column, columns, roles, request) {
+                others.around_prediction = Some(column.fields.start);
                 continue;
             }
             let expected = expected_in(column, request);
@@ -159,6 +166,12 @@ impl OtherColumns {
 pub(super) fn stop_reasons(answers: &Profile, columns: &[Profile]) -> Vec<usize> {
     let reasons = columns.iter().filter(|column| column.name.is_stop_reason_of(&answers.name));
     reasons.map(|column| column.fields.start).collect()
+}
+
+fn is_around_prediction(column: &Profile, columns: &[Profile], roles: &Roles, request: Request<'_>) -> bool {
+    let Some(predictions) = roles.column(Slot::Prediction) else { return false };
+    let is_outermost = column.name.depth == 0 && columns[predictions].name.is_inside(&column.name);
+    is_outermost && request.choice(Slot::Prediction).is_none()
 }
 
 fn expected_in(column: &Profile, request: Request<'_>) -> Expected {

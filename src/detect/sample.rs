@@ -19,6 +19,8 @@ pub(crate) struct Sample {
     pub names: Vec<Name>,
     /// The same, in an export from a format that declares types.
     pub types: Vec<DataType>,
+    /// In an export of such a format, how many numbers or flags each field has in the first record, if it has a shape.
+    pub numbers_in_first_row: Vec<Option<usize>>,
     records: Vec<Record>,
 }
 

@@ -169,11 +169,14 @@ pub(crate) fn says_token_limit((key, value): (&[u8], Node<'_>)) -> bool {
     value.get("type").unwrap_or(value).string().is_some_and(|reason| is_token_limit(&reason))
 }
 
-/// Whether `text` is an object with such a member, as pandas writes one into a field of a CSV.
+/// Whether `text` is an object that says so, as pandas writes one into a field of a CSV: `{'finish_reason': 'length'}`
+/// under `metadata`, `{'type': 'length'}` under `finish_reason`, or `{'reason': …}` under `incomplete_details`.
 pub(crate) fn is_object_with_token_limit(text: &[u8]) -> bool {
     if !text.starts_with(b"{") {
         return false;
     }
     let Some(json) = as_json(text) else { return false };
-    Node::parse(&json).is_ok_and(|object| object.members().any(says_token_limit))
+    let Ok(object) = Node::parse(&json) else { return false };
+    let own_reason = object.get("type").or(object.get("reason")).and_then(Node::string);
+    object.members().any(says_token_limit) || own_reason.is_some_and(|reason| is_token_limit(&reason))
 }

@@ -16,6 +16,7 @@ pub(crate) use chat::{
     Chat, Message, Speaker, as_json, is_chat, is_object_with_token_limit, is_stop_key, is_token_limit,
     is_truncated_chat, message_in_choice, opens_list_of_objects, says_token_limit,
 };
+pub(crate) use restated::is_check_of;
 pub(crate) use run::Run;
 pub(crate) use scanner::{for_each_run, scan_runs};
 pub(crate) use tags::{

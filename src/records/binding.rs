@@ -44,6 +44,8 @@ pub(crate) struct Binding {
     stop_reasons: Vec<usize>,
     /// The name of the predictions, by which a stop reason that the sample lacked is known.
     predictions: Option<Name>,
+    /// As in [`OtherColumns`](crate::detect::OtherColumns).
+    around_prediction: Option<usize>,
     pub others: OtherFields,
     /// Set in an export.
     pub copier: Option<Copier>,
@@ -71,6 +73,7 @@ impl Binding {
             key: decision.join.as_ref().filter(|column| !column.is_id).map(|column| column.field),
             stop_reasons: decision.stop_reasons.clone(),
             predictions: decision.roles[Slot::Prediction].as_ref().map(|column| column.name.clone()),
+            around_prediction: decision.others.around_prediction,
             others: OtherFields::new(decision, request),
             copier: decision.exported.as_ref().map(|columns| Copier::new(columns, decision.spelling)),
             scratch: Default::default(),
@@ -133,6 +136,7 @@ impl Binding {
     /// Adds a record to `batch`.
     #[inline]
     pub fn read(&mut self, fields: &impl Fields, frame: &Frame, batch: &mut Batch) {
+        let around_prediction = self.around_prediction;
         let Binding { spelling, grids, id, value_columns, packed, key, stop_reasons, others, copier, scratch, .. } =
             self;
         let [puzzle, solution, prediction, id_text, column_text, key_text] = scratch;
@@ -146,6 +150,12 @@ impl Binding {
                 *prediction_value = fields.response(column.fields.start, column.spelling, &mut prediction.decoded);
             }
             column => read_grid(fields, column, Role::Solution, prediction, prediction_value),
+        }
+        let mut of_other_shape = Vec::new();
+        if prediction_value.is_none()
+            && let Some(column) = &grids[Slot::Prediction]
+        {
+            *prediction_value = response_of_other_shape(fields, column, around_prediction, &mut of_other_shape);
         }
         let with_reasons;
         if let Some(response) = prediction_value {
@@ -242,4 +252,19 @@ impl Fields for FirstRecord<'_> {
     fn value<'a>(&'a self, field: usize, _: Spelling, _: &'a mut Vec<u8>) -> Option<Value<'a>> {
         if self.0.len() == 0 { None } else { self.0.field(0, field) }
     }
+}
+
+/// A response that the sample did not foresee: an object where it had `"response": null`, or a string where it had
+/// `"response": {"text": …}`.
+#[cold]
+fn response_of_other_shape<'a>(
+    fields: &'a impl Fields,
+    column: &GridColumn,
+    around_prediction: Option<usize>,
+    scratch: &'a mut Vec<u8>,
+) -> Option<Value<'a>> {
+    if let Some(object) = fields.object(column.fields.start) {
+        return Some(Value::text(object));
+    }
+    fields.value(around_prediction?, column.spelling, scratch)
 }

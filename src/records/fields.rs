@@ -25,6 +25,11 @@ pub(crate) trait Fields {
         Some(Value { text: without_leading_reasoning(response.text), ..response })
     }
 
+    /// The text of a field whose value is an object. Only JSON has one, since its members are fields of their own.
+    fn object(&self, _field: usize) -> Option<&[u8]> {
+        None
+    }
+
     /// A field's value with its type, for an export. A format with no types has only text.
     fn datum<'a>(
         &'a self,

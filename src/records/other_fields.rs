@@ -65,6 +65,7 @@ impl OtherFields {
             spelling,
             own_spellings: ByRole::from_fn(|role| Some(decision.roles[role].as_ref()?.spelling)),
             allows_examples: !matches!(request.purpose, Purpose::Reference(_)),
+            lacks_solutions: request.purpose == Purpose::Partner(Role::Puzzle),
         };
         let mut decided = decision.others.clone();
         let treatment = if !request.verifies_other_grids() {

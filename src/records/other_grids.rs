@@ -92,6 +92,8 @@ pub(crate) struct Verifier {
     pub own_spellings: ByRole<Option<Spelling>>,
     /// In a reference, a worked example is a puzzle that would not be compared.
     pub allows_examples: bool,
+    /// The solutions are in another file, so a partly filled grid cannot be held against them.
+    pub lacks_solutions: bool,
 }
 
 /// Whether `value` is spelt just as the record's solution is, whose own check then stands for both.
@@ -211,7 +213,7 @@ impl OwnGrids<'_> {
     fn verify_grid(&self, grid: &Grid) -> Standing {
         let has_blanks = grid.count(0) > 0;
         if has_blanks && !self.agrees_with(grid) {
-            return Standing::Failed(Misfit::OtherPuzzle);
+            return if self.verifier.lacks_solutions { Standing::Named } else { Standing::Failed(Misfit::OtherPuzzle) };
         }
         if !has_blanks && !self.is_solution(grid) {
             return Standing::Failed(Misfit::NoSolution);

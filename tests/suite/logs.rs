@@ -224,6 +224,7 @@ fn a_reply_is_scored_though_the_first_requests_all_failed() {
         for (late, expected) in [
             (json!({"choices": [choice("It is $S"), choice("$W")]}), [302, 2, 1, 0]),
             (json!({"reasoning": "$W", "content": "It is $S"}), [301, 1, 1, 0]),
+            (json!({"answer": "$W", "reasoning": "Try $S"}), [301, 1, 0, 0]),
             (json!({"error": "rate limit"}), [301, 0, 0, 0]),
         ] {
             let log = lines(std::iter::repeat_n(record(first.clone()), 300).chain([record(late)]));
@@ -234,12 +235,38 @@ fn a_reply_is_scored_though_the_first_requests_all_failed() {
 
 #[test]
 fn a_table_may_have_the_reason_to_stop_in_an_object() {
-    for (metadata, expected) in [
-        ("{'finish_reason': 'length'}", [1, 0, 0, 1]),
-        ("{'finish_reason': {'type': 'length', 'length': 100}}", [1, 0, 0, 1]),
-        ("{'finish_reason': 'stop', 'note': 'length'}", [1, 1, 1, 0]),
+    for (name, object, expected) in [
+        ("metadata", "{'finish_reason': 'length'}", [1, 0, 0, 1]),
+        ("metadata", "{'finish_reason': {'type': 'length', 'length': 100}}", [1, 0, 0, 1]),
+        ("metadata", "{'finish_reason': 'stop', 'note': 'length'}", [1, 1, 1, 0]),
+        ("finish_reason", "{'type': 'length'}", [1, 0, 0, 1]),
+        ("incomplete_details", "{'reason': 'max_output_tokens'}", [1, 0, 0, 1]),
     ] {
-        let table = format!("puzzle,response,metadata\n$P,A draft: $S and,\"{metadata}\"\n");
-        assert_eq!(figures_of(&table, ""), expected, "{metadata}");
+        let table = format!("puzzle,response,{name}\n$P,A draft: $S and,\"{object}\"\n");
+        assert_eq!(figures_of(&table, ""), expected, "{object}");
+    }
+    let lists = "puzzle,responses,metadata\n$P,\"['So $S', 'So $S']\",\"{'finish_reason': ['length', 'stop']}\"\n";
+    assert_eq!(figures_of(lists, ""), [2, 1, 1, 1]);
+}
+
+#[test]
+fn a_string_is_scored_though_the_first_responses_were_objects() {
+    let record = |response: Value| json!({"puzzle": "$P", "solution": "$S", "response": response});
+    let log = lines(std::iter::repeat_n(record(json!({"text": "It is $S"})), 300).chain([record(json!("So $S"))]));
+    assert_eq!(figures_of(&log, "--strict"), [301, 301, 301, 0]);
+}
+
+#[test]
+fn an_object_that_is_written_as_text_scores_as_the_object_does() {
+    for (response, expected) in [
+        (json!({"text": "A draft: $S and", "finish_reason": "length"}), [1, 0, 0, 1]),
+        (json!({"text": "It is $W", "reasoning": "Try $S"}), [1, 1, 0, 0]),
+        (json!({"answer": "$W", "reasoning": "Try $S"}), [1, 1, 0, 0]),
+        (json!({"board": "$S", "thinking": "Try $W"}), [1, 1, 1, 0]),
+    ] {
+        for written in [json!(response.to_string()), json!(response.to_string().replace('"', "'")), response] {
+            let log = lines([json!({"puzzle": "$P", "solution": "$S", "response": written})]);
+            assert_eq!(figures_of(&log, ""), expected, "{log}");
+        }
     }
 }

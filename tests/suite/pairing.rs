@@ -174,5 +174,8 @@ fn the_other_grids_of_a_file_of_puzzles_must_fit_too() {
         assert!(error["message"].as_str().unwrap().contains("mend it, or leave it alone with"), "{error}");
         assert_eq!(gist(&read(&wrong, &options(|it| it.solution = Some("solution".into())))), "2 records", "{name}");
     }
+    let partly_filled = fill("$S").replacen(|_: char| true, "0", 20);
+    let with_steps = format!("puzzle,step\n$P,{partly_filled}\n$P,{partly_filled}\n");
+    assert_eq!(gist(&read(&with_steps, &Options::default())), "2 records");
     assert_eq!(gist(&read("puzzle,solution\n$P,$S\n$P,$S\n", &options(|it| it.strict = true))), "2 records");
 }

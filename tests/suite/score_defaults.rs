@@ -426,3 +426,16 @@ fn a_large_answer_may_have_small_letters() {
         assert_eq!(picked(&report, "solved exact"), json!([3, 3]), "{response}");
     }
 }
+
+#[test]
+fn a_draft_does_not_count_if_rows_among_words_revise_it() {
+    let rows = |grid: &str| labelled(&fill(grid), 9, |nth| format!("Row {} is ", nth + 1)).replace('\n', " (valid)\n");
+    assert_eq!(judged(&format!("$R\nWait, that is wrong:\n{}", rows("$W"))), UNPARSED);
+    assert_eq!(judged(&format!("$R\nLet me check:\n{}", rows("$S"))), SOLVED);
+    assert_eq!(judged(&format!("$R\nOr is it:\n{}\nNo, it is $S", rows("$W"))), SOLVED);
+
+    let solution = fill("$S").into_bytes();
+    let mut columns: String = (0..81).map(|cell| char::from(solution[cell % 9 * 9 + cell / 9])).collect();
+    columns.replace_range(..2, "55");
+    assert_eq!(judged(&format!("$R\nNow the columns, with a slip:\n{}", rows(&columns))), SOLVED);
+}

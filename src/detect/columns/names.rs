@@ -50,6 +50,9 @@ const NOT_GRIDS: &[&str] = &["regions", "cages", "mask", "minlex", "canonical", 
 /// A model's thoughts, whose grids are drafts.
 const REASONING: &[&str] = &["reasoning", "reasoning_content", "thinking"];
 
+/// The object in which OpenAI's Responses API gives its `reason` to stop.
+const INCOMPLETE: &str = "incomplete_details";
+
 /// Objects that describe the response beside them.
 const METADATA: &[&str] =
     &["meta", "metadata", "meta_info", "info", "details", "usage", "generation_info", "response_metadata"];
@@ -183,7 +186,7 @@ impl Name {
     }
 
     pub fn is_ground_truth(&self) -> bool {
-        is_among(self.own_part(), GROUND_TRUTH)
+        is_among(self.own_part(), GROUND_TRUTH) || is_solution_called_true(self.own_part())
     }
 
     /// Whether it is a label's name that logs also use for what the model said.
@@ -249,13 +252,15 @@ impl Name {
         let mut parts = self.parts().collect::<Vec<_>>();
         // Some servers write `"finish_reason": {"type": "length"}`.
         parts.pop_if(|last| *last == "type");
-        if parts.ends_with(&["incomplete_details", "reason"]) {
+        if parts.ends_with(&[INCOMPLETE, "reason"]) {
             parts.truncate(parts.len() - 2);
         } else if self.is_of_choices() && self != answer {
             // Inspect has the reason in the `choices` beside its `completion`.
             parts.pop();
         } else if is_among(self.own_part(), METADATA) {
             // In a CSV, the whole object is one field.
+        } else if parts.last() == Some(&INCOMPLETE) {
+            parts.pop();
         } else if !parts.pop().is_some_and(is_stop_key) {
             return false;
         }
@@ -266,7 +271,7 @@ impl Name {
     /// Whether its own part says why a model stopped, or names its thoughts. Its parent's name cannot stand for it.
     #[cfg(feature = "parquet")]
     pub fn is_beside_answer(&self) -> bool {
-        self.parts().any(is_stop_key) || self.is_reasoning()
+        self.parts().any(|part| is_stop_key(part) || part == INCOMPLETE) || self.is_reasoning()
     }
 
     fn own_part(&self) -> &[u8] {

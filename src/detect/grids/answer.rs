@@ -2,6 +2,7 @@
 
 use super::extract::{extract, is_bare, is_long_enough};
 use super::likeness::has_few_repeats;
+use super::revision::Revision;
 use crate::grid::{CellValues, Notation, Role, Spelling, Value};
 use crate::prose::{AnswerTag, Chat, Run, Speaker, parts_and_tag, scan_runs};
 
@@ -87,16 +88,19 @@ fn answer_among_words(text: &[u8], spelling: Spelling, context: Context<'_>, cel
     }
     for part in parts.into_iter().rev() {
         // A last run that is misshapen is still the last, so that no draft stands in for it.
-        let mut is_last_a_grid = None;
+        let (mut is_last_a_grid, mut revision) = (None, Revision::default());
         scan_runs(&text[part], spelling, context.takes_shortcuts, &mut |run| {
             if is_long_enough(run, spelling) && !is_copy_of_puzzle(run, context) {
                 cells.clear();
                 cells.extend(run.decoded());
                 is_last_a_grid = Some(!is_misshapen(run, spelling));
+                revision.forget();
+            } else if is_last_a_grid.is_some() {
+                revision.note(run, cells, spelling.shape);
             }
         });
         if let Some(is_grid) = is_last_a_grid {
-            return is_grid;
+            return is_grid && !revision.is_found;
         }
     }
     false

@@ -1,6 +1,7 @@
 //! Picks the puzzle out of a prompt, and the answer out of a response.
 
 use super::likeness::{has_many_words, looks_like_grid};
+use super::revision::Revision;
 use super::search::search;
 use crate::bytes::{between, has_any};
 use crate::grid::{Grid, Notation, Reading, Role, Spelling, Symbols, Value, is_plain};
@@ -128,27 +129,37 @@ pub(crate) fn earlier_exchanges(text: &[u8], spelling: Spelling) -> Vec<Vec<u8>>
 /// The last whole grid that has both clues and blanks. A worked example comes before it.
 fn puzzle(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
     let has = |run: &Run, blank: bool| run.values().any(|value| (value == 0) == blank);
-    last_run(text, spelling, cells, |run| run.len() == spelling.shape.cells() && has(run, true) && has(run, false))
-}
-
-/// The last run of at least half a grid, whole or not: an earlier draft must not stand in for it.
-fn answer(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
-    let is_answer = |run: &Run| is_long_enough(run, spelling);
-    parts_that_count(text).into_iter().rev().any(|part| last_run(&text[part], spelling, cells, is_answer))
-}
-
-pub fn is_long_enough(run: &Run, spelling: Spelling) -> bool {
-    2 * run.len() >= spelling.shape.cells()
-}
-
-fn last_run(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>, suits: impl Fn(&Run) -> bool) -> bool {
     for_each_run(text, spelling, &mut |run| {
-        if suits(run) {
+        if run.len() == spelling.shape.cells() && has(run, true) && has(run, false) {
             cells.clear();
             cells.extend(run.decoded());
         }
     });
     !cells.is_empty()
+}
+
+/// The last run of at least half a grid, whole or not: an earlier draft must not stand in for it.
+fn answer(text: &[u8], spelling: Spelling, cells: &mut Vec<u8>) -> bool {
+    for part in parts_that_count(text).into_iter().rev() {
+        let mut revision = Revision::default();
+        for_each_run(&text[part], spelling, &mut |run| {
+            if is_long_enough(run, spelling) {
+                cells.clear();
+                cells.extend(run.decoded());
+                revision.forget();
+            } else {
+                revision.note(run, cells, spelling.shape);
+            }
+        });
+        if !cells.is_empty() {
+            return !revision.is_found;
+        }
+    }
+    false
+}
+
+pub fn is_long_enough(run: &Run, spelling: Spelling) -> bool {
+    2 * run.len() >= spelling.shape.cells()
 }
 
 /// Among words, only letters that stand alone or in long groups can be symbols.

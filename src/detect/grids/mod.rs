@@ -14,6 +14,7 @@
 mod answer;
 mod extract;
 mod likeness;
+mod revision;
 mod samples;
 mod search;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::grid::tokens::{Quotes, tokens};
 use crate::grid::{Notation, Role, Spelling, Value};
 use crate::json::framing::leaves;
 use crate::json::{Node, decode};
-use crate::prose::{Chat, as_json, is_token_limit, message_in_choice, says_token_limit};
+use crate::prose::{Chat, as_json, is_stop_key, is_token_limit, message_in_choice, says_token_limit};
 use crate::text::is_among;
 
 /// lm-evaluation-harness has a list of samples for each request, in a list of requests.
@@ -43,7 +43,12 @@ pub(crate) fn samples_in(
     spelling: Spelling,
 ) -> Option<Result<Vec<Response>, UnclearKeys>> {
     if value.text.starts_with(b"{") {
-        return samples_in_reply(value.text, key, spelling);
+        let json = as_json(value.text)?;
+        if let Some(samples) = samples_in_reply(&json, key, spelling) {
+            return Some(samples);
+        }
+        let response = without_reasoning(Node::parse(&json).ok()?, spelling)?;
+        return Some(Ok(vec![response]));
     }
     // Most lists are grids, and need no parse.
     let has_no_text = || !value.text.iter().any(|byte| b"\"'{".contains(byte));
@@ -60,10 +65,8 @@ pub(crate) fn samples_in(
 }
 
 /// pandas writes an API's whole reply into one field of a CSV: `{'body': {'choices': [...]}}` or `{'content': …}`.
-/// Any other object is the model's own text.
-fn samples_in_reply(text: &[u8], key: Option<&str>, spelling: Spelling) -> Option<Result<Vec<Response>, UnclearKeys>> {
-    let json = as_json(text)?;
-    let mut fields: Vec<(Name, &[u8])> = leaves(&json).iter().map(|it| (Name::of_path(&it.path), it.value)).collect();
+fn samples_in_reply(json: &[u8], key: Option<&str>, spelling: Spelling) -> Option<Result<Vec<Response>, UnclearKeys>> {
+    let mut fields: Vec<(Name, &[u8])> = leaves(json).iter().map(|it| (Name::of_path(&it.path), it.value)).collect();
     fields.sort_by_key(|(name, _)| name.depth);
     let is_reply = |name: &Name, value: &[u8]| {
         let has_objects = value.starts_with(b"[{") && (name.is_of_choices() || name.may_be_a_models());
@@ -78,6 +81,25 @@ fn samples_in_reply(text: &[u8], key: Option<&str>, spelling: Spelling) -> Optio
     let samples = if whole.notation == Notation::List { samples_in(whole.value(), key, spelling) } else { None };
     let mark = |sample: Response| Response { is_truncated: is_truncated || sample.is_truncated, ..sample };
     Some(samples.unwrap_or(Ok(vec![whole])).map(|samples| samples.into_iter().map(mark).collect()))
+}
+
+/// `{"answer": …, "reasoning": …}` or `{"text": …, "finish_reason": …}`, as a model or a log writes one response.
+/// `None` for an object with no reasoning and no reason to stop, which is searched as it stands.
+fn without_reasoning(object: Node<'_>, spelling: Spelling) -> Option<Response> {
+    let is_remark = |key: &[u8]| Name::of(key).is_reasoning() || str::from_utf8(key).is_ok_and(is_stop_key);
+    if !object.members().any(|(key, _)| is_remark(key)) {
+        return None;
+    }
+    let is_truncated = object.members().any(says_token_limit);
+    let said: Vec<(&[u8], Node<'_>)> = object.members().filter(|(key, _)| !is_remark(key)).collect();
+    // Of members that rank alike the last counts, as the last grid does among words.
+    let ranked = said.iter().rev().filter_map(|&(key, value)| Some((KeyRank::of(key, value, spelling)?, value)));
+    if let Some((_, value)) = ranked.min_by_key(|&(rank, _)| rank) {
+        return Some(Response { is_truncated, ..Response::of(Some(value)) });
+    }
+    // Each of the others may be a row.
+    let rows: Vec<Vec<u8>> = said.iter().map(|(key, value)| [b"\"", *key, b"\": ", value.raw()].concat()).collect();
+    Some(Response { text: rows.join(&b'\n'), notation: Notation::Text, is_truncated })
 }
 
 fn add_samples(
@@ -148,6 +170,9 @@ fn count_filled_cells(text: &[u8], is_quoted: bool) -> usize {
 pub(crate) fn with_stop_reasons(responses: &[u8], reasons: &[u8]) -> Option<Vec<u8>> {
     let (reasons, responses) = (as_json(reasons)?, as_json(responses)?);
     let (reasons, responses) = (Node::parse(&reasons).ok()?, Node::parse(&responses).ok()?);
+    // In a CSV, they may stand in an object such as `metadata`.
+    let inside = reasons.members().find(|(key, _)| str::from_utf8(key).is_ok_and(is_stop_key));
+    let reasons = inside.map_or(reasons, |(_, list)| list);
     let sample = |(response, reason): (Node<'_>, Node<'_>)| {
         [b"{\"text\":", response.raw(), b",\"finish_reason\":", reason.raw(), b"}"].concat()
     };

@@ -47,6 +47,7 @@ fn give_by_blanks(chooser: &mut Chooser<'_>, candidates: &[usize]) -> Option<Rol
     match (chooser.has(Slot::Puzzle), chooser.has(Slot::Solution), candidates) {
         (_, _, []) => {}
         (false, false, &[lone]) => chooser.give(role_of_lone(chooser, &columns[lone]), lone, Rule::Lone),
+        (false, false, &[one, other]) if are_two_sets_of_puzzles(chooser, [one, other]) => return Some(Role::Puzzle),
         (false, false, &[one, other]) if blanks(one) != blanks(other) => {
             let (puzzles, solutions) = if blanks(one) > blanks(other) { (one, other) } else { (other, one) };
             chooser.give(Slot::Puzzle, puzzles, Rule::Blanks);
@@ -61,6 +62,15 @@ fn give_by_blanks(chooser: &mut Chooser<'_>, candidates: &[usize]) -> Option<Rol
         _ => {}
     }
     None
+}
+
+/// `date,easy,hard`. Taken for solutions, the easy puzzles would be reported. But a run that checks no solutions would
+/// pass over them.
+fn are_two_sets_of_puzzles(chooser: &Chooser<'_>, columns: [usize; 2]) -> bool {
+    let request = chooser.request;
+    let checks_solutions = request.wants(Role::Solution) && !matches!(request.purpose, Purpose::Reference(_));
+    let is_puzzles = |column: &Profile| column.holds_puzzles() && column.is_half_or_more(column.sparse);
+    !checks_solutions && columns.iter().all(|&column| is_puzzles(&chooser.columns[column]))
 }
 
 fn only_likely(chooser: &Chooser<'_>, candidates: &[usize], role: Role) -> Option<(Role, usize)> {

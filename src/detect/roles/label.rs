@@ -18,27 +18,40 @@ pub fn by_name(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     chooser.give_to_one_of(Slot::Solution, &chooser.outermost(prose), Rule::LikelyName)
 }
 
-/// `ground_truth` takes the role from an `answer` that is the log's parse of each response. Puzzles can show that the
-/// `answer` is sound, and then it stays.
-pub fn ground_truth_over_answer(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
+/// `ground_truth` takes the role from an `answer`, which may be the log's parse of each response. It takes it from a
+/// `solution` only if the puzzles show that one to be wrong. With no puzzles, two that differ are a doubt.
+pub fn ground_truth_over_parse(chooser: &mut Chooser<'_>) -> Result<(), Refusal> {
     let Some(given) = chooser.roles.given[Slot::Solution] else { return Ok(()) };
-    if chooser.request.scoring.is_none()
-        || given.rule != Rule::Name
-        || !chooser.columns[given.column].name.may_be_a_models()
-    {
+    if chooser.request.scoring.is_none() || given.rule != Rule::Name || !chooser.request.wants(Role::Solution) {
         return Ok(());
     }
-    let puzzles = chooser.roles.column(Slot::Puzzle);
-    if puzzles.is_some_and(|puzzles| solves(chooser, given.column, puzzles)) {
-        return Ok(());
-    }
-    let rivals = chooser.free(|it| it.name.likely == Some(Role::Solution) && it.holds_grids() && !it.holds_puzzles());
-    if let [rival] = chooser.outermost(rivals)[..]
-        && puzzles.is_none_or(|puzzles| solves(chooser, rival, puzzles))
-    {
+    let rivals = chooser.free(|it| it.name.is_ground_truth() && it.holds_grids() && !it.holds_puzzles());
+    let [rival] = chooser.outermost(rivals)[..] else { return Ok(()) };
+    let may_be_parse = chooser.columns[given.column].name.may_be_a_models();
+    let takes_role = match chooser.roles.column(Slot::Puzzle) {
+        Some(puzzles) => solves(chooser, rival, puzzles) && (may_be_parse || !solves(chooser, given.column, puzzles)),
+        None if !may_be_parse && differ(chooser, given.column, rival) => {
+            return Err(chooser.undecided(Slot::Solution, &[given.column, rival]));
+        }
+        None => may_be_parse,
+    };
+    if takes_role {
         chooser.give(Slot::Solution, rival, Rule::LikelyName);
     }
     Ok(())
+}
+
+/// Whether some record of the sample has a grid in both columns, and not the same one.
+fn differ(chooser: &Chooser<'_>, one: usize, other: usize) -> bool {
+    let grid = |record: usize, column: usize| {
+        let mut cells = Vec::new();
+        let value = chooser.sample.value(record, chooser.columns[column].fields.clone(), &mut cells)?;
+        value.read(chooser.request.spelling().suited_to(value.text)).grid().cloned()
+    };
+    (0..chooser.sample.len()).any(|record| match (grid(record, one), grid(record, other)) {
+        (Some(one), Some(other)) => one.cells != other.cells,
+        _ => false,
+    })
 }
 
 /// Whether `column` may get a role for what it holds. In a score, a label's name is never the puzzle's, drafts are

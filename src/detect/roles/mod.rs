@@ -30,9 +30,9 @@ const STEPS: &[Step] = &[
     doubts::puzzle_name_without_grids,
     by_name::solution,
     doubts::solution_name_without_grids,
-    prediction::only_one_left,       // Only in a score.
-    label::ground_truth_over_answer, // Only in a score.
-    label::by_name,                  // Only in a score.
+    prediction::only_one_left,      // Only in a score.
+    label::ground_truth_over_parse, // Only in a score.
+    label::by_name,                 // Only in a score.
     by_content::puzzle_beside_answers,
     by_content::bare_grids_by_blanks,
     by_content::answers_among_words,

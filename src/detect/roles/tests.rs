@@ -58,13 +58,18 @@ const EXAMPLES: &[(Run, &str, &str, &str)] = &[
     (Run::Score, "puzzle|solution", "P|S", "NoPrediction"),
     (Run::Score, "puzzle|gold|pred", "P|W|S", "puzzle: Name, gold: LikelyName, pred: Name"),
     (Run::Score, "puzzle|answer|gold|pred", "P|W|S|W", "puzzle: Name, gold: LikelyName, pred: Name"),
-    (Run::Score, "puzzle|answer|gold|pred", "P|S|S|W", "puzzle: Name, answer: Name, pred: Name"),
+    (Run::Score, "puzzle|answer|gold|pred", "P|S|S|W", "puzzle: Name, gold: LikelyName, pred: Name"),
+    (Run::Score, "puzzle|answer|gold|pred", "P|S|W|W", "puzzle: Name, answer: Name, pred: Name"),
+    (Run::Score, "puzzle|solution|gold|pred", "P|W|S|W", "puzzle: Name, gold: LikelyName, pred: Name"),
+    (Run::Score, "puzzle|solution|gold|pred", "P|S|S|W", "puzzle: Name, solution: Name, pred: Name"),
+    (Run::Score, "solution|gold|pred", "W|S|W", "Undecided"),
     (Run::Score, "puzzle|solution|true_solution", "P|W|S", "NoPrediction"),
     (Run::Score, "puzzle|correct_answer|guess", "P|S|W", "puzzle: Name, correct_answer: LikelyName, guess: Remaining"),
     (Run::Score, "puzzle|truth|pred", "P|S|W", "puzzle: Name, truth: Remaining, pred: Name"),
     (Run::Score, "puzzle|parsed|pred", "P|W|W", "puzzle: Name, -, pred: Name"),
     (Run::Score, "parsed|pred", "S|S", "UnprovedLabel"),
     (Run::Score, "pred", "S", "NothingToScoreBy"),
+    (Run::Reference, "easy|hard", "P|H", "Undecided"),
     (Run::Reference, "puzzle|solution", "S|P", "Swapped"),
 ];
 
@@ -76,6 +81,7 @@ fn sample(names: &str, record: &str) -> Sample {
     for (field, text) in record.split('|').enumerate() {
         let fill = |word: &str| match word.trim_matches(|letter: char| !letter.is_alphabetic()) {
             "P" => word.replace('P', PUZZLE),
+            "H" => word.replace('H', &format!("{}{}", "0".repeat(9), &PUZZLE[9..])),
             "S" => word.replace('S', SOLVED),
             "W" => word.replace('W', &wrong),
             _ => word.to_owned(),

@@ -42,6 +42,10 @@ pub fn take(store: &dyn Store, contents: &Contents, request: Request<'_>) -> Res
         if is_export {
             sample.types = slice.iter().map(|array| array.as_ref().map(Array::data_type).unwrap_or_default()).collect();
         }
+        if is_export && sample.len() == 0 {
+            let count = |array: &Array<'_>| array.shape_of(rows.start).map(|shape| shape.iter().product());
+            sample.numbers_in_first_row = slice.iter().map(|array| count(array.as_ref().ok()?)).collect();
+        }
         for row in rows {
             let record = sample.len();
             sample.add_record(None);

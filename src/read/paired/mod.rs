@@ -282,7 +282,13 @@ fn merge(main: Option<Batch>, supplies: &[Supply], records: usize, value_sources
     let mut other_fields = main.iter().flat_map(|main| &main.other_fields).peekable();
     let own_spellings = ByRole::from_fn(|role| out.handling.spellings[role]);
     let spelling = own_spellings.solution.unwrap_or_default();
-    let verifier = Verifier { kernel: out.handling.kernel, spelling, own_spellings, allows_examples: true };
+    let verifier = Verifier {
+        kernel: out.handling.kernel,
+        spelling,
+        own_spellings,
+        allows_examples: true,
+        lacks_solutions: false,
+    };
     let mut packed = Vec::new();
     for index in 0..records {
         let mut record = main.as_ref().map_or_else(Record::default, |main| main.record(index));

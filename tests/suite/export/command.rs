@@ -90,3 +90,19 @@ fn solutions_that_are_copied_unchecked_still_decide_the_sides() {
     assert!(folder.read("all-a.csv").lines().count() > 10);
     assert_eq!(folder.read("only-a.csv"), folder.read("all-a.csv"));
 }
+
+#[test]
+fn a_mask_of_any_name_would_go_stale_in_copies() {
+    let flags = |count: usize, [no, yes]: [&str; 2]| format!("[{}]", [yes, no, no].repeat(count / 3).join(", "));
+    for (value, status) in [
+        (format!("\"{}\"", "100".repeat(27)), 2),
+        (flags(81, ["false", "true"]), 2),
+        (flags(810, ["0", "1"]), 2),
+        (flags(120, ["0", "1"]), 0),
+    ] {
+        let record = format!("{{\"puzzle\": \"$P\", \"solution\": \"$S\", \"weights\": {value}}}\n");
+        let folder = Folder::with(&[("set.jsonl", &record)]);
+        assert_eq!(folder.run("export set.jsonl --augment 1").status, status, "{value}");
+        assert_eq!(folder.run("export set.jsonl --augment 1 --columns puzzle,solution").status, 0);
+    }
+}

@@ -294,3 +294,33 @@ fn a_statement_that_lacks_its_one_grid_is_a_finding() {
         }
     }
 }
+
+#[test]
+fn a_record_whose_grids_are_all_lost_or_cut_is_one_finding() {
+    let (puzzle, solution) = (fill("$P"), fill("$S"));
+    let insert = "INSERT INTO games VALUES (7, '$P', '$S');\n";
+    let cut =
+        |cells: usize| format!("INSERT INTO games VALUES (7, '{}', '{}');\n", &puzzle[..cells], &solution[..cells]);
+    let (call, section) = ("  list.add(\"$S\");\n", "[game]\npuzzle=$P\nsolution=$S\n");
+    for (text, first_invalid) in [
+        (insert.repeat(3) + &cut(54) + insert, 4),
+        (insert.repeat(3) + &cut(72) + insert, 4),
+        (format!("void fill() {{\n{}  list.add(\"TODO\");\n{call}}}\n", call.repeat(3)), 4),
+        (section.replace("$P", "") + &section.repeat(4), 1),
+    ] {
+        let report = one_answer(fill(&text).as_bytes(), &Options::default(), &[100]);
+        assert_eq!(invalid_records(&report).first(), Some(&first_invalid), "{text}");
+        assert_eq!(report["summary"]["valid"], 4, "{text}");
+    }
+}
+
+#[test]
+fn yaml_may_quote_only_some_rows() {
+    let rows = |grid: &str, first_quoted: usize| -> String {
+        let quote = |nth: usize| if nth % 3 == first_quoted { "'" } else { "" };
+        (0..9).map(|nth| format!("  - {0}{1}{0}\n", quote(nth), &fill(grid)[9 * nth..][..9])).collect()
+    };
+    let game = |nth: usize| format!("game{nth}:\n  puzzle:\n{}  solution:\n{}", rows("$P", nth), rows("$S", 2 - nth));
+    let text: String = (0..3).map(game).collect();
+    assert_eq!(gist(&one_answer(text.as_bytes(), &Options::default(), &[100])), "3 records");
+}

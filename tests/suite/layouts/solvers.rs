@@ -124,3 +124,12 @@ fn the_output_of_qqwing_is_checked_as_it_stands() {
         }
     }
 }
+
+#[test]
+fn a_verdict_on_the_first_puzzle_is_no_title() {
+    let expected = "3 records; 1:bad-length,bad-character";
+    for verdict in ["False", "Multiple solutions", "Puzzle is not solvable", "INFEASIBLE"] {
+        assert_all(&[(&format!("{verdict}\n$S\n$S\n"), expected)]);
+    }
+    assert_all(&[("Grids with multiple solutions\n$S\n$S\n", "2 records")]);
+}

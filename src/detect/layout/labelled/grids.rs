@@ -60,6 +60,8 @@ struct Segment {
 struct Gap {
     /// Its marks and words, whatever the words are, as one number. It is 0 if it has none.
     look: u64,
+    /// The same without its quotes.
+    look_unquoted: u64,
     /// How many brackets it closes before it opens any, and how many more it opens than it closes.
     closes: i32,
     opens: i32,
@@ -78,6 +80,9 @@ impl Gap {
 
     fn add(&mut self, byte: u8) {
         self.look = self.look.wrapping_mul(257).wrapping_add(byte.into());
+        if !matches!(byte, b'"' | b'\'') {
+            self.look_unquoted = self.look_unquoted.wrapping_mul(257).wrapping_add(byte.into());
+        }
         match byte {
             b'[' | b'(' | b'{' => self.opens += 1,
             b']' | b')' | b'}' => {
@@ -89,6 +94,11 @@ impl Gap {
             b':' | b'=' => self.has_sign = true,
             _ => {}
         }
+    }
+
+    /// YAML quotes only the rows that would be numbers, as in `- 000000950⏎ - '000640070'`. Those gaps are all alike.
+    fn finished(self) -> Gap {
+        if self.look_unquoted == Gap::BULLET { Gap { look: Gap::BULLET, quotes: 0, ..self } } else { self }
     }
 }
 
@@ -217,13 +227,14 @@ impl<'t> Gatherer<'t> {
             }
             let token = token_at(text, at, shape)?;
             match token.kind {
-                TokenKind::Cell | TokenKind::Box | TokenKind::Symbols => return Some((gap, token)),
-                TokenKind::Rule if self.is_row_of_dashes(text, token) => return Some((gap, token)),
+                TokenKind::Cell | TokenKind::Box | TokenKind::Symbols => return Some((gap.finished(), token)),
+                TokenKind::Rule if self.is_row_of_dashes(text, token) => return Some((gap.finished(), token)),
                 // `"5307"` where the next row should be is that row.
                 TokenKind::Word
-                    if first_gap.is_some_and(|first| first.look == gap.look) && is_short_row(text, token) =>
+                    if first_gap.is_some_and(|first| first.look == gap.finished().look)
+                        && is_short_row(text, token) =>
                 {
-                    return Some((gap, token));
+                    return Some((gap.finished(), token));
                 }
                 TokenKind::Space if is_line_empty => gap.indent = token.end - at,
                 TokenKind::Space => {}
@@ -358,7 +369,8 @@ fn is_next_row(gap: Gap, first_gap: Option<Gap>, [last, next]: [Segment; 2], cou
         } else {
             (is_rows(last) && is_rows(next)) || (gap.has_plus && next.is_one_token)
         };
-        return is_balanced && fits;
+        // Two grids that each lost some rows are not the two parts of one.
+        return is_balanced && fits && count + next.cells <= shape.cells() + side;
     };
     if (gap.look, gap.has_blank_line) == (first_gap.look, first_gap.has_blank_line) {
         // A number on the line below a grid is no row, unless it is indented as the rows are.

@@ -233,13 +233,17 @@ impl<'t, 'e> Items<'t, 'e> {
         Some(Awaited { name: Some(name), vacancy: lost::value_at(text, token.end) })
     }
 
-    /// The item whose cells are at `cells`. `None` for a long number under a name of its own, such as a seed.
+    /// The item whose cells are at `cells`. `None` for a long number, such as a seed or an id, that has a name of its
+    /// own or stands in a tuple with no quotes.
     fn grid_item(&self, text: &'t [u8], cells: Range<usize>, grid: Spelled<'t>) -> Option<Item<'t>> {
         let ends = ends_of_closers(text, cells.end);
         let lead = names::lead(&text[..cells.start], ends.len() - 1, grid.division);
         let is_known = |name: Label<'_>| self.expected.names.iter().any(|known| known.is_name_of(name));
         let may_be_number = grid.length <= LONGEST_NUMBER && grid.length < self.spelling.shape.cells();
-        if may_be_number && lead.name.is_some_and(|name| !is_known(name)) {
+        let is_in_tuple = matches!(text[..cells.start].trim_ascii_end().last(), Some(b'(' | b','))
+            && matches!(text.get(cells.end), Some(b',' | b')'))
+            && grid.division == Division::String;
+        if may_be_number && lead.name.map_or(is_in_tuple, |name| !is_known(name)) {
             return None;
         }
         let mut end = ends[lead.brackets];

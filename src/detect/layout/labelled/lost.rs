@@ -24,6 +24,12 @@ pub fn value_at(text: &[u8], start: usize) -> Vacancy {
     let end_at = |from: usize, is_end: &dyn Fn(u8) -> bool| {
         (from..text.len()).find(|&at| matches!(text[at], b'\n' | b'\r') || is_end(text[at])).unwrap_or(text.len())
     };
+    // Python's `"""` is no empty string. The value starts after it.
+    if let [b'"', b'"', b'"', rest @ ..] | [b'\'', b'\'', b'\'', rest @ ..] = &text[start..] {
+        let first = text.len() - rest.trim_ascii_start().len();
+        let end = end_at(first, &|byte| byte == text[start]);
+        return Vacancy { value: first..end, end: end + usize::from(text.get(end) == Some(&text[start])) };
+    }
     if let Some(&quote @ (b'"' | b'\'' | b'`')) = text.get(start) {
         let end = end_at(start + 1, &|byte| byte == quote);
         return Vacancy { value: start + 1..end, end: end + usize::from(text.get(end) == Some(&quote)) };
@@ -156,6 +162,10 @@ pub fn previous_item(before: &[u8], frame: Frame<'_>) -> Option<Vacancy> {
             if let (Frame::Quote(quote), [inside @ .., last]) = (frame, item)
                 && *last == quote
             {
+                // Python's `"""` closes the grid before, on a line of its own.
+                if item.ends_with(&[quote; 3]) && !item.ends_with(&[quote; 6]) {
+                    return None;
+                }
                 let open = memchr::memrchr(quote, inside)?;
                 // In `level: "easy", "0043…"` it is the value of a key.
                 let is_value = matches!(inside[..open].trim_ascii_end().last(), Some(b':' | b'='));

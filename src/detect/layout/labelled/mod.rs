@@ -119,6 +119,15 @@ pub(super) fn detect<'h>(head: Head<'h>, signs: &Signs, request: Request<'_>) ->
     expected.line_start = usual_line_start(head.text, &grids);
     let items = first_items(head, SAMPLED_ITEMS, spelling, &expected);
 
+    // If the first record lacks its first grid, the grids alone give the names in another order.
+    if are_columns
+        && let Some(name) = items.first().and_then(|item| item.name)
+        && let Some(first) = expected.names.iter().position(|known| known.is_name_of(name))
+        && matches!(items[0].content, Content::Lost(_))
+    {
+        expected.names.rotate_left(first);
+    }
+
     let are_solutions = |name: &items::GridName| Name::of(&name.text).is_label();
     let is_in_turn = !are_columns
         && may_be_in_turn(request)
@@ -172,6 +181,7 @@ fn usual_line_start(text: &[u8], grids: &[Item<'_>]) -> Option<Vec<u8>> {
         let is_string = matches!(&item.content, Content::Grid(grid) if grid.division == Division::String);
         let start: Vec<u8> = before[line_end + 1..].iter().copied().filter(|byte| !byte.is_ascii_digit()).collect();
         let is_frame = item.frame != Frame::None
+            && !start.iter().any(u8::is_ascii_alphabetic)
             && before[line_end + 1..].trim_ascii_start().len() <= item.value_start - item.place.start;
         starts.push((is_string && item.name.is_none() && !is_frame).then_some(start));
     }

@@ -10,7 +10,9 @@ use super::line::{Line, usual_width};
 use crate::delimited::Delimiter;
 use crate::detect::Request;
 use crate::detect::columns::Meaning;
-use crate::detect::failure::{is_failure_above_grids, is_failure_word, is_null_word, mentions_failure};
+use crate::detect::failure::{
+    is_failure_above_grids, is_failure_word, is_lone_verdict, is_null_word, mentions_failure,
+};
 use crate::detect::grids::{holds_grid, longest_spelled_run, looks_like_grid};
 use crate::grid::tokens::{trim, without_digits};
 use crate::grid::{BoxShape, Spelling, Value};
@@ -177,7 +179,8 @@ impl<'a> Records<'a> {
             (line.fields.get(field).is_some_and(is_failure) && !names_role())
                 || (self.is_spaced && is_failure(&phrase_from(field)))
         };
-        !line.is_comment && (is_failure(line.text) || self.grid_fields.iter().any(fails_at))
+        !line.is_comment
+            && (is_failure(line.text) || is_lone_verdict(line.text) || self.grid_fields.iter().any(fails_at))
     }
 
     fn evidence(&self, above: &[Line<'_>], index: usize) -> Option<Evidence> {

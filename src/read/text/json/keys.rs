@@ -177,14 +177,6 @@ pub struct JsonRecord<'a> {
     pub shared: &'a [Vec<u8>],
 }
 
-impl JsonRecord<'_> {
-    /// The value of `field`, if that is an object.
-    fn object(&self, field: usize) -> Option<&[u8]> {
-        let (_, place) = self.objects.iter().rfind(|(owner, _)| *owner == field)?;
-        Some(&self.text[place.clone()])
-    }
-}
-
 impl Fields for JsonRecord<'_> {
     #[inline]
     fn stored(&self, field: usize) -> Option<&[u8]> {
@@ -205,10 +197,13 @@ impl Fields for JsonRecord<'_> {
             [b'"', inside @ .., b'"'] => {
                 Some(Value::text(unescape(without_leading_reasoning_in_json(inside), scratch)))
             }
-            // After 300 failed requests with `"response": null`, the sample has no key for `{"choices": …}`.
-            [] => self.object(field).map(Value::text),
             _ => self.value(field, spelling, scratch),
         }
+    }
+
+    fn object(&self, field: usize) -> Option<&[u8]> {
+        let (_, place) = self.objects.iter().rfind(|(owner, _)| *owner == field)?;
+        Some(&self.text[place.clone()])
     }
 
     fn datum<'a>(&'a self, field: usize, _: Spelling, scratch: &'a mut Vec<u8>) -> Result<Datum<'a>, Uncopyable> {
