@@ -178,7 +178,7 @@ impl<'a> Input<'a> {
             }
             Handle::LeftOut => return Some(0),
             Handle::Path(path) => path.metadata().map(|metadata| metadata.is_file().then_some(metadata.len())),
-            Handle::Stdin => stdin_file().and_then(|file| regular_length(&file)),
+            Handle::Stdin => duplicate(io::stdin()).and_then(|file| regular_length(&file)),
             Handle::Reader(_) | Handle::Table(_) => return None,
         };
         length.unwrap_or(Some(0))
@@ -202,7 +202,7 @@ impl<'a> Input<'a> {
         let bytes = match self.handle {
             Handle::Path(path) if path.is_dir() => Ok(Bytes::Folder(path)),
             Handle::Path(path) => from_file(File::open(&path), Handle::Path(path)),
-            Handle::Stdin => from_file(stdin_file(), Handle::Stdin),
+            Handle::Stdin => from_file(duplicate(io::stdin()), Handle::Stdin),
             Handle::Reader(reader) => Ok(piped(reader)),
             Handle::Table(table) => Ok(Bytes::Table(table)),
             Handle::LeftOut => Ok(Bytes::LeftOut),
@@ -218,13 +218,15 @@ impl fmt::Debug for Input<'_> {
     }
 }
 
-/// Standard input without the standard library's buffer and lock.
-fn stdin_file() -> io::Result<File> {
-    #[cfg(unix)]
-    let owned = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
-    #[cfg(windows)]
-    let owned = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
-    owned.map(File::from)
+/// A standard stream as a file, without the standard library's buffer and lock.
+#[cfg(unix)]
+pub(crate) fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
+#[cfg(windows)]
+pub(crate) fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
 /// The length of a regular file. A pipe or a device has none.

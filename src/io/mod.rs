@@ -39,6 +39,8 @@ pub(crate) use decompress::Blamed;
 pub(crate) use encoding::Encoding;
 pub(crate) use input::Content;
 pub use input::Input;
+#[cfg(feature = "cli")]
+pub(crate) use input::duplicate;
 pub(crate) use meter::Meter;
 pub(crate) use pattern::{is_pattern, leads_to as pattern_leads_to};
 pub(crate) use region::Region;

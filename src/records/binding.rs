@@ -49,7 +49,7 @@ pub(crate) struct Binding {
     pub others: OtherFields,
     /// Set in an export.
     pub copier: Option<Copier>,
-    scratch: [Scratch; 6],
+    scratch: [Scratch; 7],
 }
 
 impl Binding {
@@ -134,12 +134,12 @@ impl Binding {
     }
 
     /// Adds a record to `batch`.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, fields: &impl Fields, frame: &Frame, batch: &mut Batch) {
         let around_prediction = self.around_prediction;
         let Binding { spelling, grids, id, value_columns, packed, key, stop_reasons, others, copier, scratch, .. } =
             self;
-        let [puzzle, solution, prediction, id_text, column_text, key_text] = scratch;
+        let [puzzle, solution, prediction, other_shape, id_text, column_text, key_text] = scratch;
         // The record is filled in place. Moving values that were just written stalls the CPU.
         let mut record = Record { span: frame.span.clone(), ..Record::default() };
         let BySlot([puzzle_value, solution_value, prediction_value]) = &mut record.values;
@@ -151,11 +151,10 @@ impl Binding {
             }
             column => read_grid(fields, column, Role::Solution, prediction, prediction_value),
         }
-        let mut of_other_shape = Vec::new();
         if prediction_value.is_none()
             && let Some(column) = &grids[Slot::Prediction]
         {
-            *prediction_value = response_of_other_shape(fields, column, around_prediction, &mut of_other_shape);
+            *prediction_value = response_of_other_shape(fields, column, around_prediction, &mut other_shape.decoded);
         }
         let with_reasons;
         if let Some(response) = prediction_value {

@@ -270,3 +270,13 @@ fn an_object_that_is_written_as_text_scores_as_the_object_does() {
         }
     }
 }
+
+#[test]
+fn a_structured_answer_may_repeat_its_puzzle_or_have_a_key_for_each_row() {
+    let solution = fill("$S");
+    let rows: Vec<String> = (0..9).map(|row| format!(r#""row{}": "{}""#, row + 1, &solution[9 * row..][..9])).collect();
+    for members in [r#""start": "$P", "solution": $L"#, r#""solution": "$S", "original": "$P""#, &rows.join(", ")] {
+        let response = format!(r#"{{{members}, "reasoning": "First I tried $W"}}"#);
+        assert_eq!(figures_of(&lines([json!({"puzzle": "$P", "response": response})]), ""), [1, 1, 1, 0], "{members}");
+    }
+}

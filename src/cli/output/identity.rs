@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::io::duplicate;
+
 /// Only regular files and FIFOs have one. A terminal or `/dev/null` can safely serve twice.
 ///
 /// It does not keep the file open, since Windows may then refuse a rename over it.
@@ -112,14 +114,4 @@ fn path_of(stream: impl std::os::windows::io::AsHandle) -> Option<PathBuf> {
 /// Standard output without the standard library's line buffer.
 pub fn stdout_file() -> io::Result<File> {
     duplicate(io::stdout())
-}
-
-#[cfg(unix)]
-fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
-    stream.as_fd().try_clone_to_owned().map(File::from)
-}
-
-#[cfg(windows)]
-fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
-    stream.as_handle().try_clone_to_owned().map(File::from)
 }

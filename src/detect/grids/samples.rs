@@ -92,14 +92,14 @@ fn without_reasoning(object: Node<'_>, spelling: Spelling) -> Option<Response> {
     }
     let is_truncated = object.members().any(says_token_limit);
     let said: Vec<(&[u8], Node<'_>)> = object.members().filter(|(key, _)| !is_remark(key)).collect();
-    // Of members that rank alike the last counts, as the last grid does among words.
-    let ranked = said.iter().rev().filter_map(|&(key, value)| Some((KeyRank::of(key, value, spelling)?, value)));
-    if let Some((_, value)) = ranked.min_by_key(|&(rank, _)| rank) {
+    let ranked = said.iter().filter_map(|&(key, value)| Some((KeyRank::of(key, value, spelling)?, value)));
+    if let Some((KeyRank::Prediction | KeyRank::Text, value)) = ranked.min_by_key(|&(rank, _)| rank) {
         return Some(Response { is_truncated, ..Response::of(Some(value)) });
     }
-    // Each of the others may be a row.
-    let rows: Vec<Vec<u8>> = said.iter().map(|(key, value)| [b"\"", *key, b"\": ", value.raw()].concat()).collect();
-    Some(Response { text: rows.join(&b'\n'), notation: Notation::Text, is_truncated })
+    // The others are searched as words are. One may be the puzzle again, or each may be a row.
+    let line = |&(key, value): &(&[u8], Node<'_>)| [b"\"", key, b"\": ", &Response::of(Some(value)).text].concat();
+    let lines: Vec<Vec<u8>> = said.iter().map(line).collect();
+    Some(Response { text: lines.join(&b'\n'), notation: Notation::Text, is_truncated })
 }
 
 fn add_samples(

@@ -121,7 +121,9 @@ pub fn is_damaged_record(value: &[u8], spelling: Spelling) -> bool {
 
 fn is_piece(raw: &[u8], spelling: Spelling) -> bool {
     let is_row_or_more = |text: &[u8]| text.len() >= spelling.shape.side() && text.iter().copied().all(is_cell);
-    is_value(raw, |value| has_grid_run(value.text, spelling.shape) || (raw[0] == b'"' && is_row_or_more(value.text)))
+    is_value(raw, |value| {
+        has_grid_run(value.text, spelling.shape) || (raw.starts_with(b"\"") && is_row_or_more(value.text))
+    })
 }
 
 /// Whether `raw`, or a value up to `depth` brackets inside it, has a grid, bare or among words.
