@@ -4,7 +4,12 @@
 
 use sudoku_check::{Input, InputFormat, Options, Validator, validate};
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+/// The fuzzer's hook stops at any panic, even one in the `parquet` crate that the reader turns into an error.
+fn stop_only_at_uncaught_panics() {
+    drop(std::panic::take_hook());
+}
+
+libfuzzer_sys::fuzz_target!(init: stop_only_at_uncaught_panics(), |file: &[u8]| {
     let (mut options, mut invalid) = (Options::default(), Vec::new());
     options.threads = 1.try_into().ok();
     let split = Validator::new(&options).invalid_out(&mut invalid).run([Input::reader("in", file)], &mut ());

@@ -44,6 +44,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert!(has_the_digits || !is_exact(&[&text]), "made up: \"{}\"", text.escape_ascii());
     let tagged = is_exact(&[&text, b"</think><answer>", SOLVED.as_bytes(), b"</answer>"]);
     // Text after the start of a chat makes it invalid JSON, which has no answer.
-    assert!(tagged || text.trim_ascii_start().starts_with(b"["), "lost: \"{}\"", text.escape_ascii());
+    let is_chat = text.trim_ascii_start().starts_with(b"[");
+    // `</think>` does not end an analysis channel.
+    let has_analysis =
+        text.starts_with(b"analysis") || text.windows(11).any(|it| it.eq_ignore_ascii_case(b"<|channel|>"));
+    assert!(tagged || is_chat || has_analysis, "lost: \"{}\"", text.escape_ascii());
     assert!(!is_exact(&[&text, b"</think><answer>I give up."]), "a draft: \"{}\"", text.escape_ascii());
 });

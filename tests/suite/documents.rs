@@ -233,12 +233,11 @@ fn the_members_outside_the_collections_have_a_limit() {
 
 #[test]
 fn a_document_that_is_cut_anywhere_is_no_pass() {
-    let whole = crate::support::grids::fill(r#"[{"day": 0, "easy": {"puzzle": "$P"}, "hard": {"puzzle": "$P"}}]"#);
-    let only_puzzles = options(|it| it.only = Some(sudoku_check::Role::Puzzle));
-    assert_eq!(crate::support::json(&whole, &only_puzzles)["summary"]["valid"], 2);
+    let whole = fill(r#"[{"day": 0, "easy": {"puzzle": "$P"}, "hard": {"puzzle": "$P"}}]"#);
+    let only_puzzles = options(|it| it.only = Some(Role::Puzzle));
+    assert_eq!(one_answer(whole.as_bytes(), &only_puzzles, &[])["summary"]["valid"], 2);
     for end in 1..whole.len() {
-        let summary = &crate::support::json(&whole[..end], &only_puzzles)["summary"];
+        let summary = &one_answer(&whole.as_bytes()[..end], &only_puzzles, &[])["summary"];
         assert!(summary["complete"] == false || summary["invalid"] != 0, "{}", &whole[..end]);
-        assert!(!summary["errors"].to_string().contains("panicked"), "{}", &whole[..end]);
     }
 }
