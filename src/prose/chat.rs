@@ -87,8 +87,8 @@ pub(crate) fn is_truncated_chat(text: &[u8]) -> bool {
     messages.iter().rfind(|message| message.speaker == Speaker::Assistant).is_some_and(|last| last.is_truncated)
 }
 
-pub(crate) fn is_stop_key(key: &str) -> bool {
-    is_among(key.as_bytes(), &STOP_KEYS)
+pub(crate) fn is_stop_key(key: &[u8]) -> bool {
+    is_among(key, &STOP_KEYS)
 }
 
 /// Whether the reason that a model stopped is a limit on tokens.
@@ -162,15 +162,16 @@ fn text_of(content: Node<'_>) -> Vec<u8> {
 
 /// Whether a member of an object is like `"finish_reason": "length"`.
 pub(crate) fn says_token_limit((key, value): (&[u8], Node<'_>)) -> bool {
-    if !is_among(key, &STOP_KEYS) {
+    if !is_stop_key(key) {
         return false;
     }
     // Some servers write `"finish_reason": {"type": "length"}`.
     value.get("type").unwrap_or(value).string().is_some_and(|reason| is_token_limit(&reason))
 }
 
-/// Whether `text` is an object that says so, as pandas writes one into a field of a CSV: `{'finish_reason': 'length'}`
-/// under `metadata`, `{'type': 'length'}` under `finish_reason`, or `{'reason': …}` under `incomplete_details`.
+/// Whether `text` is an object that names a limit on tokens, as pandas writes one into a field of a CSV:
+/// `{'finish_reason': 'length'}` under `metadata`, `{'type': 'length'}` under `finish_reason`, or
+/// `{'reason': …}` under `incomplete_details`.
 pub(crate) fn is_object_with_token_limit(text: &[u8]) -> bool {
     if !text.starts_with(b"{") {
         return false;

@@ -261,17 +261,17 @@ impl Name {
             // In a CSV, the whole object is one field.
         } else if parts.last() == Some(&INCOMPLETE) {
             parts.pop();
-        } else if !parts.pop().is_some_and(is_stop_key) {
+        } else if !parts.pop().is_some_and(|key| is_stop_key(key.as_bytes())) {
             return false;
         }
         let shared = parts.iter().zip(answer.parts()).take_while(|(own, other)| *own == other).count();
         parts[shared..].iter().all(|part| is_among(part.as_bytes(), METADATA))
     }
 
-    /// Whether its own part says why a model stopped, or names its thoughts. Its parent's name cannot stand for it.
+    /// Whether it is or lies in a model's thoughts or its reason to stop, as `meta.finish_reason` does.
     #[cfg(feature = "parquet")]
     pub fn is_beside_answer(&self) -> bool {
-        self.parts().any(|part| is_stop_key(part) || part == INCOMPLETE) || self.is_reasoning()
+        self.parts().any(|part| is_stop_key(part.as_bytes()) || part == INCOMPLETE) || self.is_reasoning()
     }
 
     fn own_part(&self) -> &[u8] {

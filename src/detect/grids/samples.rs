@@ -86,12 +86,12 @@ fn samples_in_reply(json: &[u8], key: Option<&str>, spelling: Spelling) -> Optio
 /// `{"answer": …, "reasoning": …}` or `{"text": …, "finish_reason": …}`, as a model or a log writes one response.
 /// `None` for an object with no reasoning and no reason to stop, which is searched as it stands.
 fn without_reasoning(object: Node<'_>, spelling: Spelling) -> Option<Response> {
-    let is_remark = |key: &[u8]| Name::of(key).is_reasoning() || str::from_utf8(key).is_ok_and(is_stop_key);
-    if !object.members().any(|(key, _)| is_remark(key)) {
+    let is_beside_answer = |key: &[u8]| Name::of(key).is_reasoning() || is_stop_key(key);
+    if !object.members().any(|(key, _)| is_beside_answer(key)) {
         return None;
     }
     let is_truncated = object.members().any(says_token_limit);
-    let said: Vec<(&[u8], Node<'_>)> = object.members().filter(|(key, _)| !is_remark(key)).collect();
+    let said: Vec<(&[u8], Node<'_>)> = object.members().filter(|(key, _)| !is_beside_answer(key)).collect();
     let ranked = said.iter().filter_map(|&(key, value)| Some((KeyRank::of(key, value, spelling)?, value)));
     if let Some((KeyRank::Prediction | KeyRank::Text, value)) = ranked.min_by_key(|&(rank, _)| rank) {
         return Some(Response { is_truncated, ..Response::of(Some(value)) });
@@ -171,7 +171,7 @@ pub(crate) fn with_stop_reasons(responses: &[u8], reasons: &[u8]) -> Option<Vec<
     let (reasons, responses) = (as_json(reasons)?, as_json(responses)?);
     let (reasons, responses) = (Node::parse(&reasons).ok()?, Node::parse(&responses).ok()?);
     // In a CSV, they may stand in an object such as `metadata`.
-    let inside = reasons.members().find(|(key, _)| str::from_utf8(key).is_ok_and(is_stop_key));
+    let inside = reasons.members().find(|(key, _)| is_stop_key(key));
     let reasons = inside.map_or(reasons, |(_, list)| list);
     let sample = |(response, reason): (Node<'_>, Node<'_>)| {
         [b"{\"text\":", response.raw(), b",\"finish_reason\":", reason.raw(), b"}"].concat()
